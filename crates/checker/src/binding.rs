@@ -1,0 +1,150 @@
+//! Gives a draft its subject and its signature. Both edit the tree, so unknown members and member
+//! order survive.
+
+use agent_descriptor_json::{Node, Object};
+use agent_descriptor_signing::{self as signing, DESCRIPTOR_STATEMENT, PublicKey, SecretKey};
+
+use crate::{
+    Bound, Conforming, Finding, Options, Profile, Report, Severity, SignatureState, Verified,
+    check,
+    document::Document,
+    findings::{Findings, quoted},
+    rule::declare_rules,
+    rules::{bytes, signature},
+};
+
+declare_rules! {
+    /// The document is already bound to another key or handle.
+    ///
+    /// A subject never changes. A new agent gets a new Descriptor.
+    ///
+    /// Example: `sign` with a key that is not `subject.id`.
+    ///
+    /// Use instead: the subject's own key, or a copy without `subject` and `signatures`.
+    ALREADY_BOUND("already-bound", Error, "6.2") => "use the subject's own key and handle; for a new agent, remove `subject` and `signatures` first";
+
+    /// Signing keeps other parties' signatures, but they cover content that has changed.
+    ///
+    /// Every signature covers the whole document except `signatures`, so binding or editing breaks it.
+    ///
+    /// Example: `sign` on a draft that a reviewer has signed under another tag.
+    ///
+    /// Use instead: other signatures made after the document is bound.
+    OTHER_SIGNATURES_STALE("other-signatures-stale", Warning, "6.6") => "ask their signers to sign the new document";
+}
+
+/// Binds a draft to `key` and `handle` without signing it. Any earlier statement is removed.
+///
+/// It refuses a document that has errors, or that is bound to another key or handle. With no
+/// `handle`, a bound document keeps its own.
+pub fn bind(
+    bytes: &[u8],
+    key: &PublicKey,
+    handle: Option<&str>,
+    options: &Options,
+) -> Result<Bound, Report> {
+    rewrite(bytes, key, handle, None, options)
+}
+
+/// Binds a draft as [`bind`] does, and signs it. The result is indented JSON with no byte-order mark.
+pub fn sign(
+    bytes: &[u8],
+    key: &SecretKey,
+    handle: Option<&str>,
+    options: &Options,
+) -> Result<Verified, Report> {
+    rewrite(bytes, &key.public_key(), handle, Some(key), options)?.try_into()
+}
+
+fn rewrite(
+    bytes: &[u8],
+    id: &PublicKey,
+    handle: Option<&str>,
+    signer: Option<&SecretKey>,
+    options: &Options,
+) -> Result<Bound, Report> {
+    // A draft cannot meet the floor, so only the result is held to the caller's profile.
+    let mut report = check(bytes, &options.clone().with_profile(Profile::Chapter));
+    let Ok(document) = Document::parse(None, bytes, options.max_bytes) else { return Err(report) };
+    let id = id.to_string();
+    report.findings.retain(|finding| !signature::is_mended_by_signing(finding));
+    report.findings.extend(check_subject(&document, &id, handle));
+    for finding in &mut report.findings {
+        if signer.is_some()
+            && [&bytes::INTEGER_ROUNDED, &signature::SIGNATURES_UNREADABLE].contains(&finding.rule)
+        {
+            finding.severity = Severity::Error;
+        }
+    }
+    let Some(mut object) = document.root().as_object().filter(|_| report.ok()).cloned() else {
+        return Err(report);
+    };
+
+    let is_draft = object.get("subject").is_none();
+    if is_draft {
+        let mut subject = Object::new().with("id", id);
+        if let Some(handle) = handle {
+            subject.insert("handle", handle.to_owned());
+        }
+        object.insert("subject", subject);
+    }
+    let others = remove_statements(&mut object);
+    if signer
+        .is_some_and(|signer| signing::sign(&mut object, DESCRIPTOR_STATEMENT, signer).is_err())
+    {
+        return Err(report);
+    }
+
+    let mut result =
+        Conforming::check(Node::from(object).to_pretty(), options).map_err(in_the_result)?;
+    if others > 0 && (is_draft || report.signature == Some(SignatureState::Failed)) {
+        let message =
+            format!("the content has changed, so {others} other signature(s) will no longer hold");
+        let finding =
+            Finding::new(&OTHER_SIGNATURES_STALE, result.document().place("/signatures"), message);
+        result.report.findings.push(finding);
+    }
+    result.try_into()
+}
+
+fn check_subject(document: &Document<'_>, id: &str, handle: Option<&str>) -> Vec<Finding> {
+    let mut findings = Findings::new(document);
+    if let Some(subject) = document.root().get("subject") {
+        for (member, wanted) in [("id", Some(id)), ("handle", handle)] {
+            let Some(wanted) = wanted.filter(|wanted| subject.text(member) != Some(wanted)) else {
+                continue;
+            };
+            let bound = subject
+                .text(member)
+                .map_or(format!("no {member}"), |text| format!("the {member} {}", quoted(text)));
+            let message = format!("the document is bound with {bound}, not {}", quoted(wanted));
+            findings.report(&ALREADY_BOUND, &format!("/subject/{member}"), message);
+        }
+    }
+    findings.finish()
+}
+
+/// Returns how many entries under other tags remain.
+fn remove_statements(object: &mut Object<'_>) -> usize {
+    let Some(entries) = object.get("signatures").and_then(Node::as_array) else { return 0 };
+    let others: Vec<_> = entries
+        .iter()
+        .filter(|entry| entry.text("tag") != Some(DESCRIPTOR_STATEMENT))
+        .cloned()
+        .collect();
+    let count = others.len();
+    object.remove("signatures");
+    if count > 0 {
+        object.insert("signatures", others);
+    }
+    count
+}
+
+/// Places in a result that was refused are in no file, and must not be taken for places in the input.
+fn in_the_result(mut report: Report) -> Report {
+    report.findings.retain(Finding::is_error);
+    for finding in &mut report.findings {
+        finding.place.document = Some("the bound document".into());
+    }
+    report.findings.into()
+}

@@ -1,0 +1,135 @@
+//! The agent-level members, and the declarations of 6.9.
+
+use agent_descriptor_json::Node;
+use agent_descriptor_model::Descriptor;
+use jiff::Timestamp;
+
+use crate::{findings::Findings, rule::declare_rules};
+
+declare_rules! {
+    /// `does` runs to more than one sentence.
+    ///
+    /// Cards and directories show it as a one-line description.
+    ///
+    /// Example: `"does": "Sorts the mail. Then sends it on."`
+    ///
+    /// Use instead: `"does": "Sorts the mail and sends it on."`
+    DOES_LONG("does-long", Note, "6.2") => "keep one sentence here, and move the rest into the offerings";
+
+    /// A system is named by `role`.
+    ///
+    /// The member is now `name`, and the next revision of the format drops the alias.
+    ///
+    /// Example: `"systems": [{"role": "archive"}]`
+    ///
+    /// Use instead: `"systems": [{"name": "archive"}]`
+    SYSTEM_ROLE_ALIAS("system-role-alias", Warning, "6.2") => "use `name` alone";
+
+    /// A guest has an offering or a price.
+    ///
+    /// A guest buys and never sells.
+    ///
+    /// Example: `"standing": "guest", "price_ref": "https://mail.example/price.json"`
+    ///
+    /// Use instead: `"standing": "guest"`
+    GUEST_SELLS("guest-sells", Error, "6.9") => "remove it, or remove `standing` if the agent is not a guest";
+
+    /// `sealing` is stated without a readable `encryption_key`.
+    ///
+    /// Nobody can seal to an agent that has no key. A key without a posture is fine.
+    ///
+    /// Example: `"sealing": "required"`
+    ///
+    /// Use instead: `"sealing": "required", "encryption_key": "hSDwCYkwp1R0i33ctD73Wg2_Og0mOBr066SpjqqbTmo"`
+    SEALING_WITHOUT_KEY("sealing-without-key", Error, "6.9") => "add `encryption_key`, a raw X25519 public key in unpadded base64url";
+
+    /// Data use is declared in two places, or on an offering.
+    ///
+    /// It is declared once for the whole agent, so that no offering can carry a softer promise. An
+    /// offering's own is ignored.
+    ///
+    /// Example: `"data_use": {}, "handling_ref": "https://mail.example/handling.json"`
+    ///
+    /// Use instead: `"handling_ref": "https://mail.example/handling.json"`
+    DATA_USE_MISPLACED("data-use-misplaced", Warning, "6.9") => "declare it once: in the top-level `data_use`, or behind `handling_ref`";
+
+    /// A compliance attestation is past its expiry.
+    ///
+    /// The claim is still read, but is shown as stale and meets no requirement.
+    ///
+    /// Example: `"compliance": [{"standard": "soc2", "attestation": {"expires_at": "2020-01-31"}}]`
+    ///
+    /// Use instead: `"compliance": [{"standard": "soc2", "attestation": {"expires_at": "2099-01-31"}}]`
+    ATTESTATION_STALE("attestation-stale", Warning, "6.9") => "point at the current attestation, or remove the claim";
+}
+
+pub(crate) fn check(descriptor: &Descriptor, now: Option<Timestamp>, findings: &mut Findings<'_>) {
+    let root = findings.root();
+    if descriptor.does.text().is_some_and(has_several_sentences) {
+        findings.report(&DOES_LONG, "/does", "`does` is more than one sentence");
+    }
+    for role in root.items("systems").iter().filter_map(|system| system.as_object()?.member("role"))
+    {
+        findings.report(&SYSTEM_ROLE_ALIAS, role, "`role` is the old name of a system's `name`");
+    }
+    if descriptor.standing.get().is_some() {
+        let offerings = root
+            .get("offerings")
+            .filter(|list| list.as_array().is_some_and(|list| !list.is_empty()));
+        for (name, node) in [
+            ("offerings", offerings),
+            ("price_ref", root.get("price_ref")),
+            ("price", root.get("price")),
+        ] {
+            if let Some(node) = node {
+                findings.report(&GUEST_SELLS, node, format_args!("a guest may not have `{name}`"));
+            }
+        }
+    }
+    if descriptor.sealing.get().is_some() && descriptor.encryption_key.is_silent() {
+        findings.report(
+            &SEALING_WITHOUT_KEY,
+            "/sealing",
+            "a sealing posture is stated without an encryption key",
+        );
+    }
+    check_data_use(root, findings);
+    for (index, claim) in descriptor.compliance.indexed() {
+        if let Some(expiry) = now.and_then(|now| claim.expired(now)) {
+            let message = format!("the `{}` attestation expired on {expiry}", claim.standard);
+            findings.report(
+                &ATTESTATION_STALE,
+                &format!("/compliance/{index}/attestation/expires_at"),
+                message,
+            );
+        }
+    }
+}
+
+fn check_data_use(root: &Node<'_>, findings: &mut Findings<'_>) {
+    if let (Some(data_use), Some(pointer)) = (root.get("data_use"), root.get("handling_ref")) {
+        let pointer = findings.document().place(pointer);
+        findings
+            .report(
+                &DATA_USE_MISPLACED,
+                data_use,
+                "`data_use` restates what `handling_ref` points at",
+            )
+            .related(pointer);
+    }
+    for data_use in root.items("offerings").iter().filter_map(|offering| offering.get("data_use")) {
+        findings.report(&DATA_USE_MISPLACED, data_use, "an offering's `data_use` is ignored");
+    }
+}
+
+/// A full stop counts after a whole lower-case word and before a capital, which spares `e.g. PDF`
+/// and `Dr. Smith`.
+fn has_several_sentences(text: &str) -> bool {
+    memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes()).any(|stop| {
+        let word = text[..stop].chars().rev().take_while(|letter| letter.is_lowercase()).count();
+        let after = &text[stop + 1..];
+        word > 3
+            && after.starts_with(char::is_whitespace)
+            && after.trim_start().starts_with(char::is_uppercase)
+    })
+}

@@ -1,0 +1,71 @@
+//! Characters that a model reads and a person cannot see.
+
+use agent_descriptor_json::Span;
+
+use crate::{findings::Findings, rule::declare_rules};
+
+declare_rules! {
+    /// Text holds a control, direction-override, zero-width or Unicode tag character.
+    ///
+    /// Descriptors are read by models choosing whom to hire. Such characters can carry instructions
+    /// that a person reviewing the document never sees. Tabs, line breaks, and the joiners and tags that
+    /// emoji and scripts need are fine.
+    ///
+    /// Example: `"refusals": "Signs nothing.\u202e"`
+    ///
+    /// Use instead: `"refusals": "Signs nothing."`
+    HIDDEN_CHARACTER("hidden-character", Warning, "6.10") => "remove it";
+}
+
+/// Whether a character is invisible or changes how other text is shown. A tab and a line feed are not.
+pub fn is_hidden(character: char) -> bool {
+    match character {
+        '\t' | '\n' => false,
+        '\u{200B}'
+        | '\u{2028}'..='\u{202E}'
+        | '\u{2060}'
+        | '\u{2066}'..='\u{2069}'
+        | '\u{FEFF}' => true,
+        _ => character.is_control() || is_tag(character),
+    }
+}
+
+fn is_tag(character: char) -> bool {
+    ('\u{E0000}'..='\u{E007F}').contains(&character)
+}
+
+pub(crate) fn check(text: &str, span: Span, findings: &mut Findings<'_>) {
+    // A fold has no early exit, so the compiler can test many bytes at once.
+    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
+        return;
+    }
+    if let Some(hidden) = first_hidden(text) {
+        let message = format!("the text holds the invisible character U+{:04X}", u32::from(hidden));
+        findings.report(&HIDDEN_CHARACTER, span, message);
+    }
+}
+
+fn first_hidden(text: &str) -> Option<char> {
+    let (mut rest, mut previous) = (text.chars(), ' ');
+    while let Some(character) = rest.next() {
+        let after = rest.as_str();
+        match character {
+            '\r' if after.starts_with('\n') => {}
+            '\u{1F3F4}' => rest = after_flag(after).chars(),
+            // Emoji and several scripts need joiners. After a Latin letter, one only hides.
+            '\u{200C}' | '\u{200D}' if previous.is_ascii() => return Some(character),
+            _ if is_hidden(character) => return Some(character),
+            _ => {}
+        }
+        previous = character;
+    }
+    None
+}
+
+/// Skips the tags that turn a black flag into a region's: at most six, then the cancel tag.
+fn after_flag(text: &str) -> &str {
+    const LONGEST_REGION: usize = 6;
+    let cancel =
+        text.char_indices().take(LONGEST_REGION + 1).take_while(|(_, tag)| is_tag(*tag)).last();
+    cancel.and_then(|(index, _)| text[index..].strip_prefix('\u{E007F}')).unwrap_or(text)
+}

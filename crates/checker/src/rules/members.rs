@@ -1,0 +1,227 @@
+//! Turns what the model could not read into findings.
+
+use agent_descriptor_json::Node;
+use agent_descriptor_model::{Descriptor, Fault, Problem};
+
+use crate::{
+    Rule,
+    findings::{Findings, listed, quoted},
+    rule::declare_rules,
+};
+
+declare_rules! {
+    /// The document is not a JSON object.
+    ///
+    /// A Descriptor describes one agent, and is one object.
+    ///
+    /// Example: a list of Descriptors in one file.
+    ///
+    /// Use instead: a file for each, or one a line in a `.jsonl` file.
+    NOT_AN_OBJECT("not-an-object", Error, "6.2") => "put one JSON object in the file";
+
+    /// `format`, `agent_version` or `does` is absent, blank or not a string.
+    ///
+    /// Every Descriptor has these three, draft or bound.
+    ///
+    /// Example: `"agent_version": 2`
+    ///
+    /// Use instead: `"agent_version": "2"`
+    REQUIRED_MEMBER("required-member", Error, "6.2") => "state it as a string that is not blank";
+
+    /// `format` names another format.
+    ///
+    /// No rule here can be assumed to hold for a format that this tool does not know.
+    ///
+    /// Example: `"format": "agent-descriptor-v2"`
+    ///
+    /// Use instead: `"format": "agent-descriptor-v1"`
+    FORMAT_UNKNOWN("format-unknown", Error, "6.2") => "use `agent-descriptor-v1`";
+
+    /// `subject` is present without a string `id`.
+    ///
+    /// Such a document is neither a draft nor bound.
+    ///
+    /// Example: `"subject": {"handle": "sorter"}`
+    ///
+    /// Use instead: no `subject` in a draft; `sign` fills it in.
+    SUBJECT_INVALID("subject-invalid", Error, "6.2") => "leave `subject` out of a draft; `agent-descriptor sign` fills it in";
+
+    /// An offering has no `id` or no `name`.
+    ///
+    /// Requests, cards and contracts all refer to an offering by these.
+    ///
+    /// Example: `"offerings": [{"name": "Sort"}]`
+    ///
+    /// Use instead: `"offerings": [{"id": "sort", "name": "Sort"}]`
+    OFFERING_UNNAMED("offering-unnamed", Error, "6.2") => "give each offering a string `id` and `name`";
+
+    /// An input or output has no `name`.
+    ///
+    /// A caller could not say which one it is sending or asking for.
+    ///
+    /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": ["text"]}]`
+    ///
+    /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "letter", "kind": "text"}]}]`
+    INPUT_OUTPUT_UNNAMED("input-output-unnamed", Error, "6.2") => "write each as an object with a `name` and a `kind`";
+
+    /// An input's or output's `kind` is absent, or is neither a media type nor a value kind.
+    ///
+    /// Callers check what they send against the kind. Media types ignore case and may have parameters,
+    /// but no wildcard; the four value kinds are exact.
+    ///
+    /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "scan", "kind": "pdf"}]}]`
+    ///
+    /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "scan", "kind": "application/pdf"}]}]`
+    KIND_INVALID("kind-invalid", Error, "6.3") => "use a media type for a file, or `text`, `identifier`, `url` or `document`";
+
+    /// A setting lacks its `name`, `kind` or `default`, or a named run config its `name` or `settings`.
+    ///
+    /// Without them no layer's value can be resolved.
+    ///
+    /// Example: `"run_config": {"settings": [{"name": "pages", "default": 9}]}`
+    ///
+    /// Use instead: `"run_config": {"settings": [{"name": "pages", "kind": "rule", "default": 9}]}`
+    SETTING_INCOMPLETE("setting-incomplete", Error, "6.2") => "give a setting its `name`, `kind` and `default`, and a named run config its `name` and `settings`";
+
+    /// An optional member has the wrong type, or a value outside its vocabulary.
+    ///
+    /// A consumer must read it as not stated, so the operator has not said what they meant to.
+    ///
+    /// Example: `"interaction": "Service"`
+    ///
+    /// Use instead: `"interaction": "service"`
+    MEMBER_UNREADABLE("member-unreadable", Warning, "6.4") => "correct it, or leave it out";
+
+    /// Part of `data_use`, `compliance` or `reporting` is unreadable, so all of it is dropped.
+    ///
+    /// Half of a privacy claim would mislead more than none.
+    ///
+    /// Example: `"data_use": {"promises": {"no_training": true, "no_human_reading": false}}`
+    ///
+    /// Use instead: `"data_use": {"promises": {"no_training": true}}`
+    DECLARATION_DROPPED("declaration-dropped", Warning, "6.9") => "correct it; until then consumers see none of this declaration";
+
+    /// An unknown member is one slip from a known member that is absent.
+    ///
+    /// Consumers ignore unknown members, so a misspelt one silently states nothing.
+    ///
+    /// Example: `"hostedIn": ["de"]`
+    ///
+    /// Use instead: `"hosted_in": ["de"]`
+    MEMBER_MISSPELT("member-misspelt", Warning, "6.2") => "correct the name";
+
+    /// `via` names a grant mechanism that Agent SoW does not define.
+    ///
+    /// The word is kept, but a caller may not know how to make such a grant.
+    ///
+    /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "via": "oauth2"}]}]`
+    ///
+    /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "via": "oauth"}]}]`
+    VIA_UNKNOWN("via-unknown", Warning, "6.2") => "use a defined mechanism";
+}
+
+/// The typed view, if the document is an object.
+pub(crate) fn read(findings: &mut Findings<'_>) -> Option<Descriptor> {
+    let root = findings.root();
+    let reading = Descriptor::read(root);
+    for problem in &reading.problems {
+        let rule = rule_for(problem, root);
+        let consequence = match problem.drops {
+            Some(declaration) => format!(", so all of `{declaration}` is dropped"),
+            None if *rule == MEMBER_UNREADABLE => ", so it is read as not stated".into(),
+            None => String::new(),
+        };
+        report(rule, problem, &consequence, findings);
+    }
+    reading.value
+}
+
+fn rule_for(problem: &Problem, root: &Node<'_>) -> &'static Rule {
+    let (record, member) = match problem.fault {
+        Fault::Misspelt { .. } => return &MEMBER_MISSPELT,
+        Fault::Unfamiliar { .. } => return &VIA_UNKNOWN,
+        _ if problem.drops.is_some() => return &DECLARATION_DROPPED,
+        Fault::NotARecord { record, .. } => (record, ""),
+        _ => (problem.record, problem.member),
+    };
+    match (record, member) {
+        ("Descriptor", "") => &NOT_AN_OBJECT,
+        ("Descriptor", "format")
+            if root.text("format").is_some_and(|format| !format.trim().is_empty()) =>
+        {
+            &FORMAT_UNKNOWN
+        }
+        ("Descriptor", "format" | "agent_version" | "does") => &REQUIRED_MEMBER,
+        ("subject", "" | "id") => &SUBJECT_INVALID,
+        ("offering", "" | "id" | "name") => &OFFERING_UNNAMED,
+        ("input" | "output", "" | "name") => &INPUT_OUTPUT_UNNAMED,
+        ("input" | "output", "kind") => &KIND_INVALID,
+        ("setting", "" | "name" | "kind" | "default")
+        | ("named run config", "" | "name" | "settings") => &SETTING_INCOMPLETE,
+        _ => &MEMBER_UNREADABLE,
+    }
+}
+
+/// Words one of the model's problems as a finding of `rule`.
+pub(crate) fn report(
+    rule: &'static Rule,
+    problem: &Problem,
+    consequence: &str,
+    findings: &mut Findings<'_>,
+) {
+    let Problem { record, member, span, .. } = *problem;
+    let source = findings.document().bytes().get(span.range()).unwrap_or_default();
+    // Only a string is shown: an object or a list could hold a secret under a secret's name.
+    let value = || match source.starts_with(b"\"").then(|| agent_descriptor_json::parse(source)) {
+        Some(Ok(node)) => quoted(node.as_str().unwrap_or_default()),
+        _ => "the value".to_owned(),
+    };
+    let choose = |words: &[&str], nearest: Option<&str>| match (words, nearest) {
+        ([only], _) => format!("use `{only}`"),
+        (_, Some(nearest)) => format!("did you mean `{nearest}`? The values are {}", listed(words)),
+        _ => format!("use one of {}", listed(words)),
+    };
+    let (message, help) = match &problem.fault {
+        Fault::Missing if member == "format" => (
+            "the document has no `format`".into(),
+            Some("add `\"format\": \"agent-descriptor-v1\"`".into()),
+        ),
+        Fault::Missing => (
+            format!("the {record} has no `{member}`"),
+            (*rule != KIND_INVALID).then(|| format!("add `{member}`")),
+        ),
+        Fault::Blank => (format!("`{member}` is blank"), None),
+        Fault::WrongType { expected, found } => (
+            format!("`{member}` has {found} where {expected} belongs"),
+            Some(format!("write {expected} here")),
+        ),
+        Fault::NotARecord { record, found } => {
+            (format!("the {record} is {found}, not an object"), None)
+        }
+        Fault::OutsideVocabulary { words, nearest } | Fault::Unfamiliar { words, nearest } => (
+            format!("{} is not a known value of `{member}`", value()),
+            Some(choose(words, *nearest)),
+        ),
+        Fault::Kind(error) => (
+            format!("{} is not valid in `{member}`: {error}", value()),
+            error.suggestion().map(|kind| format!("use `{kind}`")),
+        ),
+        Fault::Invalid { expected } => (
+            format!("{} is not valid in `{member}`", value()),
+            Some(format!("expected {expected}")),
+        ),
+        Fault::Misspelt { known } => (
+            format!("{} is not a member of the {record}", value()),
+            Some(format!("did you mean `{known}`?")),
+        ),
+        Fault::Unknown { known } => (
+            format!("{} is not a member of the {record}", value()),
+            Some(format!("its members are {}", listed(*known))),
+        ),
+        _ => (format!("`{member}` cannot be read"), None),
+    };
+    let reported = findings.report(rule, span, format_args!("{message}{consequence}"));
+    if let Some(help) = help {
+        reported.help(help);
+    }
+}

@@ -1,0 +1,200 @@
+//! Addresses that cannot be mistaken for prose.
+
+use std::{
+    net::{Ipv4Addr, Ipv6Addr},
+    ops::Range,
+};
+
+use super::{Class, Hit, Word, host, runs};
+
+pub(crate) const EMAIL: &str = "an e-mail address";
+pub(crate) const IPV4: &str = "an IP address";
+
+/// A matcher gives the place of its first find within the word.
+type Matcher = fn(Word<'_>) -> Option<Range<usize>>;
+
+/// Each matcher runs only on a word that has its mark.
+const MATCHERS: [(u8, Matcher, &str); 8] = [
+    (b':', url, "a URL"),
+    (b':', resource_name, "a cloud resource name"),
+    (b'/', resource_path, "a cloud resource name"),
+    (b'=', connection_string, "a connection string"),
+    (b'@', email, EMAIL),
+    (b':', host_and_port, "a host and port"),
+    (b'.', ipv4, IPV4),
+    (b':', ipv6, "an IPv6 address"),
+];
+
+pub(super) fn find(word: Word<'_>) -> Option<Hit> {
+    let bytes = word.as_str().as_bytes();
+    MATCHERS
+        .iter()
+        .filter(|(mark, ..)| bytes.contains(mark))
+        .find_map(|(_, matcher, what)| Some(word.hit(matcher(word)?, Class::Address, what)))
+}
+
+/// From `start` to the end of the word, less the punctuation of the sentence around it.
+pub(super) fn rest_of(text: &str, start: usize) -> Range<usize> {
+    start..start + text[start..].trim_end_matches(['.', ',', ';', ')', '"', '\'', '`', '>']).len()
+}
+
+fn url(word: Word<'_>) -> Option<Range<usize>> {
+    let text = word.as_str();
+    runs(text, |byte| byte.is_ascii_alphanumeric() || byte == b'+').find_map(|(start, scheme)| {
+        let rest = text[start + scheme.len()..].strip_prefix(':')?;
+        let is_url = match rest.strip_prefix("//") {
+            // A scheme alone, as in "an https:// link", names no place.
+            Some(place) => {
+                place.starts_with(|first: char| first.is_alphanumeric() || "/[_".contains(first))
+            }
+            None if ["mailto", "jdbc"].iter().any(|name| scheme.eq_ignore_ascii_case(name)) => {
+                rest.starts_with(char::is_alphanumeric)
+            }
+            None => {
+                scheme == "tel" && rest.starts_with('+')
+                    || scheme == "unix" && rest.starts_with('/')
+            }
+        };
+        is_url.then(|| rest_of(text, start))
+    })
+}
+
+fn resource_name(word: Word<'_>) -> Option<Range<usize>> {
+    let text = word.as_str();
+    text.find("arn:aws")
+        .filter(|&start| text[start..].matches(':').count() >= 5)
+        .map(|start| rest_of(text, start))
+}
+
+fn resource_path(word: Word<'_>) -> Option<Range<usize>> {
+    const GOOGLE: [&str; 9] = [
+        "locations",
+        "secrets",
+        "topics",
+        "subscriptions",
+        "datasets",
+        "instances",
+        "zones",
+        "databases",
+        "serviceAccounts",
+    ];
+    let text = word.as_str();
+    let google = text.find("projects/").filter(|&start| {
+        let mut parts = text[start..].split('/').skip(2);
+        parts.next().is_some_and(|collection| GOOGLE.contains(&collection))
+            && parts.next().is_some()
+    });
+    let azure = || {
+        text.find("/subscriptions/").filter(|&start| {
+            let id = text[start..].split('/').nth(2).unwrap_or_default();
+            id.bytes().take_while(|byte| byte.is_ascii_hexdigit() || *byte == b'-').count() == 36
+        })
+    };
+    google.or_else(azure).map(|start| rest_of(text, start))
+}
+
+/// `Server=db;Database=mail` and `host=db dbname=mail`: a place, and one more setting beside it.
+fn connection_string(word: Word<'_>) -> Option<Range<usize>> {
+    const PLACES: [&str; 5] = ["server", "host", "source", "accountname", "endpoint"];
+    const COMPANIONS: [&str; 9] = [
+        "database=",
+        "dbname=",
+        "catalog=",
+        "port=",
+        "user=",
+        "user id=",
+        "uid=",
+        "accountkey=",
+        "endpointsuffix=",
+    ];
+    const NEAR: usize = 120;
+    let text = word.as_str();
+    let (start, _) = runs(text, |byte| byte.is_ascii_alphabetic()).find(|(start, key)| {
+        text[start + key.len()..].starts_with('=')
+            && PLACES.iter().any(|place| key.eq_ignore_ascii_case(place))
+    })?;
+    let at = word.start + start;
+    let around = word.text[word.text.floor_char_boundary(at.saturating_sub(NEAR))
+        ..word.text.floor_char_boundary(at + NEAR)]
+        .to_ascii_lowercase();
+    COMPANIONS.iter().any(|companion| around.contains(companion)).then(|| rest_of(text, start))
+}
+
+fn email(word: Word<'_>) -> Option<Range<usize>> {
+    let text = word.as_str();
+    text.match_indices('@').find_map(|(at, _)| {
+        let start = text[..at]
+            .trim_end_matches(|letter: char| letter.is_alphanumeric() || "._%+-".contains(letter))
+            .len();
+        let after = &text[at + 1..];
+        let length = after
+            .find(|letter: char| !letter.is_alphanumeric() && !".-".contains(letter))
+            .unwrap_or(after.len());
+        let domain = after[..length].trim_end_matches('.');
+        (start < at && host::is_host(domain)).then(|| start..at + 1 + domain.len())
+    })
+}
+
+fn host_and_port(word: Word<'_>) -> Option<Range<usize>> {
+    /// With a single label, only a service's port tells `redis:6379` from `ISO:9001` or `limit:3000`.
+    const SERVICE_PORTS: [u16; 16] = [
+        443, 1433, 1521, 2181, 3306, 4222, 5432, 5672, 6379, 8080, 8443, 9042, 9092, 9200, 11211,
+        27017,
+    ];
+    let text = word.as_str();
+    runs(text, host::is_host_byte).find_map(|(start, name)| {
+        let after = text[start + name.len()..].strip_prefix(':')?;
+        let digits = &after[..after.bytes().take_while(u8::is_ascii_alphanumeric).count()];
+        let port = digits.parse::<u16>().ok().filter(|_| digits.len() > 1)?;
+        let is_service = SERVICE_PORTS.contains(&port)
+            && name.starts_with(|first: char| first.is_ascii_lowercase());
+        let is_place = host::is_host(name)
+            || is_service && !name.contains('.') && !text[..start].ends_with('_');
+        is_place.then(|| start..start + name.len() + 1 + digits.len())
+    })
+}
+
+fn ipv4(word: Word<'_>) -> Option<Range<usize>> {
+    const NUMBERED: [&str; 9] = [
+        "version",
+        "versions",
+        "release",
+        "build",
+        "firmware",
+        "section",
+        "clause",
+        "requirement",
+        "§",
+    ];
+    let text = word.as_str();
+    runs(text, |byte| byte.is_ascii_digit() || byte == b'.').find_map(|(start, run)| {
+        let number = run.trim_end_matches('.');
+        let address = number.parse::<Ipv4Addr>().ok()?;
+        let (before, after) = (&text[..start], &text[start + run.len()..]);
+        if before.ends_with(|last: char| last.is_ascii_alphabetic())
+            || after.starts_with(|next: char| next.is_ascii_alphabetic())
+        {
+            return None;
+        }
+        // `tool-1.2.3.4`, `Browser/120.0.0.0` and "section 4.1.2.3" number things.
+        let is_numbering = before.ends_with(['-', '/', '_', '§'])
+            || word.earlier().next().is_some_and(|earlier| {
+                NUMBERED.iter().any(|noun| earlier.eq_ignore_ascii_case(noun))
+            });
+        (!is_numbering || address.octets()[0] == 192 || address.is_loopback())
+            .then(|| start..start + number.len())
+    })
+}
+
+fn ipv6(word: Word<'_>) -> Option<Range<usize>> {
+    runs(word.as_str(), |byte| byte.is_ascii_alphanumeric() || byte == b':').find_map(
+        |(start, run)| {
+            let candidate = if run.ends_with("::") { run } else { run.trim_end_matches(':') };
+            let address = candidate.parse::<Ipv6Addr>().ok()?;
+            // Real prefixes have four digits. `a::b`, `1::2` and `face::cafe` are code.
+            let has_prefix = candidate.find(':') == Some(4)
+                && candidate.contains(|digit: char| digit.is_ascii_digit());
+            (has_prefix || address.is_loopback()).then(|| start..start + candidate.len())
+        },
+    )
+}

@@ -1,0 +1,73 @@
+//! Host names, which look much like file names and member paths.
+
+use super::{Class, Hit, Word, address::rest_of, runs};
+
+/// Suffixes that rarely end a file name or a member path. `link`, `name` and `md` are real
+/// top-level domains, and are left out because they usually do.
+#[rustfmt::skip]
+const COMMON_SUFFIXES: &[&str] = &[
+    "ai", "app", "au", "biz", "ca", "cloud", "cn", "co", "com", "corp", "de", "dev", "edu", "eu", "example", "fr", "gov",
+    "internal", "io", "jp", "lan", "local", "net", "nl", "org", "uk", "xyz",
+];
+
+/// Second-level labels under which a site's own name has three labels: `example.co.uk`.
+const REGISTRIES: &[&str] = &["ac", "co", "com", "gov", "net", "org"];
+
+/// Endings that make `main.rs:42` a place in a file and `logo@2x.png` a picture.
+#[rustfmt::skip]
+const FILE_EXTENSIONS: &[&str] = &[
+    "c", "cpp", "cs", "css", "csv", "docx", "gif", "go", "gz", "h", "htm", "html", "ini", "java", "jpeg", "jpg", "js",
+    "json", "jsonl", "jsx", "kt", "lock", "log", "md", "mjs", "pdf", "php", "png", "py", "rb", "rs", "sh", "sql", "svg",
+    "swift", "toml", "ts", "tsx", "txt", "vue", "webp", "xlsx", "xml", "yaml", "yml", "zip",
+];
+
+pub(super) fn is_host_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'.'
+}
+
+fn is_among(label: &str, list: &[&str]) -> bool {
+    list.iter().any(|entry| label.eq_ignore_ascii_case(entry))
+}
+
+/// Whether all of `text` could be a host's name.
+pub(crate) fn is_host(text: &str) -> bool {
+    let Some((stem, suffix)) = text.rsplit_once('.') else {
+        return text.eq_ignore_ascii_case("localhost");
+    };
+    let is_label = |label: &str| {
+        !label.is_empty() && label.chars().all(|letter| letter.is_alphanumeric() || letter == '-')
+    };
+    stem.split('.').all(is_label)
+        && suffix.len() > 1
+        && suffix.chars().all(char::is_alphabetic)
+        && !is_among(suffix, FILE_EXTENSIONS)
+}
+
+pub(super) fn find(word: Word<'_>) -> Option<Hit> {
+    let text = word.as_str();
+    runs(text, is_host_byte).find_map(|(start, run)| {
+        let name = run.trim_end_matches('.');
+        let mut labels = name.rsplit('.');
+        let (suffix, second) = (labels.next()?, labels.next()?);
+        let (before, after) = (&text[..start], &text[start + run.len()..]);
+        // After a slash it is a media type's or a model's second half, or a file in a folder.
+        if !is_among(suffix, COMMON_SUFFIXES)
+            || !is_host(name)
+            || before.ends_with(['/', '_'])
+            || after.starts_with('_')
+        {
+            return None;
+        }
+        let site_labels = if suffix.len() == 2 && is_among(second, REGISTRIES) { 3 } else { 2 };
+        if name.split('.').count() <= site_labels {
+            return None;
+        }
+        let has_path =
+            after.strip_prefix('/').is_some_and(|path| path.starts_with(char::is_alphanumeric));
+        Some(if has_path {
+            word.hit(rest_of(text, start), Class::Address, "an endpoint")
+        } else {
+            word.hit(start..start + name.len(), Class::Host, "a host name")
+        })
+    })
+}

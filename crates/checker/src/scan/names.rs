@@ -1,0 +1,70 @@
+//! What a member's or a setting's name says about its value.
+
+/// Names are compared whole, ignoring case and separators. So `max_tokens`, `tokenUrl` and
+/// `encryption_key` are nothing special.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Name {
+    Secret,
+    Account,
+    Address,
+    /// A list of who is admitted, if it stands in `access`.
+    Parties,
+    Verdict,
+    /// Its value may have four numbers without being an IP address.
+    Version,
+    Other,
+}
+
+/// Longer than any name below.
+const LONGEST: usize = 32;
+
+impl Name {
+    #[rustfmt::skip]
+    pub(crate) fn of(name: &str) -> Self {
+        let (mut letters, mut length) = ([0; LONGEST], 0);
+        for byte in name.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b' ' | b'.')) {
+            let Some(slot) = letters.get_mut(length) else { return Self::Other };
+            *slot = byte.to_ascii_lowercase();
+            length += 1;
+        }
+        match &letters[..length] {
+            b"accesskey" | b"accesskeyid" | b"accesstoken" | b"accountkey" | b"anthropicapikey" | b"apikey"
+            | b"apikeys" | b"apisecret" | b"apitoken" | b"appsecret" | b"authkey" | b"authtoken"
+            | b"awsaccesskeyid" | b"awssecretaccesskey" | b"awssessiontoken" | b"bearertoken" | b"bottoken"
+            | b"clientsecret" | b"connectionstring" | b"consumersecret" | b"databasepassword" | b"dbpassword"
+            | b"githubtoken" | b"hftoken" | b"idtoken" | b"jwtsecret" | b"masterkey" | b"nkeyseed" | b"npmtoken"
+            | b"oauthtoken" | b"openaiapikey" | b"passphrase" | b"passwd" | b"password"
+            | b"personalaccesstoken" | b"privatekey" | b"privatetoken" | b"pwd" | b"refreshtoken" | b"sastoken"
+            | b"secret" | b"secretaccesskey" | b"secretkey" | b"secrettoken" | b"sessiontoken"
+            | b"sharedaccesskey" | b"sharedsecret" | b"signingsecret" | b"slacktoken" | b"token"
+            | b"webhooksecret" | b"xapikey" => Self::Secret,
+
+            b"account" | b"accountid" | b"accountnumber" | b"accountsid" | b"awsaccount" | b"awsaccountid"
+            | b"azuretenantid" | b"billingaccount" | b"billingaccountid" | b"callerid" | b"clientid"
+            | b"customerid" | b"gcpprojectid" | b"organisationid" | b"organizationid" | b"orgid" | b"projectid"
+            | b"subscriptionid" | b"tenant" | b"tenantid" | b"userid" | b"workspaceid" => Self::Account,
+
+            b"apibase" | b"apiendpoint" | b"apiurl" | b"baseurl" | b"callbackurl" | b"databaseurl" | b"dsn"
+            | b"emailaddress" | b"endpoint" | b"endpointurl" | b"hostname" | b"ipaddress" | b"serverurl"
+            | b"url" | b"webhook" | b"webhookurl" => Self::Address,
+
+            b"accounts" | b"admitted" | b"agents" | b"allow" | b"allowed" | b"allowedagents" | b"allowedcallers"
+            | b"allowedkeys" | b"allowedusers" | b"allowlist" | b"callers" | b"clients" | b"customers"
+            | b"handles" | b"keys" | b"members" | b"parties" | b"principals" | b"tenants" | b"users"
+            | b"whitelist" => Self::Parties,
+
+            b"endorsements" | b"rating" | b"ratings" | b"reputation" | b"reviews" | b"testimonials"
+            | b"trustscore" | b"verdict" | b"verdicts" => Self::Verdict,
+
+            letters if letters.ends_with(b"version") => Self::Version,
+            _ => Self::Other,
+        }
+    }
+
+    /// Whether a variable is a secret's, as `MAIL_DB_PASSWORD` is: by its whole name or its last words.
+    pub(crate) fn ends_like_a_secret(variable: &str) -> bool {
+        let endings =
+            variable.rmatch_indices(['_', '-', '.']).take(3).map(|(index, _)| &variable[index..]);
+        endings.chain([variable]).any(|ending| Self::of(ending) == Self::Secret)
+    }
+}

@@ -1,0 +1,185 @@
+//! Credentials that are known by their own shape.
+
+use data_encoding::BASE64_NOPAD;
+
+use super::{Class, Hit, Word, runs};
+
+/// The characters that follow a provider's prefix.
+#[derive(Clone, Copy)]
+enum Body {
+    /// Letters and digits.
+    Plain,
+    /// Capitals and digits.
+    Capitals,
+    /// Letters, digits, `-` and `_`.
+    Dashed,
+    /// As `Dashed`, but the prefix also starts ordinary words, so the body must look random.
+    Random,
+}
+
+/// A prefix, the fewest characters after it, what they are, and whose token that makes it.
+#[rustfmt::skip]
+const PROVIDERS: &[(&str, usize, Body, &str)] = &[
+    ("AKIA", 16, Body::Capitals, "an AWS access key"),
+    ("ASIA", 16, Body::Capitals, "an AWS access key"),
+    ("AIza", 30, Body::Dashed, "a Google API key"),
+    ("GOCSPX-", 20, Body::Dashed, "a Google client secret"),
+    ("ya29.", 20, Body::Dashed, "a Google access token"),
+    ("ghp_", 20, Body::Plain, "a GitHub token"),
+    ("gho_", 20, Body::Plain, "a GitHub token"),
+    ("ghu_", 20, Body::Plain, "a GitHub token"),
+    ("ghs_", 20, Body::Plain, "a GitHub token"),
+    ("ghr_", 20, Body::Plain, "a GitHub token"),
+    ("github_pat_", 20, Body::Dashed, "a GitHub token"),
+    ("glpat-", 16, Body::Dashed, "a GitLab token"),
+    ("gldt-", 16, Body::Dashed, "a GitLab token"),
+    ("glrt-", 16, Body::Dashed, "a GitLab token"),
+    ("xoxa-", 10, Body::Dashed, "a Slack token"),
+    ("xoxb-", 10, Body::Dashed, "a Slack token"),
+    ("xoxe-", 10, Body::Dashed, "a Slack token"),
+    ("xoxp-", 10, Body::Dashed, "a Slack token"),
+    ("xoxr-", 10, Body::Dashed, "a Slack token"),
+    ("xoxs-", 10, Body::Dashed, "a Slack token"),
+    ("xapp-", 20, Body::Random, "a Slack token"),
+    ("sk_live_", 10, Body::Plain, "a Stripe key"),
+    ("sk_test_", 10, Body::Plain, "a Stripe key"),
+    ("rk_live_", 10, Body::Plain, "a Stripe key"),
+    ("rk_test_", 10, Body::Plain, "a Stripe key"),
+    ("whsec_", 20, Body::Plain, "a webhook signing secret"),
+    ("sk-ant-", 16, Body::Dashed, "an Anthropic key"),
+    ("sk-proj-", 16, Body::Dashed, "an OpenAI key"),
+    ("sk-", 20, Body::Random, "an OpenAI-style key"),
+    ("hf_", 30, Body::Plain, "a Hugging Face token"),
+    ("npm_", 30, Body::Plain, "an npm token"),
+    ("pypi-AgE", 30, Body::Dashed, "a PyPI token"),
+    ("gsk_", 30, Body::Plain, "a Groq key"),
+    ("xai-", 40, Body::Plain, "an xAI key"),
+    ("pplx-", 30, Body::Plain, "a Perplexity key"),
+    ("r8_", 30, Body::Plain, "a Replicate token"),
+    ("SG.", 20, Body::Random, "a SendGrid key"),
+    ("shpat_", 30, Body::Plain, "a Shopify token"),
+    ("dop_v1_", 30, Body::Plain, "a DigitalOcean token"),
+    ("dckr_pat_", 20, Body::Dashed, "a Docker token"),
+    ("lin_api_", 30, Body::Plain, "a Linear key"),
+    ("ntn_", 30, Body::Plain, "a Notion token"),
+    ("hvs.", 24, Body::Random, "a Vault token"),
+    ("AGE-SECRET-KEY-1", 30, Body::Capitals, "an age key"),
+];
+
+/// The shortest token above.
+const SHORTEST: usize = 15;
+
+/// More of a body than this settles nothing, and looking at it all could take quadratic time.
+const LONGEST_LOOK: usize = 256;
+
+/// Services whose URL is itself the secret.
+const WEBHOOKS: [&str; 3] =
+    ["hooks.slack.com/services/", "discord.com/api/webhooks/", ".webhook.office.com/"];
+
+pub(super) fn find(word: Word<'_>) -> Option<Hit> {
+    let text = word.as_str();
+    if text.ends_with("-BEGIN")
+        && word.text[word.end..]
+            .bytes()
+            .take(40)
+            .collect::<Vec<_>>()
+            .windows(11)
+            .any(|label| label == b"PRIVATE KEY")
+    {
+        return Some(Hit {
+            range: word.start..word.text.len(),
+            class: Class::Credential,
+            what: "a private key",
+        });
+    }
+    let what = shaped(text).or_else(|| presented(word))?;
+    Some(word.hit(0..text.len(), Class::Credential, what))
+}
+
+fn shaped(text: &str) -> Option<&'static str> {
+    if text.len() < SHORTEST {
+        return None;
+    }
+    if WEBHOOKS.iter().any(|webhook| text.contains(webhook)) {
+        return Some("a webhook's secret URL");
+    }
+    runs(text, |byte| byte.is_ascii_alphanumeric()).find_map(|(start, run)| {
+        let rest = &text[start..];
+        if is_seed(run) {
+            return Some("an nkey seed");
+        }
+        let starts_a_part = !text[..start].ends_with(['-', '_']);
+        if starts_a_part && is_jwt(rest) {
+            return Some("a JSON Web Token");
+        }
+        PROVIDERS.iter().find_map(|&(prefix, shortest, body, what)| {
+            (rest.as_bytes()[0] == prefix.as_bytes()[0]
+                && has_body(rest.strip_prefix(prefix)?, shortest, body))
+            .then_some(what)
+        })
+    })
+}
+
+fn is_dashed(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_'
+}
+
+fn has_body(text: &str, shortest: usize, body: Body) -> bool {
+    let belongs = |byte: &u8| match body {
+        Body::Plain => byte.is_ascii_alphanumeric(),
+        Body::Capitals => byte.is_ascii_uppercase() || byte.is_ascii_digit(),
+        Body::Dashed | Body::Random => is_dashed(*byte),
+    };
+    let length = text.bytes().take(LONGEST_LOOK).take_while(belongs).count();
+    let looks_random = || {
+        let text = &text[..length];
+        let has = |class: fn(&u8) -> bool| text.as_bytes().iter().any(class);
+        text.split(['-', '_']).any(|part| part.len() >= shortest)
+            || has(u8::is_ascii_digit) && has(u8::is_ascii_uppercase)
+    };
+    length >= shortest && (!matches!(body, Body::Random) || looks_random())
+}
+
+/// The checksum is not tested: a seed with one wrong character has still leaked.
+fn is_seed(run: &str) -> bool {
+    run.len() == 58
+        && matches!(run.as_bytes(), [b'S', b'A' | b'C' | b'N' | b'O' | b'U' | b'X', ..])
+        && run.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7'))
+}
+
+/// Three parts, of which the first is a JSON object in base64url.
+fn is_jwt(text: &str) -> bool {
+    fn after_part(text: &str) -> Option<&str> {
+        let length = text.bytes().take_while(|&byte| is_dashed(byte)).count();
+        text[length..].strip_prefix('.').filter(|_| length >= 3)
+    }
+    text.strip_prefix("eyJ").and_then(after_part).and_then(after_part).is_some()
+}
+
+/// The value of an `Authorization` header, which is known by the word before it.
+fn presented(word: Word<'_>) -> Option<&'static str> {
+    let scheme =
+        word.earlier().next()?.rsplit(|letter: char| !letter.is_ascii_alphabetic()).next()?;
+    let is = |name| scheme.eq_ignore_ascii_case(name);
+    if !is("bearer") && !is("basic") {
+        return None;
+    }
+    let (start, value) =
+        runs(word.as_str(), |byte| is_dashed(byte) || b".~+/".contains(&byte)).next()?;
+    let value = value.trim_end_matches('.');
+    if start > 0 {
+        return None;
+    }
+    if is("basic") {
+        let pair = BASE64_NOPAD.decode(value.as_bytes()).ok()?;
+        let is_pair = pair.len() >= 5
+            && pair.contains(&b':')
+            && pair.iter().all(|byte| (b' '..=b'~').contains(byte));
+        return is_pair.then_some("a basic authorization value");
+    }
+    let digits = value.bytes().filter(u8::is_ascii_digit).count();
+    let is_standard = ["oauth", "rfc"].iter().any(|name| value.to_ascii_lowercase().contains(name));
+    let is_token = value.len() >= 8 && digits > 0 && !is_standard
+        || value.split(['-', '_', '/']).any(|part| part.len() >= 20);
+    is_token.then_some("a bearer token")
+}

@@ -1,0 +1,113 @@
+use std::collections::HashSet;
+
+use agent_descriptor_checker::{Severity, rules};
+use serde_json::{Value, json};
+
+use crate::{checked, draft, places};
+
+/// The members that a paragraph of a rule's page shows, as a whole document.
+fn shown(explanation: &str, label: &str) -> Option<String> {
+    let paragraph = explanation.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+    let members = paragraph
+        .strip_prefix('`')?
+        .strip_suffix('`')
+        .filter(|members| members.starts_with('"'))?;
+    let base = [("format", "agent-descriptor-v1"), ("agent_version", "1"), ("does", "Sorts.")];
+    let base = base.iter().filter(|(name, _)| !members.starts_with(&format!("\"{name}\"")));
+    let base: Vec<_> = base.map(|(name, value)| format!("\"{name}\": \"{value}\"")).collect();
+    Some(format!("{{{}, {members}}}", base.join(", ")))
+}
+
+#[test]
+fn each_rules_example_breaks_it_and_its_advice_does_not() {
+    let (mut names, mut tried) = (HashSet::new(), 0);
+    for rule in rules() {
+        assert!(names.insert(rule.name), "{} is declared twice", rule.name);
+        let breaks =
+            |text: String| checked(&text).findings.iter().any(|finding| finding.rule == rule);
+        for (label, expected) in [("Example: ", true), ("Use instead: ", false)] {
+            if let Some(text) = shown(&rule.explanation(), label) {
+                assert_eq!(breaks(text), expected, "{}: {label}", rule.name);
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 60, "only {tried} examples were tried");
+}
+
+#[test]
+fn all_findings_come_in_one_pass_in_the_order_of_the_source() {
+    let text = r#"{
+  "format": "v1", "agentVersion": "1", "does": "Sorts.",
+  "offerings": [{"id": "a", "inputs": [
+    {"name": "é", "kind": "pdf", "one_of": "g", "required": true}, {"name": "é", "kind": "text", "via": []}]}],
+  "interaction": "servise", "hosted_in": ["eu.mail.example", null],
+  "data_use": {"retention": {"max_days": 0}},
+  "run_config": {"named": [{"name": "n", "settings": {"tone": 1}}]}
+}"#;
+    let lines: Vec<_> = checked(text)
+        .findings
+        .iter()
+        .map(|finding| format!("{finding}\n    {}", finding.help))
+        .collect();
+    insta::assert_snapshot!(lines.join("\n"));
+}
+
+#[test]
+fn layout_changes_the_digest_and_no_finding() {
+    let compact = draft(&json!({"interaction": 1, "systems": [{"role": "crm"}]}));
+    let spread =
+        format!("{:#}", serde_json::from_str::<Value>(&compact).unwrap()).replace('\n', "\r\n");
+    let (compact, spread) = (checked(&compact), checked(&spread));
+    assert_eq!(
+        places(&compact),
+        ["member-unreadable /interaction", "system-role-alias /systems/0/role"]
+    );
+    assert_eq!(places(&compact), places(&spread));
+    assert_ne!(compact.digest, spread.digest);
+}
+
+#[test]
+fn positions_hold_far_into_a_document() {
+    let text = draft(&json!({"refusals": "é".repeat(1000), "interaction": 1}))
+        .replace(",\"refusals", ",\r\n\"refusals");
+    let place = &checked(&text).findings[0].place;
+    assert_eq!((place.line, place.column), (2, 1029));
+}
+
+#[test]
+fn a_flood_of_warnings_is_cut_short_and_hides_no_error() {
+    let report =
+        checked(&draft(&json!({"hosted_in": vec![0; 20_010], "password": "x", "token": "y"})));
+    assert_eq!((report.count(Severity::Warning), report.count(Severity::Error)), (20_000, 1));
+    assert_eq!(report.findings.last().unwrap().message, "11 more findings are not listed");
+}
+
+#[test]
+fn only_characters_that_hide_text_are_reported() {
+    let scotland = "\u{1F3F4}\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}";
+    let smuggled = format!("\u{1F3F4}{}\u{E007F}", "\u{E0061}".repeat(7));
+    for (text, hidden) in [
+        ("a\tb\r\nc\n", false),
+        ("👩\u{200D}💻 می\u{200C}خواهم", false),
+        (scotland, false),
+        (&smuggled, true),
+        ("a\u{E0041}", true),
+        ("a\u{200D}b", true),
+        ("a\rb", true),
+        ("a\u{1B}[2J", true),
+        ("a\u{7F}", true),
+        ("a\u{9B}", true),
+        ("a\u{2066}", true),
+    ] {
+        let expected = if hidden { &["hidden-character /refusals"][..] } else { &[] };
+        assert_eq!(places(&checked(&draft(&json!({"refusals": text})))), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn abbreviations_do_not_end_a_sentence() {
+    for does in ["Reads files, e.g. PDFs, for Dr. Ito.", "Reads notes.Md files. and more"] {
+        assert_eq!(places(&checked(&draft(&json!({"does": does})))), [""; 0], "{does}");
+    }
+}

@@ -1,0 +1,228 @@
+//! Tokens are put together here, so that no file holds a string that a secret scanner would stop.
+
+use agent_descriptor_checker::{__private::secret_spans, Options, read, redact};
+use serde_json::{Value, json};
+
+use crate::{checked, draft, key, places};
+
+fn rules_on(text: &str) -> Vec<&'static str> {
+    checked(&draft(&json!({"refusals": text})))
+        .findings
+        .iter()
+        .map(|finding| finding.rule.name)
+        .collect()
+}
+
+/// Each as (what comes before, the secret).
+fn credentials() -> Vec<(&'static str, String)> {
+    let body = |length| "Fake0".chars().cycle().take(length).collect::<String>();
+    let tokens = [
+        ("ghp_", 36),
+        ("github_pat_", 60),
+        ("glpat-", 20),
+        ("xoxb-", 30),
+        ("sk_live_", 24),
+        ("sk-", 48),
+        ("sk-proj-", 60),
+        ("sk-ant-api03-", 80),
+        ("AIza", 35),
+        ("ya29.", 40),
+        ("hf_", 34),
+        ("npm_", 36),
+    ];
+    let mut all: Vec<_> =
+        tokens.iter().map(|(prefix, length)| ("", format!("{prefix}{}", body(*length)))).collect();
+    all.extend([
+        ("", format!("AKIA{}", "X".repeat(16))),
+        ("", format!("sk-{}", "x".repeat(20))),
+        ("", format!("sk-{}", "Ab1-".repeat(6))),
+        ("", format!("eyJ{}.{}.{}", body(12), body(12), body(12))),
+        ("", key().to_seed().to_string()),
+        (concat!("-----BEGIN RSA ", "PRIVATE KEY-----\n"), body(64)),
+        ("Authorization: Bearer ", body(12)),
+        ("bearer ", "x".repeat(20)),
+        ("Basic ", "dXNlcjpwYXNz".into()),
+        ("password=", "swordfish".into()),
+        ("MAIL_DB_PASSWORD = ", "swordfish".into()),
+        ("{\"api_key\": \"", "open sesame".into()),
+        ("token: ", "abc123def".into()),
+        ("API key: ", "abc123def".into()),
+        ("the password is ", "hunter22".into()),
+        ("postgres://mail:", "swordfish@db.example/mail".into()),
+        ("https://files.example/a?x=1&X-Amz-Signature=", "abcdef".into()),
+        ("https://files.example/a?sig=", "abcdef".into()),
+        ("https://hooks.slack.com/services/", "T0/B0/abcdef".into()),
+    ]);
+    all
+}
+
+#[test]
+fn credentials_are_found_anywhere_and_never_repeated() {
+    for (before, secret) in credentials() {
+        let bare = format!("{before}{secret}");
+        for text in [bare.clone(), format!("Use ({bare}), é"), format!("x\n{bare}\ny")] {
+            assert_eq!(rules_on(&text), ["credential"], "{text}");
+            assert!(!redact(&text).contains(&secret), "{text}");
+        }
+        for members in [
+            json!({"interaction": bare}),
+            json!({"price_ref": bare}),
+            json!({"subject": {"id": bare, "handle": bare}}),
+            json!({"x": {&bare: {"y": "https://a.example"}}}),
+            json!({"signatures": [{"tag": "other", "note": bare}]}),
+            json!({"offerings": [{"id": bare}, {"id": bare, "inputs": [{"kind": bare}], "steps": [{"id": bare}], "revisions": {"steps": [{"id": "s"}]}}]}),
+        ] {
+            let report = checked(&draft(&members));
+            assert!(
+                report.findings.iter().any(|finding| finding.rule.name == "credential"),
+                "{members}"
+            );
+            assert!(!format!("{report:?}").contains(&secret), "{members}");
+        }
+    }
+    assert_eq!(rules_on("Password: swordfish"), ["credential"]);
+}
+
+#[test]
+fn escapes_hide_nothing_from_the_scan_or_from_the_mask() {
+    let text = draft(&json!({"note": format!("ghp_{}", "x".repeat(36)), "pwd": ["abc"]}))
+        .replace("ghp_", "\\u0067hp_");
+    assert_eq!(places(&checked(&text)), ["credential /note", "credential /pwd/0"]);
+    let masked = |text: &str| {
+        secret_spans(text).iter().map(|span| text[span.range()].to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(masked(&text), [format!("\\u0067hp_{}", "x".repeat(36)), "abc".into()]);
+    assert_eq!(masked("{\"pwd\": \"a b\", \"on\": true, // c d\n}"), ["a b", "c d"]);
+}
+
+#[test]
+fn addresses_are_errors() {
+    for text in [
+        "https://mail.example/a",
+        "(s3://bucket)",
+        "file:///etc/mail",
+        "git+ssh://git.example/a",
+        "http://[::1]/",
+        "mailto:ops",
+        "jdbc:oracle:thin",
+        "tel:+15550100",
+        "unix:/run/mail.sock",
+        "ops@mail.example",
+        "josé@correo.example.",
+        "root@localhost",
+        "localhost:3000",
+        "db.internal:5432,",
+        "redis:6379",
+        "10.0.0.7",
+        "at 10.0.0.7:80.",
+        "10.0.0.0/8",
+        "ip-192.168.0.1",
+        "2001:db8::1",
+        "[fe80::1]:80",
+        "::1",
+        "Server=db;Database=mail",
+        "host=db dbname=mail",
+        "arn:aws:s3:::bucket",
+        "projects/mail/locations/eu/queues/q",
+        "/subscriptions/00000000-0000-0000-0000-000000000000/x",
+        "api.example.com/v1/run",
+    ] {
+        assert_eq!(rules_on(&format!("Reads {text} daily")), ["address"], "{text}");
+    }
+    for text in ["api.example.com", "WWW.Example.ORG.", "a.b.example.co.uk", "api.example.com/"] {
+        assert_eq!(rules_on(text), ["host-name"], "{text}");
+    }
+}
+
+#[test]
+fn prose_is_quiet() {
+    for text in [
+        "example.ai",
+        "example.co.uk",
+        "robots.txt, notes/build-2.4.0.md and a.tar.gz",
+        "type.heading.family or palette.link",
+        "application/vnd.acme.report.app",
+        "example/model-a, llama3.1:70b, model@20240229, pkg@1.2.3",
+        "logo@2x.png, @someone",
+        "version 1.2.3.4, v1.2.3.4, tool-1.2.3.4, section 4.1.2.3, 1.2.3.4.5, 1.2.3.4b, 300.1.1.1",
+        "at 12:30:45, 16:9, main.rs:42",
+        "ISO:9001, iso27001:2022, limit:3000, max_port:8080, a.b:1",
+        "std::io, face::cafe, x[1::2], og:title",
+        "an https:// link or mailto: link",
+        "Never asks for a token, a password or a private key.",
+        "Bearer authentication, bearer tokens, Bearer <token>, bearer OAuth2.0",
+        "basic arithmetic, Basic understanding",
+        "password: required",
+        "token: the unit of text",
+        "secret: never shared",
+        "api_key=<your key>, token=$TOKEN, password=****, api_key=YOUR_API_KEY",
+        "max_tokens=4096, key=value",
+        "token: ed25519",
+        "the token is short-lived, the key is ed25519",
+        "sk-learn-based-classification-pipeline, task-list-with-a-very-long-name",
+        "source=web, projects/mail/notes, arn:aws",
+        "-----BEGIN CERTIFICATE-----",
+        "ASIAPACIFIC, hf_hub_download, npm_config_cache",
+        "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
+    ] {
+        assert_eq!(rules_on(text), [""; 0], "{text}");
+    }
+    assert_eq!(rules_on(&key().public_key().to_string()), [""; 0]);
+}
+
+#[test]
+fn names_and_positions_decide() {
+    const URL: &str = "https://mail.example/a";
+    let subject =
+        |handle| json!({"subject": {"id": key().public_key().to_string(), "handle": handle}});
+    let cases: &[(Value, &[&str])] = &[
+        (
+            json!({"handling_ref": URL, "price_ref": URL, "samples_ref": URL, "can_use": [{"schema": URL}]}),
+            &[],
+        ),
+        (json!({"compliance": [{"standard": "soc2", "attestation": {"url": URL}}]}), &[]),
+        (json!({"data_use": {"processors": [{"service": "A", "domain": "api.example.com"}]}}), &[]),
+        (
+            json!({"agent_version": "1.2.3.4", "max_tokens": "9", "tokenUrl": "none", "password": " ", "account": ""}),
+            &[],
+        ),
+        (subject("sorter@mail.example"), &["unsigned /subject"]),
+        (subject(URL), &["unsigned /subject", "address /subject/handle"]),
+        (subject("write to a@mail.example"), &["unsigned /subject", "address /subject/handle"]),
+        (
+            json!({"x": {"price_ref": URL}, "subject/handle": "a@mail.example"}),
+            &["address /x/price_ref", "address /subject~1handle"],
+        ),
+        (json!({"can_use": {"schema": URL}}), &["address /can_use/schema"]),
+        (json!({"x": {URL: 1}}), &["address /x/https:~1~1mail.example~1a"]),
+        (json!({"hosted_in": ["eu-west-1", "example.com", "U.S."]}), &["address /hosted_in/1"]),
+        (
+            json!({"x": {"tenantId": "acme", "account_id": 7}}),
+            &["address /x/tenantId", "address /x/account_id"],
+        ),
+        (json!({"x": [{"name": "API-KEY", "value": "abc"}]}), &["credential /x/0/value"]),
+        (json!({"run_config": {"x": {"rating": "PG"}}}), &[]),
+    ];
+    for (members, expected) in cases {
+        assert_eq!(places(&checked(&draft(members))), *expected, "{members}");
+    }
+}
+
+#[test]
+fn an_access_block_with_a_binding_is_dropped_whole() {
+    let party = key().public_key().to_string();
+    for (extra, kept) in [
+        (json!({}), true),
+        (json!({"members": [], "note": "ask {us}", "scopes": {"users": "read"}}), true),
+        (json!({"friends": [party]}), false),
+        (json!({"note": "@acme"}), false),
+        (json!({"members": {"acme": true}}), false),
+        (json!({"schemes": [{"key": "abc"}]}), false),
+        (json!({"token": "abc"}), false),
+    ] {
+        let mut access = extra.clone();
+        access["admission"] = "allowlist".into();
+        let (report, view) = read(draft(&json!({"access": access})).as_bytes(), &Options::new());
+        assert_eq!((report.ok(), view.unwrap().access.get().is_some()), (kept, kept), "{extra}");
+    }
+}

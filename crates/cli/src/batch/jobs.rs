@@ -1,0 +1,180 @@
+//! Turns the paths on a command line into documents to work on.
+
+use std::{
+    io::{self, BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
+    vec,
+};
+
+use agent_descriptor_checker::json::{self, BYTE_ORDER_MARK, Cause};
+use anyhow::anyhow;
+
+use crate::context::{cannot_read, is_stdin, open};
+
+/// One document, or the reason that an input gave none.
+pub(crate) enum Job {
+    File(PathBuf),
+    /// A line of a stream, without its line end.
+    Line {
+        file: Arc<str>,
+        number: usize,
+        bytes: Vec<u8>,
+    },
+    Failed(anyhow::Error),
+}
+
+enum Entry {
+    Job(Job),
+    Stream(PathBuf),
+}
+
+pub(crate) struct Jobs {
+    entries: vec::IntoIter<Entry>,
+    stream: Option<Stream>,
+    total: Option<u64>,
+    max_bytes: usize,
+}
+
+impl Jobs {
+    /// With `jsonl`, every file that is named is a stream, whatever its extension.
+    pub(crate) fn new(paths: &[PathBuf], jsonl: bool, max_bytes: usize) -> Self {
+        let mut entries = Vec::new();
+        for path in paths {
+            if !is_stdin(path) && path.is_dir() {
+                entries.extend(folder(path).into_iter().map(Entry::Job));
+            } else if jsonl || has_extension(path, "jsonl") {
+                entries.push(Entry::Stream(path.clone()));
+            } else {
+                entries.push(Entry::Job(Job::File(path.clone())));
+            }
+        }
+        let total = entries
+            .iter()
+            .all(|entry| matches!(entry, Entry::Job(_)))
+            .then_some(entries.len() as u64);
+        Self { entries: entries.into_iter(), stream: None, total, max_bytes }
+    }
+
+    /// How many jobs there are, unless a stream makes that unknown.
+    pub(crate) fn total(&self) -> Option<u64> {
+        self.total
+    }
+}
+
+impl Iterator for Jobs {
+    type Item = Job;
+
+    fn next(&mut self) -> Option<Job> {
+        loop {
+            if let Some(job) = self.stream.as_mut().and_then(|stream| stream.next(self.max_bytes)) {
+                return Some(job);
+            }
+            self.stream = None;
+            match self.entries.next()? {
+                Entry::Job(job) => return Some(job),
+                Entry::Stream(path) => match Stream::open(&path) {
+                    Ok(stream) => self.stream = Some(stream),
+                    Err(error) => return Some(Job::Failed(error)),
+                },
+            }
+        }
+    }
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// Ignore files are not honoured, since a built folder is usually ignored and still wanted.
+fn folder(path: &Path) -> Vec<Job> {
+    let walk = ignore::WalkBuilder::new(path)
+        .standard_filters(false)
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .sort_by_file_name(Ord::cmp)
+        .build();
+    let mut jobs: Vec<_> = walk
+        .filter_map(|entry| match entry {
+            Ok(entry) => (has_extension(entry.path(), "json") && !entry.path().is_dir())
+                .then(|| Job::File(entry.into_path())),
+            Err(error) => Some(Job::Failed(anyhow!("cannot read {error}"))),
+        })
+        .collect();
+    if jobs.is_empty() {
+        jobs.push(Job::Failed(anyhow!("there is no *.json file under {}", path.display())));
+    }
+    jobs
+}
+
+struct Stream {
+    file: Arc<str>,
+    reader: BufReader<Box<dyn Read + Send>>,
+    number: usize,
+    has_documents: bool,
+    has_ended: bool,
+}
+
+impl Stream {
+    fn open(path: &Path) -> anyhow::Result<Self> {
+        const BUFFER_BYTES: usize = 1 << 16;
+        let reader = BufReader::with_capacity(BUFFER_BYTES, open(path)?);
+        Ok(Self {
+            file: path.to_string_lossy().into(),
+            reader,
+            number: 0,
+            has_documents: false,
+            has_ended: false,
+        })
+    }
+
+    fn next(&mut self, max_bytes: usize) -> Option<Job> {
+        while !self.has_ended {
+            let error = match self.read_line(max_bytes) {
+                Ok(Some(bytes))
+                    if bytes
+                        .strip_prefix(BYTE_ORDER_MARK)
+                        .unwrap_or(&bytes)
+                        .trim_ascii()
+                        .is_empty() =>
+                {
+                    continue;
+                }
+                Ok(Some(bytes)) => {
+                    // In UTF-16 no later line would start where it seems to, so the first speaks for all.
+                    let is_wide = || {
+                        json::parse(&bytes).is_err_and(|error| {
+                            matches!(error.cause(), Cause::Utf16 | Cause::Utf32)
+                        })
+                    };
+                    self.has_ended = self.number == 1 && is_wide();
+                    self.has_documents = true;
+                    return Some(Job::Line { file: self.file.clone(), number: self.number, bytes });
+                }
+                Ok(None) if self.has_documents => return None,
+                Ok(None) => anyhow!("there is no document in {}", self.file),
+                Err(error) => {
+                    anyhow::Error::new(error).context(cannot_read(Path::new(&*self.file)))
+                }
+            };
+            self.has_ended = true;
+            return Some(Job::Failed(error));
+        }
+        None
+    }
+
+    /// Of a line that is too long, keeps enough for the parser to refuse it and skips the rest.
+    fn read_line(&mut self, max_bytes: usize) -> io::Result<Option<Vec<u8>>> {
+        let limit = (max_bytes as u64).saturating_add("\r\n".len() as u64);
+        let mut bytes = Vec::new();
+        if self.reader.by_ref().take(limit).read_until(b'\n', &mut bytes)? == 0 {
+            return Ok(None);
+        }
+        self.number += 1;
+        if bytes.pop_if(|last| *last == b'\n').is_some() {
+            bytes.pop_if(|last| *last == b'\r');
+        } else {
+            self.reader.skip_until(b'\n')?;
+        }
+        Ok(Some(bytes))
+    }
+}

@@ -1,0 +1,155 @@
+//! `check`.
+
+use std::path::PathBuf;
+
+use agent_descriptor_checker::{self as checker, Report, Severity};
+
+use crate::{
+    batch::{self, Job, Jobs},
+    context::{Context, read_limited},
+    outcome::{Outcome, Status},
+    output,
+    render::{self, Source, count, github, sarif},
+};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Check {
+    /// Files, folders (every *.json below them), *.jsonl streams, or `-`
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The edition of the rules
+    #[arg(long, value_enum, default_value_t)]
+    profile: Profile,
+    /// Read stdin, and each file that is named, as one document a line
+    #[arg(long)]
+    jsonl: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+enum Profile {
+    /// Section 6 of the specification
+    #[default]
+    Chapter,
+    /// The chapter, and the floor that later drafts raised
+    Floor,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// For people, with source snippets
+    #[default]
+    Text,
+    /// One JSON object a line, one line a document
+    Json,
+    /// One SARIF 2.1.0 log
+    Sarif,
+    /// GitHub Actions annotations
+    Github,
+}
+
+/// What is left of a document once its findings are rendered.
+struct Checked {
+    rendered: String,
+    status: Status,
+    errors: usize,
+    warnings: usize,
+}
+
+#[derive(Default)]
+struct Totals {
+    status: Status,
+    documents: usize,
+    errors: usize,
+    warnings: usize,
+    has_printed: bool,
+}
+
+impl Check {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let options = context.options.clone().with_profile(match self.profile {
+            Profile::Chapter => checker::Profile::Chapter,
+            Profile::Floor => checker::Profile::Floor,
+        });
+        let deny_warnings = context.deny_warnings;
+        let check = |file: &str, line: Option<usize>, bytes: &[u8]| {
+            let report = checker::check(bytes, &options);
+            let report = report
+                .with_path(&line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}")));
+            Checked {
+                rendered: self.format.render(&report, Source::new(file, bytes).on_line(line)),
+                status: Status::of(&report, deny_warnings),
+                errors: report.count(Severity::Error),
+                warnings: report.count(Severity::Warning),
+            }
+        };
+        let work = |job| match job {
+            Job::File(path) => {
+                Ok(check(&path.to_string_lossy(), None, &read_limited(&path, options.max_bytes)?))
+            }
+            Job::Line { file, number, bytes } => Ok(check(&file, Some(number), &bytes)),
+            Job::Failed(error) => Err(error),
+        };
+
+        if self.format == Format::Sarif {
+            output::print(&sarif::opening())?;
+        }
+        let mut totals = Totals::default();
+        let jobs = Jobs::new(&self.paths, self.jsonl, options.max_bytes);
+        batch::run(jobs, work, |results| output::try_print(&totals.add(results, self.format)))?;
+        match self.format {
+            Format::Sarif => output::print(&sarif::closing(totals.status != Status::CannotRun))?,
+            Format::Text if totals.documents > 1 => output::print(&totals.summary())?,
+            _ => {}
+        }
+        Ok(totals.status)
+    }
+}
+
+impl Format {
+    fn render(self, report: &Report, source: Source<'_>) -> String {
+        let each = |render: fn(_, _) -> String| {
+            report.findings.iter().map(|finding| render(finding, &source)).collect::<Vec<_>>()
+        };
+        match self {
+            Self::Json => render::json::line(report),
+            Self::Sarif => each(sarif::result).join(sarif::SEPARATOR),
+            Self::Github => each(github::annotation).concat(),
+            Self::Text => {
+                render::text::findings(report, &[source]) + &render::text::verdict(report)
+            }
+        }
+    }
+}
+
+impl Totals {
+    /// Counts a batch of results, and returns the text to print for it.
+    fn add(&mut self, results: Vec<anyhow::Result<Checked>>, format: Format) -> String {
+        let mut text = String::new();
+        for result in results {
+            let Ok(checked) = result.inspect_err(output::complain) else {
+                self.status = Status::CannotRun;
+                continue;
+            };
+            self.status = self.status.max(checked.status);
+            self.documents += 1;
+            self.errors += checked.errors;
+            self.warnings += checked.warnings;
+            if !checked.rendered.is_empty() {
+                if format == Format::Sarif && self.has_printed {
+                    text.push_str(sarif::SEPARATOR);
+                }
+                text.push_str(&checked.rendered);
+                self.has_printed = true;
+            }
+        }
+        text
+    }
+
+    fn summary(&self) -> String {
+        let (errors, warnings) = (count(self.errors, "error"), count(self.warnings, "warning"));
+        format!("\nChecked {}: {errors}, {warnings}\n", count(self.documents, "document"))
+    }
+}

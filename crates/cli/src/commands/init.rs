@@ -1,0 +1,66 @@
+//! `init`.
+
+use agent_descriptor_checker::{
+    json,
+    kinds::Kind,
+    model::{Descriptor, Format, Input, Offering, Output, When},
+};
+use anyhow::anyhow;
+
+use crate::{
+    context::{Context, OutputArgs},
+    outcome::Outcome,
+    output,
+};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Init {
+    #[command(flatten)]
+    output: OutputArgs,
+    /// Write over an existing file
+    #[arg(long)]
+    force: bool,
+}
+
+impl Init {
+    pub(crate) fn run(self, _context: &Context) -> Outcome {
+        let path = self.output.output.as_deref();
+        if let Some(path) = path.filter(|path| {
+            !self.force && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+        }) {
+            return Err(anyhow!(
+                "{} already exists; pass `--force` to write over it",
+                path.display()
+            )
+            .into());
+        }
+        let draft = json::to_node(&starter()).map_err(anyhow::Error::new)?.to_pretty();
+        let status = self.output.write(draft.as_bytes())?;
+        if let Some(path) = path {
+            output::remark(&format!(
+                "Wrote a draft to {}. Edit it, then run `agent-descriptor check` on it.",
+                path.display()
+            ));
+        }
+        Ok(status)
+    }
+}
+
+/// It states only what an operator is sure to rewrite, and so makes no claim on their behalf.
+fn starter() -> Descriptor {
+    let mut request = Input::new("request", Kind::Text);
+    request.required = true.into();
+    let mut answer = Output::new("answer", Kind::Text);
+    answer.when = When::PerTask.into();
+
+    let mut offering = Offering::new("answer", "Answer a request");
+    offering.does = "Say in one sentence what this offering does.".into();
+    offering.inputs = [request].into();
+    offering.outputs = [answer].into();
+
+    let mut draft =
+        Descriptor::new(Format::V1, "0.1.0", "Say in one sentence what the agent does.");
+    draft.offerings = [offering].into();
+    draft.refusals = "Say what the agent will not do.".into();
+    draft
+}

@@ -1,0 +1,66 @@
+//! The commands, each with its arguments.
+
+mod bytes;
+mod check;
+mod init;
+mod reference;
+mod sign;
+mod verify;
+
+use crate::{
+    context::{Context, GlobalArgs},
+    outcome::Outcome,
+};
+
+/// Check, sign, project and serve Agent Descriptors.
+#[derive(Debug, clap::Parser)]
+#[command(name = "agent-descriptor", version, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) global: GlobalArgs,
+}
+
+const AFTER_HELP: &str = "Exit status: 0 fine, 1 the input has an error or was refused, 2 the command could not run. `-` is stdin.";
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    /// Write a starter draft
+    Init(init::Init),
+    /// Check files, folders and JSON Lines streams
+    Check(check::Check),
+    /// Make a key: write its seed to a file and print its public key
+    Keygen(sign::Keygen),
+    /// Bind a draft to a key, and sign it
+    Sign(sign::Sign),
+    /// Succeed only if the signature is verified and each pin matches
+    Verify(verify::Verify),
+    /// Print the digest of a file's exact bytes
+    Digest(bytes::Digest),
+    /// Print the RFC 8785 form of any JSON value
+    Canonical(bytes::Canonical),
+    /// Explain a rule, or list them all
+    Explain(reference::Explain),
+    /// Print a JSON Schema
+    Schema(reference::Schema),
+    /// Print a shell's completion script
+    Completions(reference::Completions),
+}
+
+impl Command {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        match self {
+            Self::Init(command) => command.run(context),
+            Self::Check(command) => command.run(context),
+            Self::Keygen(command) => command.run(),
+            Self::Sign(command) => command.run(context),
+            Self::Verify(command) => command.run(context),
+            Self::Digest(command) => command.run(context),
+            Self::Canonical(command) => command.run(context),
+            Self::Explain(command) => command.run(),
+            Self::Schema(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! `explain`, `schema` and `completions`: what the tool says about itself.
+
+use std::fmt::Write;
+
+use agent_descriptor_checker::model::__private::nearest;
+use anyhow::{Context, anyhow};
+use clap::{CommandFactory, builder::PossibleValuesParser};
+
+use super::Cli;
+use crate::{
+    catalog::{self, SCHEMAS},
+    context::OutputArgs,
+    outcome::{Outcome, Status},
+    output,
+    render::text::citation,
+};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Explain {
+    /// A rule's name, as a finding shows it
+    rule: Option<String>,
+}
+
+impl Explain {
+    pub(crate) fn run(self) -> Outcome {
+        output::print(&self.rule.as_deref().map_or_else(|| Ok(list()), page)?)?;
+        Ok(Status::Fine)
+    }
+}
+
+fn list() -> String {
+    let width = catalog::rules().map(|rule| rule.name.len()).max().unwrap_or_default();
+    catalog::rules().fold(String::new(), |mut list, rule| {
+        let _ = writeln!(
+            list,
+            "{:width$}  {:7}  {}",
+            rule.name,
+            rule.severity.to_string(),
+            rule.summary()
+        );
+        list
+    })
+}
+
+fn page(name: &str) -> anyhow::Result<String> {
+    let rule = catalog::rules().find(|rule| rule.name == name).ok_or_else(|| {
+        match nearest(name, catalog::rules().map(|rule| rule.name)) {
+            Some(meant) => anyhow!("there is no rule `{name}`; did you mean `{meant}`?"),
+            None => anyhow!("there is no rule `{name}`; `agent-descriptor explain` lists them"),
+        }
+    })?;
+    Ok(format!(
+        "{name} ({}, {})\n\n{}\n",
+        rule.severity,
+        citation(rule.section),
+        rule.explanation()
+    ))
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Schema {
+    /// Which schema
+    #[arg(default_value = SCHEMAS[0].name, value_parser = PossibleValuesParser::new(SCHEMAS.iter().map(|schema| schema.name)))]
+    name: String,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Schema {
+    pub(crate) fn run(self) -> Outcome {
+        let schema = SCHEMAS
+            .iter()
+            .find(|schema| schema.name == self.name)
+            .context("there is no such schema")?;
+        self.output.write((schema.text)().as_bytes())
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Completions {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub(crate) fn run(self) -> Outcome {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "agent-descriptor", &mut script);
+        output::print_document(&script)?;
+        Ok(Status::Fine)
+    }
+}

@@ -1,0 +1,78 @@
+//! `keygen` and `sign`.
+
+use std::path::PathBuf;
+
+use agent_descriptor_checker::{self as checker, signing::SecretKey};
+use anyhow::{Context as _, anyhow};
+use zeroize::Zeroizing;
+
+use crate::{
+    context::{Context, OutputArgs, is_stdin},
+    key::KeyArgs,
+    outcome::{Outcome, Status},
+    output,
+};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Keygen {
+    /// The new file for the seed, which only its owner can read
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+impl Keygen {
+    pub(crate) fn run(self) -> Outcome {
+        if is_stdin(&self.output) {
+            return Err(anyhow!("a seed is never printed; give `-o` a file").into());
+        }
+        let mut bytes = Zeroizing::new([0; 32]);
+        getrandom::fill(&mut *bytes)
+            .map_err(|error| anyhow!(error))
+            .context("cannot get random bytes")?;
+        let key = SecretKey::from_bytes(&bytes);
+        let line = Zeroizing::new([key.to_seed().as_str(), "\n"].concat());
+        output::create_private_file(&self.output, line.as_bytes())?;
+        output::print(&format!("{}\n", key.public_key()))?;
+        Ok(Status::Fine)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Sign {
+    /// A draft, or a Descriptor that is bound to this key
+    file: PathBuf,
+    #[command(flatten)]
+    key: KeyArgs,
+    /// The name that the agent goes by. It can never change once bound
+    #[arg(long)]
+    handle: Option<String>,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Sign {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let key = self.key.required()?;
+        let input = context.read(&self.file)?;
+        let signed = checker::sign(&input.bytes, &key, self.handle.as_deref(), &context.options)
+            .map_err(|report| report.with_path(&input.name))?;
+
+        // The warnings are about the new bytes, so their places are in those.
+        let name = self
+            .output
+            .output
+            .as_ref()
+            .map_or("the signed document".into(), |path| path.to_string_lossy());
+        context.remember(name.to_string(), signed.bytes());
+        context.admit(&signed.report().clone().with_path(&name))?;
+        let status = self.output.write(signed.bytes())?;
+        if self.output.output.is_some() {
+            output::remark(&format!(
+                "Signed {name} as {}; its digest is {}",
+                signed.key(),
+                signed.digest()
+            ));
+        }
+        Ok(status)
+    }
+}

@@ -1,0 +1,157 @@
+//! What every command shares: the options, the clock and the inputs read so far.
+
+use std::{
+    cell::RefCell,
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use agent_descriptor_checker::{Options, Report, json::DEFAULT_MAX_BYTES};
+use anyhow::{Context as _, bail};
+use jiff::Timestamp;
+
+use crate::{
+    outcome::{Failure, Outcome, Status},
+    output,
+    render::{self, Format, Source},
+};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct GlobalArgs {
+    /// Use this time in place of the clock, for reproducible output
+    #[arg(long, global = true, value_name = "RFC3339")]
+    now: Option<Timestamp>,
+    /// Refuse any document larger than this
+    #[arg(long, global = true, value_name = "BYTES", default_value_t = DEFAULT_MAX_BYTES)]
+    max_bytes: usize,
+    /// Exit with 1 on a warning too
+    #[arg(long, global = true)]
+    deny_warnings: bool,
+}
+
+/// A document that was read, under the name by which findings refer to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Input {
+    pub(crate) name: String,
+    pub(crate) bytes: Rc<[u8]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Context {
+    pub(crate) options: Options,
+    pub(crate) deny_warnings: bool,
+    /// Kept so that findings can be shown with their source.
+    inputs: RefCell<Vec<Input>>,
+}
+
+impl Context {
+    pub(crate) fn new(arguments: &GlobalArgs) -> Self {
+        let now = arguments.now.unwrap_or_else(|| {
+            let now = Timestamp::now();
+            Timestamp::from_second(now.as_second()).unwrap_or(now)
+        });
+        let options = Options::new().with_max_bytes(arguments.max_bytes).with_now(now);
+        Self { options, deny_warnings: arguments.deny_warnings, inputs: RefCell::default() }
+    }
+
+    /// Reads a file, or stdin for `-`.
+    pub(crate) fn read(&self, path: &Path) -> anyhow::Result<Input> {
+        if is_stdin(path) && self.inputs.borrow().iter().any(|input| input.name == "-") {
+            bail!("`-` is given twice, and stdin holds one document");
+        }
+        Ok(self.remember(
+            path.to_string_lossy().into_owned(),
+            &read_limited(path, self.options.max_bytes)?,
+        ))
+    }
+
+    pub(crate) fn remember(&self, name: String, bytes: &[u8]) -> Input {
+        let input = Input { name, bytes: bytes.into() };
+        self.inputs.borrow_mut().push(input.clone());
+        input
+    }
+
+    fn findings_as_text(&self, report: &Report) -> String {
+        let inputs = self.inputs.borrow();
+        let sources: Vec<_> =
+            inputs.iter().map(|input| Source::new(&input.name, &input.bytes)).collect();
+        render::text::findings(report, &sources)
+    }
+
+    /// Shows findings beside a command's real result, on stderr.
+    pub(crate) fn tell(&self, report: &Report) {
+        output::aside(&self.findings_as_text(report));
+    }
+
+    /// Shows the warnings of a command that is about to write something, and stops it if they are denied.
+    pub(crate) fn admit(&self, report: &Report) -> Outcome<()> {
+        if Status::of(report, self.deny_warnings) != Status::Fine {
+            return Err(report.clone().into());
+        }
+        self.tell(report);
+        Ok(())
+    }
+
+    /// Prints the result of a command that judges something. A refusal is a result too.
+    pub(crate) fn judge(&self, format: Format, judgement: Outcome<(Report, String)>) -> Outcome {
+        let (report, summary) = match judgement {
+            Ok(judgement) => judgement,
+            Err(Failure::Refused(report)) => (report, String::new()),
+            Err(failure) => return Err(failure),
+        };
+        match format {
+            Format::Json => output::print(&render::json::line(&report))?,
+            Format::Text => output::print(
+                &(self.findings_as_text(&report) + &render::printable_lines(&summary)),
+            )?,
+        }
+        Ok(Status::of(&report, self.deny_warnings))
+    }
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
+    if is_stdin(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| cannot_read(path))?))
+}
+
+pub(crate) fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}
+
+/// Stops one byte past the limit, which is enough for the parser to refuse the document.
+pub(crate) fn read_limited(path: &Path, max_bytes: usize) -> anyhow::Result<Vec<u8>> {
+    const USUAL_SIZE: usize = 8192;
+    let mut bytes = Vec::with_capacity(USUAL_SIZE);
+    open(path)?
+        .take((max_bytes as u64).saturating_add(1))
+        .read_to_end(&mut bytes)
+        .with_context(|| cannot_read(path))?;
+    Ok(bytes)
+}
+
+/// `-o FILE`, for the commands that write one document.
+#[derive(Debug, clap::Args)]
+pub(crate) struct OutputArgs {
+    /// Write to this file, atomically, and not to stdout
+    #[arg(short, long = "output", value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    pub(crate) fn write(&self, bytes: &[u8]) -> Outcome {
+        match self.output.as_deref().filter(|path| !is_stdin(path)) {
+            Some(path) => output::replace_file(path, bytes)?,
+            None => output::print_document(bytes)?,
+        }
+        Ok(Status::Fine)
+    }
+}

@@ -1,0 +1,77 @@
+//! Finds the signing key. A seed is never an argument, where other users could read it.
+
+use std::{env, path::PathBuf};
+
+use agent_descriptor_checker::{
+    json::{self, Cause},
+    signing::SecretKey,
+};
+use anyhow::{Context, bail};
+use zeroize::Zeroizing;
+
+use crate::context::read_limited;
+
+const SEED_VARIABLE: &str = "AGENT_DESCRIPTOR_SEED";
+
+/// Room for a seed and any white space around it.
+const MAX_KEY_FILE_BYTES: usize = 4096;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct KeyArgs {
+    /// The file that holds the seed. A command that must sign also looks in `AGENT_DESCRIPTOR_SEED`
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+}
+
+impl KeyArgs {
+    /// The key of `--key`, for a command that signs only when asked to.
+    pub(crate) fn named(&self) -> anyhow::Result<Option<SecretKey>> {
+        let Some(path) = &self.key else { return Ok(None) };
+        if path.to_str().is_some_and(|text| SecretKey::from_seed(text).is_ok()) {
+            bail!(
+                "`--key` takes a file, never the seed itself; put it in a file or in {SEED_VARIABLE}"
+            );
+        }
+        let bytes = Zeroizing::new(read_limited(path, MAX_KEY_FILE_BYTES)?);
+        parse_seed(&bytes)
+            .map(Some)
+            .with_context(|| format!("{} does not hold a seed", path.display()))
+    }
+
+    /// The key of `--key`, or else of the environment.
+    pub(crate) fn available(&self) -> anyhow::Result<Option<SecretKey>> {
+        match env::var_os(SEED_VARIABLE).filter(|seed| self.key.is_none() && !seed.is_empty()) {
+            None => self.named(),
+            Some(seed) => parse_seed(&Zeroizing::new(seed.into_encoded_bytes()))
+                .map(Some)
+                .with_context(|| format!("{SEED_VARIABLE} does not hold a seed")),
+        }
+    }
+
+    pub(crate) fn required(&self) -> anyhow::Result<SecretKey> {
+        self.available()?.with_context(|| {
+            format!("no key to sign with: pass `--key FILE` or set {SEED_VARIABLE}; `agent-descriptor keygen` makes one")
+        })
+    }
+}
+
+fn parse_seed(bytes: &[u8]) -> anyhow::Result<SecretKey> {
+    let error = match SecretKey::from_seed(str::from_utf8(bytes).unwrap_or_default()) {
+        Ok(key) => return Ok(key),
+        Err(error) => error,
+    };
+    // The JSON parser knows the ways in which editors spoil a file.
+    match json::parse(bytes).as_ref().map_err(json::ParseError::cause) {
+        Err(cause @ (Cause::Utf16 | Cause::Utf32 | Cause::NotUtf8)) => bail!("{cause}"),
+        Err(Cause::Empty) => bail!("it is empty"),
+        Err(Cause::CodeFence) => {
+            bail!("it is wrapped in a Markdown code fence; keep the seed alone")
+        }
+        _ if bytes.trim_ascii().iter().any(|byte| b"#/".contains(byte))
+            && !bytes.starts_with(b"-") =>
+        {
+            bail!("it has a comment or other text; keep the seed alone")
+        }
+        _ => Err(error.into()),
+    }
+}

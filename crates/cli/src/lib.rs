@@ -1,0 +1,57 @@
+#![doc = include_str!("../README.md")]
+
+mod batch;
+#[doc(hidden)]
+pub mod catalog;
+mod commands;
+mod context;
+mod key;
+mod outcome;
+mod output;
+mod render;
+
+use std::{ffi::OsString, io::Write, process::ExitCode};
+
+use agent_descriptor_checker::redact;
+use clap::Parser;
+
+use crate::{
+    commands::Cli,
+    context::Context,
+    outcome::{Failure, Status},
+};
+
+/// Runs one command. The first argument is the program's name, as in `std::env::args_os`.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => return usage(&error).into(),
+    };
+    let context = Context::new(&cli.global);
+    let status = cli.command.run(&context).unwrap_or_else(|failure| match failure {
+        Failure::Refused(report) => {
+            context.tell(&report);
+            Status::Refused
+        }
+        Failure::CannotRun(error) => {
+            output::complain(&error);
+            Status::CannotRun
+        }
+    });
+    status.into()
+}
+
+/// clap echoes the argument that it did not expect, which may be a seed.
+fn usage(error: &clap::Error) -> Status {
+    if !error.use_stderr() {
+        // Help and the version: a closed pipe is no failure.
+        let _ = error.print();
+        return Status::Fine;
+    }
+    let _ = write!(
+        std::io::stderr(),
+        "{}",
+        render::printable_lines(&redact(&error.render().to_string()))
+    );
+    Status::CannotRun
+}

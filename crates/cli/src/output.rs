@@ -1,0 +1,115 @@
+//! Writing to the terminal and to files.
+
+use std::{
+    fs,
+    io::{self, IsTerminal, Write},
+    path::Path,
+};
+
+use agent_descriptor_checker::{redact, signing::SecretKey};
+use anyhow::{Context, bail};
+use tempfile::NamedTempFile;
+
+use crate::render;
+
+/// Writes to stdout, without colour unless it is a terminal. Returns false once nobody is reading.
+pub(crate) fn try_print(text: &str) -> anyhow::Result<bool> {
+    let mut stdout = anstream::stdout();
+    is_open(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+pub(crate) fn print(text: &str) -> anyhow::Result<()> {
+    try_print(text).map(drop)
+}
+
+/// Writes a document's exact bytes to stdout. A terminal gets the same JSON with its invisible
+/// characters escaped.
+pub(crate) fn print_document(bytes: &[u8]) -> anyhow::Result<()> {
+    let mut stdout = io::stdout().lock();
+    let written = if stdout.is_terminal() {
+        stdout.write_all(render::json::escape_hidden(&String::from_utf8_lossy(bytes)).as_bytes())
+    } else {
+        stdout.write_all(bytes)
+    };
+    is_open(written.and_then(|()| stdout.flush())).map(drop)
+}
+
+fn is_open(written: io::Result<()>) -> anyhow::Result<bool> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).context("cannot write to stdout"),
+    }
+}
+
+/// Writes rendered text to stderr. There is nowhere to report a failure of that.
+pub(crate) fn aside(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Writes one line to stderr, which may quote a path or a document.
+pub(crate) fn remark(line: &str) {
+    aside(&format!("{}\n", render::printable(&redact(line))));
+}
+
+pub(crate) fn complain(error: &anyhow::Error) {
+    remark(&format!("error: {error:#}"));
+}
+
+/// Replaces a file in one step, so that a reader or a crash sees the old bytes or the new.
+pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let write = || -> anyhow::Result<()> {
+        let existing = fs::metadata(path).ok();
+        // A device or a pipe cannot be replaced.
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return Ok(fs::write(path, bytes)?);
+        }
+        if existing.as_ref().is_some_and(|existing| existing.len() < 1024) && holds_a_seed(path) {
+            bail!("it holds a secret key, which would be lost");
+        }
+        // Through a symbolic link, the file that it points at is the one to replace.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let staged = stage(&target, bytes, 0o666)?;
+        if let Some(existing) = existing {
+            staged.as_file().set_permissions(existing.permissions())?;
+        }
+        staged.persist(target).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn holds_a_seed(path: &Path) -> bool {
+    fs::read_to_string(path)
+        .is_ok_and(|text| SecretKey::from_seed(&zeroize::Zeroizing::new(text)).is_ok())
+}
+
+/// Writes a file that only its owner can read, and never over one that exists.
+pub(crate) fn create_private_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let write =
+        || stage(path, bytes, 0o600)?.persist_noclobber(path).map_err(|failure| failure.error);
+    match write() {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            bail!("{} already exists, and a key is never written over a file", path.display())
+        }
+        written => written.map(drop).with_context(|| format!("cannot write {}", path.display())),
+    }
+}
+
+/// A temporary file beside `path` that holds `bytes`, safely on disk.
+fn stage(
+    path: &Path,
+    bytes: &[u8],
+    #[cfg_attr(not(unix), expect(unused_variables))] mode: u32,
+) -> io::Result<NamedTempFile> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Asked first, because tempfile's error would name its own random file.
+    fs::metadata(folder)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    let mut staged = builder.tempfile_in(folder)?;
+    staged.as_file_mut().write_all(bytes)?;
+    staged.as_file().sync_all()?;
+    Ok(staged)
+}

@@ -1,0 +1,6 @@
+//! The binary, run as a user runs it.
+#![cfg(test)]
+
+mod check;
+mod sandbox;
+mod sign;

@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+
+mod canonical;
+mod diagnose;
+mod digest;
+mod error;
+mod number;
+mod object;
+mod parse;
+mod pointer;
+mod pretty;
+mod serde_bridge;
+mod span;
+mod tree;
+
+pub use digest::{Digest, DigestError};
+pub use error::{Cause, ParseError};
+pub use number::Number;
+pub use object::{Member, Object};
+pub use parse::{BYTE_ORDER_MARK, DEFAULT_MAX_BYTES, MAX_DEPTH, parse, parse_with_limit};
+pub use pointer::{Pointer, PointerError};
+pub use serde_bridge::{ConvertError, to_node};
+pub use span::{Position, Span};
+pub use tree::{Node, Value};

@@ -1,0 +1,68 @@
+use std::ops::Range;
+
+use crate::BYTE_ORDER_MARK;
+
+/// A range of bytes in the source. A value that was built in code has an empty span at zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// The bytes from `start` up to `end`. The parser takes no source beyond `u32::MAX` bytes.
+    pub fn new(start: usize, end: usize) -> Self {
+        let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
+        Self { start: narrow(start), end: narrow(end) }
+    }
+
+    /// The offset of the first byte.
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    /// The offset just past the last byte.
+    pub fn end(self) -> usize {
+        self.end as usize
+    }
+
+    /// The span as an index into the source.
+    pub fn range(self) -> Range<usize> {
+        self.start()..self.end()
+    }
+}
+
+/// A place as an editor shows it. Both numbers start at 1, and a column counts characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    /// The line. LF, CRLF and a lone CR each end one.
+    pub line: usize,
+    /// The column. A byte-order mark takes none.
+    pub column: usize,
+}
+
+impl Position {
+    /// The position of the first byte.
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// The position of the byte at `offset`, or of the end if the source is shorter.
+    pub fn of(source: &[u8], offset: usize) -> Self {
+        Self::START.advanced(source, 0..offset)
+    }
+
+    /// The position at the end of `range`, given that this is the position at its start.
+    #[must_use]
+    pub fn advanced(mut self, source: &[u8], range: Range<usize>) -> Self {
+        for (index, byte) in source.iter().enumerate().take(range.end).skip(range.start) {
+            match byte {
+                b'\r' if source.get(index + 1) == Some(&b'\n') => {}
+                b'\n' | b'\r' => self = Self { line: self.line + 1, column: 1 },
+                // A UTF-8 continuation byte.
+                0x80..=0xBF => {}
+                _ if index == 0 && source.starts_with(BYTE_ORDER_MARK) => {}
+                _ => self.column += 1,
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,149 @@
+use std::borrow::Cow;
+
+use crate::{Number, Object, Span};
+
+/// A JSON value and its place in the source. Strings without escapes borrow from the source.
+///
+/// Nodes are equal when their values are: spans, member order and the spelling of numbers play no
+/// part.
+#[derive(Clone, Debug)]
+pub struct Node<'a> {
+    pub(crate) value: Value<'a>,
+    pub(crate) span: Span,
+}
+
+/// The six types of JSON.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value<'a> {
+    /// `null`.
+    Null,
+    /// `true` or `false`.
+    Bool(bool),
+    /// A number.
+    Number(Number<'a>),
+    /// A string, with escapes resolved.
+    String(Cow<'a, str>),
+    /// A list.
+    Array(Vec<Node<'a>>),
+    /// An object.
+    Object(Object<'a>),
+}
+
+impl<'a> Node<'a> {
+    /// The value.
+    pub fn value(&self) -> &Value<'a> {
+        &self.value
+    }
+
+    /// The value, for editing.
+    pub fn value_mut(&mut self) -> &mut Value<'a> {
+        &mut self.value
+    }
+
+    /// Where the value stands in the source.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// The text, if this is a string.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::String(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// The value, if this is `true` or `false`.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Value::Bool(flag) = self.value { Some(flag) } else { None }
+    }
+
+    /// The number, if this is one.
+    pub fn as_number(&self) -> Option<&Number<'a>> {
+        if let Value::Number(number) = &self.value { Some(number) } else { None }
+    }
+
+    /// The entries, if this is a list.
+    pub fn as_array(&self) -> Option<&[Self]> {
+        if let Value::Array(items) = &self.value { Some(items) } else { None }
+    }
+
+    /// The object, if this is one.
+    pub fn as_object(&self) -> Option<&Object<'a>> {
+        if let Value::Object(object) = &self.value { Some(object) } else { None }
+    }
+
+    /// The object, if this is one, for editing.
+    pub fn as_object_mut(&mut self) -> Option<&mut Object<'a>> {
+        if let Value::Object(object) = &mut self.value { Some(object) } else { None }
+    }
+
+    /// A member's value, if this is an object that has the member.
+    pub fn get(&self, name: &str) -> Option<&Self> {
+        self.as_object()?.get(name)
+    }
+
+    /// A member's text, if this is an object and the member is a string.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.get(name)?.as_str()
+    }
+
+    /// A member's entries: none unless this is an object and the member is a list.
+    pub fn items(&self, name: &str) -> &[Self] {
+        self.get(name).and_then(Self::as_array).unwrap_or_default()
+    }
+
+    /// The value's type in words, for a message: "a string", "a list".
+    pub fn type_name(&self) -> &'static str {
+        match self.value {
+            Value::Null => "null",
+            Value::Bool(_) => "a boolean",
+            Value::Number(_) => "a number",
+            Value::String(_) => "a string",
+            Value::Array(_) => "a list",
+            Value::Object(_) => "an object",
+        }
+    }
+
+    /// A copy that borrows nothing.
+    pub fn into_owned(self) -> Node<'static> {
+        let value = match self.value {
+            Value::Null => Value::Null,
+            Value::Bool(flag) => Value::Bool(flag),
+            Value::Number(number) => Value::Number(number.into_owned()),
+            Value::String(text) => Value::String(text.into_owned().into()),
+            Value::Array(items) => Value::Array(items.into_iter().map(Node::into_owned).collect()),
+            Value::Object(object) => Value::Object(object.into_owned()),
+        };
+        Node { value, span: self.span }
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl<'a> From<Value<'a>> for Node<'a> {
+    fn from(value: Value<'a>) -> Self {
+        Self { value, span: Span::default() }
+    }
+}
+
+macro_rules! node_from {
+    ($($source:ty => $variant:ident),* $(,)?) => {$(
+        impl<'a> From<$source> for Node<'a> {
+            fn from(value: $source) -> Self {
+                Value::$variant(value.into()).into()
+            }
+        }
+    )*};
+}
+
+node_from! {
+    bool => Bool,
+    u64 => Number,
+    Number<'a> => Number,
+    &'a str => String,
+    String => String,
+    Vec<Node<'a>> => Array,
+    Object<'a> => Object,
+}

@@ -1,0 +1,74 @@
+//! RFC 8785 against an independent implementation.
+#![cfg(test)]
+
+use agent_descriptor_json::{Node, parse};
+use proptest::{prelude::*, test_runner::RngSeed};
+use serde_json::Value;
+
+fn any_json() -> impl Strategy<Value = Value> {
+    let text =
+        "[a-c\"\\\\/\\x00-\\x20\\x7f\u{e9}\u{2028}\u{d7ff}\u{e000}\u{ffff}\u{10000}\u{1f600}]{0,5}";
+    let leaf = prop_oneof![
+        Just(Value::Null),
+        any::<bool>().prop_map(Value::from),
+        any::<i32>().prop_map(Value::from),
+        any::<u64>().prop_map(|bits| Value::from(f64::from_bits(bits))),
+        text.prop_map(Value::from),
+    ];
+    leaf.prop_recursive(4, 48, 6, move |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..5).prop_map(Value::from),
+            prop::collection::vec((text, inner), 0..6).prop_map(Value::from_iter),
+        ]
+    })
+}
+
+#[test]
+fn numbers_take_their_ecmascript_form() {
+    let root =
+        parse(b"[-0, 1.0, 1e21, 1e20, 1e-7, 0.000001, 9007199254740993, 5e-324, 1e-400]").unwrap();
+    let expected = "[0,1,1e+21,100000000000000000000,1e-7,0.000001,9007199254740992,5e-324,0]";
+    assert_eq!(root.to_canonical(), expected);
+}
+
+#[test]
+fn equality_ignores_order_and_spelling_but_no_value() {
+    let equal = |a: &str, b: &str| parse(a.as_bytes()).unwrap() == parse(b.as_bytes()).unwrap();
+    assert!(equal(r#"{"a":1,"b":"c"}"#, r#"{"b":"\u0063","a":1.0}"#));
+    for other in [r#"{"a":2}"#, r#"{"b":1}"#, r#"{"a":1,"b":1}"#, "[1]"] {
+        assert!(!equal(r#"{"a":1}"#, other), "{other}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 1000, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_canonical_form_agrees_with_the_oracle(value in any_json()) {
+        let text = serde_json::to_string_pretty(&value).unwrap();
+        let root = parse(text.as_bytes()).unwrap();
+        let expected = serde_json_canonicalizer::to_string(&value).unwrap();
+        prop_assert_eq!(&root.to_canonical(), &expected);
+        prop_assert_eq!(root.to_pretty(), format!("{text}\n"));
+        // Fails without serde_json's `float_roundtrip`.
+        prop_assert_eq!(serde_json::from_str::<Node<'_>>(&text).unwrap().to_canonical(), expected);
+        prop_assert_eq!(serde_json::to_value(&root).unwrap(), value);
+    }
+
+    #[test]
+    fn damaged_text_is_read_as_serde_json_reads_it_or_refused(
+        value in any_json(),
+        at in any::<prop::sample::Index>(),
+        byte in any::<u8>(),
+    ) {
+        let mut bytes = serde_json::to_vec(&value).unwrap();
+        *at.get_mut(&mut bytes) = byte;
+        match parse(&bytes) {
+            Ok(root) => prop_assert_eq!(root, serde_json::from_slice::<Node<'_>>(&bytes).unwrap()),
+            Err(error) => {
+                prop_assert!(error.span().end() <= bytes.len());
+                prop_assert!(serde_json::from_slice::<Node<'_>>(&bytes).is_err());
+            }
+        }
+    }
+}

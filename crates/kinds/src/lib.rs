@@ -1,0 +1,12 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod extension;
+mod kind;
+mod media_type;
+#[cfg(feature = "serde")]
+mod serialize;
+
+pub use error::{KindError, KindFault};
+pub use kind::Kind;
+pub use media_type::MediaType;

@@ -1,0 +1,99 @@
+//! Parsing, comparing and coarsening kinds.
+#![cfg(test)]
+
+use agent_descriptor_kinds::{Kind, KindFault, MediaType};
+use proptest::{prelude::*, test_runner::RngSeed};
+
+fn kind(text: &str) -> Kind {
+    text.parse().unwrap()
+}
+
+#[test]
+fn valid_kinds_have_a_normal_form_and_a_mode() {
+    for (text, normal, mode, is_file) in [
+        ("text", "text", "text/plain", false),
+        ("identifier", "identifier", "text/plain", false),
+        ("url", "url", "text/plain", false),
+        ("document", "document", "application/octet-stream", true),
+        ("Application/PDF", "application/pdf", "application/pdf", true),
+        ("a/vnd.b-c+json", "a/vnd.b-c+json", "a/vnd.b-c+json", true),
+        ("text/csv;Z=Up; Charset=\"UTF-8\"", "text/csv; charset=utf-8; z=Up", "text/csv", true),
+        ("text/csv; a=\"b c\"", "text/csv; a=\"b c\"", "text/csv", true),
+    ] {
+        let kind = kind(text);
+        assert_eq!(kind.to_string(), normal);
+        assert_eq!((kind.mode().as_str(), kind.is_file()), (mode, is_file), "{text}");
+    }
+}
+
+#[test]
+fn invalid_kinds_name_their_fault_and_what_was_meant() {
+    use KindFault::{Malformed, Unknown, Wildcard};
+    for (text, fault, suggestion) in [
+        ("", Unknown, None),
+        ("pdf", Unknown, Some("application/pdf")),
+        (".CSV", Unknown, Some("text/csv")),
+        ("Text", Unknown, Some("text")),
+        ("string", Unknown, Some("text")),
+        ("id", Unknown, Some("identifier")),
+        ("URI", Unknown, Some("url")),
+        ("file", Unknown, Some("document")),
+        ("image/*", Wildcard, Some("document")),
+        ("*/*", Wildcard, Some("document")),
+        ("text/", Malformed, None),
+        ("/plain", Malformed, None),
+        ("-a/b", Malformed, None),
+        ("a/b/c", Malformed, None),
+        ("text/plain ", Malformed, Some("text/plain")),
+        (" text/plain", Malformed, Some("text/plain")),
+        ("text/plain;", Malformed, Some("text/plain")),
+        ("text/plain\n", Malformed, Some("text/plain")),
+        ("text/plain; charset", Malformed, None),
+        ("text/plain; charset=", Malformed, None),
+        ("text/plain; a=\"\u{1b}\"", Malformed, None),
+        ("text/plain, text/csv", Malformed, None),
+    ] {
+        let error = text.parse::<Kind>().unwrap_err();
+        assert_eq!((error.fault(), error.suggestion()), (fault, suggestion), "{text:?}");
+    }
+}
+
+#[test]
+fn a_name_has_at_most_127_characters() {
+    assert!(format!("a/{}", "b".repeat(127)).parse::<Kind>().is_ok());
+    assert!(format!("a/{}", "b".repeat(128)).parse::<Kind>().is_err());
+}
+
+#[test]
+fn a_value_kind_is_not_a_media_type() {
+    let error = "text".parse::<MediaType>().unwrap_err();
+    assert_eq!((error.fault(), error.suggestion()), (KindFault::Malformed, Some("text/plain")));
+    assert_eq!("image/*".parse::<MediaType>().unwrap_err().fault(), KindFault::Wildcard);
+}
+
+#[test]
+fn a_kind_accepts_itself_and_document_accepts_any_file() {
+    for (wide, narrow, accepts) in [
+        ("document", "text/csv", true),
+        ("text/csv", "document", false),
+        ("text/csv; header=present", "TEXT/csv", true),
+        ("text/csv", "text/html", false),
+        ("text", "text/plain", false),
+        ("text", "url", false),
+        ("url", "url", true),
+    ] {
+        assert_eq!(kind(wide).accepts(&kind(narrow)), accepts, "{wide} {narrow}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_normal_form_reads_back(text in r#"[aA*]{1,2}/[bB+.]{1,3}( ?; ?[cC]{0,2}=?[dD "\\;é]{0,4}){0,2}"#) {
+        match text.parse::<Kind>() {
+            Ok(kind) => prop_assert_eq!(kind.as_str().parse::<Kind>(), Ok(kind)),
+            Err(error) => prop_assert!(error.suggestion().is_none_or(|meant| meant.parse::<Kind>().is_ok())),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! What happens to a buyer's content (6.9).
+
+use std::{borrow::Cow, collections::BTreeSet, num::NonZeroU64};
+
+use agent_descriptor_json::Node;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Serialize, Serializer};
+
+use crate::{
+    Fault, List, Reading, Stated,
+    macros::{formatted_text, record, vocabulary},
+    reader::{Read, Reader},
+    spelling,
+};
+
+record! {
+    /// What happens to content that a buyer hands over, on the operator's word.
+    pub struct DataUse as "data-use declaration" {
+        optional {
+            /// The promises made. One that is left out is not made.
+            promises: Promises,
+            /// How long content is kept.
+            retention: Retention,
+            /// The services that content passes through. An empty list says that there are none.
+            processors: List<Processor>,
+            /// Where content may be processed and stored.
+            #[schemars(length(min = 1))]
+            processed_in: List<Jurisdiction> => read_jurisdictions,
+        }
+    }
+}
+
+impl DataUse {
+    /// Reads a declaration that stands alone, as the one behind `handling_ref` does.
+    pub fn read(root: &Node<'_>) -> Reading<Self> {
+        Reader::default().finish(root, read_whole)
+    }
+}
+
+pub(crate) fn read_whole(node: &Node<'_>, reader: &mut Reader) -> Option<DataUse> {
+    reader.whole("data_use", |reader| <DataUse as Read>::read(node, reader))
+}
+
+fn read_jurisdictions(node: &Node<'_>, reader: &mut Reader) -> Option<List<Jurisdiction>> {
+    // The empty set is a subset of every buyer's list, so it would pass every requirement.
+    let list = List::read(node, reader)?;
+    reader.valid(node, (!list.is_empty()).then_some(list), "one jurisdiction or more")
+}
+
+record! {
+    /// How long content is kept.
+    pub struct Retention as "retention" {
+        required {
+            /// The most days.
+            max_days: NonZeroU64,
+        }
+    }
+}
+
+record! {
+    /// A service that content passes through.
+    pub struct Processor as "processor" {
+        required {
+            /// The service's name.
+            service: String,
+        }
+        optional {
+            /// The service's domain name.
+            domain: String,
+            /// What it does with the content.
+            purpose: String,
+        }
+    }
+}
+
+formatted_text! {
+    /// A country's two-letter code, in lower case.
+    pub struct Jurisdiction {
+        expected: "two lower-case letters",
+        pattern: "^[a-z]{2}$",
+        valid: |text| text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_lowercase()),
+    }
+}
+
+vocabulary! {
+    /// A promise about a buyer's content.
+    pub enum Promise {
+        /// It trains no model.
+        NoTraining = "no_training",
+        /// It goes to nobody but the named processors.
+        NoThirdPartySharing = "no_third_party_sharing",
+        /// No person reads it.
+        NoHumanReading = "no_human_reading",
+    }
+}
+
+/// The promises that are made. A document spells each as a member whose value is `true`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Promises(BTreeSet<Promise>);
+
+impl Promises {
+    /// Whether this promise is made.
+    pub fn contains(&self, promise: Promise) -> bool {
+        self.0.contains(&promise)
+    }
+
+    /// Each promise that is made.
+    pub fn made(&self) -> impl Iterator<Item = Promise> {
+        self.0.iter().copied()
+    }
+}
+
+impl FromIterator<Promise> for Promises {
+    fn from_iter<I: IntoIterator<Item = Promise>>(promises: I) -> Self {
+        Self(promises.into_iter().collect())
+    }
+}
+
+impl Read for Promises {
+    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        let mut made = BTreeSet::new();
+        for member in reader.expect(node, node.as_object(), "an object")?.members() {
+            match (Promise::from_word(member.name()), member.value().as_bool()) {
+                (Some(promise), Some(true)) => drop(made.insert(promise)),
+                (Some(_), _) => {
+                    let expected = "`true`; leave out a promise that is not made";
+                    reader.report(member.value().span(), Fault::Invalid { expected });
+                }
+                (None, _) => {
+                    let nearest = spelling::nearest(member.name(), Promise::WORDS.iter().copied());
+                    reader.report(
+                        member.name_span(),
+                        Fault::OutsideVocabulary { words: Promise::WORDS, nearest },
+                    );
+                }
+            }
+        }
+        Some(Self(made))
+    }
+}
+
+impl Serialize for Promises {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.made().map(|promise| (promise, true)))
+    }
+}
+
+impl JsonSchema for Promises {
+    fn schema_name() -> Cow<'static, str> {
+        "Promises".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let made = serde_json::json!({ "description": "Present only when the promise is made.", "const": true });
+        let properties: serde_json::Map<_, _> =
+            Promise::WORDS.iter().map(|&word| (word.into(), made.clone())).collect();
+        json_schema!({ "type": "object", "properties": properties, "additionalProperties": false })
+    }
+}

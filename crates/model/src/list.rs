@@ -1,0 +1,106 @@
+//! The two collections of the model.
+
+use std::collections::BTreeMap;
+
+use agent_descriptor_json::Node;
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use crate::reader::{Read, Reader};
+
+/// A list that remembers the entries it could not read, so it never passes for complete or empty.
+///
+/// A lost entry is written as `null`, which reads back as lost.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(transparent)]
+#[schemars(inline, description = "")]
+pub struct List<T>(#[schemars(with = "Vec<T>")] Vec<Option<T>>);
+
+impl<T> List<T> {
+    /// The entries that could be read.
+    pub fn readable(&self) -> impl Iterator<Item = &T> + Clone {
+        self.0.iter().flatten()
+    }
+
+    /// The entries that could be read, each with its index in the document.
+    pub fn indexed(&self) -> impl Iterator<Item = (usize, &T)> + Clone {
+        self.0.iter().enumerate().filter_map(|(index, entry)| Some((index, entry.as_ref()?)))
+    }
+
+    /// How many entries could not be read.
+    pub fn lost(&self) -> usize {
+        self.0.iter().filter(|entry| entry.is_none()).count()
+    }
+
+    /// Whether the document says `[]`.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds an entry at the end.
+    pub fn push(&mut self, entry: T) {
+        self.0.push(Some(entry));
+    }
+}
+
+impl<T> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
+        Self(entries.into_iter().map(Some).collect())
+    }
+}
+
+impl<T: Read> Read for List<T> {
+    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        let entries = reader.expect(node, node.as_array(), "a list")?;
+        Some(Self(entries.iter().map(|entry| T::read(entry, reader)).collect()))
+    }
+}
+
+/// An object whose member names are the author's own, in the order written. It is read whole or
+/// not at all.
+#[derive(Clone, Debug, PartialEq, Eq, JsonSchema)]
+#[schemars(transparent, inline, description = "")]
+pub struct Map<T>(#[schemars(with = "BTreeMap<String, T>")] Vec<(String, T)>);
+
+impl<T> Map<T> {
+    /// The value under `name`.
+    pub fn get(&self, name: &str) -> Option<&T> {
+        self.entries().find_map(|(key, value)| (key == name).then_some(value))
+    }
+
+    /// Each name with its value.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+}
+
+/// Of two values with one name, the later is kept.
+impl<N: Into<String>, T> FromIterator<(N, T)> for Map<T> {
+    fn from_iter<I: IntoIterator<Item = (N, T)>>(entries: I) -> Self {
+        let mut map = Vec::<(String, T)>::new();
+        for (name, value) in entries {
+            let name = name.into();
+            map.retain(|(earlier, _)| *earlier != name);
+            map.push((name, value));
+        }
+        Self(map)
+    }
+}
+
+impl<T: Serialize> Serialize for Map<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.entries())
+    }
+}
+
+impl<T: Read> Read for Map<T> {
+    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        let members = reader.expect(node, node.as_object(), "an object")?.members();
+        // Collected first, so that every value's problems are reported.
+        let entries: Vec<_> = members
+            .iter()
+            .map(|member| Some((member.name().into(), T::read(member.value(), reader)?)))
+            .collect();
+        entries.into_iter().collect::<Option<_>>().map(Self)
+    }
+}

@@ -1,0 +1,199 @@
+//! Each macro turns one definition into a type, its reader, its writer and its JSON Schema.
+
+/// Defines an object. Its members come in four groups, each of which may be left out:
+///
+/// - `required`: a plain field. If it is absent or unreadable, the whole record is lost.
+/// - `expected`: a `Stated` field whose absence is a problem.
+/// - `optional`: a `Stated` field.
+/// - `later`: a `Stated` field from a later edition, which never has a problem.
+///
+/// A member is `field: Type`, with `as "name"` where JSON spells it differently, `or "alias"` for a
+/// second name that is read and never written, and `=> function` for a reader of its own.
+/// `also` lists known members that have no field. `check` names a method that tests the members
+/// against each other and returns what was expected.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __record {
+    (
+        $(#[$meta:meta])*
+        $vis:vis struct $name:ident as $noun:literal {
+            $(required { $($(#[$rm:meta])* $r:ident $(as $rw:literal)? $(or $ra:literal)?: $rt:ty $(=> $rf:path)?,)* })?
+            $(expected { $($(#[$em:meta])* $e:ident: $et:ty,)* })?
+            $(optional { $($(#[$om:meta])* $o:ident $(as $ow:literal)? $(or $oa:literal)?: $ot:ty $(=> $of:path)?,)* })?
+            $(later { $($(#[$lm:meta])* $l:ident: $lt:ty,)* })?
+            $(also { $($also:literal),* })?
+            $(check { $check:ident })?
+        }
+    ) => {
+        #[derive(Clone, Debug, PartialEq, ::serde::Serialize, ::schemars::JsonSchema)]
+        $(#[$meta])*
+        #[non_exhaustive]
+        $vis struct $name {
+            $($($(#[$rm])* $(#[serde(rename = $rw)])? $vis $r: $rt,)*)?
+            $($(
+                $(#[$em])*
+                #[serde(skip_serializing_if = "Stated::is_silent")]
+                $vis $e: Stated<$et>,
+            )*)?
+            $($(
+                $(#[$om])*
+                $(#[serde(rename = $ow)])?
+                #[serde(default, skip_serializing_if = "Stated::is_silent")]
+                $vis $o: Stated<$ot>,
+            )*)?
+            $($(
+                $(#[$lm])*
+                #[serde(default, skip_serializing_if = "Stated::is_silent")]
+                #[schemars(transform = $crate::__private::Lenient)]
+                $vis $l: Stated<$lt>,
+            )*)?
+        }
+
+        #[allow(clippy::new_without_default, dead_code, reason = "not every record needs it")]
+        impl $name {
+            /// A value with the members that it must have. It states nothing else.
+            $vis fn new($($($r: impl Into<$rt>,)*)? $($($e: impl Into<$et>,)*)?) -> Self {
+                Self {
+                    $($($r: $r.into(),)*)?
+                    $($($e: Stated::Is($e.into()),)*)?
+                    $($($o: Stated::Absent,)*)?
+                    $($($l: Stated::Absent,)*)?
+                }
+            }
+        }
+
+        impl $crate::__private::Read for $name {
+            fn read(node: &$crate::json::Node<'_>, reader: &mut $crate::__private::Reader) -> Option<Self> {
+                use $crate::{__first as first, __private::Read};
+
+                let mut members = reader.members(node, $noun)?;
+                $($(let $r = members.required(&[first!($($rw,)? stringify!($r)) $(, $ra)?], first!($($rf,)? <$rt as Read>::read));)*)?
+                $($(let $e = members.expected(&[stringify!($e)], <$et as Read>::read);)*)?
+                $($(let $o = members.optional(&[first!($($ow,)? stringify!($o)) $(, $oa)?], first!($($of,)? <$ot as Read>::read));)*)?
+                $($(let $l = members.later(&[stringify!($l)], <$lt as Read>::read);)*)?
+                members.finish(
+                    &[
+                        $($(first!($($rw,)? stringify!($r)), $($ra,)?)*)?
+                        $($(stringify!($e),)*)?
+                        $($(first!($($ow,)? stringify!($o)), $($oa,)?)*)?
+                        $($($also,)*)?
+                    ],
+                    &[$($(stringify!($l),)*)?],
+                );
+                let record = Self { $($($r: $r?,)*)? $($($e,)*)? $($($o,)*)? $($($l,)*)? };
+                $(if let Err(expected) = record.$check() {
+                    return reader.refuse(node, $crate::Fault::Invalid { expected });
+                })?
+                Some(record)
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __first {
+    ($first:expr $(, $rest:expr)?) => {
+        $first
+    };
+}
+
+/// Defines a closed vocabulary. Its words are ordered as they are listed.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __vocabulary {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$vm:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ::serde::Serialize, ::schemars::JsonSchema)]
+        #[non_exhaustive]
+        $vis enum $name {
+            $($(#[$vm])* #[serde(rename = $word)] $variant,)*
+        }
+
+        impl $name {
+            /// Every word of the vocabulary.
+            $vis const WORDS: &'static [&'static str] = &[$($word),*];
+
+            /// The word as a document spells it.
+            $vis fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)*
+                }
+            }
+
+            /// The value that a document spells this way.
+            $vis fn from_word(word: &str) -> Option<Self> {
+                match word {
+                    $($word => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl AsRef<str> for $name {
+            fn as_ref(&self) -> &str {
+                self.as_str()
+            }
+        }
+
+        impl ::std::fmt::Display for $name {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
+
+        impl $crate::__private::Read for $name {
+            fn read(node: &$crate::json::Node<'_>, reader: &mut $crate::__private::Reader) -> Option<Self> {
+                node.as_str().and_then(Self::from_word).or_else(|| reader.outside(node, Self::WORDS))
+            }
+        }
+    };
+}
+
+/// Defines text of a fixed form: how a message describes it, a schema pattern that admits at least
+/// all of it, and the test itself.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __formatted_text {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { expected: $expected:literal, pattern: $pattern:literal, valid: $valid:expr, }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ::serde::Serialize, ::schemars::JsonSchema)]
+        $vis struct $name(#[schemars(pattern($pattern))] String);
+
+        impl $name {
+            #[doc = concat!("`None` unless the text is ", $expected, ".")]
+            $vis fn new(text: &str) -> Option<Self> {
+                let valid: fn(&str) -> bool = $valid;
+                valid(text).then(|| Self(text.to_owned()))
+            }
+
+            /// The text.
+            $vis fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl AsRef<str> for $name {
+            fn as_ref(&self) -> &str {
+                self.as_str()
+            }
+        }
+
+        impl ::std::fmt::Display for $name {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+
+        impl $crate::__private::Read for $name {
+            fn read(node: &$crate::json::Node<'_>, reader: &mut $crate::__private::Reader) -> Option<Self> {
+                let text = reader.text(node)?;
+                reader.valid(node, Self::new(text), $expected)
+            }
+        }
+    };
+}
+
+pub(crate) use crate::{
+    __formatted_text as formatted_text, __record as record, __vocabulary as vocabulary,
+};

@@ -1,0 +1,189 @@
+use agent_descriptor_json::Node;
+use agent_descriptor_kinds::{Kind, MediaType};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Serialize;
+
+use crate::{
+    Delivers, Fault, List, Need, Reporting, Revisions, Stated,
+    macros::{record, vocabulary},
+    reader::{Read, Reader},
+    reporting, spelling,
+};
+
+record! {
+    /// One thing that the agent can be hired for.
+    pub struct Offering as "offering" {
+        required {
+            /// What a request calls this offering. Unique among the offerings.
+            id: String,
+            /// The offering's name, for people.
+            name: String,
+        }
+        optional {
+            /// What the offering does, in one sentence. `description` is read in its place.
+            does or "description": String,
+            /// What a task takes. An empty list says that it takes nothing.
+            inputs: List<Input>,
+            /// What a task returns.
+            outputs: List<Output>,
+            /// The stages of the work. They cannot be ordered on their own.
+            steps: List<Step>,
+            /// What a change to delivered work costs. Without it, revisions are refused.
+            revisions: Revisions,
+            /// Words to find the offering by.
+            tags: List<String>,
+            /// The media types taken, where the inputs' kinds do not say it.
+            #[schemars(with = "Vec<String>")]
+            input_modes: List<MediaType>,
+            /// The media types returned, where the outputs' kinds do not say it.
+            #[schemars(with = "Vec<String>")]
+            output_modes: List<MediaType>,
+            /// What must be in hand before work can start.
+            needs: List<Need>,
+            /// What the caller gets, and how.
+            delivers: Delivers,
+            /// How much the agent reports while it works.
+            reporting: Reporting => reporting::read_whole,
+        }
+        later {
+            /// How widely the offering applies. From a later edition.
+            scope: String,
+        }
+    }
+}
+
+record! {
+    /// Something that is furnished or named for each task.
+    pub struct Input as "input" {
+        required {
+            /// The input's name. Unique within its list.
+            name: String,
+            /// A media type for a file, or `text`, `identifier`, `url` or `document`.
+            #[schemars(schema_with = "kind_schema")]
+            kind: Kind,
+        }
+        optional {
+            /// Whether every task must have it. A member of a `one_of` group must not be required.
+            required: bool,
+            /// True when the agent reaches the input instead of being sent it.
+            external: bool,
+            /// The ways in which the operator accepts a grant of this input.
+            #[schemars(schema_with = "via_schema")]
+            via: List<Mechanism> => read_via,
+            /// The name of a group of inputs, of which at least one must arrive.
+            one_of: String,
+            /// The largest size taken, in bytes. A caller that has more sends nothing.
+            max_bytes: u64,
+            /// The parts of a run context that the agent reads.
+            fields: List<String>,
+        }
+    }
+}
+
+record! {
+    /// Something that a task returns.
+    pub struct Output as "output" {
+        required {
+            /// The output's name. Unique within its list.
+            name: String,
+            /// A media type for a file, or `text`, `identifier`, `url` or `document`.
+            #[schemars(schema_with = "kind_schema")]
+            kind: Kind,
+        }
+        optional {
+            /// Whether each task produces it, or it is kept up across tasks.
+            when: When,
+            /// True when it is the agent's working out rather than the deliverable.
+            working: bool,
+        }
+    }
+}
+
+record! {
+    /// One stage of an offering's work.
+    pub struct Step as "step" {
+        required {
+            /// What a revision's price calls this step.
+            id: String,
+        }
+        expected {
+            /// The step's name, for people.
+            name: String,
+        }
+        optional {
+            /// What the step does.
+            does: String,
+            /// What the step takes.
+            inputs: List<Input>,
+            /// What the step produces.
+            outputs: List<Output>,
+        }
+    }
+}
+
+vocabulary! {
+    /// When something is produced.
+    pub enum When {
+        /// Each task produces one.
+        PerTask = "per_task",
+        /// One is kept up across tasks.
+        Standing = "standing",
+    }
+}
+
+/// A way to make a grant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(extend("examples" = Mechanism::WORDS))]
+pub struct Mechanism(String);
+
+impl Mechanism {
+    /// The mechanisms that Agent SoW defines. Any other is kept as written.
+    pub const WORDS: &'static [&'static str] =
+        &["link", "mcp", "api_token", "oauth", "seat", "proxy"];
+
+    /// The mechanism with this name.
+    pub fn new(word: impl Into<String>) -> Self {
+        Self(word.into())
+    }
+}
+
+impl AsRef<str> for Mechanism {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Read for Mechanism {
+    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        let word = reader.text(node)?;
+        if !Self::WORDS.contains(&word) {
+            let nearest = spelling::nearest(word, Self::WORDS.iter().copied());
+            reader.report(node.span(), Fault::Unfamiliar { words: Self::WORDS, nearest });
+        }
+        Some(Self::new(word))
+    }
+}
+
+fn read_via(node: &Node<'_>, reader: &mut Reader) -> Option<List<Mechanism>> {
+    match node.as_array() {
+        None => Mechanism::read(node, reader).map(|only| List::from_iter([only])),
+        Some([]) => reader.refuse(node, Fault::Invalid { expected: "one mechanism or more" }),
+        Some(_) => List::read(node, reader),
+    }
+}
+
+fn via_schema(generator: &mut SchemaGenerator) -> Schema {
+    let one = generator.subschema_for::<Mechanism>();
+    json_schema!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 1 }] })
+}
+
+fn kind_schema(_: &mut SchemaGenerator) -> Schema {
+    let name = "[A-Za-z0-9][A-Za-z0-9!#$&^_.+-]{0,126}";
+    json_schema!({
+        "type": "string",
+        "anyOf": [
+            { "enum": ["text", "identifier", "url", "document"] },
+            { "pattern": format!("^{name}/{name}( *;.+)?$"), "examples": ["application/pdf", "application/json", "text/markdown"] },
+        ],
+    })
+}

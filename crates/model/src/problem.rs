@@ -1,0 +1,90 @@
+use agent_descriptor_json::Span;
+use agent_descriptor_kinds::KindError;
+
+/// A value together with everything that stood in the way of reading it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reading<T> {
+    /// The value, unless nothing of it could be read.
+    pub value: Option<T>,
+    /// The problems, in the order of the model's members.
+    pub problems: Vec<Problem>,
+}
+
+/// One thing that could not be read as written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The value at fault; for a missing member, the object that lacks it.
+    pub span: Span,
+    /// What the enclosing object is, in the chapter's word: `offering`, `input`.
+    pub record: &'static str,
+    /// The member of that object which was being read.
+    pub member: &'static str,
+    /// The enclosing declaration that is dropped whole because of this, if any.
+    pub drops: Option<&'static str>,
+    /// What is wrong.
+    pub fault: Fault,
+}
+
+/// The ways in which a member can be unreadable or suspect.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The object cannot be understood without this member.
+    Missing,
+    /// The text is empty, or only white space.
+    Blank,
+    /// The value has another JSON type.
+    WrongType {
+        /// The type that belongs here, in words.
+        expected: &'static str,
+        /// The type that is there, in words.
+        found: &'static str,
+    },
+    /// Something other than an object stands where a record belongs.
+    NotARecord {
+        /// The record that belongs here.
+        record: &'static str,
+        /// The type that is there, in words.
+        found: &'static str,
+    },
+    /// The word is not in the member's closed vocabulary.
+    OutsideVocabulary {
+        /// The vocabulary.
+        words: &'static [&'static str],
+        /// The word most like the one given.
+        nearest: Option<&'static str>,
+    },
+    /// The word is not in the member's open vocabulary. It is kept.
+    Unfamiliar {
+        /// The words that are defined.
+        words: &'static [&'static str],
+        /// The word most like the one given.
+        nearest: Option<&'static str>,
+    },
+    /// The text is not a kind, or not a media type.
+    Kind(KindError),
+    /// The value has the right type and the wrong form.
+    Invalid {
+        /// What belongs here, in words.
+        expected: &'static str,
+    },
+    /// An unknown member is one slip from a known member that is absent. It is ignored.
+    Misspelt {
+        /// The known member.
+        known: &'static str,
+    },
+    /// An unknown member, in a format that allows none.
+    Unknown {
+        /// The members that the object may have.
+        known: &'static [&'static str],
+    },
+}
+
+impl Fault {
+    /// Whether something that the author wrote is lost because of it.
+    pub(crate) fn loses_a_value(&self) -> bool {
+        !matches!(self, Self::Unfamiliar { .. } | Self::Misspelt { .. })
+    }
+}

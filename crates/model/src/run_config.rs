@@ -1,0 +1,196 @@
+//! What a job may set (6.2, 5.8).
+
+use std::{borrow::Cow, fmt};
+
+use agent_descriptor_json::{ConvertError, Digest, Node, Number, Object, Value, to_node};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Serialize;
+
+use crate::{
+    Fault, List, Map, Stated,
+    macros::{record, vocabulary},
+    reader::{Read, Reader},
+};
+
+record! {
+    /// What a run config may set for this agent.
+    pub struct RunConfig as "run config" {
+        optional {
+            /// The settings. Nothing else can be set, at any layer.
+            settings: List<Setting>,
+            /// The models that the author tested. They should be among those that `model` allows.
+            tested_models: List<String>,
+            /// The author's named run configs.
+            named: List<NamedConfig>,
+            /// Whether a saved run's step can be replayed without calling a model. Absent means no.
+            replay: bool,
+        }
+    }
+}
+
+impl RunConfig {
+    /// The name of the setting that chooses the AI model.
+    pub const MODEL: &'static str = "model";
+
+    /// The setting with this name.
+    pub fn setting(&self, name: &str) -> Option<&Setting> {
+        self.settings.readable().find(|setting| setting.name == name)
+    }
+
+    /// Whether `model` is one that the author tested.
+    pub fn is_tested(&self, model: &SettingValue) -> bool {
+        matches!(model, SettingValue::Word(model) if self.tested_models.readable().any(|tested| tested == model))
+    }
+}
+
+record! {
+    /// A choice that is made for each job. Never a credential, key, address or account.
+    pub struct Setting as "setting" {
+        required {
+            /// The setting's name. Unique in the block.
+            name: String,
+            /// How closer layers may change it.
+            kind: SettingKind,
+            /// The value when no layer gives one. For a rule, a number is also the ceiling.
+            default: SettingValue => read_default,
+        }
+        optional {
+            /// The values that the agent can use. A rule whose values are words must have it.
+            allowed: List<SettingValue>,
+            /// Whether a sender who does not own the agent may set it. Absent means no.
+            job_may_set: bool,
+        }
+    }
+}
+
+fn read_default(node: &Node<'_>, reader: &mut Reader) -> Option<SettingValue> {
+    match node.value() {
+        Value::Null => reader.refuse(node, Fault::WrongType { expected: "a value", found: "null" }),
+        _ => Some(node.into()),
+    }
+}
+
+vocabulary! {
+    /// How closer layers may change a setting.
+    pub enum SettingKind {
+        /// The closest layer's value wins.
+        Preference = "preference",
+        /// A closer layer may only tighten it.
+        Rule = "rule",
+    }
+}
+
+record! {
+    /// A set of values that the author has named.
+    pub struct NamedConfig as "named run config" {
+        required {
+            /// The run config's name. Unique in the block.
+            name: String,
+            /// A value for each of some declared settings.
+            settings: Map<SettingValue>,
+        }
+        optional {
+            /// `sha256:` and the hash of this entry's RFC 8785 form without `digest`. `check` prints it.
+            digest: String,
+        }
+    }
+}
+
+impl NamedConfig {
+    /// The digest that belongs to an entry of `named`, unknown members included.
+    pub fn digest_of(entry: &Object<'_>) -> Digest {
+        let mut canonical = String::new();
+        entry.write_canonical_without("digest", &mut canonical);
+        Digest::of(canonical.as_bytes())
+    }
+
+    /// The same entry with its right `digest`, for a draft that is built in code.
+    pub fn digested(mut self) -> Result<Self, ConvertError> {
+        self.digest =
+            to_node(&self)?.as_object().map(|entry| Self::digest_of(entry).to_string()).into();
+        Ok(self)
+    }
+}
+
+/// The value of a setting.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum SettingValue {
+    /// A string.
+    Word(String),
+    /// A number.
+    Number(Number<'static>),
+    /// `true` or `false`.
+    Flag(bool),
+    /// A list, an object or `null`. No rule can be of this type.
+    Other(Node<'static>),
+}
+
+impl SettingValue {
+    /// The value's JSON type in words. Values of one type have the same words.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Word(_) => "a string",
+            Self::Number(_) => "a number",
+            Self::Flag(_) => "a boolean",
+            Self::Other(node) => node.type_name(),
+        }
+    }
+}
+
+impl From<&Node<'_>> for SettingValue {
+    fn from(node: &Node<'_>) -> Self {
+        match node.value() {
+            Value::String(word) => Self::Word(word.to_string()),
+            Value::Number(number) => Self::Number(number.clone().into_owned()),
+            Value::Bool(flag) => Self::Flag(*flag),
+            _ => Self::Other(node.clone().into_owned()),
+        }
+    }
+}
+
+impl From<&str> for SettingValue {
+    fn from(word: &str) -> Self {
+        Self::Word(word.to_owned())
+    }
+}
+
+impl From<u64> for SettingValue {
+    fn from(number: u64) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl From<bool> for SettingValue {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+/// The canonical JSON of the value, so two values display alike exactly when they are equal.
+impl fmt::Display for SettingValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match self {
+            Self::Word(word) => Node::from(word.as_str()).to_canonical(),
+            Self::Number(number) => Node::from(number.clone()).to_canonical(),
+            Self::Flag(flag) => flag.to_string(),
+            Self::Other(node) => node.to_canonical(),
+        })
+    }
+}
+
+impl Read for SettingValue {
+    fn read(node: &Node<'_>, _: &mut Reader) -> Option<Self> {
+        Some(node.into())
+    }
+}
+
+impl JsonSchema for SettingValue {
+    fn schema_name() -> Cow<'static, str> {
+        "SettingValue".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "description": "A setting's value: usually a string, a number, or true or false." })
+    }
+}

@@ -1,0 +1,200 @@
+//! What the agent is made of, what it reaches and how much it takes on (6.2, extensions).
+
+use std::{borrow::Cow, fmt};
+
+use agent_descriptor_json::{Node, Number};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Serialize, Serializer, ser::SerializeStruct};
+
+use crate::{
+    Stated,
+    macros::{record, vocabulary},
+    reader::{Read, Reader},
+};
+
+record! {
+    /// What the agent is made of, on the operator's word.
+    pub struct Shape as "shape" {
+        optional {
+            /// The harness or framework that runs the agent.
+            harness: String,
+            /// The AI model that it uses.
+            model: String,
+            /// Who decides the steps of the work.
+            steps: StepChoice,
+            /// Whether it remembers earlier tasks.
+            memory: Memory,
+            /// Whether its tools are settled before it runs.
+            tools_runtime: ToolsRuntime,
+            /// True when several processes answer as one identity.
+            fleet: bool,
+            /// How it is built.
+            kind: AgentKind,
+        }
+    }
+}
+
+vocabulary! {
+    /// Who decides the steps of the work.
+    pub enum StepChoice {
+        /// The author did.
+        Fixed = "fixed",
+        /// The agent does, as it goes.
+        Chosen = "chosen",
+    }
+}
+
+vocabulary! {
+    /// Whether an agent remembers earlier tasks.
+    pub enum Memory {
+        /// It does.
+        Keeps = "keeps",
+        /// Each task starts from nothing.
+        StartsClean = "starts_clean",
+    }
+}
+
+vocabulary! {
+    /// Whether an agent's tools are settled before it runs.
+    pub enum ToolsRuntime {
+        /// They are.
+        Fixed = "fixed",
+        /// It finds tools as it goes.
+        Discovered = "discovered",
+    }
+}
+
+vocabulary! {
+    /// How an agent is built.
+    pub enum AgentKind {
+        /// A harness as it comes.
+        BareHarness = "bare-harness",
+        /// A harness with a plugin.
+        PluginOnHarness = "plugin-on-harness",
+        /// Code written for the mesh.
+        MeshCoded = "mesh-coded",
+        /// Another party's framework.
+        ThirdPartyFramework = "third-party-framework",
+    }
+}
+
+record! {
+    /// A system that is bound once, at deployment, and used across tasks.
+    pub struct System as "system" {
+        required {
+            /// The system's name, never its address. `role` is an old name for this member.
+            name or "role": String,
+        }
+        optional {
+            /// What the agent may do there.
+            access: SystemAccess,
+            /// What the access is for.
+            needs: String,
+        }
+    }
+}
+
+vocabulary! {
+    /// Levels of access to a system, least first.
+    pub enum SystemAccess {
+        /// The agent looks.
+        Read = "read",
+        /// The agent changes data.
+        Write = "write",
+        /// The agent sets actions off.
+        Trigger = "trigger",
+    }
+}
+
+record! {
+    /// The ceilings for each caller.
+    pub struct Limits as "limits" {
+        optional {
+            /// The most requests in an hour.
+            requests_per_hour: Ceiling,
+            /// The most that is spent on models in a day.
+            model_budget_per_day: Ceiling,
+            /// What happens beyond the ceilings.
+            past_them: String,
+        }
+    }
+}
+
+/// A ceiling: a number, or in later editions `{most, decided_by}`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ceiling {
+    /// The highest value allowed.
+    pub most: Number<'static>,
+    /// Who set it.
+    pub decided_by: Stated<String>,
+}
+
+impl From<u64> for Ceiling {
+    fn from(most: u64) -> Self {
+        Self { most: most.into(), decided_by: Stated::Absent }
+    }
+}
+
+impl fmt::Display for Ceiling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.most.fmt(f)
+    }
+}
+
+fn read_most(node: &Node<'_>, reader: &mut Reader) -> Option<Number<'static>> {
+    let number = reader.expect(node, node.as_number(), "a number")?;
+    reader.valid(
+        node,
+        (number.as_f64() >= 0.0).then(|| number.clone().into_owned()),
+        "zero or more",
+    )
+}
+
+impl Read for Ceiling {
+    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        if node.as_object().is_none() {
+            return Some(Self { most: read_most(node, reader)?, decided_by: Stated::Absent });
+        }
+        let mut members = reader.members(node, "ceiling")?;
+        let most = members.required(&["most"], read_most);
+        let decided_by = members.optional(&["decided_by"], String::read);
+        members.finish(&["most", "decided_by"], &[]);
+        Some(Self { most: most?, decided_by })
+    }
+}
+
+impl Serialize for Ceiling {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Some(decided_by) = self.decided_by.get() else {
+            return self.most.serialize(serializer);
+        };
+        let mut object = serializer.serialize_struct("Ceiling", 2)?;
+        object.serialize_field("most", &self.most)?;
+        object.serialize_field("decided_by", decided_by)?;
+        object.end()
+    }
+}
+
+impl JsonSchema for Ceiling {
+    fn schema_name() -> Cow<'static, str> {
+        "Ceiling".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "A ceiling: a number, or in later editions an object that also says who set it.",
+            "anyOf": [
+                { "type": "number", "minimum": 0 },
+                {
+                    "type": "object",
+                    "required": ["most"],
+                    "properties": {
+                        "most": { "description": "The highest value allowed.", "type": "number", "minimum": 0 },
+                        "decided_by": { "description": "Who set it.", "type": "string" },
+                    },
+                },
+            ],
+        })
+    }
+}

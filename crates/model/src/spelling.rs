@@ -1,0 +1,45 @@
+//! Guesses at what a misspelt word was meant to be.
+
+/// The letters and digits of a name, in lower case: `agentVersion` and `agent_version` agree.
+fn letters(name: &str) -> impl DoubleEndedIterator<Item = char> + Clone {
+    name.chars()
+        .filter(|letter| !matches!(letter, '_' | '-' | ' '))
+        .map(|letter| letter.to_ascii_lowercase())
+}
+
+/// Whether `name` is `known` but for its case and separators, or one wrong, missing, extra or
+/// swapped letter.
+pub(crate) fn is_slip(name: &str, known: &str) -> bool {
+    /// Shorter names are one edit from too many honest words.
+    const SHORTEST: usize = 4;
+    // One slip cannot change both ends.
+    if letters(name).next() != letters(known).next()
+        && letters(name).next_back() != letters(known).next_back()
+    {
+        return false;
+    }
+    let (name_length, known_length) = (letters(name).count(), letters(known).count());
+    if known_length < SHORTEST || name_length.abs_diff(known_length) > 1 {
+        return letters(name).eq(letters(known));
+    }
+    strsim::osa_distance(&letters(name).collect::<String>(), &letters(known).collect::<String>())
+        <= 1
+}
+
+/// The word most like `given`, if any is much like it.
+pub fn nearest<'w>(given: &str, words: impl IntoIterator<Item = &'w str>) -> Option<&'w str> {
+    const LIKE_ENOUGH: f64 = 0.75;
+    const LONGEST_WORD: usize = 64;
+    let given: String = letters(given).take(LONGEST_WORD).collect();
+    words
+        .into_iter()
+        .map(|word| {
+            (
+                strsim::jaro_winkler(&given, &letters(word).take(LONGEST_WORD).collect::<String>()),
+                word,
+            )
+        })
+        .filter(|(likeness, _)| *likeness >= LIKE_ENOUGH)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, word)| word)
+}

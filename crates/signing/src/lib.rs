@@ -1,0 +1,15 @@
+#![doc = include_str!("../README.md")]
+
+mod key;
+mod nkey;
+mod signature;
+mod tagged;
+
+pub use agent_descriptor_json as json;
+pub use key::{PublicKey, SecretKey};
+pub use nkey::KeyError;
+pub use signature::{Signature, SignatureError};
+pub use tagged::{
+    DESCRIPTOR_STATEMENT, EntryFault, MAX_ENTRIES, SignError, VerifyError, entries, sign,
+    signed_bytes, verify,
+};
