@@ -10,7 +10,7 @@ use crate::{
     document::Document,
     findings::{Findings, quoted},
     rule::declare_rules,
-    rules::{bytes, signature},
+    rules::{bytes, members::SUBJECT_INVALID, signature},
 };
 
 declare_rules! {
@@ -30,7 +30,7 @@ declare_rules! {
     /// Example: `sign` on a draft that a reviewer has signed under another tag.
     ///
     /// Use instead: other signatures made after the document is bound.
-    OTHER_SIGNATURES_STALE("other-signatures-stale", Warning, "6.6") => "ask their signers to sign the new document";
+    pub OTHER_SIGNATURES_STALE("other-signatures-stale", Warning, "6.6") => "ask their signers to sign the new document";
 }
 
 /// Binds a draft to `key` and `handle` without signing it. Any earlier statement is removed.
@@ -109,6 +109,11 @@ fn rewrite(
 
 fn check_subject(document: &Document<'_>, id: &str, handle: Option<&str>) -> Vec<Finding> {
     let mut findings = Findings::new(document);
+    if handle.is_some_and(|handle| handle.trim().is_empty()) {
+        findings
+            .report(&SUBJECT_INVALID, "", "the handle is blank, and could never be changed")
+            .help("give a handle, or none at all");
+    }
     if let Some(subject) = document.root().get("subject") {
         for (member, wanted) in [("id", Some(id)), ("handle", handle)] {
             let Some(wanted) = wanted.filter(|wanted| subject.text(member) != Some(wanted)) else {

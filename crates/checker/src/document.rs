@@ -1,4 +1,4 @@
-use std::cell::OnceCell;
+use std::{borrow::Cow, cell::OnceCell};
 
 use agent_descriptor_json::{Member, Node, Pointer, Position, Span, Value, parse_with_limit};
 
@@ -6,6 +6,9 @@ use crate::{Finding, Place, rules::bytes, scan};
 
 /// How far apart the remembered positions are. No place costs a longer walk than this.
 const CHECKPOINT_BYTES: usize = 256;
+
+/// Every finding under a member repeats its name, so a huge name would multiply into the report.
+const MAX_POINTER_BYTES: usize = 512;
 
 /// Any parsed JSON document, able to say where its values are.
 #[derive(Debug)]
@@ -69,21 +72,23 @@ impl<'a> Document<'a> {
         let index = span.start() / CHECKPOINT_BYTES;
         let checkpoint = checkpoints.get(index).unwrap_or(&Position::START);
         let position = checkpoint.advanced(self.bytes, index * CHECKPOINT_BYTES..span.start());
-        place(self.name, position, span, &self.root.pointer_at(span.start()))
+        place(self.name, position, span, self.root.steps_to(span.start()))
     }
 }
 
-/// A pointer stops short of a member whose name is a credential.
-pub(crate) fn place(
+/// A pointer stops short of a member whose name is a credential, or would make it too long.
+pub(crate) fn place<'s>(
     name: Option<&str>,
     position: Position,
     span: Span,
-    pointer: &Pointer,
+    steps: impl Iterator<Item = Cow<'s, str>>,
 ) -> Place {
-    let pointer = pointer
-        .steps()
-        .take_while(|step| !scan::has_credential(step))
-        .fold(Pointer::root(), Pointer::child);
+    let mut length = 0;
+    let shown = steps.take_while(|step| {
+        length += step.len();
+        length <= MAX_POINTER_BYTES && !scan::has_credential(step)
+    });
+    let pointer = shown.fold(Pointer::root(), Pointer::child);
     Place { pointer, line: position.line, column: position.column, span, ..Place::whole(name) }
 }
 

@@ -9,11 +9,16 @@ use crate::{
     document::{Document, Locate},
     redact,
     rule::declare_rules,
+    rules::leaks::holds_a_credential,
 };
 
 /// The most findings kept for a document. A megabyte of `0,0,0` would otherwise take hundreds of
 /// megabytes to describe.
 const MAX_FINDINGS: usize = 20_000;
+
+/// How many characters of a value, and of each name in a list, a message shows.
+const LONGEST_VALUE: usize = 200;
+const LONGEST_NAME: usize = 80;
 
 declare_rules! {
     /// A document has more than 20,000 findings, and the rest are only counted.
@@ -123,20 +128,38 @@ impl Reported<'_> {
 
 /// A document's text as a message may show it: in quotes, without credentials, and not too long.
 pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 200;
-    let text = redact(text);
-    match text.char_indices().nth(LONGEST) {
-        Some((cut, _)) => Node::from(format!("{}…", &text[..cut])).to_canonical(),
-        None => Node::from(&*text).to_canonical(),
+    Node::from(shortened(text, LONGEST_VALUE)).to_canonical()
+}
+
+/// Any value as a message may show it. `name` is that of the member which holds it.
+pub fn shown(name: &str, value: &Node<'_>) -> String {
+    if holds_a_credential(name, value) {
+        return "[redacted]".into();
+    }
+    value.as_str().map_or_else(|| shortened(&value.to_canonical(), LONGEST_VALUE), quoted)
+}
+
+/// The start of the text. The scan looks well past the cut, so that no credential is cut before it
+/// is recognised.
+fn shortened(text: &str, characters: usize) -> String {
+    const SCANNED_BYTES: usize = 2048;
+    let scanned = &text[..text.floor_char_boundary(SCANNED_BYTES)];
+    let shown = redact(scanned);
+    match shown.char_indices().nth(characters) {
+        None if scanned.len() == text.len() => shown.into_owned(),
+        cut => format!("{}…", &shown[..cut.map_or(shown.len(), |(cut, _)| cut)]),
     }
 }
 
 /// Names for a message, each in backticks: "`a`, `b`", or "none".
 pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    const MOST: usize = 30;
+    const MOST: usize = 20;
     let mut names = names.into_iter();
-    let mut shown: Vec<_> =
-        names.by_ref().take(MOST).map(|name| format!("`{}`", name.as_ref())).collect();
+    let mut shown: Vec<_> = names
+        .by_ref()
+        .take(MOST)
+        .map(|name| format!("`{}`", shortened(name.as_ref(), LONGEST_NAME)))
+        .collect();
     if names.next().is_some() {
         shown.push("and more".into());
     }

@@ -11,6 +11,7 @@ mod report;
 mod rule;
 mod rules;
 mod scan;
+mod succession;
 
 pub use agent_descriptor_json as json;
 pub use agent_descriptor_kinds as kinds;
@@ -25,19 +26,22 @@ pub use report::{Report, SignatureState, State};
 pub use rule::{Rule, Severity};
 pub use rules::rules;
 pub use scan::redact;
+pub use succession::{Succession, compare_versions};
 
 /// What the other `agent-descriptor` crates need to write rules of their own. It is no part of the
 /// public API and may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
+        binding::OTHER_SIGNATURES_STALE,
         document::{Document, Locate},
-        findings::{Findings, Reported, listed, quoted},
+        findings::{Findings, Reported, listed, quoted, shown},
         rules::{
-            access::check_access,
-            hidden::is_hidden,
-            leaks::{check_credentials, secret_spans},
-            own_format::{FILE_INVALID, read_own_format},
+            access::{check_access, has_binding},
+            declarations::{GUEST_SELLS, SEALING_WITHOUT_KEY},
+            hidden::{escape, is_hidden},
+            leaks::{check_credentials, check_signable, secret_spans},
+            other_formats::{FILE_INVALID, read_foreign_format, read_own_format},
         },
         scan::without_addresses,
     };

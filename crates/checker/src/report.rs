@@ -1,7 +1,7 @@
 use std::{borrow::Cow, fmt};
 
 use agent_descriptor_json::Digest;
-use agent_descriptor_model::{__private::schema_for, __vocabulary as vocabulary};
+use agent_descriptor_model::{__private::schema_of, __vocabulary as vocabulary};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -80,7 +80,7 @@ impl Report {
 
     /// The JSON Schema (2020-12) of a report, as indented JSON.
     pub fn schema() -> String {
-        format!("{:#}\n", schema_for::<Wire<'_>>().as_value())
+        schema_of::<Wire<'_>>()
     }
 }
 

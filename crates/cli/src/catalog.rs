@@ -3,6 +3,7 @@
 //! It is public for the workspace's `xtask` alone.
 
 use agent_descriptor_checker::{Report, Rule, model::Descriptor};
+use agent_descriptor_projections::schema;
 
 /// A JSON Schema that `schema` prints and `schemas/` holds.
 #[derive(Debug)]
@@ -23,9 +24,17 @@ pub const SCHEMAS: &[Schema] = &[
         text: Descriptor::schema,
     },
     Schema { name: "report", file: "report.schema.json", text: Report::schema },
+    Schema { name: "deployment", file: "deployment.schema.json", text: schema::deployment },
+    Schema {
+        name: "sow-reference",
+        file: "sow-reference.schema.json",
+        text: schema::sow_reference,
+    },
+    Schema { name: "registration", file: "registration.schema.json", text: schema::registration },
+    Schema { name: "manifest", file: "capability-manifest.schema.json", text: schema::manifest },
 ];
 
 /// Every rule, in the order of the rules page.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    agent_descriptor_checker::rules()
+    agent_descriptor_checker::rules().chain(agent_descriptor_projections::rules())
 }

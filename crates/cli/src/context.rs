@@ -8,7 +8,7 @@ use std::{
     rc::Rc,
 };
 
-use agent_descriptor_checker::{Options, Report, json::DEFAULT_MAX_BYTES};
+use agent_descriptor_checker::{Conforming, Options, Report, json::DEFAULT_MAX_BYTES};
 use anyhow::{Context as _, bail};
 use jiff::Timestamp;
 
@@ -42,6 +42,7 @@ pub(crate) struct Input {
 #[derive(Debug)]
 pub(crate) struct Context {
     pub(crate) options: Options,
+    pub(crate) now: Timestamp,
     pub(crate) deny_warnings: bool,
     /// Kept so that findings can be shown with their source.
     inputs: RefCell<Vec<Input>>,
@@ -54,7 +55,7 @@ impl Context {
             Timestamp::from_second(now.as_second()).unwrap_or(now)
         });
         let options = Options::new().with_max_bytes(arguments.max_bytes).with_now(now);
-        Self { options, deny_warnings: arguments.deny_warnings, inputs: RefCell::default() }
+        Self { options, now, deny_warnings: arguments.deny_warnings, inputs: RefCell::default() }
     }
 
     /// Reads a file, or stdin for `-`.
@@ -66,6 +67,29 @@ impl Context {
             path.to_string_lossy().into_owned(),
             &read_limited(path, self.options.max_bytes)?,
         ))
+    }
+
+    /// Reads a Descriptor, and refuses one that has an error.
+    pub(crate) fn descriptor(&self, path: &Path) -> Outcome<Conforming> {
+        self.conforming(&self.read(path)?)
+    }
+
+    pub(crate) fn conforming(&self, input: &Input) -> Outcome<Conforming> {
+        match Conforming::check(&*input.bytes, &self.options) {
+            Ok(descriptor) => Ok(descriptor.named(&input.name)),
+            Err(report) => Err(report.with_path(&input.name).into()),
+        }
+    }
+
+    /// Reads a file with one of the libraries' `parse` functions, which all take these arguments.
+    pub(crate) fn parse<T>(
+        &self,
+        path: &Path,
+        parse: fn(Option<&str>, &[u8], &Options) -> Result<T, Report>,
+    ) -> Outcome<T> {
+        let input = self.read(path)?;
+        Ok(parse(Some(&input.name), &input.bytes, &self.options)
+            .map_err(|report| report.with_path(&input.name))?)
     }
 
     pub(crate) fn remember(&self, name: String, bytes: &[u8]) -> Input {
@@ -110,6 +134,21 @@ impl Context {
         }
         Ok(Status::of(&report, self.deny_warnings))
     }
+}
+
+/// Judges each path in turn. One that cannot be read does not stop the rest.
+pub(crate) fn for_each(paths: &[PathBuf], mut judge: impl FnMut(&Path) -> Outcome) -> Outcome {
+    let mut worst = Status::Fine;
+    for path in paths {
+        worst = worst.max(match judge(path) {
+            Err(Failure::CannotRun(error)) => {
+                output::complain(&error);
+                Status::CannotRun
+            }
+            judged => judged?,
+        });
+    }
+    Ok(worst)
 }
 
 pub(crate) fn is_stdin(path: &Path) -> bool {

@@ -18,14 +18,13 @@ const MAX_KEY_FILE_BYTES: usize = 4096;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct KeyArgs {
-    /// The file that holds the seed. A command that must sign also looks in `AGENT_DESCRIPTOR_SEED`
+    /// The file that holds the seed. Without it, the seed may be in `AGENT_DESCRIPTOR_SEED`
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
 }
 
 impl KeyArgs {
-    /// The key of `--key`, for a command that signs only when asked to.
-    pub(crate) fn named(&self) -> anyhow::Result<Option<SecretKey>> {
+    fn named(&self) -> anyhow::Result<Option<SecretKey>> {
         let Some(path) = &self.key else { return Ok(None) };
         if path.to_str().is_some_and(|text| SecretKey::from_seed(text).is_ok()) {
             bail!(

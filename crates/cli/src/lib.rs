@@ -9,6 +9,7 @@ mod key;
 mod outcome;
 mod output;
 mod render;
+mod site;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 

@@ -96,7 +96,7 @@ pub(crate) fn create_private_file(path: &Path, bytes: &[u8]) -> anyhow::Result<(
 }
 
 /// A temporary file beside `path` that holds `bytes`, safely on disk.
-fn stage(
+pub(crate) fn stage(
     path: &Path,
     bytes: &[u8],
     #[cfg_attr(not(unix), expect(unused_variables))] mode: u32,

@@ -105,6 +105,22 @@ impl<'a> Object<'a> {
     }
 }
 
+/// Of two members with one name, the later one's value is kept.
+impl<'a, N: Into<Cow<'a, str>>> FromIterator<(N, Node<'a>)> for Object<'a> {
+    fn from_iter<I: IntoIterator<Item = (N, Node<'a>)>>(members: I) -> Self {
+        let member =
+            |(name, value): (N, _)| Member { name: name.into(), name_span: Span::default(), value };
+        let object = Self { members: members.into_iter().map(member).collect() };
+        if object.duplicate().is_none() {
+            return object;
+        }
+        object
+            .members
+            .into_iter()
+            .fold(Self::new(), |unique, member| unique.with(member.name, member.value))
+    }
+}
+
 /// Objects are equal when they have the same members, in any order.
 impl PartialEq for Object<'_> {
     fn eq(&self, other: &Self) -> bool {

@@ -91,35 +91,32 @@ impl Node<'_> {
         items.get(step.parse::<usize>().ok()?)
     }
 
-    /// The pointer to the innermost value at a byte offset of the source that this tree was parsed
-    /// from. A member's name counts as part of the member.
-    pub fn pointer_at(&self, offset: usize) -> Pointer {
-        let (mut node, mut pointer) = (self, Pointer::root());
-        loop {
-            match &node.value {
-                Value::Array(items) => {
-                    let index = items.partition_point(|item| item.span.end() <= offset);
-                    match items.get(index).filter(|item| item.span.start() <= offset) {
-                        Some(item) => (node, pointer) = (item, pointer.child(index)),
-                        None => return pointer,
-                    }
-                }
-                Value::Object(object) => {
-                    let index =
-                        object.members.partition_point(|member| member.value.span.end() <= offset);
-                    match object
-                        .members
-                        .get(index)
-                        .filter(|member| member.name_span.start() <= offset)
-                    {
-                        Some(member) => {
-                            (node, pointer) = (&member.value, pointer.child(&member.name));
-                        }
-                        None => return pointer,
-                    }
-                }
-                _ => return pointer,
+    /// The steps of the pointer to the innermost value at a byte offset of the source that this tree
+    /// was parsed from. A member's name counts as part of the member.
+    pub fn steps_to(&self, offset: usize) -> impl Iterator<Item = Cow<'_, str>> {
+        let mut node = self;
+        std::iter::from_fn(move || match &node.value {
+            Value::Array(items) => {
+                let index = items.partition_point(|item| item.span.end() <= offset);
+                node = items.get(index).filter(|item| item.span.start() <= offset)?;
+                Some(index.to_string().into())
             }
-        }
+            Value::Object(object) => {
+                let index =
+                    object.members.partition_point(|member| member.value.span.end() <= offset);
+                let member = object
+                    .members
+                    .get(index)
+                    .filter(|member| member.name_span.start() <= offset)?;
+                node = &member.value;
+                Some(member.name().into())
+            }
+            _ => None,
+        })
+    }
+
+    /// The pointer made of [`Self::steps_to`].
+    pub fn pointer_at(&self, offset: usize) -> Pointer {
+        self.steps_to(offset).fold(Pointer::root(), Pointer::child)
     }
 }

@@ -61,7 +61,8 @@ formatted_text! {
     }
 }
 
-pub(crate) fn read_whole(node: &Node<'_>, reader: &mut Reader) -> Option<List<Compliance>> {
+/// Reads every claim, or none.
+pub fn read_compliance(node: &Node<'_>, reader: &mut Reader) -> Option<List<Compliance>> {
     reader.whole("compliance", |reader| {
         let claims = List::<Compliance>::read(node, reader)?;
         let mut seen = HashSet::new();

@@ -33,11 +33,12 @@ record! {
 impl DataUse {
     /// Reads a declaration that stands alone, as the one behind `handling_ref` does.
     pub fn read(root: &Node<'_>) -> Reading<Self> {
-        Reader::default().finish(root, read_whole)
+        Reader::default().finish(root, read_data_use)
     }
 }
 
-pub(crate) fn read_whole(node: &Node<'_>, reader: &mut Reader) -> Option<DataUse> {
+/// Reads the whole declaration, or nothing.
+pub fn read_data_use(node: &Node<'_>, reader: &mut Reader) -> Option<DataUse> {
     reader.whole("data_use", |reader| <DataUse as Read>::read(node, reader))
 }
 

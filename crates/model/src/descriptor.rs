@@ -7,7 +7,7 @@ use crate::{
     Access, Compliance, DataUse, Limits, List, Offering, Reading, RunConfig, Shape, Stated, System,
     When, compliance, data_use,
     macros::{formatted_text, record, vocabulary},
-    reader::{Read, Reader},
+    reader::read_leniently,
     schema,
 };
 
@@ -66,9 +66,9 @@ record! {
             /// The public key that requests can be sealed to.
             encryption_key: EncryptionKey,
             /// What happens to a buyer's content. If any part is unreadable, all of it is dropped.
-            data_use: DataUse => data_use::read_whole,
+            data_use: DataUse => data_use::read_data_use,
             /// The postures that the operator claims. If any entry is unreadable, all are dropped.
-            compliance: List<Compliance> => compliance::read_whole,
+            compliance: List<Compliance> => compliance::read_compliance,
             /// How a caller presents identity, and who is let in.
             access: Access,
         }
@@ -93,12 +93,12 @@ record! {
 impl Descriptor {
     /// Reads a tree. There is a value whenever the tree is an object.
     pub fn read(root: &Node<'_>) -> Reading<Self> {
-        Reader::default().finish(root, <Self as Read>::read)
+        read_leniently(root)
     }
 
     /// The JSON Schema (2020-12) of a Descriptor, as indented JSON.
     pub fn schema() -> String {
-        format!("{:#}\n", schema::schema_for::<Self>().as_value())
+        schema::schema_of::<Self>()
     }
 
     /// The offering with this id, and its index in `offerings`.

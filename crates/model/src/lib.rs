@@ -49,12 +49,13 @@ pub use stated::Stated;
 /// It is no part of the public API and may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use schemars;
-    pub use serde;
 
     pub use crate::{
-        reader::{Members, Read, Reader, read_strictly},
-        schema::{Lenient, schema_for},
+        compliance::read_compliance,
+        data_use::read_data_use,
+        reader::{Members, Read, Reader, read_leniently, read_strictly},
+        reporting::read_reporting,
+        schema::{Lenient, schema_of},
         spelling::nearest,
     };
 }

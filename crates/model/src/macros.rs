@@ -18,7 +18,7 @@ macro_rules! __record {
         $(#[$meta:meta])*
         $vis:vis struct $name:ident as $noun:literal {
             $(required { $($(#[$rm:meta])* $r:ident $(as $rw:literal)? $(or $ra:literal)?: $rt:ty $(=> $rf:path)?,)* })?
-            $(expected { $($(#[$em:meta])* $e:ident: $et:ty,)* })?
+            $(expected { $($(#[$em:meta])* $e:ident $(as $ew:literal)? $(or $ea:literal)?: $et:ty,)* })?
             $(optional { $($(#[$om:meta])* $o:ident $(as $ow:literal)? $(or $oa:literal)?: $ot:ty $(=> $of:path)?,)* })?
             $(later { $($(#[$lm:meta])* $l:ident: $lt:ty,)* })?
             $(also { $($also:literal),* })?
@@ -32,6 +32,7 @@ macro_rules! __record {
             $($($(#[$rm])* $(#[serde(rename = $rw)])? $vis $r: $rt,)*)?
             $($(
                 $(#[$em])*
+                $(#[serde(rename = $ew)])?
                 #[serde(skip_serializing_if = "Stated::is_silent")]
                 $vis $e: Stated<$et>,
             )*)?
@@ -68,13 +69,13 @@ macro_rules! __record {
 
                 let mut members = reader.members(node, $noun)?;
                 $($(let $r = members.required(&[first!($($rw,)? stringify!($r)) $(, $ra)?], first!($($rf,)? <$rt as Read>::read));)*)?
-                $($(let $e = members.expected(&[stringify!($e)], <$et as Read>::read);)*)?
+                $($(let $e = members.expected(&[first!($($ew,)? stringify!($e)) $(, $ea)?], <$et as Read>::read);)*)?
                 $($(let $o = members.optional(&[first!($($ow,)? stringify!($o)) $(, $oa)?], first!($($of,)? <$ot as Read>::read));)*)?
                 $($(let $l = members.later(&[stringify!($l)], <$lt as Read>::read);)*)?
                 members.finish(
                     &[
                         $($(first!($($rw,)? stringify!($r)), $($ra,)?)*)?
-                        $($(stringify!($e),)*)?
+                        $($(first!($($ew,)? stringify!($e)), $($ea,)?)*)?
                         $($(first!($($ow,)? stringify!($o)), $($oa,)?)*)?
                         $($($also,)*)?
                     ],

@@ -43,7 +43,7 @@ record! {
             /// What the caller gets, and how.
             delivers: Delivers,
             /// How much the agent reports while it works.
-            reporting: Reporting => reporting::read_whole,
+            reporting: Reporting => reporting::read_reporting,
         }
         later {
             /// How widely the offering applies. From a later edition.

@@ -19,6 +19,11 @@ pub struct Reader {
     refuses_unknown_members: bool,
 }
 
+/// Reads a format that others may extend, in which an unknown member is ignored.
+pub fn read_leniently<T: Read>(node: &Node<'_>) -> Reading<T> {
+    Reader::default().finish(node, T::read)
+}
+
 /// Reads a format of our own, in which an unknown member is a problem.
 pub fn read_strictly<T: Read>(node: &Node<'_>) -> Reading<T> {
     Reader { refuses_unknown_members: true, ..Reader::default() }.finish(node, T::read)

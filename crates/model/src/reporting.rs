@@ -33,7 +33,8 @@ impl Reporting {
     }
 }
 
-pub(crate) fn read_whole(node: &Node<'_>, reader: &mut Reader) -> Option<Reporting> {
+/// Reads the whole declaration, or nothing.
+pub fn read_reporting(node: &Node<'_>, reader: &mut Reader) -> Option<Reporting> {
     reader.whole("reporting", |reader| Reporting::read(node, reader))
 }
 

@@ -144,3 +144,12 @@ formatted_text! {
         valid: |text| text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_uppercase()),
     }
 }
+
+impl Currency {
+    /// An amount of millionths for people, exactly: `1.50 EUR`, `0.000125 EUR`.
+    pub fn amount(&self, micro: u64) -> String {
+        const MILLION: u64 = 1_000_000;
+        let fraction = format!("{:06}", micro % MILLION);
+        format!("{}.{:0<2} {self}", micro / MILLION, fraction.trim_end_matches('0'))
+    }
+}

@@ -9,12 +9,11 @@ use schemars::{
 };
 use serde_json::Value;
 
-/// The JSON Schema (2020-12) of `T`.
-pub fn schema_for<T: JsonSchema>() -> Schema {
-    SchemaSettings::draft2020_12()
-        .with_transform(RecursiveTransform(match_the_reader))
-        .into_generator()
-        .into_root_schema_for::<T>()
+/// The JSON Schema (2020-12) of `T`, as indented JSON.
+pub fn schema_of<T: JsonSchema>() -> String {
+    let settings =
+        SchemaSettings::draft2020_12().with_transform(RecursiveTransform(match_the_reader));
+    format!("{:#}\n", settings.into_generator().into_root_schema_for::<T>().as_value())
 }
 
 fn match_the_reader(schema: &mut Schema) {

@@ -18,36 +18,45 @@ declare_rules! {
 }
 
 /// Checks an `access` block, in a Descriptor or in any other document.
-pub fn check_access(node: &Node<'_>, findings: &mut Findings<'_>) {
-    let what = match node.value() {
+pub fn check_access(block: &Node<'_>, findings: &mut Findings<'_>) {
+    each_binding(block, &mut |node, what| {
+        findings.report(
+            &ACCESS_BINDING,
+            node,
+            format_args!("`access` holds {what}, so all of it is dropped"),
+        );
+    });
+}
+
+/// Whether [`check_access`] would report anything.
+pub fn has_binding(block: &Node<'_>) -> bool {
+    let mut any = false;
+    each_binding(block, &mut |_, _| any = true);
+    any
+}
+
+fn each_binding(node: &Node<'_>, found: &mut dyn FnMut(&Node<'_>, &str)) {
+    match node.value() {
         Value::Array(entries) => {
-            return entries.iter().for_each(|entry| check_access(entry, findings));
+            for entry in entries {
+                each_binding(entry, found);
+            }
         }
         Value::Object(object) => {
             // A scope may be called anything, `users` and `account` included.
             for member in object.members().iter().filter(|member| member.name() != "scopes") {
                 match binding_member(member.name(), member.value()) {
-                    Some(what) => report(member.value(), what, findings),
-                    None => check_access(member.value(), findings),
+                    Some(what) => found(member.value(), what),
+                    None => each_binding(member.value(), found),
                 }
             }
-            return;
         }
-        Value::String(text) if names_a_party(text) => "a party's key or handle",
+        Value::String(text) if names_a_party(text) => found(node, "a party's key or handle"),
         Value::String(text) if is_per_caller_url(text) => {
-            "a URL that differs from caller to caller"
+            found(node, "a URL that differs from caller to caller");
         }
-        _ => return,
-    };
-    report(node, what, findings);
-}
-
-fn report(node: &Node<'_>, what: &str, findings: &mut Findings<'_>) {
-    findings.report(
-        &ACCESS_BINDING,
-        node,
-        format_args!("`access` holds {what}, so all of it is dropped"),
-    );
+        _ => {}
+    }
 }
 
 fn binding_member(name: &str, value: &Node<'_>) -> Option<&'static str> {

@@ -141,7 +141,8 @@ pub(crate) fn unparsed(name: Option<&str>, bytes: &[u8], error: &ParseError) -> 
         ),
         _ => (&JSON_SYNTAX, JSON_SYNTAX.help),
     };
-    let place = |span: Span| place(name, Position::of(bytes, span.start()), span, &error.pointer());
+    let place =
+        |span: Span| place(name, Position::of(bytes, span.start()), span, error.pointer().steps());
     let mut finding = Finding::new(rule, place(error.span()), error);
     finding.help = help.into();
     if let Cause::DuplicateKey { first } = error.cause() {

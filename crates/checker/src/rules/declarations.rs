@@ -32,7 +32,7 @@ declare_rules! {
     /// Example: `"standing": "guest", "price_ref": "https://mail.example/price.json"`
     ///
     /// Use instead: `"standing": "guest"`
-    GUEST_SELLS("guest-sells", Error, "6.9") => "remove it, or remove `standing` if the agent is not a guest";
+    pub GUEST_SELLS("guest-sells", Error, "6.9") => "remove it, or remove `standing` if the agent is not a guest";
 
     /// `sealing` is stated without a readable `encryption_key`.
     ///
@@ -41,7 +41,7 @@ declare_rules! {
     /// Example: `"sealing": "required"`
     ///
     /// Use instead: `"sealing": "required", "encryption_key": "hSDwCYkwp1R0i33ctD73Wg2_Og0mOBr066SpjqqbTmo"`
-    SEALING_WITHOUT_KEY("sealing-without-key", Error, "6.9") => "add `encryption_key`, a raw X25519 public key in unpadded base64url";
+    pub SEALING_WITHOUT_KEY("sealing-without-key", Error, "6.9") => "add `encryption_key`, a raw X25519 public key in unpadded base64url";
 
     /// Data use is declared in two places, or on an offering.
     ///

@@ -1,5 +1,7 @@
 //! Characters that a model reads and a person cannot see.
 
+use std::borrow::Cow;
+
 use agent_descriptor_json::Span;
 
 use crate::{findings::Findings, rule::declare_rules};
@@ -28,6 +30,24 @@ pub fn is_hidden(character: char) -> bool {
         | '\u{FEFF}' => true,
         _ => character.is_control() || is_tag(character),
     }
+}
+
+/// The text with some characters written as JSON's `\u` escapes.
+pub fn escape(text: &str, must_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&must_escape) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if must_escape(character) {
+            escaped.extend(
+                character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")),
+            );
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.into()
 }
 
 fn is_tag(character: char) -> bool {

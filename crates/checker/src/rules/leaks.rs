@@ -64,8 +64,13 @@ impl Context {
     const MEMBER_NAME: Self = Self { position: Position::Elsewhere, name: Name::Other };
 
     fn member(self, object: &Node<'_>, member: &Member<'_>) -> Self {
+        let is_access = self.position == Position::Access;
         let name = match member.name() {
-            key if self.position == Position::Access && access::is_key_member(key) => Name::Secret,
+            _ if self.name == Name::Scopes => Name::Other,
+            key if is_access && (access::is_key_member(key) || self.name == Name::Secret) => {
+                Name::Secret
+            }
+            "value" if self.name == Name::Secret => Name::Secret,
             // A setting, or a `{name, value}` pair, says in `name` what its value is.
             "default" | "allowed" | "value" => object.text("name").map_or(Name::Other, Name::of),
             name => Name::of(name),
@@ -88,7 +93,9 @@ fn walk<'n>(node: &'n Node<'n>, context: Context, visit: &mut impl FnMut(Visit<'
         Value::String(text) => visit(Visit::Text(text, node.span()), context),
         Value::Array(entries) => {
             let context = Context { position: context.position.entry(), ..context };
-            entries.iter().for_each(|entry| walk(entry, context, visit));
+            for entry in entries {
+                walk(entry, context, visit);
+            }
         }
         Value::Object(object) => {
             visit(Visit::Other(node), context);
@@ -135,14 +142,25 @@ fn is_allowed(hit: &Hit, text: &str, context: Context) -> bool {
         (Class::Credential, _) => false,
         (_, Position::Pointer | Position::SchemaMember) => true,
         (class, Position::Handle) => {
-            (class == Class::Host || hit.what == scan::EMAIL) && !text.contains(char::is_whitespace)
+            (class == Class::Host || hit.what == scan::EMAIL)
+                && text.trim_start_matches('@').len() == hit.range.len()
         }
         _ => context.name == Name::Version && hit.what == scan::IPV4,
     }
 }
 
 fn report(hit: &Hit, text: &str, span: Span, findings: &mut Findings<'_>) {
-    let found = || quoted(&text[hit.range.clone()]);
+    // A path, a query or a connection string's later values may hold a secret of no known shape.
+    let found = || {
+        let found = &text[hit.range.clone()];
+        let host = found.find("://").map_or(0, |scheme| scheme + "://".len());
+        match found[host..].find(['/', '?', ';']) {
+            Some(cut) if host + cut + 1 < found.len() => {
+                quoted(&format!("{}…", &found[..=host + cut]))
+            }
+            _ => quoted(found),
+        }
+    };
     match hit.class {
         Class::Credential => {
             findings.report(&CREDENTIAL, span, format_args!("this is a credential: {}", hit.what))
@@ -191,8 +209,12 @@ pub(crate) fn check_descriptor(is_signed: bool, findings: &mut Findings<'_>) {
     });
 }
 
-fn each_credential<'n>(root: &'n Node<'n>, found: &mut impl FnMut(&Hit, &str, Span)) {
-    walk(root, Context::ROOT, &mut |visit, context| {
+fn each_credential<'n>(
+    root: &'n Node<'n>,
+    context: Context,
+    found: &mut impl FnMut(&Hit, &str, Span),
+) {
+    walk(root, context, &mut |visit, context| {
         if let Visit::Text(text, span) = visit {
             hits(text, context)
                 .iter()
@@ -202,9 +224,34 @@ fn each_credential<'n>(root: &'n Node<'n>, found: &mut impl FnMut(&Hit, &str, Sp
     });
 }
 
+/// Whether the value of a member called `name` has a credential anywhere in it.
+pub(crate) fn holds_a_credential(name: &str, value: &Node<'_>) -> bool {
+    let mut any = false;
+    each_credential(
+        value,
+        Context { name: Name::of(name), ..Context::MEMBER_NAME },
+        &mut |_, _, _| any = true,
+    );
+    any
+}
+
 /// Reports the credentials in any document.
 pub fn check_credentials(findings: &mut Findings<'_>) {
-    each_credential(findings.root(), &mut |hit, text, span| report(hit, text, span, findings));
+    each_credential(findings.root(), Context::ROOT, &mut |hit, text, span| {
+        report(hit, text, span, findings);
+    });
+}
+
+/// Reports what keeps any document from being signed: a credential, or an integer that would be rounded.
+pub fn check_signable(findings: &mut Findings<'_>) {
+    check_credentials(findings);
+    walk(findings.root(), Context::ROOT, &mut |visit, _| {
+        if let Visit::Other(node) = visit
+            && let Some(number) = node.as_number()
+        {
+            bytes::check_number(node, number, true, findings);
+        }
+    });
 }
 
 /// The parts of a source that must not be shown, in order and without overlap.
@@ -213,9 +260,16 @@ pub fn secret_spans(source: &str) -> Vec<Span> {
         return scan::unparsed_secret_spans(source);
     };
     let mut spans = Vec::new();
-    each_credential(&root, &mut |_, _, span| {
-        spans.push(Span::new(span.start() + 1, span.end() - 1));
+    walk(&root, Context::ROOT, &mut |visit, context| match visit {
+        Visit::Text(text, span)
+            if hits(text, context).iter().any(|hit| hit.class == Class::Credential) =>
+        {
+            spans.push(Span::new(span.start() + 1, span.end() - 1));
+        }
+        Visit::Other(node) if context.name == Name::Secret && node.as_number().is_some() => {
+            spans.push(node.span());
+        }
+        _ => {}
     });
-    spans.dedup();
     spans
 }

@@ -44,7 +44,7 @@ declare_rules! {
     /// Example: `"subject": {"handle": "sorter"}`
     ///
     /// Use instead: no `subject` in a draft; `sign` fills it in.
-    SUBJECT_INVALID("subject-invalid", Error, "6.2") => "leave `subject` out of a draft; `agent-descriptor sign` fills it in";
+    pub(crate) SUBJECT_INVALID("subject-invalid", Error, "6.2") => "leave `subject` out of a draft; `agent-descriptor sign` fills it in";
 
     /// An offering has no `id` or no `name`.
     ///
@@ -99,7 +99,7 @@ declare_rules! {
     /// Example: `"data_use": {"promises": {"no_training": true, "no_human_reading": false}}`
     ///
     /// Use instead: `"data_use": {"promises": {"no_training": true}}`
-    DECLARATION_DROPPED("declaration-dropped", Warning, "6.9") => "correct it; until then consumers see none of this declaration";
+    pub(crate) DECLARATION_DROPPED("declaration-dropped", Warning, "6.9") => "correct it; until then consumers see none of this declaration";
 
     /// An unknown member is one slip from a known member that is absent.
     ///
@@ -108,7 +108,7 @@ declare_rules! {
     /// Example: `"hostedIn": ["de"]`
     ///
     /// Use instead: `"hosted_in": ["de"]`
-    MEMBER_MISSPELT("member-misspelt", Warning, "6.2") => "correct the name";
+    pub(crate) MEMBER_MISSPELT("member-misspelt", Warning, "6.2") => "correct the name";
 
     /// `via` names a grant mechanism that Agent SoW does not define.
     ///
@@ -125,13 +125,7 @@ pub(crate) fn read(findings: &mut Findings<'_>) -> Option<Descriptor> {
     let root = findings.root();
     let reading = Descriptor::read(root);
     for problem in &reading.problems {
-        let rule = rule_for(problem, root);
-        let consequence = match problem.drops {
-            Some(declaration) => format!(", so all of `{declaration}` is dropped"),
-            None if *rule == MEMBER_UNREADABLE => ", so it is read as not stated".into(),
-            None => String::new(),
-        };
-        report(rule, problem, &consequence, findings);
+        report(rule_for(problem, root), problem, findings);
     }
     reading.value
 }
@@ -163,12 +157,7 @@ fn rule_for(problem: &Problem, root: &Node<'_>) -> &'static Rule {
 }
 
 /// Words one of the model's problems as a finding of `rule`.
-pub(crate) fn report(
-    rule: &'static Rule,
-    problem: &Problem,
-    consequence: &str,
-    findings: &mut Findings<'_>,
-) {
+pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Findings<'_>) {
     let Problem { record, member, span, .. } = *problem;
     let source = findings.document().bytes().get(span.range()).unwrap_or_default();
     // Only a string is shown: an object or a list could hold a secret under a secret's name.
@@ -219,6 +208,11 @@ pub(crate) fn report(
             Some(format!("its members are {}", listed(*known))),
         ),
         _ => (format!("`{member}` cannot be read"), None),
+    };
+    let consequence = match problem.drops {
+        Some(declaration) => format!(", so all of `{declaration}` is dropped"),
+        None if *rule == MEMBER_UNREADABLE => ", so it is read as not stated".into(),
+        None => String::new(),
     };
     let reported = findings.report(rule, span, format_args!("{message}{consequence}"));
     if let Some(help) = help {

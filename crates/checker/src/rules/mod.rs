@@ -9,12 +9,12 @@ pub(crate) mod hidden;
 pub(crate) mod leaks;
 pub(crate) mod members;
 pub(crate) mod offerings;
-pub(crate) mod own_format;
+pub(crate) mod other_formats;
 mod position;
 pub(crate) mod run_config;
 pub(crate) mod signature;
 
-use crate::{Rule, binding, findings, proof};
+use crate::{Rule, binding, findings, proof, succession};
 
 /// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -32,7 +32,8 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         floor::RULES,
         binding::RULES,
         proof::RULES,
-        own_format::RULES,
+        succession::RULES,
+        other_formats::RULES,
         findings::RULES,
     ];
     modules.into_iter().flatten().copied()

@@ -2,7 +2,10 @@
 //!
 //! These rules read the tree, so they also reach an offering that the typed view lost.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cell::LazyCell,
+    collections::{HashMap, HashSet},
+};
 
 use agent_descriptor_json::Node;
 
@@ -204,6 +207,7 @@ fn check_revisions(revisions: &Node<'_>, steps: &[Node<'_>], findings: &mut Find
     }
     check_unique(&STEP_REPEATED, priced, "id", findings);
     let step_ids = || steps.iter().filter_map(|step| step.text("id"));
+    let names = LazyCell::new(|| listed(step_ids()));
     let known: HashSet<_> = step_ids().collect();
     for node in priced.iter().filter_map(|step| step.get("id")) {
         if let Some(id) = node.as_str().filter(|id| !known.contains(id)) {
@@ -213,7 +217,7 @@ fn check_revisions(revisions: &Node<'_>, steps: &[Node<'_>], findings: &mut Find
                     node,
                     format_args!("the offering has no step {}", quoted(id)),
                 )
-                .help(format_args!("its steps are: {}", listed(step_ids())));
+                .help(format_args!("its steps are: {}", *names));
         }
     }
     for price in priced.iter().filter_map(|step| step.get("price")).chain(flat) {

@@ -1,6 +1,9 @@
 //! The `run_config` block (6.2).
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cell::LazyCell,
+    collections::{HashMap, HashSet},
+};
 
 use agent_descriptor_json::{Digest, Node};
 use agent_descriptor_model::{
@@ -132,6 +135,8 @@ pub(crate) fn check(descriptor: &Descriptor, findings: &mut Findings<'_>) {
         }
         declared.insert(&setting.name, Some(entry));
     }
+    let names =
+        LazyCell::new(|| listed(settings.iter().filter_map(|setting| setting.text("name"))));
     for entry in named {
         check_digest(entry, findings);
         for member in entry
@@ -144,7 +149,6 @@ pub(crate) fn check(descriptor: &Descriptor, findings: &mut Findings<'_>) {
                 Some(Some(setting)) => setting.check_value(member.value(), findings),
                 Some(None) => {}
                 None => {
-                    let names = listed(settings.iter().filter_map(|setting| setting.text("name")));
                     findings
                         .report(
                             &SETTING_UNDECLARED,
@@ -152,7 +156,8 @@ pub(crate) fn check(descriptor: &Descriptor, findings: &mut Findings<'_>) {
                             format_args!("{} is not a declared setting", quoted(member.name())),
                         )
                         .help(format_args!(
-                            "declare it under `settings`; those declared are: {names}"
+                            "declare it under `settings`; those declared are: {}",
+                            *names
                         ));
                 }
             }

@@ -46,6 +46,8 @@ fn url(word: Word<'_>) -> Option<Range<usize>> {
             // A scheme alone, as in "an https:// link", names no place.
             Some(place) => {
                 place.starts_with(|first: char| first.is_alphanumeric() || "/[_".contains(first))
+                    || place.starts_with(['{', '<', '*', '$'])
+                        && place.trim_end_matches('.').contains('.')
             }
             None if ["mailto", "jdbc"].iter().any(|name| scheme.eq_ignore_ascii_case(name)) => {
                 rest.starts_with(char::is_alphanumeric)
@@ -131,7 +133,8 @@ fn email(word: Word<'_>) -> Option<Range<usize>> {
             .find(|letter: char| !letter.is_alphanumeric() && !".-".contains(letter))
             .unwrap_or(after.len());
         let domain = after[..length].trim_end_matches('.');
-        (start < at && host::is_host(domain)).then(|| start..at + 1 + domain.len())
+        (start < at && host::is_host(domain) && !host::is_picture(domain))
+            .then(|| start..at + 1 + domain.len())
     })
 }
 
@@ -148,24 +151,13 @@ fn host_and_port(word: Word<'_>) -> Option<Range<usize>> {
         let port = digits.parse::<u16>().ok().filter(|_| digits.len() > 1)?;
         let is_service = SERVICE_PORTS.contains(&port)
             && name.starts_with(|first: char| first.is_ascii_lowercase());
-        let is_place = host::is_host(name)
-            || is_service && !name.contains('.') && !text[..start].ends_with('_');
+        let is_place = host::is_host(name) && !host::is_source_file(name)
+            || is_service && !text[..start].ends_with('_');
         is_place.then(|| start..start + name.len() + 1 + digits.len())
     })
 }
 
 fn ipv4(word: Word<'_>) -> Option<Range<usize>> {
-    const NUMBERED: [&str; 9] = [
-        "version",
-        "versions",
-        "release",
-        "build",
-        "firmware",
-        "section",
-        "clause",
-        "requirement",
-        "§",
-    ];
     let text = word.as_str();
     runs(text, |byte| byte.is_ascii_digit() || byte == b'.').find_map(|(start, run)| {
         let number = run.trim_end_matches('.');
@@ -176,13 +168,28 @@ fn ipv4(word: Word<'_>) -> Option<Range<usize>> {
         {
             return None;
         }
-        // `tool-1.2.3.4`, `Browser/120.0.0.0` and "section 4.1.2.3" number things.
-        let is_numbering = before.ends_with(['-', '/', '_', '§'])
-            || word.earlier().next().is_some_and(|earlier| {
-                NUMBERED.iter().any(|noun| earlier.eq_ignore_ascii_case(noun))
-            });
+        // `tool-1.2.3.4` and `Browser/120.0.0.0` are versions.
+        let is_numbering = before.ends_with(['-', '/', '_', '§']) || follows_a_numbered_noun(word);
         (!is_numbering || address.octets()[0] == 192 || address.is_loopback())
             .then(|| start..start + number.len())
+    })
+}
+
+/// "Section 4.1.2.3", "requirements 8.3.10.1 and 12.10.4.1".
+fn follows_a_numbered_noun(word: Word<'_>) -> bool {
+    const NEAR: usize = 6;
+    #[rustfmt::skip]
+    const NOUNS: [&str; 15] = [
+        "version", "release", "build", "firmware", "section", "clause", "requirement", "control", "paragraph", "§", "ds",
+        "chrome", "chromium", "edge", "window",
+    ];
+    let continues_a_list = |word: &&str| {
+        matches!(*word, "and" | "or" | "to")
+            || word.starts_with(|first: char| first.is_ascii_digit())
+    };
+    word.earlier().take(NEAR).find(|word| !continues_a_list(word)).is_some_and(|noun| {
+        let singular = noun.strip_suffix(['s', 'S']).unwrap_or(noun).trim_start_matches('(');
+        NOUNS.iter().any(|known| singular.eq_ignore_ascii_case(known))
     })
 }
 

@@ -7,6 +7,8 @@ const LONGEST_LOOK: usize = 128;
 
 const QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
 
+const BLANKS: [char; 2] = [' ', '\t'];
+
 /// Words that describe a secret and are not one.
 #[rustfmt::skip]
 const DESCRIPTIONS: &[&str] = &[
@@ -18,39 +20,95 @@ const DESCRIPTIONS: &[&str] = &[
 
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
     let text = word.as_str();
-    if has_url_password(text) {
-        return Some(word.hit(0..text.len(), Class::Credential, "a URL with a password"));
+    if has_login(word) {
+        return Some(word.hit(0..text.len(), Class::Credential, "a user's name and password"));
     }
     memchr::memchr2_iter(b'=', b':', text.as_bytes())
         .find_map(|sign| assigned(word, word.start + sign))
         .or_else(|| told(word))
 }
 
-fn has_url_password(text: &str) -> bool {
-    text.contains('@')
-        && text.split("://").skip(1).any(|rest| {
-            let authority = rest.split(['/', '?']).next().unwrap_or(rest);
-            let user = authority.rsplit_once('@').and_then(|(user, _)| user.split_once(':'));
-            user.is_some_and(|(_, password)| !password.is_empty())
+/// `user:password@host`, in a URL or not, and curl's `-u user:password`.
+fn has_login(word: Word<'_>) -> bool {
+    let text = word.as_str();
+    let Some((login, _)) = text.rsplit_once('@') else {
+        return text
+            .split_once(':')
+            .is_some_and(|(_, password)| !is_placeholder(password.trim_end_matches(QUOTES)))
+            && matches!(word.earlier().next(), Some("-u" | "--user"));
+    };
+    let in_url = login.split("://").skip(1).any(|rest| {
+        // Digits up to a slash are a port, and the `@` is somewhere in the path.
+        let is_port = |after: &str| {
+            after.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok())
+        };
+        rest.split_once(':').is_some_and(|(user, password)| {
+            !user.contains(['/', '[']) && !password.is_empty() && !is_port(password)
         })
+    });
+    // `mailto:ops@…` and `contact:ops@…` have the same shape, so without a URL the password must look like one.
+    in_url
+        || !login.contains('/')
+            && login
+                .split_once(':')
+                .is_some_and(|(user, password)| user != "mailto" && looks_generated(password))
+}
+
+/// How sure it is that a variable holds a secret.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Variable {
+    Password,
+    Secret,
+    /// Its name ends in "token", as `pad_token` does too.
+    Token,
+}
+
+impl Variable {
+    fn of(name: &str) -> Option<Self> {
+        const ENDING: usize = 24;
+        let ending = name[name.floor_char_boundary(name.len().saturating_sub(ENDING))..]
+            .replace(['_', '-'], "")
+            .to_ascii_lowercase();
+        let ends_with = |words: &[&str]| words.iter().any(|word| ending.ends_with(word));
+        if ends_with(&["password", "passwd", "passphrase"]) {
+            Some(Self::Password)
+        } else if Name::of(name) == Name::Secret
+            || ends_with(&["secret", "apikey", "secretkey", "accesskey", "privatekey"])
+        {
+            Some(Self::Secret)
+        } else {
+            ends_with(&["token"]).then_some(Self::Token)
+        }
+    }
 }
 
 /// `sign` is the offset of `=` or `:` in the whole text.
 fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
-    let before = word.text[..sign].trim_end_matches(' ').trim_end_matches(QUOTES);
+    let before =
+        word.text[..sign].trim_end_matches(BLANKS).trim_end_matches(QUOTES).trim_end_matches('*');
     let stem = before
-        .trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || "_-.".contains(letter));
-    let variable = &before[stem.len()..];
+        .trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter));
+    let name = &before[stem.len()..];
     let is_equals = word.text.as_bytes()[sign] == b'=';
     let in_query = is_equals && stem.ends_with(['?', '&']);
-    let is_secret = Name::ends_like_a_secret(variable)
-        || in_query && is_signing_parameter(variable)
-        || variable.eq_ignore_ascii_case("key") && names_a_secret_key(stem);
-    if !is_secret {
-        return None;
-    }
+    let variable = match Variable::of(name) {
+        Some(variable) => variable,
+        None if in_query && is_signing_parameter(name)
+            || name.eq_ignore_ascii_case("key") && names_a_secret_key(stem) =>
+        {
+            Variable::Secret
+        }
+        None if in_query && name == "code" => Variable::Token,
+        None => return None,
+    };
 
-    let after = word.text[sign + 1..].trim_start_matches(' ');
+    // `=>` assigns too, and Markdown closes its bold after the colon.
+    let after = &word.text[sign + 1..];
+    let after = after
+        .strip_prefix('>')
+        .or(after.strip_prefix("** "))
+        .unwrap_or(after)
+        .trim_start_matches(BLANKS);
     let rest = after.trim_start_matches(QUOTES);
     let is_quoted = rest.len() < after.len();
     let ends = |letter: char| {
@@ -60,15 +118,15 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
     };
     let look = &rest[..rest.floor_char_boundary(LONGEST_LOOK)];
     let (value, following) = look.split_at(look.find(ends).unwrap_or(look.len()));
-    let value = value.trim_end_matches(['.', ')']);
-    if is_placeholder(value) {
-        return None;
-    }
     // After a colon, prose is likelier than a secret: "one token: the unit of text".
-    let stands_alone = following.is_empty() || following.starts_with('\n');
-    let is_password =
-        variable.to_ascii_lowercase().contains("pass") && stands_alone && value.len() >= 6;
-    (is_equals || is_quoted || is_password || looks_generated(value)).then(|| Hit {
+    let stands_alone = (following.is_empty() || following.starts_with('\n'))
+        && !value.ends_with('.')
+        && value.len() >= 6;
+    let value = value.trim_end_matches(['.', ')']);
+    let is_secret = looks_generated(value)
+        || variable != Variable::Token && (is_equals || is_quoted)
+        || variable == Variable::Password && stands_alone;
+    (is_secret && !is_placeholder(value)).then(|| Hit {
         range: word.start..word.text.len() - rest.len() + rest.find(ends).unwrap_or(rest.len()),
         class: Class::Credential,
         what: if in_query {
@@ -79,15 +137,19 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
     })
 }
 
-/// "The password is hunter2."
+/// "The password is hunter2", and `--password hunter2`.
 fn told(word: Word<'_>) -> Option<Hit> {
     let mut earlier = word.earlier();
-    earlier.next().filter(|verb| *verb == "is")?;
-    let noun = earlier.next()?;
-    let is_secret = Name::of(noun) == Name::Secret
-        || noun == "key" && earlier.next().is_some_and(names_a_secret_key);
+    let is_secret = match earlier.next()? {
+        "is" => earlier.next().is_some_and(|noun| {
+            Name::of(noun) == Name::Secret
+                || noun.eq_ignore_ascii_case("key")
+                    && earlier.next().is_some_and(names_a_secret_key)
+        }),
+        flag => flag.strip_prefix("--").is_some_and(|name| Variable::of(name).is_some()),
+    };
     let value = word.as_str().trim_matches(|mark| QUOTES.contains(&mark) || ".,;".contains(mark));
-    (is_secret && looks_generated(value) && !value.contains('-') && !is_placeholder(value))
+    (is_secret && looks_generated(value) && !is_placeholder(value))
         .then(|| word.hit(0..word.as_str().len(), Class::Credential, "a password or token"))
 }
 
@@ -107,24 +169,34 @@ fn is_signing_parameter(name: &str) -> bool {
         || name.ends_with("-credential")
 }
 
+/// Whether the text only stands for a secret, or describes one.
 fn is_placeholder(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
-    let is_variable =
-        value.strip_prefix('$').is_some_and(|name| !name.contains(char::is_lowercase));
+    let is_variable = value
+        .strip_prefix('$')
+        .is_some_and(|name| !name.contains(char::is_lowercase) || name.starts_with(['{', '0']));
+    let is_template = value.starts_with(['{', '[', '(', '/'])
+        && !value.contains(|digit: char| digit.is_ascii_digit());
     value.chars().count() < 4
         || is_variable
-        || value.starts_with(['<', '{', '[', '(', '…', '/', '='])
+        || is_template
+        || value.starts_with(['<', '…', '='])
+        || value.starts_with("//")
         || value.chars().all(|mask| "*.•".contains(mask))
         || lower.starts_with("your")
         || DESCRIPTIONS.contains(&&*lower)
 }
 
-/// Letters mixed with digits, which few words of prose are.
-fn looks_generated(value: &str) -> bool {
+/// Letters mixed with digits, which few words of prose are. Those few are short: the names of
+/// algorithms, and hyphenated names such as `gpt-4o`.
+pub(super) fn looks_generated(value: &str) -> bool {
+    const ALGORITHMS: [&str; 12] = [
+        "sha", "ed25519", "rsa", "aes", "base64", "oauth", "hs256", "rs256", "es256", "x25519",
+        "argon2", "rfc",
+    ];
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-    let is_algorithm =
-        ["sha", "ed25519", "rsa", "aes", "base64", "oauth", "hs256", "rs256", "es256", "x25519"]
-            .iter()
-            .any(|name| value.len() < 16 && value.to_ascii_lowercase().starts_with(name));
-    value.len() >= 6 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !is_algorithm
+    let is_a_name = value.len() < 16
+        && (value.contains('-')
+            || ALGORITHMS.iter().any(|name| value.to_ascii_lowercase().starts_with(name)));
+    value.len() >= 6 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !is_a_name
 }

@@ -8,18 +8,22 @@ use super::{Class, Hit, Word, address::rest_of, runs};
 const COMMON_SUFFIXES: &[&str] = &[
     "ai", "app", "au", "biz", "ca", "cloud", "cn", "co", "com", "corp", "de", "dev", "edu", "eu", "example", "fr", "gov",
     "internal", "io", "jp", "lan", "local", "net", "nl", "org", "uk", "xyz",
+    "br", "ch", "es", "kr", "nz", "ru", "se", "tech", "us",
 ];
 
 /// Second-level labels under which a site's own name has three labels: `example.co.uk`.
 const REGISTRIES: &[&str] = &["ac", "co", "com", "gov", "net", "org"];
 
-/// Endings that make `main.rs:42` a place in a file and `logo@2x.png` a picture.
+/// Endings that make `main.rs:42` a place in a file.
 #[rustfmt::skip]
-const FILE_EXTENSIONS: &[&str] = &[
-    "c", "cpp", "cs", "css", "csv", "docx", "gif", "go", "gz", "h", "htm", "html", "ini", "java", "jpeg", "jpg", "js",
-    "json", "jsonl", "jsx", "kt", "lock", "log", "md", "mjs", "pdf", "php", "png", "py", "rb", "rs", "sh", "sql", "svg",
-    "swift", "toml", "ts", "tsx", "txt", "vue", "webp", "xlsx", "xml", "yaml", "yml", "zip",
+const SOURCE_FILES: &[&str] = &[
+    "cc", "cpp", "cs", "css", "csv", "dart", "ex", "go", "hpp", "hs", "htm", "html", "ini", "java", "js", "json", "jsonl",
+    "jsx", "kt", "lock", "log", "lua", "md", "mjs", "pdf", "php", "py", "rb", "rs", "scala", "sh", "sql", "swift", "tf",
+    "toml", "ts", "tsx", "txt", "vue", "xml", "yaml", "yml", "zig",
 ];
+
+/// Endings that make `logo@2x.png` a file. None is a top-level domain.
+const PICTURES: &[&str] = &["avif", "gif", "jpeg", "jpg", "pdf", "png", "svg", "webp"];
 
 pub(super) fn is_host_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'.'
@@ -37,10 +41,15 @@ pub(crate) fn is_host(text: &str) -> bool {
     let is_label = |label: &str| {
         !label.is_empty() && label.chars().all(|letter| letter.is_alphanumeric() || letter == '-')
     };
-    stem.split('.').all(is_label)
-        && suffix.len() > 1
-        && suffix.chars().all(char::is_alphabetic)
-        && !is_among(suffix, FILE_EXTENSIONS)
+    stem.split('.').all(is_label) && suffix.len() > 1 && suffix.chars().all(char::is_alphabetic)
+}
+
+pub(super) fn is_source_file(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, SOURCE_FILES))
+}
+
+pub(super) fn is_picture(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, PICTURES))
 }
 
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {

@@ -10,6 +10,8 @@ pub(crate) enum Name {
     /// A list of who is admitted, if it stands in `access`.
     Parties,
     Verdict,
+    /// Its members are OAuth scopes, which may be called anything.
+    Scopes,
     /// Its value may have four numbers without being an IP address.
     Version,
     Other,
@@ -56,15 +58,9 @@ impl Name {
             b"endorsements" | b"rating" | b"ratings" | b"reputation" | b"reviews" | b"testimonials"
             | b"trustscore" | b"verdict" | b"verdicts" => Self::Verdict,
 
+            b"scopes" => Self::Scopes,
             letters if letters.ends_with(b"version") => Self::Version,
             _ => Self::Other,
         }
-    }
-
-    /// Whether a variable is a secret's, as `MAIL_DB_PASSWORD` is: by its whole name or its last words.
-    pub(crate) fn ends_like_a_secret(variable: &str) -> bool {
-        let endings =
-            variable.rmatch_indices(['_', '-', '.']).take(3).map(|(index, _)| &variable[index..]);
-        endings.chain([variable]).any(|ending| Self::of(ending) == Self::Secret)
     }
 }

@@ -2,7 +2,7 @@
 
 use data_encoding::BASE64_NOPAD;
 
-use super::{Class, Hit, Word, runs};
+use super::{Class, Hit, Word, assignment::looks_generated, runs};
 
 /// The characters that follow a provider's prefix.
 #[derive(Clone, Copy)]
@@ -73,8 +73,12 @@ const SHORTEST: usize = 15;
 const LONGEST_LOOK: usize = 256;
 
 /// Services whose URL is itself the secret.
-const WEBHOOKS: [&str; 3] =
-    ["hooks.slack.com/services/", "discord.com/api/webhooks/", ".webhook.office.com/"];
+const WEBHOOKS: [&str; 4] = [
+    "hooks.slack.com/services/",
+    "discord.com/api/webhooks/",
+    ".webhook.office.com/",
+    "api.telegram.org/bot",
+];
 
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
     let text = word.as_str();
@@ -161,13 +165,13 @@ fn presented(word: Word<'_>) -> Option<&'static str> {
     let scheme =
         word.earlier().next()?.rsplit(|letter: char| !letter.is_ascii_alphabetic()).next()?;
     let is = |name| scheme.eq_ignore_ascii_case(name);
-    if !is("bearer") && !is("basic") {
+    if !is("bearer") && !is("basic") && !is("token") {
         return None;
     }
     let (start, value) =
         runs(word.as_str(), |byte| is_dashed(byte) || b".~+/".contains(&byte)).next()?;
     let value = value.trim_end_matches('.');
-    if start > 0 {
+    if !word.as_str()[..start].trim_start_matches(['"', '\'', '`']).is_empty() {
         return None;
     }
     if is("basic") {
@@ -177,9 +181,11 @@ fn presented(word: Word<'_>) -> Option<&'static str> {
             && pair.iter().all(|byte| (b' '..=b'~').contains(byte));
         return is_pair.then_some("a basic authorization value");
     }
-    let digits = value.bytes().filter(u8::is_ascii_digit).count();
-    let is_standard = ["oauth", "rfc"].iter().any(|name| value.to_ascii_lowercase().contains(name));
-    let is_token = value.len() >= 8 && digits > 0 && !is_standard
-        || value.split(['-', '_', '/']).any(|part| part.len() >= 20);
+    let is_long = value.split(['-', '_', '/']).any(|part| part.len() >= 20);
+    let is_token = if is("token") {
+        is_long && looks_generated(value)
+    } else {
+        is_long || looks_generated(value)
+    };
     is_token.then_some("a bearer token")
 }

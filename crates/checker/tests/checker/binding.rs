@@ -51,6 +51,7 @@ fn signing_refuses() {
         (draft(&json!({"subject": {"id": stranger}})), None, "already-bound /subject/id"),
         (bound, Some("sender"), "already-bound /subject/handle"),
         (draft(&json!({})), Some("https://mail.example"), "address /subject/handle"),
+        (draft(&json!({})), Some(" "), "subject-invalid "),
         ("[]".into(), None, "not-an-object "),
     ] {
         let report = signed(&text, handle).unwrap_err();

@@ -43,6 +43,21 @@ fn credentials() -> Vec<(&'static str, String)> {
         ("bearer ", "x".repeat(20)),
         ("Basic ", "dXNlcjpwYXNz".into()),
         ("password=", "swordfish".into()),
+        ("PGPASSWORD=", "swordfish".into()),
+        ("stripeApiKey=", "swordfish".into()),
+        ("smtpPassword:\t", "hunter22".into()),
+        ("**Password:** ", "hunter22".into()),
+        ("'password' => '", "hunter22".into()),
+        ("--password ", "hunter22".into()),
+        ("curl -u admin:", "swordfish".into()),
+        ("admin:", "hunter22@db.example".into()),
+        ("postgres://admin:", "sword/fish@db.example".into()),
+        ("Server=db;Password={", "Fake0;fake}".into()),
+        ("password=/", "Fake0Fake0".into()),
+        ("https://a.example/f?code=", body(40)),
+        ("Authorization: Token ", body(40)),
+        ("Bearer \"", body(12)),
+        ("The API key is ", "00000000-fake-0000-0000".into()),
         ("MAIL_DB_PASSWORD = ", "swordfish".into()),
         ("{\"api_key\": \"", "open sesame".into()),
         ("token: ", "abc123def".into()),
@@ -92,6 +107,12 @@ fn escapes_hide_nothing_from_the_scan_or_from_the_mask() {
         secret_spans(text).iter().map(|span| text[span.range()].to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(masked(&text), [format!("\\u0067hp_{}", "x".repeat(36)), "abc".into()]);
+    assert_eq!(
+        masked(
+            r#"{"access": {"credentials": {"pass": "a"}}, "x": {"name": "pwd", "default": 12}}"#
+        ),
+        ["a", "12"]
+    );
     assert_eq!(masked("{\"pwd\": \"a b\", \"on\": true, // c d\n}"), ["a b", "c d"]);
 }
 
@@ -126,6 +147,11 @@ fn addresses_are_errors() {
         "projects/mail/locations/eu/queues/q",
         "/subscriptions/00000000-0000-0000-0000-000000000000/x",
         "api.example.com/v1/run",
+        "https://{tenant}.example.com",
+        "bob@firma.rs",
+        "api.example.sh:8443",
+        "contact:ops@mail.example",
+        "https://a.example:8443/@ops",
     ] {
         assert_eq!(rules_on(&format!("Reads {text} daily")), ["address"], "{text}");
     }
@@ -159,6 +185,13 @@ fn prose_is_quiet() {
         "max_tokens=4096, key=value",
         "token: ed25519",
         "the token is short-lived, the key is ed25519",
+        "Cost per token: $0.002/1k",
+        "Input token: gpt-4o pricing",
+        "Uses Bearer JWT-RS256 tokens.",
+        "Never stores a password: period.",
+        "The secret is Argon2id hashed",
+        "pad_token=eos_token",
+        "PCI DSS 8.3.10.1, sections 4.1.2.3 and 4.1.2.4, Chrome 120.0.0.0, app.dart:55",
         "sk-learn-based-classification-pipeline, task-list-with-a-very-long-name",
         "source=web, projects/mail/notes, arn:aws",
         "-----BEGIN CERTIFICATE-----",
@@ -202,6 +235,10 @@ fn names_and_positions_decide() {
         ),
         (json!({"x": [{"name": "API-KEY", "value": "abc"}]}), &["credential /x/0/value"]),
         (json!({"run_config": {"x": {"rating": "PG"}}}), &[]),
+        (json!({"password": {"value": "abc", "type": "string"}}), &["credential /password/value"]),
+        (json!({"access": {"x": {"scopes": {"account": "Read it", "token": "Renew it"}}}}), &[]),
+        (subject("a@mail.example,10.0.0.1"), &["unsigned /subject", "address /subject/handle"]),
+        (json!({"x": {"y".repeat(600): "::1"}}), &["address /x"]),
     ];
     for (members, expected) in cases {
         assert_eq!(places(&checked(&draft(members))), *expected, "{members}");

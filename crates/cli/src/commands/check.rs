@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use agent_descriptor_checker::{self as checker, Report, Severity};
 
+use super::drift::JwkArgs;
 use crate::{
     batch::{self, Job, Jobs},
     context::{Context, read_limited},
@@ -20,12 +21,27 @@ pub(crate) struct Check {
     /// The edition of the rules
     #[arg(long, value_enum, default_value_t)]
     profile: Profile,
+    /// Check projections of this kind, and not Descriptors
+    #[arg(long = "as", value_enum, value_name = "KIND", conflicts_with = "profile")]
+    kind: Option<Kind>,
+    #[command(flatten)]
+    jwk: JwkArgs,
     /// Read stdin, and each file that is named, as one document a line
     #[arg(long)]
     jsonl: bool,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Kind {
+    /// A2A cards of any version
+    Card,
+    /// Capability manifests
+    Manifest,
+    /// Registration manifests
+    Registration,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -73,9 +89,14 @@ impl Check {
             Profile::Chapter => checker::Profile::Chapter,
             Profile::Floor => checker::Profile::Floor,
         });
-        let deny_warnings = context.deny_warnings;
+        let (inspector, deny_warnings) = (self.jwk.inspector(context)?, context.deny_warnings);
         let check = |file: &str, line: Option<usize>, bytes: &[u8]| {
-            let report = checker::check(bytes, &options);
+            let report = match self.kind {
+                None => checker::check(bytes, &options),
+                Some(Kind::Card) => inspector.card(bytes),
+                Some(Kind::Manifest) => inspector.manifest(bytes),
+                Some(Kind::Registration) => inspector.registration(bytes),
+            };
             let report = report
                 .with_path(&line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}")));
             Checked {

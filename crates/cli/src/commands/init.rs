@@ -1,10 +1,13 @@
 //! `init`.
 
+use std::path::PathBuf;
+
 use agent_descriptor_checker::{
-    json,
+    Report, json,
     kinds::Kind,
     model::{Descriptor, Format, Input, Offering, Output, When},
 };
+use agent_descriptor_projections::draft_from_card;
 use anyhow::anyhow;
 
 use crate::{
@@ -15,6 +18,9 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Init {
+    /// Start from an A2A card. Every guess is listed, and no address is carried over
+    #[arg(long, value_name = "CARD")]
+    from_card: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
     /// Write over an existing file
@@ -23,7 +29,7 @@ pub(crate) struct Init {
 }
 
 impl Init {
-    pub(crate) fn run(self, _context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         let path = self.output.output.as_deref();
         if let Some(path) = path.filter(|path| {
             !self.force && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
@@ -34,8 +40,17 @@ impl Init {
             )
             .into());
         }
-        let draft = json::to_node(&starter()).map_err(anyhow::Error::new)?.to_pretty();
-        let status = self.output.write(draft.as_bytes())?;
+        let draft = match &self.from_card {
+            None => json::to_node(&starter()).map_err(anyhow::Error::new)?.to_pretty().into_bytes(),
+            Some(card) => {
+                let card = context.read(card)?;
+                let (draft, guesses) = draft_from_card(&card.bytes, &context.options)
+                    .map_err(|report| report.with_path(&card.name))?;
+                context.tell(&Report::from(guesses).with_path(&card.name));
+                draft.bytes().to_vec()
+            }
+        };
+        let status = self.output.write(&draft)?;
         if let Some(path) = path {
             output::remark(&format!(
                 "Wrote a draft to {}. Edit it, then run `agent-descriptor check` on it.",

@@ -1,9 +1,13 @@
 //! The commands, each with its arguments.
 
+mod build;
 mod bytes;
 mod check;
+mod drift;
 mod init;
+mod project;
 mod reference;
+mod show;
 mod sign;
 mod verify;
 
@@ -40,6 +44,15 @@ pub(crate) enum Command {
     Digest(bytes::Digest),
     /// Print the RFC 8785 form of any JSON value
     Canonical(bytes::Canonical),
+    /// Derive a card, a manifest, a SoW reference or an AgentDoc
+    #[command(subcommand)]
+    Project(project::Project),
+    /// Report where projections disagree with the Descriptor
+    Drift(drift::Drift),
+    /// Write the folder that an operator publishes
+    Build(build::Build),
+    /// Print a Descriptor for a person
+    Show(show::Show),
     /// Explain a rule, or list them all
     Explain(reference::Explain),
     /// Print a JSON Schema
@@ -58,6 +71,10 @@ impl Command {
             Self::Verify(command) => command.run(context),
             Self::Digest(command) => command.run(context),
             Self::Canonical(command) => command.run(context),
+            Self::Project(command) => command.run(context),
+            Self::Drift(command) => command.run(context),
+            Self::Build(command) => command.run(context),
+            Self::Show(command) => command.run(context),
             Self::Explain(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Completions(command) => command.run(),

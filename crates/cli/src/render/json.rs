@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use agent_descriptor_checker::__private::is_hidden;
+use agent_descriptor_checker::__private::{escape, is_hidden};
 use serde::Serialize;
 
 pub(crate) fn line(value: &impl Serialize) -> String {
@@ -13,5 +13,5 @@ pub(crate) fn line(value: &impl Serialize) -> String {
 
 /// The same JSON, with the invisible characters that JSON lets stand raw written as escapes.
 pub(crate) fn escape_hidden(json: &str) -> Cow<'_, str> {
-    super::escape(json, |character| character != '\r' && is_hidden(character))
+    escape(json, |character| character != '\r' && is_hidden(character))
 }

@@ -8,7 +8,11 @@ pub(crate) mod text;
 
 use std::{borrow::Cow, cell::OnceCell};
 
-use agent_descriptor_checker::{__private::is_hidden, Place, json::Span};
+use agent_descriptor_checker::{
+    __private::{escape, is_hidden},
+    Place,
+    json::Span,
+};
 
 /// The formats of every command that judges something.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -51,23 +55,6 @@ impl<'a> Source<'a> {
     fn line_of(&self, place: &Place) -> usize {
         self.line.unwrap_or(place.line)
     }
-}
-
-fn escape(text: &str, must_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
-    if !text.contains(&must_escape) {
-        return text.into();
-    }
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        if must_escape(character) {
-            escaped.extend(
-                character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")),
-            );
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped.into()
 }
 
 /// Text that stays on one line and cannot steer a terminal.

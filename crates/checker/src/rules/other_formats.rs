@@ -1,9 +1,12 @@
-//! Files in this toolkit's own formats, such as the deployment file.
+//! Other documents than a Descriptor, read with the model's reader.
 
-use agent_descriptor_model::__private::{Read, read_strictly};
+use agent_descriptor_model::{
+    __private::{Read, read_leniently, read_strictly},
+    Fault,
+};
 
 use super::{leaks, members};
-use crate::{findings::Findings, rule::declare_rules};
+use crate::{Rule, findings::Findings, rule::declare_rules};
 
 declare_rules! {
     /// A deployment, requirements or layers file has a member that is unknown or cannot be read.
@@ -21,8 +24,23 @@ declare_rules! {
 pub fn read_own_format<T: Read>(findings: &mut Findings<'_>) -> Option<T> {
     let reading = read_strictly(findings.root());
     for problem in &reading.problems {
-        members::report(&FILE_INVALID, problem, "", findings);
+        members::report(&FILE_INVALID, problem, findings);
     }
     leaks::check_credentials(findings);
+    reading.value
+}
+
+/// Reads a document of somebody else's format. What cannot be read is a finding of `rule`, except
+/// where a Descriptor would get a mere warning for it.
+pub fn read_foreign_format<T: Read>(rule: &'static Rule, findings: &mut Findings<'_>) -> Option<T> {
+    let reading = read_leniently(findings.root());
+    for problem in &reading.problems {
+        let rule = match problem.fault {
+            Fault::Misspelt { .. } => &members::MEMBER_MISSPELT,
+            _ if problem.drops.is_some() => &members::DECLARATION_DROPPED,
+            _ => rule,
+        };
+        members::report(rule, problem, findings);
+    }
     reading.value
 }

@@ -1,0 +1,88 @@
+//! Draws the outline as one self-contained page. maud escapes all text.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::outline::{Entry, Group, NOT_STATED, Outline, Row, Style, visible};
+use crate::address::web_url;
+
+pub(super) fn render(outline: &Outline) -> String {
+    let anchor = |title: &str| title.to_lowercase().replace(' ', "-");
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta name="description" content=(visible(&outline.lead));
+                title { (visible(&outline.title)) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                header {
+                    p.kicker { "AgentDoc" }
+                    h1 dir="auto" { (visible(&outline.title)) }
+                    p.lead dir="auto" { (visible(&outline.lead)) }
+                    p.notice { (outline.notice) }
+                    nav aria-label="Sections" {
+                        @for section in &outline.sections { a href={ "#" (anchor(section.title)) } { (section.title) } }
+                    }
+                }
+                main {
+                    @for section in &outline.sections {
+                        section id=(anchor(section.title)) {
+                            div.heading {
+                                h2 { (section.title) }
+                                @if let Some(from) = &section.from { p.from { "self-declared, from: " (from) } }
+                            }
+                            @for one in &section.groups { (group(one)) }
+                            (rows(&section.rows))
+                        }
+                    }
+                }
+                footer { (outline.footer) }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn group(group: &Group) -> Markup {
+    html! {
+        article {
+            h3 dir="auto" { (visible(&group.title)) }
+            @if let Some(lead) = &group.lead { p dir="auto" { (visible(lead)) } }
+            @for alert in &group.alerts { p.alert role="note" { (visible(alert)) } }
+            (rows(&group.rows))
+        }
+    }
+}
+
+fn rows(rows: &[Row]) -> Markup {
+    html! {
+        @if !rows.is_empty() {
+            dl {
+                @for row in rows {
+                    div {
+                        dt { (row.label) }
+                        @if row.entries.is_empty() { dd.silent { (NOT_STATED) } }
+                        @for one in &row.entries { dd { (entry(one)) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn entry(entry: &Entry) -> Markup {
+    let text = visible(&entry.text);
+    html! {
+        @match entry.style {
+            Style::Link if web_url(&text).is_some() => a href=(text) rel="nofollow noopener noreferrer" { (text) },
+            Style::Code => code { (text) },
+            _ => bdi { (text) },
+        }
+        @if let Some(caution) = &entry.caution { " " strong.caution { (visible(caution)) } }
+        @if !entry.details.is_empty() { " " small { (visible(&entry.details.join(" · "))) } }
+    }
+}

@@ -1,0 +1,74 @@
+//! The AgentDoc: one agent's assembled view, in which every section names its sources and every
+//! silence is named.
+
+mod facts;
+mod html;
+mod json;
+mod offerings;
+mod outline;
+mod sections;
+mod sources;
+mod text;
+
+use agent_descriptor_checker::{Bound, Conforming, Finding, Report, Severity};
+use agent_descriptor_model::Timestamp;
+pub(crate) use facts::{OFFERING_MEMBERS, Origin, facts, offering};
+pub use sources::Source;
+use sources::View;
+
+use crate::{Deployment, Projector};
+
+/// The tag of an assembler's signature. It is ours.
+pub(crate) const ASSEMBLY_TAG: &str = "agentdoc-assembly-v1";
+
+/// An assembled AgentDoc.
+#[derive(Clone, Debug)]
+pub struct AgentDoc {
+    json: String,
+    view: View,
+    warnings: Vec<Finding>,
+}
+
+impl Projector<'_> {
+    /// Assembles an AgentDoc from the Descriptor and any cards, registration manifests and proposals.
+    ///
+    /// The deployment file is not a source: it says only where the sources are served. The projector's
+    /// key, if it has one, signs as the assembler and may be anyone's.
+    pub fn agentdoc(&self, descriptor: &Bound, sources: &[Source<'_>]) -> Result<AgentDoc, Report> {
+        let (view, mut warnings) = View::assemble(descriptor, self.deployment, sources, self.now)?;
+        let projection = self.run(descriptor, |job| {
+            if job.facts.descriptor_url.is_silent() {
+                job.lacks(
+                    Severity::Warning,
+                    "descriptor_url",
+                    "so the Descriptor is cited by its digest alone",
+                );
+            }
+            json::write(&view, self.key)
+        })?;
+        warnings.extend(projection.warnings);
+        Ok(AgentDoc { json: projection.text, view, warnings })
+    }
+}
+
+impl AgentDoc {
+    /// The AgentDoc as indented JSON.
+    pub fn json(&self) -> &str {
+        &self.json
+    }
+
+    /// The same view as one HTML page that loads nothing and runs no script.
+    pub fn html(&self) -> String {
+        html::render(&sections::outline(&self.view))
+    }
+
+    /// What the operator should know about it, such as a source that has drifted. None is an error.
+    pub fn warnings(&self) -> &[Finding] {
+        &self.warnings
+    }
+}
+
+/// A Descriptor, draft or bound, as plain text for a person. It is the view that an AgentDoc gives.
+pub fn describe(descriptor: &Conforming, now: Timestamp) -> String {
+    text::render(&sections::outline(&View::of(descriptor, &Deployment::default(), now)))
+}

@@ -1,0 +1,114 @@
+//! What a person is shown, apart from how it is drawn. The page and the terminal draw the same outline,
+//! so the chapter's rendering rules are applied once.
+
+use agent_descriptor_checker::__private::{escape, is_hidden};
+use agent_descriptor_model::{List, Stated};
+
+pub(super) const NOT_STATED: &str = "not stated";
+
+pub(super) struct Outline {
+    pub(super) title: String,
+    pub(super) lead: String,
+    /// How far any of it can be trusted.
+    pub(super) notice: String,
+    pub(super) sections: Vec<Section>,
+    pub(super) footer: String,
+}
+
+pub(super) struct Section {
+    pub(super) title: &'static str,
+    /// The sources behind it, in words.
+    pub(super) from: Option<String>,
+    pub(super) rows: Vec<Row>,
+    pub(super) groups: Vec<Group>,
+}
+
+/// One offering, or one source.
+pub(super) struct Group {
+    pub(super) title: String,
+    pub(super) lead: Option<String>,
+    /// What a reader could be harmed by missing.
+    pub(super) alerts: Vec<String>,
+    pub(super) rows: Vec<Row>,
+}
+
+pub(super) struct Row {
+    pub(super) label: &'static str,
+    /// None means not stated.
+    pub(super) entries: Vec<Entry>,
+}
+
+#[derive(Default)]
+pub(super) struct Entry {
+    pub(super) text: String,
+    pub(super) style: Style,
+    pub(super) details: Vec<String>,
+    /// A word of caution, such as "stale".
+    pub(super) caution: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Style {
+    #[default]
+    Prose,
+    Code,
+    /// A link, if the text is an `http` or `https` URL.
+    Link,
+}
+
+impl Entry {
+    pub(super) fn new(text: impl std::fmt::Display) -> Self {
+        Self { text: text.to_string(), ..Self::default() }
+    }
+
+    pub(super) fn styled(style: Style, text: impl std::fmt::Display) -> Self {
+        Self { style, ..Self::new(text) }
+    }
+
+    pub(super) fn detail(mut self, detail: Option<impl std::fmt::Display>) -> Self {
+        self.details.extend(detail.map(|detail| detail.to_string()));
+        self
+    }
+
+    pub(super) fn caution(self, caution: Option<impl std::fmt::Display>) -> Self {
+        Self { caution: caution.map(|caution| caution.to_string()), ..self }
+    }
+}
+
+impl Row {
+    pub(super) fn of(label: &'static str, entries: impl IntoIterator<Item = Entry>) -> Self {
+        Self { label, entries: entries.into_iter().collect() }
+    }
+
+    pub(super) fn text(label: &'static str, text: Option<impl std::fmt::Display>) -> Self {
+        Self::of(label, text.map(Entry::new))
+    }
+
+    /// A list in its three states: silent, empty (shown as `none`), or entries and a count of any lost.
+    pub(super) fn list<T>(
+        label: &'static str,
+        list: Option<&Stated<List<T>>>,
+        none: &str,
+        entry: impl Fn(&T) -> Entry,
+    ) -> Self {
+        let Some(list) = list.and_then(Stated::get) else { return Self::of(label, []) };
+        let none = list.is_empty().then(|| Entry::new(none));
+        let lost = (list.lost() > 0).then(|| {
+            Entry::new(format!("{} more", list.lost())).caution(Some("could not be read"))
+        });
+        Self::of(label, list.readable().map(entry).chain(none).chain(lost))
+    }
+}
+
+/// A document's text with its invisible characters made visible.
+pub(super) fn visible(text: &str) -> String {
+    escape(&text.replace("\r\n", "\n"), is_hidden).into_owned()
+}
+
+pub(super) fn joined<T: AsRef<str>>(
+    words: impl IntoIterator<Item = T>,
+    separator: &str,
+) -> Option<String> {
+    let words: Vec<_> = words.into_iter().map(|word| word.as_ref().to_owned()).collect();
+    (!words.is_empty()).then(|| words.join(separator))
+}

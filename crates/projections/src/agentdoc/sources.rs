@@ -1,0 +1,324 @@
+//! Gathers what the sources say. The Descriptor always wins, and another source only fills its silences.
+
+use agent_descriptor_checker::{
+    __private::has_binding,
+    Conforming, Finding, Options, Place, Report, Severity, SignatureState,
+    json::{self, Digest, Node},
+    redact,
+};
+use agent_descriptor_model::{
+    __private::read_leniently, Access, Descriptor, KeyLocation, Scheme, Stated, Timestamp,
+    Transport,
+};
+use data_encoding::{BASE64URL_NOPAD, HEXLOWER};
+
+use crate::{
+    Deployment, Inspector,
+    card::Card,
+    drift::{DIGEST_STALE, DRIFT, ProjectionKind, UNRECOGNISED},
+    inspector::SIGNATURE_INVALID,
+    projector::is_mesh_only,
+    registration::Registration,
+    sow::MEMBER_UNRESOLVED,
+};
+
+/// A card, registration manifest or proposal to assemble an AgentDoc from.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    name: &'a str,
+    bytes: &'a [u8],
+}
+
+impl<'a> Source<'a> {
+    /// Findings refer to the source by `name`. If that is an `http` or `https` URL, the AgentDoc cites it.
+    pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
+        Self { name, bytes }
+    }
+}
+
+/// A source as the AgentDoc lists it.
+#[derive(Clone, Debug)]
+pub(super) struct Listed {
+    pub(super) id: String,
+    pub(super) kind: &'static str,
+    pub(super) url: Option<String>,
+    pub(super) digest: Digest,
+    pub(super) signature: SignatureState,
+    pub(super) disagreements: Vec<String>,
+    pub(super) is_used: bool,
+}
+
+impl Listed {
+    /// Where it is served, or else its RFC 6920 name, which claims no location.
+    pub(super) fn citation(&self) -> String {
+        self.url.clone().unwrap_or_else(|| {
+            format!(
+                "ni:///sha-256;{}",
+                BASE64URL_NOPAD
+                    .encode(&HEXLOWER.decode(self.digest.to_hex().as_bytes()).unwrap_or_default())
+            )
+        })
+    }
+}
+
+pub(super) const DESCRIPTOR_ID: &str = "descriptor";
+
+/// Everything that an AgentDoc shows.
+#[derive(Clone, Debug)]
+pub(super) struct View {
+    /// The Descriptor, with the silences filled that another source may fill.
+    pub(super) descriptor: Descriptor,
+    pub(super) operator: Option<String>,
+    /// Where the agent is reached, and by which protocol.
+    pub(super) address: Option<(String, String)>,
+    /// The Descriptor comes first.
+    pub(super) sources: Vec<Listed>,
+    /// Each section that another source added to, with that source's id.
+    pub(super) contributions: Vec<(&'static str, String)>,
+    pub(super) now: Timestamp,
+}
+
+impl View {
+    pub(super) fn of(descriptor: &Conforming, deployment: &Deployment, now: Timestamp) -> Self {
+        let listed = Listed {
+            id: DESCRIPTOR_ID.into(),
+            kind: "agent-descriptor",
+            url: deployment.descriptor_url().map(str::to_owned),
+            digest: descriptor.digest(),
+            signature: descriptor.signature(),
+            disagreements: Vec::new(),
+            is_used: true,
+        };
+        let descriptor = descriptor.descriptor().clone();
+        Self {
+            descriptor,
+            operator: None,
+            address: None,
+            sources: vec![listed],
+            contributions: Vec::new(),
+            now,
+        }
+    }
+
+    pub(super) fn assemble(
+        descriptor: &Conforming,
+        deployment: &Deployment,
+        sources: &[Source<'_>],
+        now: Timestamp,
+    ) -> Result<(Self, Vec<Finding>), Report> {
+        let (mut view, mut warnings, mut usable) =
+            (Self::of(descriptor, deployment, now), Vec::new(), Vec::new());
+        let inspector = Inspector::new(&Options::new().with_max_bytes(usize::MAX));
+        for source in sources {
+            let mut report = inspector.drift(descriptor, source.bytes).with_path(source.name);
+            let is_drift = |finding: &Finding| {
+                [&DRIFT, &DIGEST_STALE, &MEMBER_UNRESOLVED, &SIGNATURE_INVALID]
+                    .contains(&finding.rule)
+            };
+            let root = json::parse_with_limit(source.bytes, usize::MAX).ok();
+            let Some(root) = root.filter(|_| {
+                report.findings.iter().all(|finding| is_drift(finding) || !finding.is_error())
+            }) else {
+                report.findings.retain(|finding| finding.is_error() && !is_drift(finding));
+                return Err(report);
+            };
+            report.findings.retain(is_drift);
+            let Some(
+                kind @ (ProjectionKind::Card | ProjectionKind::Registration | ProjectionKind::Sow),
+            ) = ProjectionKind::of(&root)
+            else {
+                let mut finding = Finding::new(
+                    &UNRECOGNISED,
+                    Place::whole(Some(source.name)),
+                    "an AgentDoc takes no such source",
+                );
+                finding.help = "give an A2A card, a registration manifest or a SoW proposal".into();
+                return Err(vec![finding].into());
+            };
+            let listed = view.list(source, kind, &report, deployment);
+            if listed.is_used {
+                usable.push((kind, listed.id.clone(), root));
+            }
+            view.sources.push(listed);
+            warnings.extend(report.findings.into_iter().map(|mut finding| {
+                (finding.severity, finding.place.document) =
+                    (Severity::Warning, report.path.clone());
+                finding
+            }));
+        }
+        // A registration goes first: it says whether a card may name an outside endpoint.
+        usable.sort_by_key(|(kind, ..)| *kind != ProjectionKind::Registration);
+        let mut is_on_a_mesh = deployment.facts.mesh.get().is_some();
+        for (kind, id, root) in &usable {
+            match kind {
+                ProjectionKind::Registration => {
+                    is_on_a_mesh |= view.take_registration(id, root).is_some();
+                }
+                ProjectionKind::Card => {
+                    let access = view.descriptor.access.get().or(deployment.facts.access.get());
+                    view.take_card(id, Card(root), is_mesh_only(access, is_on_a_mesh));
+                }
+                _ => {}
+            }
+        }
+        Ok((view, warnings))
+    }
+
+    fn list(
+        &self,
+        source: &Source<'_>,
+        kind: ProjectionKind,
+        drift: &Report,
+        deployment: &Deployment,
+    ) -> Listed {
+        let (kind_name, served_at) = match kind {
+            ProjectionKind::Card => {
+                ("a2a-card", deployment.facts.a2a.get().and_then(|a2a| a2a.card_url.text()))
+            }
+            ProjectionKind::Registration => ("agent-manifest", None),
+            _ => ("sow-standing-proposal", None),
+        };
+        let id = match self.sources.iter().filter(|listed| listed.kind == kind_name).count() {
+            0 => kind.to_string(),
+            earlier => format!("{kind}-{}", earlier + 1),
+        };
+        let fetched_from = crate::address::web_url(source.name)
+            .map(|_| source.name)
+            .filter(|url| redact(url) == *url);
+        let signature = drift.signature.unwrap_or(SignatureState::NotChecked);
+        let is_about_another = drift
+            .findings
+            .iter()
+            .filter_map(|finding| finding.related.as_ref())
+            .any(|place| place.pointer.as_str() == "/subject/id");
+        let disagreements =
+            drift.findings.iter().filter(|finding| *finding.rule != SIGNATURE_INVALID);
+        Listed {
+            id,
+            kind: kind_name,
+            url: fetched_from.or(served_at).map(str::to_owned),
+            digest: Digest::of(source.bytes),
+            signature,
+            disagreements: disagreements
+                .map(|finding| {
+                    format!("at {:?}: {}", finding.place.pointer.as_str(), finding.message)
+                })
+                .collect(),
+            is_used: signature != SignatureState::Failed && !is_about_another,
+        }
+    }
+
+    fn take_registration(&mut self, id: &str, root: &Node<'_>) -> Option<()> {
+        let mut manifest = read_leniently::<Registration>(root).value?;
+        // A block that carries a binding is dropped whole (6.9).
+        let is_clean =
+            !root.get("public").and_then(|public| public.get("access")).is_some_and(has_binding);
+        let access = manifest.public.get().filter(|_| is_clean).map(|public| public.access.clone());
+        let operator = manifest.provider.get().and_then(|provider| provider.name.text());
+        self.take_identity(id, manifest.name.text(), operator);
+        if manifest.encryption_key.is_silent() && self.descriptor.encryption_key.is_silent() {
+            manifest.sealing = Stated::Absent;
+        }
+        let descriptor = &mut self.descriptor;
+        let filled = [
+            ("identity", fill(&mut descriptor.standing, manifest.standing)),
+            ("access", fill(&mut descriptor.access, access.unwrap_or_default())),
+            ("access", fill(&mut descriptor.sealing, manifest.sealing)),
+            ("handling", fill(&mut descriptor.data_use, manifest.data_use)),
+            ("handling", fill(&mut descriptor.compliance, manifest.compliance)),
+        ];
+        self.contributions.extend(
+            filled
+                .into_iter()
+                .filter(|(_, filled)| *filled)
+                .map(|(section, _)| (section, id.to_owned())),
+        );
+        if let Some(inbox) =
+            manifest.endpoint.text().filter(|endpoint| endpoint.starts_with("mesh."))
+        {
+            self.take_address(id, inbox, "agent-messaging".into());
+        }
+        Some(())
+    }
+
+    fn take_card(&mut self, id: &str, card: Card<'_>, is_mesh_only: bool) {
+        self.take_identity(
+            id,
+            card.0.text("name"),
+            card.0.get("provider").and_then(|provider| provider.text("organization")),
+        );
+        if is_mesh_only {
+            return;
+        }
+        if let Some(interface) = card.interfaces().first() {
+            let protocol = ["a2a"]
+                .into_iter()
+                .chain(interface.version)
+                .chain(interface.binding)
+                .collect::<Vec<_>>()
+                .join(" ");
+            self.take_address(id, interface.url, protocol);
+        }
+        let schemes: Vec<_> = card
+            .schemes()
+            .filter_map(|found| {
+                let mut scheme = Scheme::new(found.id, Transport::Http, found.kind?);
+                let text = |member| Stated::from(found.body.text(member).map(str::to_owned));
+                (scheme.scheme, scheme.name) = (text("scheme"), text("name"));
+                scheme.location = found
+                    .body
+                    .text("location")
+                    .or(found.body.text("in"))
+                    .and_then(KeyLocation::from_word)
+                    .into();
+                Some(scheme)
+            })
+            .collect();
+        // A card with no schemes has not said that there are none.
+        if !schemes.is_empty() {
+            let mut access = self.descriptor.access.get().cloned().unwrap_or_else(Access::new);
+            if !self.descriptor.access.is_unreadable()
+                && fill(&mut access.schemes, schemes.into_iter().collect())
+            {
+                self.descriptor.access = access.into();
+                self.contributions.push(("access", id.to_owned()));
+            }
+        }
+    }
+
+    fn take_identity(&mut self, id: &str, name: Option<&str>, operator: Option<&str>) {
+        let mut filled = fill(&mut self.descriptor.name, name.map(str::to_owned).into());
+        if self.operator.is_none() && operator.is_some() {
+            (self.operator, filled) = (operator.map(str::to_owned), true);
+        }
+        if filled {
+            self.contributions.push(("identity", id.to_owned()));
+        }
+    }
+
+    /// An address that strangers can reach takes the place of one on a mesh.
+    fn take_address(&mut self, id: &str, address: &str, protocol: String) {
+        if self.address.as_ref().is_none_or(|(earlier, _)| earlier.starts_with("mesh.")) {
+            self.address = Some((address.to_owned(), protocol));
+            self.contributions.push(("access", id.to_owned()));
+        }
+    }
+
+    /// The ids of the sources behind a section.
+    pub(super) fn sources_of(&self, section: &str) -> Vec<&str> {
+        let contributes = |id: &str| {
+            id == DESCRIPTOR_ID
+                || self.contributions.iter().any(|(to, by)| *to == section && by == id)
+        };
+        self.sources.iter().map(|source| source.id.as_str()).filter(|id| contributes(id)).collect()
+    }
+}
+
+/// Fills a member that the Descriptor does not have, and says whether it did.
+fn fill<T>(member: &mut Stated<T>, with: Stated<T>) -> bool {
+    let fills = member.is_absent() && !with.is_silent();
+    if fills {
+        *member = with;
+    }
+    fills
+}

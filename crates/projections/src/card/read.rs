@@ -1,0 +1,165 @@
+//! Reads a card of any version, in any of the layouts that servers emit.
+
+use agent_descriptor_checker::{
+    json::{Node, Object},
+    kinds::MediaType,
+};
+use agent_descriptor_model::SchemeType;
+
+use super::POINTER_EXTENSION;
+
+/// Where the reference platform puts the same pointer.
+const MESH_EXTENSION: &str = "mesh://extensions/agent-messaging-over-a2a/v1";
+
+/// Each type of scheme, with the member that holds it in a 1.0 card.
+pub(super) const SCHEME_MEMBERS: [(SchemeType, &str); 5] = [
+    (SchemeType::ApiKey, "apiKeySecurityScheme"),
+    (SchemeType::Http, "httpAuthSecurityScheme"),
+    (SchemeType::OAuth2, "oauth2SecurityScheme"),
+    (SchemeType::OpenIdConnect, "openIdConnectSecurityScheme"),
+    (SchemeType::MutualTls, "mtlsSecurityScheme"),
+];
+
+/// A view of a card's tree.
+#[derive(Clone, Copy, Debug)]
+pub struct Card<'n>(pub &'n Node<'n>);
+
+/// One endpoint of a card.
+#[derive(Clone, Copy, Debug)]
+pub struct Interface<'n> {
+    /// Where requests go.
+    pub url: &'n str,
+    /// `JSONRPC`, `HTTP+JSON` and so on.
+    pub binding: Option<&'n str>,
+    /// The version of A2A.
+    pub version: Option<&'n str>,
+    /// The tenant that requests must name.
+    pub tenant: Option<&'n str>,
+}
+
+/// One security scheme of a card.
+#[derive(Clone, Copy, Debug)]
+pub struct CardScheme<'n> {
+    /// Its name in `securitySchemes`.
+    pub id: &'n str,
+    /// `None` if it is in no known layout.
+    pub kind: Option<SchemeType>,
+    /// The object that holds its details.
+    pub body: &'n Node<'n>,
+}
+
+impl CardScheme<'_> {
+    /// What a caller presents, as a capability manifest names it: `bearer`, `apiKey`, `oauth2`.
+    pub fn label(&self) -> Option<String> {
+        Some(super::security::label(self.kind?, self.body.text("scheme")))
+    }
+}
+
+impl<'n> Card<'n> {
+    /// The endpoints, the preferred one first.
+    pub fn interfaces(self) -> Vec<Interface<'n>> {
+        let version = self.0.text("protocolVersion");
+        let entry = |node: &'n Node<'n>| {
+            Some(Interface {
+                url: node.text("url")?,
+                binding: node.text("protocolBinding").or(node.text("transport")),
+                version: node.text("protocolVersion").or(version),
+                tenant: node.text("tenant").filter(|tenant| !tenant.is_empty()),
+            })
+        };
+        let mut interfaces: Vec<_> =
+            self.0.items("supportedInterfaces").iter().filter_map(entry).collect();
+        if interfaces.is_empty() {
+            let binding = self.0.text("preferredTransport").or(Some("JSONRPC"));
+            interfaces.extend(self.0.text("url").map(|url| Interface {
+                url,
+                binding,
+                version,
+                tenant: None,
+            }));
+            interfaces.extend(self.0.items("additionalInterfaces").iter().filter_map(entry));
+        }
+        interfaces
+    }
+
+    /// The security schemes.
+    pub fn schemes(self) -> impl Iterator<Item = CardScheme<'n>> {
+        let members = self
+            .0
+            .get("securitySchemes")
+            .and_then(Node::as_object)
+            .into_iter()
+            .flat_map(Object::members);
+        members.map(|member| {
+            let node = member.value();
+            // The JS SDK writes its in-memory form: `{"scheme": {"$case": …, "value": …}}`.
+            let case = node
+                .get("scheme")
+                .and_then(|scheme| Some((scheme.text("$case")?, scheme.get("value")?)));
+            let wrapped = SCHEME_MEMBERS.iter().find_map(|&(kind, name)| {
+                Some((
+                    Some(kind),
+                    node.get(name)
+                        .or(case.filter(|(case, _)| *case == name).map(|(_, body)| body))?,
+                ))
+            });
+            let (kind, body) =
+                wrapped.unwrap_or((node.text("type").and_then(SchemeType::from_word), node));
+            CardScheme { id: member.name(), kind, body }
+        })
+    }
+
+    /// The alternatives that satisfy the card. Each is an object whose members name schemes.
+    pub fn requirements(self) -> Vec<&'n Node<'n>> {
+        match self.0.items("securityRequirements") {
+            [] => self.0.items("security").iter().collect(),
+            requirements => requirements
+                .iter()
+                .map(|requirement| requirement.get("schemes").unwrap_or(requirement))
+                .collect(),
+        }
+    }
+
+    /// Whether every alternative asks for something.
+    pub fn requires_credentials(self) -> bool {
+        let requirements = self.requirements();
+        let asks = |requirement: &&Node<'_>| {
+            requirement.as_object().is_some_and(|schemes| !schemes.members().is_empty())
+        };
+        !requirements.is_empty() && requirements.iter().all(asks)
+    }
+
+    /// Each `{url, digest}` by which the card points at a Descriptor.
+    pub fn pointers(self) -> impl Iterator<Item = &'n Node<'n>> {
+        let extensions = self
+            .0
+            .get("capabilities")
+            .map(|capabilities| capabilities.items("extensions"))
+            .unwrap_or_default();
+        extensions
+            .iter()
+            .filter(|extension| {
+                matches!(extension.text("uri"), Some(POINTER_EXTENSION | MESH_EXTENSION))
+            })
+            .filter_map(|extension| extension.get("params")?.get("descriptor"))
+    }
+}
+
+/// `1.0` of `1.0.1`. A2A versions differ only by these two numbers.
+pub fn major_minor(version: &str) -> Option<&str> {
+    let mut parts = version.split('.');
+    let (major, minor) = (parts.next()?, parts.next()?);
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    (is_number(major) && is_number(minor)).then(|| &version[..=major.len() + minor.len()])
+}
+
+pub(crate) fn is_binding(text: &str) -> bool {
+    matches!(text, "JSONRPC" | "GRPC" | "HTTP+JSON") || url::Url::parse(text).is_ok()
+}
+
+/// The media type that a mode means, also where it is a bare `text` or `json`.
+pub(crate) fn mode(text: &str) -> Option<MediaType> {
+    let media_type =
+        text.parse::<MediaType>().or_else(|error| error.suggestion().unwrap_or_default().parse());
+    media_type.ok().map(|media_type| media_type.without_parameters())
+}

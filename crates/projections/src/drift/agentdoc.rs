@@ -1,0 +1,68 @@
+use agent_descriptor_checker::{
+    Severity, SignatureState,
+    signing::{PublicKey, entries, verify},
+};
+
+use super::comparison::Comparison;
+use crate::{
+    agentdoc::{ASSEMBLY_TAG, OFFERING_MEMBERS, Origin, facts, offering},
+    inspector::SIGNATURE_INVALID,
+};
+
+pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
+    let (root, descriptor) = (comparison.root(), comparison.descriptor);
+    comparison.subject(root.get("subject").unwrap_or(root), "id");
+    comparison.digest(
+        root.items("sources").iter().find(|source| source.text("kind") == Some("agent-descriptor")),
+    );
+
+    let sections = root.get("sections").unwrap_or(root);
+    let section = |name| sections.get(name).unwrap_or(sections);
+    for fact in facts(descriptor).into_iter().filter(|fact| fact.member != "offerings") {
+        match (fact.origin, &fact.value) {
+            // Another source may supply what the Descriptor leaves unsaid.
+            (Origin::Any, None) => {}
+            (_, value) => {
+                let one_sided = if value.is_some() { Severity::Warning } else { Severity::Error };
+                let parent = section(fact.section);
+                if parent.span() != sections.span() || value.is_some() {
+                    comparison.member(one_sided, parent, fact.member, fact.pointer, value.as_ref());
+                }
+            }
+        }
+    }
+    for pair in comparison.pair(section("sells"), "offerings", |id| vec![id]) {
+        let derived = offering(descriptor, pair.offering).0;
+        for member in OFFERING_MEMBERS {
+            comparison.member(
+                Severity::Warning,
+                pair.entry,
+                member,
+                &pair.ours(member),
+                derived.get(member),
+            );
+        }
+    }
+    comparison.not_compared(root, "what the AgentDoc takes from its other sources is not compared");
+
+    let Some(object) = root.as_object().filter(|_| !root.items("signatures").is_empty()) else {
+        return SignatureState::Unsigned;
+    };
+    if entries(object, ASSEMBLY_TAG).next().is_none() {
+        comparison.not_compared(
+            root.get("signatures").unwrap_or(root),
+            "the signatures are under a tag that this tool does not know",
+        );
+        return SignatureState::NotChecked;
+    }
+    let assembler = root.text("assembled_by").and_then(|key| key.parse::<PublicKey>().ok());
+    if assembler.is_some_and(|key| verify(object, ASSEMBLY_TAG, &key).is_ok()) {
+        return SignatureState::Verified;
+    }
+    comparison.findings.report(
+        &SIGNATURE_INVALID,
+        "/signatures",
+        "the signature does not verify against `assembled_by`",
+    );
+    SignatureState::Failed
+}

@@ -1,0 +1,105 @@
+use std::collections::BTreeSet;
+
+use agent_descriptor_checker::{
+    __private::{listed, quoted},
+    Severity, SignatureState,
+    json::Node,
+    signing::PublicKey,
+};
+use agent_descriptor_model::Transport;
+
+use super::{comparison::Comparison, modes::Side};
+use crate::{
+    Jwks,
+    card::{Card, label, verify},
+    projector::{is_mesh_only, schemes_over},
+};
+
+pub(super) fn compare(comparison: &mut Comparison<'_, '_>, jwks: Option<&Jwks>) -> SignatureState {
+    let card = comparison.root();
+    comparison.text(card, "description", "/does", comparison.conforming.does());
+    comparison.text(card, "version", "/agent_version", comparison.conforming.agent_version());
+    comparison.default_modes(Side::Input, "defaultInputModes");
+    comparison.default_modes(Side::Output, "defaultOutputModes");
+    for pair in comparison.pair(card, "skills", |id| vec![id]) {
+        comparison.text(pair.entry, "name", &pair.ours("name"), &pair.offering.name);
+        comparison.sentence(&pair);
+        comparison.offering_modes(Side::Input, &pair, "inputModes", "defaultInputModes");
+        comparison.offering_modes(Side::Output, &pair, "outputModes", "defaultOutputModes");
+
+        // Other tools add tags of their own, so a difference is only a warning.
+        let ours: BTreeSet<_> = pair.offering.tags.readable().map(String::as_str).collect();
+        let theirs: BTreeSet<_> =
+            pair.entry.items("tags").iter().filter_map(Node::as_str).collect();
+        if !ours.is_empty() && ours != theirs {
+            let message = format!(
+                "`tags` has {} here, and {} in the Descriptor",
+                listed(theirs),
+                listed(ours)
+            );
+            comparison.disagree(
+                Severity::Warning,
+                pair.entry.get("tags").unwrap_or(pair.entry),
+                &pair.ours("tags"),
+                message,
+            );
+        }
+    }
+    let mut pointers = Card(card).pointers();
+    comparison.digest(pointers.next());
+    pointers.for_each(|pointer| comparison.digest(Some(pointer)));
+    compare_access(comparison, Card(card));
+
+    let (state, signers) = verify(jwks, comparison.findings);
+    if let Some(subject) =
+        comparison.descriptor.subject.get().filter(|_| !signers.is_empty() && jwks.is_none())
+        && !signers.contains(&subject.id)
+        && let Some(other) = signers.iter().find(|kid| kid.parse::<PublicKey>().is_ok())
+    {
+        let message = format!(
+            "the card is signed by {}, and the subject is {}",
+            quoted(other),
+            quoted(&subject.id)
+        );
+        comparison.disagree(
+            Severity::Error,
+            card.get("signatures").unwrap_or(card),
+            "/subject/id",
+            message,
+        );
+        return SignatureState::Failed;
+    }
+    state
+}
+
+fn compare_access(comparison: &mut Comparison<'_, '_>, card: Card<'_>) {
+    let access = comparison.descriptor.access.get().filter(|access| !access.schemes.is_silent());
+    if access.is_none() {
+        return comparison.not_compared(
+            card.0,
+            "the card's name, endpoints and security are not in the Descriptor",
+        );
+    }
+    comparison.not_compared(card.0, "the card's name and endpoints are not in the Descriptor");
+    if is_mesh_only(access, false) && !card.interfaces().is_empty() {
+        let message = "the card names an outside endpoint, and the Descriptor says that the agent is reachable only on its mesh";
+        return comparison.disagree(Severity::Error, card.0, "/access/schemes", message);
+    }
+    let ours: BTreeSet<_> = schemes_over(access, Transport::Http)
+        .map(|scheme| label(scheme.kind, scheme.scheme.text()))
+        .collect();
+    let theirs: BTreeSet<_> = card.schemes().filter_map(|scheme| scheme.label()).collect();
+    if ours != theirs {
+        let message = format!(
+            "the schemes are {} here, and {} in the Descriptor",
+            listed(theirs),
+            listed(ours)
+        );
+        comparison.disagree(
+            Severity::Error,
+            card.0.get("securitySchemes").unwrap_or(card.0),
+            "/access/schemes",
+            message,
+        );
+    }
+}

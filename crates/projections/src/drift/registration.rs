@@ -1,0 +1,69 @@
+use agent_descriptor_checker::{Severity, SignatureState, json::Node};
+
+use super::{comparison::Comparison, modes::Side};
+use crate::{
+    projector::tree,
+    registration::{from_descriptor, verify},
+};
+
+/// Each member, its place in the Descriptor, and how much it matters when only one side has it. A
+/// registration must project the first four. It may carry the others itself, or leave them out (6.9).
+const MEMBERS: [(&str, &str, Severity); 8] = [
+    ("interaction", "/interaction", Severity::Error),
+    ("harness", "/shape/harness", Severity::Error),
+    ("model", "/shape/model", Severity::Error),
+    ("standing", "/standing", Severity::Error),
+    ("sealing", "/sealing", Severity::Warning),
+    ("encryption_key", "/encryption_key", Severity::Warning),
+    ("data_use", "/data_use", Severity::Warning),
+    ("compliance", "/compliance", Severity::Warning),
+];
+
+pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
+    let (manifest, derived) = (comparison.root(), tree(&from_descriptor(comparison.descriptor)));
+    comparison.subject(manifest, "id");
+    comparison.text(manifest, "description", "/does", comparison.conforming.does());
+    comparison.text(manifest, "version", "/agent_version", comparison.conforming.agent_version());
+    comparison.digest(manifest.get("descriptor"));
+    for (member, ours, one_sided) in MEMBERS {
+        comparison.member(one_sided, manifest, member, ours, derived.get(member));
+    }
+    comparison.default_modes(Side::Input, "default_input_modes");
+    comparison.default_modes(Side::Output, "default_output_modes");
+    match derived.get("public") {
+        Some(public) => comparison.member(
+            Severity::Warning,
+            manifest.get("public").unwrap_or(manifest),
+            "access",
+            "/access",
+            public.get("access"),
+        ),
+        None if manifest.get("public").is_some() => {
+            comparison.not_compared(manifest, "the manifest's access is not in the Descriptor");
+        }
+        None => {}
+    }
+
+    let list = if manifest.get("offerings").is_none() && manifest.get("skills").is_some() {
+        "skills"
+    } else {
+        "offerings"
+    };
+    for pair in comparison.pair(manifest, list, |id| vec![id]) {
+        comparison.text(pair.entry, "name", &pair.ours("name"), &pair.offering.name);
+        comparison.sentence(&pair);
+        comparison.offering_modes(Side::Input, &pair, "input_modes", "default_input_modes");
+        comparison.offering_modes(Side::Output, &pair, "output_modes", "default_output_modes");
+        let entry: Option<&Node<'_>> = derived.items("offerings").get(pair.index);
+        for member in ["tags", "needs", "delivers", "reporting"] {
+            comparison.member(
+                Severity::Warning,
+                pair.entry,
+                member,
+                &pair.ours(member),
+                entry.and_then(|entry| entry.get(member)),
+            );
+        }
+    }
+    verify(comparison.findings)
+}

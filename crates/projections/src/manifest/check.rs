@@ -1,0 +1,157 @@
+use std::collections::HashSet;
+
+use agent_descriptor_checker::{
+    __declare_rules as declare_rules,
+    __private::{Findings, quoted, read_foreign_format},
+    json::{Node, Value},
+};
+use agent_descriptor_model::{Expiry, Stated, Timestamp};
+
+use super::Manifest;
+use crate::{
+    Inspector,
+    address::{UrlUse, check_url},
+};
+
+declare_rules! {
+    /// A capability manifest lacks a required member, or has one that cannot be read.
+    ///
+    /// A peer could not tell who the agent is, what it offers or how to call it.
+    ///
+    /// Example: a manifest with no `agentId`.
+    ///
+    /// Use instead: a manifest from `agent-descriptor project manifest`.
+    MANIFEST_INVALID("manifest-invalid", Error, "capability manifest") => "correct it, or derive the manifest with `agent-descriptor project manifest`";
+
+    /// A capability manifest leaves out something that peers rely on.
+    ///
+    /// That is a cache lifetime, a contact, the authority expected, the exclusions, or a skill's namespace.
+    ///
+    /// Example: a skill with the id `summarize`.
+    ///
+    /// Use instead: `example.summarize`.
+    MANIFEST_INCOMPLETE("manifest-incomplete", Warning, "capability manifest") => "add it";
+
+    /// A manifest's `updatedAt` is in the future, or something in it is past its retirement date.
+    ///
+    /// Peers would keep calling what is gone, or misjudge which copy is newer.
+    ///
+    /// Example: a skill whose `retiresOn` was last year.
+    ///
+    /// Use instead: a manifest without that skill.
+    MANIFEST_DATE("manifest-date", Warning, "capability manifest") => "correct the date, or remove what has retired";
+}
+
+pub(crate) fn check(inspector: &Inspector, findings: &mut Findings<'_>) {
+    let Some(manifest) = read_foreign_format::<Manifest>(&MANIFEST_INVALID, findings) else {
+        return;
+    };
+    let root = findings.root();
+    check_urls(root, "", inspector, findings);
+
+    for member in ["cacheSeconds", "authority", "excluded"]
+        .into_iter()
+        .filter(|member| root.get(member).is_none())
+    {
+        findings.report(&MANIFEST_INCOMPLETE, "", format_args!("the manifest has no `{member}`"));
+    }
+    if manifest.operator.get().is_some_and(|operator| operator.contact.is_absent()) {
+        findings.report(&MANIFEST_INCOMPLETE, "/operator", "the operator has no `contact`");
+    }
+    for (index, protocol) in manifest.protocols.indexed() {
+        if matches!(&*protocol.name, "a2a" | "mcp")
+            && protocol.endpoint.is_absent()
+            && protocol.card_url.is_absent()
+        {
+            findings.report(
+                &MANIFEST_INVALID,
+                &format!("/protocols/{index}"),
+                "the protocol has no `endpoint` or `cardUrl`",
+            );
+        }
+    }
+
+    let now = inspector.options.now;
+    match manifest.updated_at.text().map(str::parse::<Timestamp>) {
+        Some(Err(_)) => drop(findings.report(
+            &MANIFEST_INVALID,
+            "/updatedAt",
+            "`updatedAt` is not an RFC 3339 time",
+        )),
+        Some(Ok(updated)) if now.is_some_and(|now| updated > now) => {
+            findings.report(
+                &MANIFEST_DATE,
+                "/updatedAt",
+                format_args!("the manifest was last changed at {updated}, which is in the future"),
+            );
+        }
+        _ => {}
+    }
+    let retired = |date: &Stated<Expiry>| {
+        date.get().filter(|date| now.is_some_and(|now| date.has_passed(now))).cloned()
+    };
+    if let Some(date) =
+        manifest.lifecycle.get().and_then(|lifecycle| retired(&lifecycle.retires_on))
+    {
+        findings.report(
+            &MANIFEST_DATE,
+            "/lifecycle/retiresOn",
+            format_args!("the agent retired on {date}"),
+        );
+    }
+    let mut ids = HashSet::new();
+    for (index, skill) in manifest.skills.indexed() {
+        let (at, id) = (|member| format!("/skills/{index}/{member}"), || quoted(&skill.id));
+        if !ids.insert(&skill.id) {
+            findings.report(
+                &MANIFEST_INVALID,
+                &at("id"),
+                format_args!("the skill id {} is used twice", id()),
+            );
+        }
+        if !skill.id.contains('.') {
+            findings.report(
+                &MANIFEST_INCOMPLETE,
+                &at("id"),
+                format_args!("the skill id {} has no namespace", id()),
+            );
+        }
+        if let Some(date) = retired(&skill.retires_on) {
+            findings.report(
+                &MANIFEST_DATE,
+                &at("retiresOn"),
+                format_args!("the skill {} retired on {date}", id()),
+            );
+        }
+    }
+}
+
+/// The format is open, so a URL may stand under any member.
+fn check_urls(node: &Node<'_>, name: &str, inspector: &Inspector, findings: &mut Findings<'_>) {
+    match node.value() {
+        Value::Array(items) => {
+            for item in items {
+                check_urls(item, name, inspector, findings);
+            }
+        }
+        Value::Object(object) => {
+            for member in object.members() {
+                check_urls(member.value(), member.name(), inspector, findings);
+            }
+        }
+        Value::String(text) if name == "endpoint" => {
+            check_url(text, UrlUse::Endpoint, inspector.private, node, findings);
+        }
+        Value::String(text) if matches!(name, "url" | "cardUrl") => {
+            check_url(text, UrlUse::Link, inspector.private, node, findings);
+        }
+        Value::String(text) => {
+            for url in
+                text.split_whitespace().filter(|word| crate::address::web_url(word).is_some())
+            {
+                check_url(url, UrlUse::Link, inspector.private, node, findings);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,253 @@
+//! What every projection is made from.
+
+use agent_descriptor_checker::{
+    __declare_rules as declare_rules,
+    __private::{Findings, listed, quoted},
+    Conforming, Finding, Report, Severity,
+    json::{self, Node},
+    signing::SecretKey,
+};
+use agent_descriptor_model::{Access, Descriptor, Scheme, Stated, Timestamp, Transport};
+use serde::Serialize;
+
+use crate::{
+    Deployment,
+    address::{UrlUse, WebUrl, check_url},
+    deployment::{ACCESS_TWICE, Facts, SKILL_UNKNOWN},
+    pointer::DescriptorPointer,
+};
+
+declare_rules! {
+    /// The deployment file lacks a fact that the projection needs.
+    ///
+    /// Nothing is invented. It is a warning where the projection is valid without the fact.
+    ///
+    /// Example: a capability manifest with no `operator.name`.
+    ///
+    /// Use instead: a deployment file that states it.
+    pub(crate) FACT_MISSING("deployment-fact-missing", Error, "6.8") => "add it to the deployment file; `agent-descriptor schema deployment` lists the members";
+
+    /// This agent can have no such projection.
+    ///
+    /// A card needs a skill and an outside endpoint. An agent on a mesh has none until its operator opens
+    /// it with an `http` scheme. `build` skips such a projection.
+    ///
+    /// Example: a card for an agent whose only scheme is `mesh-identity`.
+    ///
+    /// Use instead: its registration manifest.
+    pub(crate) IMPOSSIBLE("projection-impossible", Error, "6.8") => "add what is missing, or do without this projection";
+
+    /// A projection cannot say exactly what the Descriptor does.
+    ///
+    /// The other format is coarser or stricter, so its readers may take it to mean something else.
+    ///
+    /// Example: a card for an agent whose access is not stated, which reads as an open door.
+    ///
+    /// Use instead: a statement that the other format can carry.
+    pub(crate) INEXACT("projection-inexact", Warning, "6.8") => "state it in a form that the projection can carry";
+
+    /// A projection needs the subject's key, and has none or another.
+    ///
+    /// A card's signature and a registration's key claim are the subject's own.
+    ///
+    /// Example: `project registration` without `--key`, for an agent with an `encryption_key`.
+    ///
+    /// Use instead: `--key` with the seed of `subject.id`.
+    pub(crate) KEY_WRONG("projection-key", Error, "6.8") => "pass `--key` with the seed of `subject.id`";
+}
+
+/// Whether a refusal says only that the agent can have no such projection.
+pub fn is_impossible(refusal: &Report) -> bool {
+    let mut errors = refusal.findings.iter().filter(|finding| finding.is_error());
+    let is_impossible = |finding: &Finding| *finding.rule == IMPOSSIBLE;
+    errors.clone().any(is_impossible)
+        && errors.all(|finding| is_impossible(finding) || *finding.rule == FACT_MISSING)
+}
+
+/// A derived document.
+#[derive(Clone, Debug)]
+pub struct Projection {
+    pub(crate) text: String,
+    pub(crate) warnings: Vec<Finding>,
+}
+
+impl Projection {
+    /// The document, as indented JSON.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What the operator should know about it. None is an error.
+    pub fn warnings(&self) -> &[Finding] {
+        &self.warnings
+    }
+}
+
+/// Derives projections for one deployment, at one time.
+#[derive(Clone, Copy, Debug)]
+pub struct Projector<'a> {
+    pub(crate) deployment: &'a Deployment,
+    pub(crate) now: Timestamp,
+    pub(crate) key: Option<&'a SecretKey>,
+}
+
+impl<'a> Projector<'a> {
+    /// A projector that signs nothing.
+    pub fn new(deployment: &'a Deployment, now: Timestamp) -> Self {
+        Self { deployment, now, key: None }
+    }
+
+    /// The same projector, signing each document that has a place for a signature.
+    #[must_use]
+    pub fn with_key(self, key: Option<&'a SecretKey>) -> Self {
+        Self { key, ..self }
+    }
+
+    /// Runs one projection, and refuses its result if any finding is an error.
+    pub(crate) fn run(
+        &self,
+        descriptor: &Conforming,
+        write: impl FnOnce(&mut Job<'_>) -> Node<'static>,
+    ) -> Result<Projection, Report> {
+        let (on_descriptor, on_deployment) = (descriptor.document(), self.deployment.document());
+        let mut job = Job {
+            conforming: descriptor,
+            descriptor: descriptor.descriptor(),
+            facts: &self.deployment.facts,
+            key: self.key,
+            on_descriptor: Findings::new(&on_descriptor),
+            on_deployment: Findings::new(&on_deployment),
+        };
+        if !job.descriptor.access.is_absent() && !job.facts.access.is_absent() {
+            job.on_deployment
+                .report(&ACCESS_TWICE, "/access", "the Descriptor declares `access` too")
+                .related(on_descriptor.place("/access"));
+        }
+        let text = write(&mut job).to_pretty();
+        let report = descriptor
+            .report_with([job.on_descriptor.finish(), job.on_deployment.finish()].concat());
+        if report.ok() { Ok(Projection { text, warnings: report.findings }) } else { Err(report) }
+    }
+}
+
+/// One projection being written.
+pub(crate) struct Job<'a> {
+    pub(crate) conforming: &'a Conforming,
+    pub(crate) descriptor: &'a Descriptor,
+    pub(crate) facts: &'a Facts,
+    key: Option<&'a SecretKey>,
+    pub(crate) on_descriptor: Findings<'a>,
+    pub(crate) on_deployment: Findings<'a>,
+}
+
+impl<'a> Job<'a> {
+    /// Names a member that the deployment file lacks, by its dotted path.
+    pub(crate) fn lacks(&mut self, severity: Severity, member: &str, consequence: &str) {
+        let pointer = format!("/{}", member.replace('.', "/"));
+        self.on_deployment.report_as(
+            severity,
+            &FACT_MISSING,
+            &pointer,
+            format_args!("there is no `{member}`, {consequence}"),
+        );
+    }
+
+    pub(crate) fn name(&mut self) -> String {
+        let handle = self.descriptor.subject.get().and_then(|subject| subject.handle.text());
+        let name = self.facts.name.text().or(self.descriptor.name.text()).or(handle);
+        if name.is_none() {
+            self.lacks(
+                Severity::Error,
+                "name",
+                "and the Descriptor has no name or handle to use in its place",
+            );
+        }
+        name.unwrap_or_default().to_owned()
+    }
+
+    /// The pointer to the Descriptor, with the digest in the spelling that the projection uses.
+    pub(crate) fn pointer(&mut self, digest: String) -> DescriptorPointer {
+        let mut pointer = DescriptorPointer::new(digest);
+        match self.facts.descriptor_url.get() {
+            Some(url) => pointer.url = self.publish(url, UrlUse::Link, "/descriptor_url").into(),
+            None => self.lacks(
+                Severity::Warning,
+                "descriptor_url",
+                "so a reader gets the digest and no place to fetch it from",
+            ),
+        }
+        pointer
+    }
+
+    /// A URL of the deployment file that is about to be made public.
+    pub(crate) fn publish(&mut self, url: &WebUrl, usage: UrlUse, pointer: &str) -> String {
+        check_url(url.as_str(), usage, Severity::Warning, pointer, &mut self.on_deployment);
+        url.to_string()
+    }
+
+    /// The key, if there is one and it is the subject's. A draft's subject is yet to be.
+    pub(crate) fn subject_key(&mut self) -> Option<&'a SecretKey> {
+        let key = self.key?;
+        let public = key.public_key().to_string();
+        if self.descriptor.subject.get().is_some_and(|subject| subject.id != public) {
+            self.on_descriptor.report(
+                &KEY_WRONG,
+                "/subject/id",
+                format_args!("the key given is {public}, which is not the subject's"),
+            );
+        }
+        Some(key)
+    }
+
+    /// The access declaration, from whichever file has it.
+    pub(crate) fn access(&self) -> Option<&'a Access> {
+        self.descriptor.access.get().or(self.facts.access.get())
+    }
+
+    pub(crate) fn is_mesh_only(&self) -> bool {
+        is_mesh_only(self.access(), self.facts.mesh.get().is_some())
+    }
+
+    pub(crate) fn check_skill_facts(&mut self) {
+        let skills = self.facts.manifest.get().and_then(|manifest| manifest.skills.get());
+        for (id, _) in skills.into_iter().flat_map(agent_descriptor_model::Map::entries) {
+            if self.descriptor.offering(id).is_none() {
+                let ids = listed(self.descriptor.offerings.readable().map(|offering| &offering.id));
+                let pointer = json::Pointer::root().child("manifest").child("skills").child(id);
+                self.on_deployment
+                    .report(
+                        &SKILL_UNKNOWN,
+                        &pointer,
+                        format_args!("the Descriptor has no offering {}", quoted(id)),
+                    )
+                    .help(format_args!("its offerings are: {ids}"));
+            }
+        }
+    }
+}
+
+pub(crate) fn schemes_over(
+    access: Option<&Access>,
+    transport: Transport,
+) -> impl Iterator<Item = &Scheme> + Clone {
+    access
+        .into_iter()
+        .flat_map(|access| access.schemes.readable())
+        .filter(move |scheme| scheme.transport == transport)
+}
+
+/// An agent on a mesh is reachable from outside only if it has an `http` scheme (6.9).
+pub(crate) fn is_mesh_only(access: Option<&Access>, is_deployed_on_a_mesh: bool) -> bool {
+    let has = |transport| schemes_over(access, transport).next().is_some();
+    (is_deployed_on_a_mesh || has(Transport::Mesh)) && !has(Transport::Http)
+}
+
+/// The tree of one of this crate's own values, which are all plain data.
+pub(crate) fn tree(value: &impl Serialize) -> Node<'static> {
+    json::to_node(value).unwrap_or_else(|_| json::Value::Null.into())
+}
+
+/// The statement, if it is one, as the text that a projection carries.
+pub(crate) fn text_of<T: AsRef<str>>(stated: &Stated<T>) -> Stated<String> {
+    stated.text().map(str::to_owned).into()
+}

@@ -1,0 +1,93 @@
+use agent_descriptor_checker::{
+    __declare_rules as declare_rules,
+    __private::{Findings, GUEST_SELLS, SEALING_WITHOUT_KEY, check_access, read_foreign_format},
+    SignatureState,
+    signing::PublicKey,
+};
+
+use super::{Registration, verify};
+use crate::{
+    Inspector,
+    address::{UrlUse, check_url},
+};
+
+declare_rules! {
+    /// A registration manifest lacks a required member, or has one that cannot be read.
+    ///
+    /// A registry would refuse it.
+    ///
+    /// Example: an `encryption_key` without a key claim under `trust`.
+    ///
+    /// Use instead: a manifest from `agent-descriptor project registration`.
+    REGISTRATION_INVALID("registration-invalid", Error, "Agent Messaging") => "correct it, or derive the manifest with `agent-descriptor project registration`";
+
+    /// A registration manifest is not yet ready for a registry.
+    ///
+    /// The mesh supplies `protocol_version` and `node`. A registry also wants a semantic version, and the
+    /// chapter a pointer to the Descriptor.
+    ///
+    /// Example: a manifest with no `node`.
+    ///
+    /// Use instead: `mesh.node` in the deployment file, once the node has issued it.
+    REGISTRATION_INCOMPLETE("registration-incomplete", Warning, "Agent Messaging") => "add it before registering";
+}
+
+pub(crate) fn check(inspector: &Inspector, findings: &mut Findings<'_>) -> Option<SignatureState> {
+    let manifest: Registration = read_foreign_format(&REGISTRATION_INVALID, findings)?;
+    let root = findings.root();
+    for member in ["protocol_version", "node", "capabilities", "descriptor"]
+        .into_iter()
+        .filter(|member| root.get(member).is_none())
+    {
+        findings.report(
+            &REGISTRATION_INCOMPLETE,
+            "",
+            format_args!("the manifest has no `{member}`"),
+        );
+    }
+    if manifest.version.text().is_some_and(|version| semver::Version::parse(version).is_err()) {
+        findings
+            .report(&REGISTRATION_INCOMPLETE, "/version", "`version` is not a semantic version")
+            .help("use three numbers, such as `1.2.0`");
+    }
+    if let Some(Err(error)) = manifest.id.text().map(str::parse::<PublicKey>) {
+        findings.report(
+            &REGISTRATION_INVALID,
+            "/id",
+            format_args!("`id` is not an agent's key: {error}"),
+        );
+    }
+    let urls = [
+        ("/provider/url", manifest.provider.get().and_then(|provider| provider.url.text())),
+        ("/descriptor/url", manifest.descriptor.get().and_then(|pointer| pointer.url.text())),
+        ("/endpoint", manifest.endpoint.text().filter(|endpoint| endpoint.starts_with("http"))),
+    ];
+    for (pointer, url) in urls.into_iter().filter_map(|(pointer, url)| Some((pointer, url?))) {
+        check_url(url, UrlUse::Link, inspector.private, pointer, findings);
+    }
+
+    if manifest.standing.get().is_some()
+        && manifest.offerings.get().is_some_and(|offerings| !offerings.is_empty())
+    {
+        findings.report(&GUEST_SELLS, "/standing", "a guest may not have offerings");
+    }
+    if manifest.sealing.get().is_some() && manifest.encryption_key.is_silent() {
+        findings.report(
+            &SEALING_WITHOUT_KEY,
+            "/sealing",
+            "a sealing posture is stated without an encryption key",
+        );
+    }
+    if let Some(access) = root.get("public").and_then(|public| public.get("access")) {
+        check_access(access, findings);
+    }
+    let signature = verify(findings);
+    if signature == SignatureState::Unsigned && manifest.encryption_key.get().is_some() {
+        findings.report(
+            &REGISTRATION_INVALID,
+            "/encryption_key",
+            "the encryption key has no key claim under `trust`",
+        );
+    }
+    Some(signature)
+}
