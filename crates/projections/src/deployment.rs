@@ -2,7 +2,7 @@
 
 use agent_descriptor_checker::{
     __declare_rules as declare_rules,
-    __private::{Document, Findings, check_access, read_own_format},
+    __private::{Document, check_access, parse_own_format},
     Options, Report,
     json::Node,
 };
@@ -44,18 +44,12 @@ pub struct Deployment {
 impl Deployment {
     /// Reads a deployment file. Findings refer to it by `name`.
     pub fn parse(name: Option<&str>, bytes: &[u8], options: &Options) -> Result<Self, Report> {
-        let document = Document::parse(name, bytes, options.max_bytes)?;
-        let mut findings = Findings::new(&document);
-        let facts = read_own_format(&mut findings);
-        if let Some(access) = document.root().get("access") {
-            check_access(access, &mut findings);
-        }
-        match facts {
-            Some(facts) if !findings.has_error() => {
-                Ok(Self { name: name.map(str::to_owned), bytes: bytes.into(), facts })
+        let facts = parse_own_format(name, bytes, options, |findings| {
+            if let Some(access) = findings.root().get("access") {
+                check_access(access, findings);
             }
-            _ => Err(findings.finish().into()),
-        }
+        })?;
+        Ok(Self { name: name.map(str::to_owned), bytes: bytes.into(), facts })
     }
 
     /// Where the Descriptor is served.

@@ -50,6 +50,13 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    #[track_caller]
+    pub(crate) fn replace(&self, name: &str, from: &str, to: &str) {
+        let text = self.read(name);
+        assert!(text.contains(from), "no {from:?} in {name}");
+        self.write(name, text.replace(from, to));
+    }
+
     /// `line` is split at spaces.
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);

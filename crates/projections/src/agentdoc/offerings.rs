@@ -7,7 +7,7 @@ use agent_descriptor_model::{
 use super::outline::{Entry, Group, NOT_STATED, Row, Style, joined};
 
 pub(super) fn group(descriptor: &Descriptor, offering: &Offering) -> Group {
-    let is_grant = |input: &&Input| input.external.is_true() || !input.via.is_absent();
+    let is_grant = |input: &&Input| input.is_grant();
     let inputs = || offering.inputs.readable();
     let outputs = |working| {
         offering
