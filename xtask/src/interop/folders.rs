@@ -1,0 +1,54 @@
+//! Where suites read and write. A `name` is a relative path such as `cards/python`.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+
+/// The committed scripts and pins.
+pub(super) fn source(name: &str) -> PathBuf {
+    crate::root().join("xtask/interop").join(name)
+}
+
+/// A place for what is installed or written. It may not exist yet.
+pub(super) fn target(name: &str) -> PathBuf {
+    crate::root().join("target/interop").join(name)
+}
+
+/// An empty folder for one run's files. They stay until the next run, so a failure can be studied.
+pub(super) fn scratch(name: &str) -> anyhow::Result<PathBuf> {
+    let dir = target(name);
+    empty(&dir)?;
+    Ok(dir)
+}
+
+/// Fills an empty `dir` with `install`, unless an earlier run finished doing so from the same `pins`.
+pub(super) fn install_once(
+    dir: &Path,
+    pins: &str,
+    install: impl FnOnce() -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    // A virtual environment holds absolute paths, so one that was moved is stale too.
+    let (stamp, wanted) = (dir.join(".installed"), format!("{}\n{pins}", dir.display()));
+    if fs::read_to_string(&stamp).is_ok_and(|found| found == wanted) {
+        return Ok(());
+    }
+    println!("  installing {}", dir.display());
+    empty(dir)?;
+    install()?;
+    Ok(fs::write(stamp, wanted)?)
+}
+
+/// A text file, or an error that names it.
+pub(super) fn read(file: &Path) -> anyhow::Result<String> {
+    fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
+}
+
+fn empty(dir: &Path) -> anyhow::Result<()> {
+    if dir.exists() {
+        fs::remove_dir_all(dir).with_context(|| format!("cannot remove {}", dir.display()))?;
+    }
+    fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))
+}

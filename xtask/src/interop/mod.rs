@@ -1,0 +1,39 @@
+//! Holds the binary against programs that other people wrote.
+//!
+//! A suite is a function in [`SUITES`]. Its scripts and pinned versions are in `xtask/interop/`, and
+//! whatever it installs or writes goes under `target/interop/`.
+
+mod binary;
+mod cards;
+mod command;
+mod folders;
+mod npm;
+mod tally;
+mod venv;
+
+use anyhow::ensure;
+use clap::builder::PossibleValuesParser;
+
+type Suite = fn() -> anyhow::Result<()>;
+
+const SUITES: &[(&str, Suite)] = &[("cards", cards::run)];
+
+pub(crate) fn suite_names() -> PossibleValuesParser {
+    SUITES.iter().map(|(name, _)| *name).into()
+}
+
+/// Runs the chosen suites, or all if none is chosen. One that fails does not stop the next.
+pub(crate) fn run(chosen: &[String]) -> anyhow::Result<()> {
+    let mut failed = Vec::new();
+    for (name, suite) in SUITES {
+        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
+            println!("interop: {name}");
+            if let Err(error) = suite() {
+                eprintln!("{name}: {error:#}");
+                failed.push(*name);
+            }
+        }
+    }
+    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+    Ok(())
+}

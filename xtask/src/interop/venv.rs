@@ -1,0 +1,50 @@
+//! A Python virtual environment with pinned packages.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use super::{command, folders};
+
+/// The environment for one folder of scripts.
+pub(super) struct Venv {
+    source: PathBuf,
+    dir: PathBuf,
+}
+
+impl Venv {
+    /// Installs `xtask/interop/<name>/requirements.txt`, which must pin indirect dependencies too.
+    pub(super) fn install(name: &str) -> anyhow::Result<Self> {
+        let venv = Self { source: folders::source(name), dir: folders::target(name) };
+        let requirements = venv.source.join("requirements.txt");
+        let version = command::run(Command::new("python3").arg("--version"))?;
+        folders::install_once(&venv.dir, &(version + &folders::read(&requirements)?), || {
+            command::run(Command::new("python3").args(["-m", "venv"]).arg(&venv.dir))?;
+            let install = ["-m", "pip", "install", "--no-deps", "--requirement"];
+            command::run(venv.python().args(install).arg(&requirements))?;
+            command::run(venv.python().args(["-m", "pip", "check"])).map(drop)
+        })?;
+        Ok(venv)
+    }
+
+    /// The environment's interpreter, run in the folder of scripts and writing no bytecode there.
+    pub(super) fn python(&self) -> Command {
+        let python = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
+        let mut command = Command::new(self.dir.join(python));
+        command.current_dir(&self.source).arg("-B");
+        command
+    }
+
+    /// Runs ruff and mypy, which the requirements must pin, over the scripts in `dir`.
+    pub(super) fn lint(&self, dir: &Path) -> anyhow::Result<()> {
+        for task in [&["check"][..], &["format", "--diff"]] {
+            let mut ruff = self.python();
+            ruff.args(["-m", "ruff"]).args(task).args(["--no-cache", "--config"]);
+            command::run(ruff.arg(folders::source("ruff.toml")).arg(dir))?;
+        }
+        let mut mypy = self.python();
+        mypy.args(["-m", "mypy", "--strict", "--cache-dir"]).arg(self.dir.join("mypy-cache"));
+        command::run(mypy.arg(dir)).map(drop)
+    }
+}
