@@ -41,7 +41,7 @@ pub mod __private {
             declarations::{GUEST_SELLS, SEALING_WITHOUT_KEY},
             hidden::{escape, is_hidden},
             leaks::{check_credentials, check_signable, secret_spans},
-            other_formats::{FILE_INVALID, read_foreign_format, read_own_format},
+            other_formats::{FILE_INVALID, parse_own_format, read_foreign_format, report_problems},
         },
         scan::without_addresses,
     };

@@ -80,6 +80,13 @@ record! {
     }
 }
 
+impl Input {
+    /// Whether the caller grants access to the input instead of sending it.
+    pub fn is_grant(&self) -> bool {
+        self.external.is_true() || !self.via.is_absent()
+    }
+}
+
 record! {
     /// Something that a task returns.
     pub struct Output as "output" {

@@ -17,7 +17,8 @@ fn key() -> SecretKey {
 }
 
 fn bound(members: &Value) -> Bound {
-    let mut draft = json!({"format": "agent-descriptor-v1", "agent_version": "1.0.0", "does": "Sorts mail."});
+    let mut draft =
+        json!({"format": "agent-descriptor-v1", "agent_version": "1.0.0", "does": "Sorts mail."});
     draft.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
     sign(draft.to_string().as_bytes(), &key(), None, &Options::new()).unwrap().into()
 }
@@ -44,28 +45,43 @@ fn projections(descriptor: &Bound) -> [String; 6] {
         projector.card(descriptor, CardVersion::V0_3).unwrap().text().into(),
         projector.registration(descriptor).unwrap().text().into(),
         projector.manifest(descriptor).unwrap().text().into(),
-        projector.agentdoc(descriptor, &[Source::new("card", card.text().as_bytes())]).unwrap().json().into(),
+        projector
+            .agentdoc(descriptor, &[Source::new("card", card.text().as_bytes())])
+            .unwrap()
+            .json()
+            .into(),
         Reference::to(descriptor, ["/does".parse().unwrap()], None).unwrap().to_json(),
     ]
 }
 
 fn page(members: &Value) -> String {
-    Projector::new(&deployment(), NOW.parse().unwrap()).agentdoc(&bound(members), &[]).unwrap().html()
+    Projector::new(&deployment(), NOW.parse().unwrap())
+        .agentdoc(&bound(members), &[])
+        .unwrap()
+        .html()
 }
 
 /// An object in which each member is absent or has one of its choices.
 fn choices(members: &Value) -> BoxedStrategy<Value> {
     let pick = |(name, choices): (&String, &Value)| {
         let name = name.clone();
-        prop::option::of(prop::sample::select(choices.as_array().unwrap().clone())).prop_map(move |value| Some((name.clone(), value?)))
+        prop::option::of(prop::sample::select(choices.as_array().unwrap().clone()))
+            .prop_map(move |value| Some((name.clone(), value?)))
     };
     let members: Vec<_> = members.as_object().unwrap().iter().map(pick).collect();
     members.prop_map(|members| members.into_iter().flatten().collect()).boxed()
 }
 
 fn any_descriptor() -> impl Strategy<Value = Value> {
-    let port = |kind: &str| json!({"name": kind, "kind": kind, "max_bytes": 9, "working": kind == "url"});
-    let ports = json!([[], [port("url"), port("text")], [port("document")], [port("Text/CSV; a=b"), port("image/png")], 7]);
+    let port =
+        |kind: &str| json!({"name": kind, "kind": kind, "max_bytes": 9, "working": kind == "url"});
+    let ports = json!([
+        [],
+        [port("url"), port("text")],
+        [port("document")],
+        [port("Text/CSV; a=b"), port("image/png")],
+        7
+    ]);
     let modes = json!([[], ["audio/wav"], ["text", "video/mp4"]]);
     let offering = choices(&json!({
         "does": ["Sorts one.", 7], "inputs": ports, "outputs": ports, "input_modes": modes, "output_modes": modes,
@@ -148,7 +164,8 @@ proptest! {
 
 #[test]
 fn projections_match_their_schemas() {
-    let [_, _, registration, manifest, _, reference] = projections(&bound(&json!({"offerings": [{"id": "a", "name": "A"}]})));
+    let [_, _, registration, manifest, _, reference] =
+        projections(&bound(&json!({"offerings": [{"id": "a", "name": "A"}]})));
     for (schema, text) in [
         (schema::registration(), registration),
         (schema::manifest(), manifest),
@@ -166,9 +183,15 @@ fn a_reference_gives_back_its_values_from_its_own_bytes_only() {
     let (descriptor, options) = (bound(&json!({})), Options::new());
     let written = Reference::to(&descriptor, ["/does".parse().unwrap()], None).unwrap().to_json();
     let reference = Reference::parse(written.as_bytes(), &options).unwrap();
-    assert_eq!(reference.resolve(descriptor.bytes(), &options).unwrap(), [("/does".parse().unwrap(), "Sorts mail.".into())]);
+    assert_eq!(
+        reference.resolve(descriptor.bytes(), &options).unwrap(),
+        [("/does".parse().unwrap(), "Sorts mail.".into())]
+    );
     let reformatted = [descriptor.bytes(), b"\n"].concat();
-    assert_eq!(reference.resolve(&reformatted, &options).unwrap_err().findings[0].rule.name, "digest-mismatch");
+    assert_eq!(
+        reference.resolve(&reformatted, &options).unwrap_err().findings[0].rule.name,
+        "digest-mismatch"
+    );
 }
 
 #[test]
@@ -189,10 +212,27 @@ fn a_person_is_shown_everything_that_the_chapter_asks() {
 
 #[test]
 fn the_page_keeps_three_states_of_access_apart() {
-    let row = |access| page(&json!({"access": access})).split("Present any one of</dt>").nth(1).unwrap().split("</div>").next().unwrap().to_owned();
+    let row = |access| {
+        page(&json!({"access": access}))
+            .split("Present any one of</dt>")
+            .nth(1)
+            .unwrap()
+            .split("</div>")
+            .next()
+            .unwrap()
+            .to_owned()
+    };
     assert!(row(json!({})).contains("not stated"));
     assert!(row(json!({"schemes": [7]})).contains("not stated"));
     assert!(row(json!({"schemes": []})).contains("nothing to present"));
+}
+
+#[test]
+fn sealing_is_shown_as_protecting_content_only() {
+    let page = page(
+        &json!({"sealing": "required", "encryption_key": "hSDwCYkwp1R0i33ctD73Wg2_Og0mOBr066SpjqqbTmo"}),
+    );
+    assert!(page.contains("it protects content, not the fact of a conversation"));
 }
 
 #[test]
@@ -204,13 +244,20 @@ fn text_stays_text_on_the_page_and_only_web_urls_are_links() {
         "compliance": [{"standard": "soc2", "attestation": {"url": "data:text/html,x"}}],
     }));
     assert!(!page.contains("<script") && !page.contains('\u{202e}'));
-    let links: Vec<_> = page.split("href=\"").skip(1).filter_map(|rest| rest.split('"').next()).filter(|link| !link.starts_with('#')).collect();
+    let links: Vec<_> = page
+        .split("href=\"")
+        .skip(1)
+        .filter_map(|rest| rest.split('"').next())
+        .filter(|link| !link.starts_with('#'))
+        .collect();
     assert_eq!(links, ["https://mail.example/s?a=1&amp;b=2", "https://mail.example/d.json"]);
 }
 
 #[test]
 fn a_copy_of_a_manifest_ages_from_its_fetch() {
-    let stale = |manifest: &str, now: &str| manifest_is_stale(manifest.as_bytes(), NOW.parse().unwrap(), now.parse().unwrap());
+    let stale = |manifest: &str, now: &str| {
+        manifest_is_stale(manifest.as_bytes(), NOW.parse().unwrap(), now.parse().unwrap())
+    };
     let manifest = r#"{"updatedAt": "2020-01-01T00:00:00Z", "cacheSeconds": 60}"#;
     assert!(!stale(manifest, "2030-01-01T00:00:59Z"));
     assert!(stale(manifest, "2030-01-01T00:01:00Z"));
@@ -220,12 +267,30 @@ fn a_copy_of_a_manifest_ages_from_its_fetch() {
 #[test]
 fn only_addresses_on_the_public_internet_are_public() {
     for private in [
-        "127.0.0.1", "10.1.2.3", "172.16.0.1", "192.168.0.1", "169.254.169.254", "100.64.0.1", "0.0.0.0", "198.18.0.1", "224.0.0.1",
-        "255.255.255.255", "::", "::1", "fe80::1", "fd00::1", "ff02::1", "::ffff:127.0.0.1", "64:ff9b::a00:1", "2002:a00:1::", "2001::1",
+        "127.0.0.1",
+        "10.1.2.3",
+        "172.16.0.1",
+        "192.168.0.1",
+        "169.254.169.254",
+        "100.64.0.1",
+        "0.0.0.0",
+        "198.18.0.1",
+        "224.0.0.1",
+        "255.255.255.255",
+        "::",
+        "::1",
+        "fe80::1",
+        "fd00::1",
+        "ff02::1",
+        "::ffff:127.0.0.1",
+        "64:ff9b::a00:1",
+        "2002:a00:1::",
+        "2001::1",
     ] {
         assert!(is_private_ip(private.parse().unwrap()), "{private}");
     }
-    for public in ["203.0.113.7", "172.32.0.1", "100.128.0.1", "2001:db8::1", "::ffff:203.0.113.7"] {
+    for public in ["203.0.113.7", "172.32.0.1", "100.128.0.1", "2001:db8::1", "::ffff:203.0.113.7"]
+    {
         assert!(!is_private_ip(public.parse().unwrap()), "{public}");
     }
 }

@@ -195,6 +195,9 @@ pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Find
             format!("{} is not valid in `{member}`: {error}", value()),
             error.suggestion().map(|kind| format!("use `{kind}`")),
         ),
+        Fault::Invalid { expected } if member.is_empty() => {
+            ("the document is not valid".into(), Some(format!("expected {expected}")))
+        }
         Fault::Invalid { expected } => (
             format!("{} is not valid in `{member}`", value()),
             Some(format!("expected {expected}")),

@@ -2,11 +2,11 @@
 
 use agent_descriptor_model::{
     __private::{Read, read_leniently, read_strictly},
-    Fault,
+    Fault, Problem,
 };
 
 use super::{leaks, members};
-use crate::{Rule, findings::Findings, rule::declare_rules};
+use crate::{Options, Report, Rule, document::Document, findings::Findings, rule::declare_rules};
 
 declare_rules! {
     /// A deployment, requirements or layers file has a member that is unknown or cannot be read.
@@ -20,14 +20,28 @@ declare_rules! {
     pub FILE_INVALID("file-invalid", Error, "agent-descriptor") => "correct it; `agent-descriptor schema` prints each file's format";
 }
 
-/// Reads a whole file of ours, in which every problem and every credential is an error.
-pub fn read_own_format<T: Read>(findings: &mut Findings<'_>) -> Option<T> {
-    let reading = read_strictly(findings.root());
-    for problem in &reading.problems {
-        members::report(&FILE_INVALID, problem, findings);
+/// Reads a whole file of ours, in which every problem and every credential is an error. `check` may
+/// add findings of its own.
+pub fn parse_own_format<T: Read>(
+    name: Option<&str>,
+    bytes: &[u8],
+    options: &Options,
+    check: fn(&mut Findings<'_>),
+) -> Result<T, Report> {
+    let document = Document::parse(name, bytes, options.max_bytes)?;
+    let mut findings = Findings::new(&document);
+    let reading = read_strictly(document.root());
+    report_problems(&FILE_INVALID, &reading.problems, &mut findings);
+    leaks::check_credentials(&mut findings);
+    check(&mut findings);
+    reading.value.filter(|_| !findings.has_error()).ok_or_else(|| findings.finish().into())
+}
+
+/// Reports each problem as a finding of `rule`.
+pub fn report_problems(rule: &'static Rule, problems: &[Problem], findings: &mut Findings<'_>) {
+    for problem in problems {
+        members::report(rule, problem, findings);
     }
-    leaks::check_credentials(findings);
-    reading.value
 }
 
 /// Reads a document of somebody else's format. What cannot be read is a finding of `rule`, except

@@ -157,7 +157,7 @@ impl<'c, 'f> Comparison<'c, 'f> {
         &mut self,
         parent: &'f Node<'f>,
         list: &str,
-        ids: fn(&str) -> Vec<&str>,
+        ids: impl Fn(&str) -> Vec<&str>,
     ) -> Vec<Pair<'c, 'f>> {
         let by_id: HashMap<_, _> = self
             .descriptor

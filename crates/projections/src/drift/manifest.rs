@@ -1,4 +1,7 @@
+use std::collections::HashSet;
+
 use agent_descriptor_checker::{__private::quoted, Severity, json::Node, signing::PublicKey};
+use agent_descriptor_model::Descriptor;
 
 use super::{comparison::Comparison, modes::Side};
 use crate::{
@@ -6,9 +9,23 @@ use crate::{
     projector::{is_mesh_only, tree},
 };
 
-/// A manifest's skill id, then each of its endings after a dot, longest first.
-fn endings(id: &str) -> Vec<&str> {
-    [id].into_iter().chain(id.match_indices('.').map(|(dot, _)| &id[dot + 1..])).collect()
+/// A skill's id, then each of its endings after a dot, longest first.
+fn endings(id: &str) -> impl Iterator<Item = &str> {
+    /// No real namespace has more parts.
+    const MOST: usize = 16;
+    [id].into_iter().chain(id.match_indices('.').take(MOST).map(|(dot, _)| &id[dot + 1..]))
+}
+
+/// The prefix under which most skills name an offering. It tells `a.b` + `c` from `a` + `b.c`.
+fn namespace<'n>(manifest: &'n Node<'_>, descriptor: &Descriptor) -> Option<&'n str> {
+    let offerings: HashSet<_> =
+        descriptor.offerings.readable().map(|offering| offering.id.as_str()).collect();
+    let ids = || manifest.items("skills").iter().filter_map(|skill| skill.text("id"));
+    let first = ids().next()?;
+    let matches = |prefix: &&str| {
+        ids().filter_map(|id| id.strip_prefix(prefix)).filter(|id| offerings.contains(id)).count()
+    };
+    endings(first).filter_map(|ending| first.strip_suffix(ending)).max_by_key(matches)
 }
 
 /// Whether a manifest's namespaced skill id stands for `id` of a card, a server or a Descriptor.
@@ -46,7 +63,10 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) {
     );
     comparison.digest(manifest.get("descriptor"));
 
-    for pair in comparison.pair(manifest, "skills", endings) {
+    let namespace = namespace(manifest, descriptor).unwrap_or_default();
+    for pair in comparison.pair(manifest, "skills", |id| {
+        id.strip_prefix(namespace).into_iter().chain(endings(id)).collect()
+    }) {
         comparison.sentence(&pair);
         comparison.offering_modes(Side::Input, &pair, "inputModes", "defaultInputModes");
         comparison.offering_modes(Side::Output, &pair, "outputModes", "defaultOutputModes");

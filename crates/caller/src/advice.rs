@@ -1,0 +1,107 @@
+//! What a caller must know before it sends, whether or not its request fits (6.9).
+
+use agent_descriptor_checker::kinds::MediaType;
+use agent_descriptor_model::{
+    __vocabulary as vocabulary, Descriptor, Interaction, Modes, Offering, Sealing,
+};
+use serde::Serialize;
+
+/// What a caller must know before it sends. All of it is the operator's own word.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Advice {
+    /// The media types that the offering takes.
+    pub input_modes: Vec<MediaType>,
+    /// The media types that it returns.
+    pub output_modes: Vec<MediaType>,
+    /// Whether to encrypt the request to the agent.
+    pub seal: Seal,
+    /// Whether sending may interrupt a person.
+    pub interaction: Interaction,
+    /// The members above that the Descriptor does not state, and that hold the cautious reading. Silent
+    /// modes are read as text, and refuse nothing else.
+    pub assumed: Vec<&'static str>,
+    /// The sign-ins that the offering needs.
+    pub credentials: Vec<CredentialNeed>,
+    /// The inputs that are granted rather than sent.
+    pub grants: Vec<Grant>,
+}
+
+vocabulary! {
+    /// Whether a sender seals its request.
+    pub enum Seal {
+        /// A request in the clear is refused.
+        Must = "must",
+        /// Seal when you can.
+        Should = "should",
+        /// The agent has not asked to be sealed to, even if it has a key.
+        MustNot = "must_not",
+    }
+}
+
+/// A sign-in to a third party's service.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct CredentialNeed {
+    /// The service's name.
+    pub service: String,
+    /// The scope, if it is stated.
+    pub scope: Option<String>,
+}
+
+/// An input that the agent reaches.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Grant {
+    /// The input's name.
+    pub input: String,
+    /// The mechanisms that the operator accepts. Empty when they are not stated.
+    pub via: Vec<String>,
+}
+
+impl Advice {
+    pub(crate) fn on(descriptor: &Descriptor, offering: &Offering) -> Self {
+        let (takes, returns) =
+            (descriptor.input_modes(offering), descriptor.output_modes(offering));
+        let silences = [
+            ("input_modes", takes.is_none()),
+            ("output_modes", returns.is_none()),
+            ("interaction", descriptor.interaction.is_silent()),
+        ];
+        let or_text = |modes: Option<Modes>| {
+            modes.map_or_else(|| vec![MediaType::text()], |modes| modes.types)
+        };
+        let grants = offering.inputs.readable().filter(|input| input.is_grant());
+        Self {
+            input_modes: or_text(takes),
+            output_modes: or_text(returns),
+            seal: match descriptor.sealing.get() {
+                Some(Sealing::Required) => Seal::Must,
+                Some(_) => Seal::Should,
+                None => Seal::MustNot,
+            },
+            interaction: descriptor.interaction.get().copied().unwrap_or(Interaction::Interactive),
+            assumed: silences
+                .into_iter()
+                .filter(|(_, is_silent)| *is_silent)
+                .map(|(member, _)| member)
+                .collect(),
+            credentials: offering
+                .needs
+                .readable()
+                .filter_map(|need| {
+                    Some(CredentialNeed {
+                        service: need.credential.get()?.clone(),
+                        scope: need.scope.get().cloned(),
+                    })
+                })
+                .collect(),
+            grants: grants
+                .map(|input| Grant {
+                    input: input.name.clone(),
+                    via: input.via.readable().map(|via| via.as_ref().into()).collect(),
+                })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+use agent_descriptor_checker::{
+    __declare_rules as declare_rules,
+    __private::{Findings, listed, quoted},
+    Conforming, Report,
+};
+use agent_descriptor_model::{Descriptor, Offering};
+use serde::Serialize;
+
+declare_rules! {
+    /// A request names an offering that the agent does not have.
+    ///
+    /// A step is part of an offering, and cannot be ordered on its own.
+    ///
+    /// Example: `--offering read`, where `read` is a step of `review`.
+    ///
+    /// Use instead: `--offering review`.
+    OFFERING_UNKNOWN("offering-unknown", Error, "6.2") => "use the id of an offering";
+}
+
+/// The outcome of a question put to a Descriptor.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Decision<T> {
+    /// The findings, placed in the Descriptor. The answer is yes when it is `ok`. As JSON it also
+    /// has the members of `answer`.
+    pub report: Report,
+    /// What was worked out, unless the question itself was refused.
+    pub answer: Option<T>,
+}
+
+/// Runs one question against `descriptor`.
+pub(crate) fn decide<T: Serialize>(
+    descriptor: &Conforming,
+    ask: impl FnOnce(&mut Findings<'_>) -> Option<T>,
+) -> Decision<T> {
+    let document = descriptor.document();
+    let mut findings = Findings::new(&document);
+    let answer = ask(&mut findings);
+    Decision { report: descriptor.report_with(findings.finish()).with_details(&answer), answer }
+}
+
+/// The offering with this id and the pointer to it, or a refusal that lists the valid ids.
+pub(crate) fn find_offering<'d>(
+    descriptor: &'d Descriptor,
+    id: &str,
+    findings: &mut Findings<'_>,
+) -> Option<(String, &'d Offering)> {
+    if let Some((index, offering)) = descriptor.offering(id) {
+        return Some((format!("/offerings/{index}"), offering));
+    }
+    let offerings = || descriptor.offerings.readable();
+    let message =
+        match offerings().find(|offering| offering.steps.readable().any(|step| step.id == id)) {
+            Some(owner) => {
+                format!("{} is a step of {}, and not an offering", quoted(id), quoted(&owner.id))
+            }
+            None => format!("the agent has no offering {}", quoted(id)),
+        };
+    let ids = listed(offerings().map(|offering| &offering.id));
+    findings
+        .report(&OFFERING_UNKNOWN, "/offerings", message)
+        .help(format_args!("its offerings are: {ids}"));
+    None
+}

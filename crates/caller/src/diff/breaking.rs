@@ -1,0 +1,222 @@
+//! The changes after which a request that fitted may fail, or get something else back.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use agent_descriptor_checker::__private::{listed, quoted};
+use agent_descriptor_model::{
+    Access, Descriptor, Input, Offering, RunConfig, Sealing, Setting, SettingKind, SettingValue,
+};
+
+use super::{At, Notices, matched, only_in};
+
+pub(super) fn compare(notices: &mut Notices<'_, '_>, old: &Descriptor, new: &Descriptor) {
+    let root = At::default();
+    for (at, was, is) in
+        matched(&root.member("/offerings"), &old.offerings, &new.offerings, |offering| &offering.id)
+    {
+        match (was, is) {
+            (Some(was), None) => {
+                notices.add(&at, "", format_args!("the offering {} is gone", quoted(&was.id)));
+            }
+            (Some(was), Some(is)) => offering(notices, &at, was, is),
+            _ => {}
+        }
+    }
+
+    let nothing = RunConfig::new();
+    let [was, is] = [old, new].map(|descriptor| descriptor.run_config.get().unwrap_or(&nothing));
+    for (at, was, is) in
+        matched(&root.member("/run_config/settings"), &was.settings, &is.settings, |setting| {
+            &setting.name
+        })
+    {
+        if let Some((was, narrowing)) = was.and_then(|was| {
+            Some((was, is.map_or(Some("is gone".into()), |is| narrowing(was, is))?))
+        }) {
+            notices.add(&at, "", format_args!("the setting {} {narrowing}", quoted(&was.name)));
+        }
+    }
+    for name in only_in(&was.named, &is.named, |named| &named.name) {
+        notices.add(
+            &root,
+            "/run_config/named",
+            format_args!("the named run config {} is gone", quoted(name)),
+        );
+    }
+
+    if new.sealing.get() == Some(&Sealing::Required) && old.sealing != new.sealing {
+        notices.add(&root, "/sealing", "requests must now be sealed");
+    }
+    let [was, is] = [old, new].map(|descriptor| {
+        descriptor.limits.get().and_then(|limits| limits.requests_per_hour.get())
+    });
+    if let Some(is) = is.filter(|is| was.is_none_or(|was| is.most.as_f64() < was.most.as_f64())) {
+        notices.add(
+            &root,
+            "/limits/requests_per_hour",
+            format_args!("a caller is now held to {is} requests an hour"),
+        );
+    }
+    let no_door = Access::new();
+    let [was, is] =
+        [old, new].map(|descriptor| &descriptor.access.get().unwrap_or(&no_door).schemes);
+    if is.readable().next().is_some() {
+        for id in only_in(was, is, |scheme| &scheme.id) {
+            notices.add(
+                &root,
+                "/access/schemes",
+                format_args!("the scheme {} is gone", quoted(id)),
+            );
+        }
+        if was.get().is_some_and(agent_descriptor_model::List::is_empty) {
+            notices.add(&root, "/access/schemes", "a caller must now present identity");
+        }
+    }
+    for name in only_in(&old.interfaces, &new.interfaces, String::as_str) {
+        notices.add(&root, "/interfaces", format_args!("the interface {} is gone", quoted(name)));
+    }
+}
+
+fn offering(notices: &mut Notices<'_, '_>, at: &At, old: &Offering, new: &Offering) {
+    let id = quoted(&old.id);
+    for (at, was, is) in
+        matched(&at.member("/outputs"), &old.outputs, &new.outputs, |output| &output.name)
+    {
+        let Some(was) = was else { continue };
+        let mut add = |member, what: &str| {
+            notices.add(
+                &at,
+                member,
+                format_args!("the output {} of {id} {what}", quoted(&was.name)),
+            );
+        };
+        match is {
+            None => add("", "is gone"),
+            Some(is) if is.kind != was.kind => {
+                add("/kind", &format!("changed its kind from `{}` to `{}`", was.kind, is.kind));
+            }
+            Some(is) if was.when.get().zip(is.when.get()).is_some_and(|(was, is)| was != is) => {
+                add("/when", "is produced at another time");
+            }
+            Some(_) => {}
+        }
+    }
+    for (at, was, is) in
+        matched(&at.member("/inputs"), &old.inputs, &new.inputs, |input| &input.name)
+    {
+        let Some(was) = was else { continue };
+        for (member, what) in is.map_or_else(|| vec![("", "is gone".into())], |is| input(was, is)) {
+            notices.add(
+                &at,
+                member,
+                format_args!("the input {} of {id} {what}", quoted(&was.name)),
+            );
+        }
+    }
+    for (member, was, is) in [
+        ("/input_modes", &old.input_modes, &new.input_modes),
+        ("/output_modes", &old.output_modes, &new.output_modes),
+    ] {
+        for mode in only_in(was, is, |mode| mode.essence()).into_iter().filter(|_| !is.is_silent())
+        {
+            notices.add(at, member, format_args!("the mode `{mode}` of {id} is gone"));
+        }
+    }
+
+    // An old request has a member of each old demand. It meets a new demand only if that covers one of them.
+    let old_demands = demands(old);
+    let by_member: HashMap<_, _> =
+        old_demands.iter().filter_map(|(_, names)| Some((*names.first()?, names))).collect();
+    for (index, names) in demands(new) {
+        if !names
+            .iter()
+            .any(|name| by_member.get(name).is_some_and(|demand| demand.is_subset(&names)))
+        {
+            let what = if names.len() == 1 { "the input" } else { "one of the inputs" };
+            let at =
+                At { old: format!("{}/inputs", at.old), new: format!("{}/inputs/{index}", at.new) };
+            notices.add(&at, "", format_args!("{id} now requires {what} {}", listed(&names)));
+        }
+    }
+}
+
+/// Each set of inputs of which a request must have one, with the index of its first member.
+fn demands(offering: &Offering) -> Vec<(usize, BTreeSet<&str>)> {
+    let (mut demands, mut groups) = (Vec::new(), BTreeMap::new());
+    for (index, input) in offering.inputs.indexed() {
+        match input.one_of.text() {
+            Some(group) => drop(
+                groups
+                    .entry(group)
+                    .or_insert((index, BTreeSet::new()))
+                    .1
+                    .insert(input.name.as_str()),
+            ),
+            None if input.required.is_true() => {
+                demands.push((index, BTreeSet::from([input.name.as_str()])));
+            }
+            None => {}
+        }
+    }
+    demands.extend(groups.into_values());
+    demands
+}
+
+fn input(old: &Input, new: &Input) -> Vec<(&'static str, String)> {
+    let mut changes = Vec::new();
+    if old.kind != new.kind {
+        changes.push(("/kind", format!("changed its kind from `{}` to `{}`", old.kind, new.kind)));
+    }
+    if let Some(most) =
+        new.max_bytes.get().filter(|most| old.max_bytes.get().is_none_or(|before| *most < before))
+    {
+        changes.push(("/max_bytes", format!("is now limited to {most} bytes")));
+    }
+    if new.max_bytes.is_unreadable() && !old.max_bytes.is_unreadable() {
+        changes.push(("/max_bytes", "now has a limit that cannot be read".into()));
+    }
+    if old.is_grant() != new.is_grant() {
+        changes.push((
+            "",
+            if new.is_grant() { "is now granted, not sent" } else { "is now sent, not granted" }
+                .into(),
+        ));
+    }
+    let dropped = only_in(&old.via, &new.via, AsRef::as_ref);
+    if !dropped.is_empty() && !new.via.is_silent() {
+        changes.push(("/via", format!("is no longer granted by {}", listed(dropped))));
+    }
+    changes
+}
+
+fn narrowing(old: &Setting, new: &Setting) -> Option<String> {
+    let kept: HashSet<_> = new.allowed.readable().map(ToString::to_string).collect();
+    let dropped: Vec<_> = old
+        .allowed
+        .readable()
+        .map(ToString::to_string)
+        .filter(|value| !kept.contains(value))
+        .collect();
+    let (was_rule, is_rule) = (old.kind == SettingKind::Rule, new.kind == SettingKind::Rule);
+    Some(match (&old.default, &new.default) {
+        (was, is) if was.type_name() != is.type_name() => format!("now takes {}", is.type_name()),
+        _ if old.job_may_set.is_true() && !new.job_may_set.is_true() => {
+            "can no longer be set by a job".into()
+        }
+        _ if !new.allowed.is_silent() && old.allowed.is_silent() => {
+            "now takes only the values on a list".into()
+        }
+        _ if !new.allowed.is_silent() && !dropped.is_empty() => {
+            format!("no longer allows {}", listed(dropped))
+        }
+        (SettingValue::Number(was), SettingValue::Number(is))
+            if is_rule && (!was_rule || is.as_f64() < was.as_f64()) =>
+        {
+            format!("now has a ceiling of {is}")
+        }
+        (SettingValue::Flag(was), SettingValue::Flag(false)) if is_rule && (!was_rule || *was) => {
+            "can no longer be turned on".into()
+        }
+        _ => return None,
+    })
+}

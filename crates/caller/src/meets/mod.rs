@@ -1,0 +1,124 @@
+//! A buyer's requirements against an agent's declarations (6.10).
+
+mod assess;
+mod requirements;
+
+use agent_descriptor_checker::{
+    __declare_rules as declare_rules,
+    __private::{Document, FILE_INVALID, Findings, check_credentials, report_problems},
+    Conforming, Options, Report,
+};
+use agent_descriptor_model::{__vocabulary as vocabulary, DataUse, Timestamp};
+pub use requirements::Requirements;
+use serde::Serialize;
+
+use crate::{Decision, decision::decide};
+
+declare_rules! {
+    /// What the agent declares does not meet a requirement.
+    ///
+    /// Even a met requirement rests on the operator's own word. Nothing here verifies a claim.
+    ///
+    /// Example: a retention of 90 days where at most 30 are allowed.
+    ///
+    /// Use instead: another agent, or a looser requirement.
+    NOT_MET("requirement-not-met", Error, "6.10") => "choose another agent, or loosen the requirement";
+
+    /// The agent says nothing that could meet a requirement.
+    ///
+    /// Silence fails, and so does a declaration that cannot be read in full.
+    ///
+    /// Example: a requirement on jurisdictions, and no `processed_in`.
+    ///
+    /// Use instead: a Descriptor that declares it.
+    NOT_STATED("requirement-not-stated", Error, "6.10") => "ask the operator to declare it, or choose another agent";
+}
+
+vocabulary! {
+    /// How one requirement comes out, worst first.
+    pub enum Verdict {
+        /// The agent declares something else.
+        NotMet = "not_met",
+        /// The agent does not say, which fails too.
+        NotStated = "not_stated",
+        /// What the agent declares meets it.
+        Met = "met",
+    }
+}
+
+/// One requirement, and how it came out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Requirement {
+    /// The member of the requirements file, with the entry where it is a list: `promises.no_training`.
+    pub requirement: String,
+    /// How it came out.
+    pub result: Verdict,
+    /// What the agent declares, in words, if anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub declared: Option<String>,
+    #[serde(skip)]
+    pointer: &'static str,
+}
+
+/// Every requirement, and how it came out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// In a fixed order.
+    pub requirements: Vec<Requirement>,
+}
+
+/// Whether the agent's declarations meet `requirements` at `now`.
+///
+/// `handling` is the declaration behind the Descriptor's `handling_ref`, if the caller has fetched it.
+/// It counts only when the Descriptor has that pointer and no `data_use` of its own.
+pub fn meets(
+    descriptor: &Conforming,
+    requirements: &Requirements,
+    handling: Option<&DataUse>,
+    now: Timestamp,
+) -> Decision<Assessment> {
+    decide(descriptor, |findings| {
+        let model = descriptor.descriptor();
+        let is_elsewhere = model.data_use.is_absent() && !model.handling_ref.is_silent();
+        let data_use = model.data_use.get().or(handling.filter(|_| is_elsewhere));
+        let results = assess::all(descriptor, data_use, &requirements.0, now);
+        for Requirement { requirement, result, declared, pointer } in
+            results.iter().filter(|one| one.result != Verdict::Met)
+        {
+            if let (Verdict::NotMet, Some(declared)) = (result, declared) {
+                findings.report(
+                    &NOT_MET,
+                    *pointer,
+                    format_args!("`{requirement}` is not met: the agent declares {declared}"),
+                );
+                continue;
+            }
+            let reported = findings.report(
+                &NOT_STATED,
+                *pointer,
+                format_args!("`{requirement}` is not met: it is not stated"),
+            );
+            if is_elsewhere && handling.is_none() && pointer.starts_with("/data_use") {
+                reported.help("the declaration is behind `handling_ref`; fetch it and pass it with `--handling FILE`");
+            }
+        }
+        Some(Assessment { requirements: results })
+    })
+}
+
+/// Reads the data-use declaration that a `handling_ref` points at, alone or under `data_use`. Findings
+/// refer to it by `name`.
+pub fn parse_data_use(
+    name: Option<&str>,
+    bytes: &[u8],
+    options: &Options,
+) -> Result<DataUse, Report> {
+    let document = Document::parse(name, bytes, options.max_bytes)?;
+    let mut findings = Findings::new(&document);
+    let reading = DataUse::read(document.root().get("data_use").unwrap_or(document.root()));
+    report_problems(&FILE_INVALID, &reading.problems, &mut findings);
+    check_credentials(&mut findings);
+    reading.value.filter(|_| !findings.has_error()).ok_or_else(|| findings.finish().into())
+}

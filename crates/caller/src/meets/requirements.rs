@@ -1,0 +1,73 @@
+//! The requirements file. The format is ours.
+
+use std::num::NonZeroU64;
+
+use agent_descriptor_checker::{__private::parse_own_format, Options, Report, kinds::Kind};
+use agent_descriptor_model::{
+    __private::schema_of, __record as record, Admission, Interaction, Jurisdiction, List, Promise,
+    ReportingLevel, Sealing, Standard, Stated, SystemAccess,
+};
+
+/// What a buyer requires of an agent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Requirements(pub(super) Required);
+
+impl Requirements {
+    /// Reads a requirements file, in which an unknown member is an error. Findings refer to it by `name`.
+    pub fn parse(name: Option<&str>, bytes: &[u8], options: &Options) -> Result<Self, Report> {
+        parse_own_format(name, bytes, options, |_| {}).map(Self)
+    }
+
+    /// The file's JSON Schema (2020-12), as indented JSON.
+    pub fn schema() -> String {
+        schema_of::<Required>()
+    }
+}
+
+record! {
+    /// What a buyer requires of an agent. Every member that is given must be met, and silence meets none.
+    #[schemars(title = "agent-descriptor requirements file", deny_unknown_fields, extend("patternProperties" = {"^\\$schema$": {}}))]
+    pub(super) struct Required as "requirements file" {
+        optional {
+            /// Each of these promises is made.
+            promises: List<Promise>,
+            /// Content is kept for no more days than this.
+            max_retention_days: NonZeroU64,
+            /// Content is processed nowhere but in these.
+            jurisdictions: List<Jurisdiction>,
+            /// Content passes through no service but these, by name. An empty list allows none.
+            processors: List<String>,
+            /// The agent runs nowhere but in these regions.
+            hosted_in: List<String>,
+            /// Each of these standards is claimed, and not past its expiry.
+            compliance: List<Standard>,
+            /// The sealing posture is this, or stricter.
+            sealing: Sealing,
+            /// The admission policy is one of these.
+            admission: List<Admission>,
+            /// The agent is of this sort.
+            interaction: Interaction,
+            /// True: the agent is not a guest. Only an offering or a price shows that, since a guest has neither.
+            not_guest: bool,
+            /// The agent holds this role.
+            role: String,
+            /// The agent implements each of these.
+            interfaces: List<String>,
+            /// No system is reached with more access than this: `read`, then `write`, then `trigger`.
+            max_system_access: SystemAccess,
+            /// True: the Descriptor's signature is verified.
+            signed: bool,
+            /// The agent has this offering, and `accepts`, `produces` and `reporting` are about it.
+            offering: String,
+            /// One offering takes each of these kinds.
+            #[schemars(with = "Vec<String>")]
+            accepts: List<Kind>,
+            /// The same offering returns each of these kinds.
+            #[schemars(with = "Vec<String>")]
+            produces: List<Kind>,
+            /// The same offering reports at this level, or a higher one.
+            reporting: ReportingLevel,
+        }
+        also { "$schema" }
+    }
+}

@@ -1,0 +1,160 @@
+//! The answers to a consumer's questions, for people. Each follows its report's findings.
+
+use agent_descriptor_caller::{Advice, Assessment, Decision, Diff, Quote, Resolution, Seal};
+use agent_descriptor_checker::{
+    __private::shown, Report, json::Node, kinds::MediaType, model::Interaction,
+};
+
+use super::{count, printable};
+
+/// The report, and a headline with indented lines below it.
+fn summary<T>(
+    decision: Decision<T>,
+    [yes, no]: [&str; 2],
+    lines: impl FnOnce(T) -> Vec<String>,
+) -> (Report, String) {
+    let headline = format!(
+        "{}: {}",
+        decision.report.path.as_deref().unwrap_or_default(),
+        if decision.report.ok() { yes } else { no }
+    );
+    let lines =
+        decision.answer.map(lines).unwrap_or_default().into_iter().map(|line| format!("  {line}"));
+    (
+        decision.report,
+        [headline]
+            .into_iter()
+            .chain(lines)
+            .map(|line| printable(&line).into_owned() + "\n")
+            .collect(),
+    )
+}
+
+pub(crate) fn preflight(decision: Decision<Advice>) -> (Report, String) {
+    summary(decision, ["the request fits", "do not send this request"], |advice| {
+        let is_assumed = |member| advice.assumed.contains(&member);
+        let modes = |member, modes: &[MediaType]| {
+            let caveat =
+                if is_assumed(member) { " (not stated; other types are not refused)" } else { "" };
+            modes.iter().map(MediaType::as_str).collect::<Vec<_>>().join(", ") + caveat
+        };
+        let credentials = advice.credentials.iter().map(|need| {
+            format!(
+                "CREDENTIAL   needs your sign-in to {} (scope: {})",
+                need.service,
+                need.scope.as_deref().unwrap_or("not stated")
+            )
+        });
+        let grants = advice.grants.iter().map(|grant| match &grant.via[..] {
+            [] => format!("grant        {}, by a mechanism that is not stated", grant.input),
+            via => format!("grant        {}, by {}", grant.input, via.join(" or ")),
+        });
+        let sealing = match advice.seal {
+            Seal::Must => "required: a request in the clear is refused",
+            Seal::Should => "preferred: seal the request if you can",
+            _ => "not stated: do not seal",
+        };
+        let interaction = match advice.interaction {
+            Interaction::Service => "service: sending disturbs nobody",
+            _ if is_assumed("interaction") => {
+                "not stated, so treat it as interactive: sending may interrupt a person"
+            }
+            _ => "interactive: sending may interrupt a person",
+        };
+        let rest = [
+            format!("takes        {}", modes("input_modes", &advice.input_modes)),
+            format!("returns      {}", modes("output_modes", &advice.output_modes)),
+            format!("sealing      {sealing}"),
+            format!("interaction  {interaction}"),
+        ];
+        credentials.chain(grants).chain(rest).collect()
+    })
+}
+
+pub(crate) fn meets(decision: Decision<Assessment>) -> (Report, String) {
+    summary(
+        decision,
+        ["meets the requirements, as declared", "does not meet the requirements"],
+        |assessment| {
+            let line = |one: agent_descriptor_caller::Requirement| {
+                let declared = one
+                    .declared
+                    .map_or(String::new(), |declared| format!(" (declared: {declared})"));
+                format!(
+                    "{:10}  {}{declared}",
+                    one.result.as_str().replace('_', " "),
+                    one.requirement
+                )
+            };
+            assessment.requirements.into_iter().map(line).collect()
+        },
+    )
+}
+
+pub(crate) fn config(decision: Decision<Resolution>) -> (Report, String) {
+    summary(decision, ["resolved", "refused"], |resolution| match resolution.settings {
+        Some(settings) if settings.is_empty() => vec!["the agent takes no settings".into()],
+        settings => {
+            let line = |(name, setting): (String, agent_descriptor_caller::Resolved)| {
+                let locked =
+                    setting.locked_by.map_or(String::new(), |layer| format!(", locked by {layer}"));
+                format!(
+                    "{name} = {} (from {}{locked}{})",
+                    setting.value,
+                    setting.from,
+                    if setting.untested { ", untested" } else { "" }
+                )
+            };
+            settings.into_iter().flatten().map(line).collect()
+        }
+    })
+}
+
+pub(crate) fn quote(decision: Decision<Quote>) -> (Report, String) {
+    summary(decision, ["quoted, as declared", "refused"], |quote| {
+        let mut lines = vec![
+            format!(
+                "cost           {}",
+                quote
+                    .currency
+                    .map_or("free".into(), |currency| currency.amount(quote.amount_micro))
+            ),
+            format!(
+                "included left  {}{}",
+                quote.included_left,
+                if quote.included_left > 0 { ", counting this one" } else { "" }
+            ),
+        ];
+        lines.extend(quote.window_ends.map(|end| format!("window ends    {end}")));
+        lines
+    })
+}
+
+pub(crate) fn diff(decision: Decision<Diff>) -> (Report, String) {
+    let digest = decision.report.digest;
+    summary(decision, ["ok", "not ok"], |diff| {
+        let value = |value: &Option<Node<'_>>| value.as_ref().map(|value| shown("", value));
+        let mut lines: Vec<_> = diff
+            .changes
+            .iter()
+            .map(|change| match (value(&change.old), value(&change.new)) {
+                (Some(old), Some(new)) => format!("~ {}: {old} -> {new}", change.path),
+                (Some(old), None) => format!("- {}: {old}", change.path),
+                (None, new) => format!("+ {}: {}", change.path, new.unwrap_or_default()),
+            })
+            .collect();
+        let changes = match diff.changes.len() {
+            0 if digest == Some(diff.old_digest) => "the same bytes".into(),
+            0 => "no change but the digest".into(),
+            number => count(number, "change"),
+        };
+        let either = |flag, yes, no| if flag { yes } else { no };
+        lines.push(format!(
+            "{changes}; {} succeed the old version; {}; {}",
+            either(diff.may_succeed, "may", "may not"),
+            either(diff.breaking, "breaks callers", "breaks no caller"),
+            either(diff.weakened, "weakens a declaration", "weakens no declaration"),
+        ));
+        lines
+    })
+}
