@@ -7,12 +7,15 @@ use std::{
 };
 
 use agent_descriptor::catalog::SCHEMAS;
+use agent_descriptor_conformance::__private::vector_files;
 use anyhow::{Context, ensure};
 
-use crate::{root, rules_page};
+use crate::{coverage_page, root, rules_page};
+
+const VECTORS: &str = "conformance/vectors";
 
 /// Folders that hold nothing but generated files, so that any other file in them is stale.
-const GENERATED_FOLDERS: [&str; 1] = ["schemas"];
+const GENERATED_FOLDERS: [&str; 2] = ["schemas", VECTORS];
 
 /// Each generated file's content, by its path in the workspace.
 fn generate() -> BTreeMap<PathBuf, Vec<u8>> {
@@ -21,6 +24,10 @@ fn generate() -> BTreeMap<PathBuf, Vec<u8>> {
         files.insert(Path::new("schemas").join(schema.file), (schema.text)().into_bytes());
     }
     files.insert("docs/rules.md".into(), rules_page::render().into_bytes());
+    files.insert("docs/coverage.md".into(), coverage_page::render().into_bytes());
+    files.extend(
+        vector_files().into_iter().map(|(path, content)| (Path::new(VECTORS).join(path), content)),
+    );
     files
 }
 

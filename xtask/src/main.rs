@@ -2,6 +2,8 @@
 
 mod codegen;
 mod corpus;
+mod coverage_page;
+mod interop;
 mod rules_page;
 
 use std::path::{Path, PathBuf};
@@ -22,6 +24,12 @@ enum Task {
         /// The folder
         dir: PathBuf,
     },
+    /// Test against outside programs, installing pinned versions under target/interop
+    Interop {
+        /// The suites to run. Without any, all run
+        #[arg(value_name = "SUITE", value_parser = interop::suite_names())]
+        suites: Vec<String>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -29,6 +37,7 @@ fn main() -> anyhow::Result<()> {
         Task::Codegen { check: true } => codegen::check(),
         Task::Codegen { check: false } => codegen::write(),
         Task::Corpus { dir } => corpus::check(&dir),
+        Task::Interop { suites } => interop::run(&suites),
     }
 }
 

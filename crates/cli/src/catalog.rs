@@ -2,7 +2,9 @@
 //!
 //! It is public for the workspace's `xtask` alone.
 
+use agent_descriptor_caller::{Layers, Requirements};
 use agent_descriptor_checker::{Report, Rule, model::Descriptor};
+use agent_descriptor_conformance::__private::index_schema;
 use agent_descriptor_projections::schema;
 
 /// A JSON Schema that `schema` prints and `schemas/` holds.
@@ -32,9 +34,14 @@ pub const SCHEMAS: &[Schema] = &[
     },
     Schema { name: "registration", file: "registration.schema.json", text: schema::registration },
     Schema { name: "manifest", file: "capability-manifest.schema.json", text: schema::manifest },
+    Schema { name: "requirements", file: "requirements.schema.json", text: Requirements::schema },
+    Schema { name: "layers", file: "layers.schema.json", text: Layers::schema },
+    Schema { name: "conformance-index", file: "conformance-index.schema.json", text: index_schema },
 ];
 
 /// Every rule, in the order of the rules page.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    agent_descriptor_checker::rules().chain(agent_descriptor_projections::rules())
+    agent_descriptor_checker::rules()
+        .chain(agent_descriptor_projections::rules())
+        .chain(agent_descriptor_caller::rules())
 }

@@ -85,7 +85,7 @@ impl Context {
     pub(crate) fn parse<T>(
         &self,
         path: &Path,
-        parse: fn(Option<&str>, &[u8], &Options) -> Result<T, Report>,
+        parse: impl FnOnce(Option<&str>, &[u8], &Options) -> Result<T, Report>,
     ) -> Outcome<T> {
         let input = self.read(path)?;
         Ok(parse(Some(&input.name), &input.bytes, &self.options)

@@ -5,6 +5,7 @@ mod batch;
 pub mod catalog;
 mod commands;
 mod context;
+mod harness;
 mod key;
 mod outcome;
 mod output;

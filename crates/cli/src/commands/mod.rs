@@ -2,7 +2,9 @@
 
 mod build;
 mod bytes;
+mod caller;
 mod check;
+mod conformance;
 mod drift;
 mod init;
 mod project;
@@ -53,6 +55,19 @@ pub(crate) enum Command {
     Build(build::Build),
     /// Print a Descriptor for a person
     Show(show::Show),
+    /// Show what changed, whether NEW may succeed OLD, and what breaks callers
+    Diff(caller::Diff),
+    /// Say whether a request fits an offering, before anything is sent
+    Preflight(caller::Preflight),
+    /// Say whether declarations meet a buyer's requirements
+    Meets(caller::Meets),
+    /// Resolve a run config
+    Config(caller::Config),
+    /// Say what a revision costs
+    Quote(caller::Quote),
+    /// Run the conformance suite against any implementation
+    #[command(subcommand)]
+    Conformance(conformance::Conformance),
     /// Explain a rule, or list them all
     Explain(reference::Explain),
     /// Print a JSON Schema
@@ -75,6 +90,12 @@ impl Command {
             Self::Drift(command) => command.run(context),
             Self::Build(command) => command.run(context),
             Self::Show(command) => command.run(context),
+            Self::Diff(command) => command.run(context),
+            Self::Preflight(command) => command.run(context),
+            Self::Meets(command) => command.run(context),
+            Self::Config(command) => command.run(context),
+            Self::Quote(command) => command.run(context),
+            Self::Conformance(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Completions(command) => command.run(),

@@ -1,7 +1,9 @@
 //! The output formats, one to a file.
 
+pub(crate) mod answers;
 pub(crate) mod github;
 pub(crate) mod json;
+pub(crate) mod junit;
 pub(crate) mod sarif;
 mod snippet;
 pub(crate) mod text;

@@ -2,7 +2,8 @@ use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use crate::sandbox::Sandbox;
 
-const BUILD: &str = "build clause-reviewer.json --deployment deployment.json --out site --key agent.key";
+const BUILD: &str =
+    "build clause-reviewer.json --deployment deployment.json --out site --key agent.key";
 const CURRENT: &str = "site/.well-known/agent-descriptor.json";
 
 fn built() -> (Sandbox, String) {
@@ -13,19 +14,25 @@ fn built() -> (Sandbox, String) {
 }
 
 fn files(sandbox: &Sandbox) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
-    let entries = ignore::WalkBuilder::new(sandbox.path("site")).standard_filters(false).build().map(Result::unwrap);
+    let entries = ignore::WalkBuilder::new(sandbox.path("site"))
+        .standard_filters(false)
+        .build()
+        .map(Result::unwrap);
     entries.map(|entry| (entry.path().into(), fs::read(entry.path()).ok())).collect()
 }
 
 #[test]
 fn a_built_folder_agrees_with_itself_and_keeps_every_version() {
     let (sandbox, first) = built();
-    let projections = ["agent-card", "agentdoc", "capability-manifest"].map(|name| format!("site/.well-known/{name}.json")).join(" ");
+    let projections = ["agent-card", "agentdoc", "capability-manifest"]
+        .map(|name| format!("site/.well-known/{name}.json"))
+        .join(" ");
     sandbox.ok(&format!("drift {CURRENT} {projections} --deny-warnings"));
     sandbox.ok("check --as card site/.well-known/agent-card.json --deny-warnings");
     assert!(sandbox.read("site/agentdoc.html").contains("Clause Reviewer"));
 
-    let (original, manifest) = (sandbox.read(CURRENT), sandbox.read("site/.well-known/capability-manifest.json"));
+    let (original, manifest) =
+        (sandbox.read(CURRENT), sandbox.read("site/.well-known/capability-manifest.json"));
     assert!(sandbox.ok(BUILD).contains(&first));
     assert_eq!(sandbox.read("site/.well-known/capability-manifest.json"), manifest);
 
@@ -33,7 +40,11 @@ fn a_built_folder_agrees_with_itself_and_keeps_every_version() {
     sandbox.replace("clause-reviewer.json", "1.2.0", "1.3.0");
     assert!(!sandbox.ok(BUILD).contains(&first));
     assert_eq!(sandbox.read(&format!("site/v1/descriptors/{first}")), original);
-    sandbox.run(&format!("drift {CURRENT} missing.json old-card.json")).exits(2).says(r#""1.2.0" here, and "1.3.0" in"#).says("drift-digest");
+    sandbox
+        .run(&format!("drift {CURRENT} missing.json old-card.json"))
+        .exits(2)
+        .says(r#""1.2.0" here, and "1.3.0" in"#)
+        .says("drift-digest");
 }
 
 #[test]
@@ -42,9 +53,15 @@ fn a_signed_descriptor_is_published_byte_for_byte() {
     sandbox.write("compact.json", sandbox.ok(&format!("canonical {CURRENT}")));
     for key in ["", " --key agent.key"] {
         sandbox.ok(&format!("build compact.json --deployment deployment.json --out other{key}"));
-        assert_eq!(sandbox.read("other/.well-known/agent-descriptor.json"), sandbox.read("compact.json"));
+        assert_eq!(
+            sandbox.read("other/.well-known/agent-descriptor.json"),
+            sandbox.read("compact.json")
+        );
     }
-    sandbox.run("build clause-reviewer.json --deployment deployment.json --out other").exits(1).says("draft");
+    sandbox
+        .run("build clause-reviewer.json --deployment deployment.json --out other")
+        .exits(1)
+        .says("draft");
 }
 
 #[test]
@@ -77,7 +94,9 @@ fn a_card_that_can_no_longer_exist_is_removed() {
     sandbox.replace("deployment.json", r#""type": "http""#, r#""type": "mesh-identity""#);
     sandbox.run(BUILD).exits(0).says("Skipped .well-known/agent-card.json");
     assert!(!sandbox.path("site/.well-known/agent-card.json").exists());
-    for content in files(&sandbox).into_values().flatten().map(|bytes| String::from_utf8(bytes).unwrap()) {
+    for content in
+        files(&sandbox).into_values().flatten().map(|bytes| String::from_utf8(bytes).unwrap())
+    {
         assert!(!content.contains("example/a2a") && !content.contains("example/mcp"), "{content}");
     }
 }
@@ -85,12 +104,26 @@ fn a_card_that_can_no_longer_exist_is_removed() {
 #[test]
 fn each_projection_has_a_command() {
     let (sandbox, digest) = built();
-    for kind in ["a2a", "a2a --a2a-version 0.3", "registration", "manifest", "agentdoc", "agentdoc --html"] {
-        sandbox.run(&format!("project {kind} {CURRENT} --deployment deployment.json")).exits(0).says(&digest);
+    for kind in
+        ["a2a", "a2a --a2a-version 0.3", "registration", "manifest", "agentdoc", "agentdoc --html"]
+    {
+        sandbox
+            .run(&format!("project {kind} {CURRENT} --deployment deployment.json"))
+            .exits(0)
+            .says(&digest);
     }
-    sandbox.run(&format!("project sow {CURRENT} --member /offerings/0/inputs")).exits(0).says(&digest);
-    sandbox.run("project registration clause-reviewer.json --deployment deployment.json").exits(1).says("descriptor-is-draft");
+    sandbox
+        .run(&format!("project sow {CURRENT} --member /offerings/0/inputs"))
+        .exits(0)
+        .says(&digest);
+    sandbox
+        .run("project registration clause-reviewer.json --deployment deployment.json")
+        .exits(1)
+        .says("descriptor-is-draft");
     sandbox.run("show clause-reviewer.json").exits(0).says("Needs a credential");
-    sandbox.run("init --from-card site/.well-known/agent-card.json -o again.json").exits(0).says("guessed from modes");
+    sandbox
+        .run("init --from-card site/.well-known/agent-card.json -o again.json")
+        .exits(0)
+        .says("guessed from modes");
     sandbox.ok("check again.json --deny-warnings");
 }

@@ -3,5 +3,8 @@
 
 mod build;
 mod check;
+#[cfg(unix)]
+mod conformance;
+mod docs;
 mod sandbox;
 mod sign;

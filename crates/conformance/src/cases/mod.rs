@@ -1,0 +1,42 @@
+//! The cases. Each has one fault or makes one point, and is named for it.
+
+mod bytes;
+mod cards;
+mod config;
+mod declarations;
+mod drift;
+mod fixtures;
+mod keys;
+mod leaks;
+mod meets;
+mod members;
+mod projections;
+mod read;
+mod requests;
+mod signatures;
+mod versions;
+
+use crate::Case;
+
+/// Every case of the suite, in a fixed order.
+pub fn cases() -> Vec<Case> {
+    let groups = [
+        bytes::cases,
+        keys::cases,
+        signatures::cases,
+        members::cases,
+        declarations::cases,
+        leaks::cases,
+        read::cases,
+        projections::cases,
+        cards::cases,
+        drift::cases,
+        versions::cases,
+        requests::cases,
+        meets::cases,
+        config::cases,
+    ];
+    let mut cases: Vec<_> = groups.into_iter().flat_map(|group| group()).collect();
+    cases.sort_by_key(Case::operation);
+    cases
+}
