@@ -1,12 +1,13 @@
 //! Holds the binary against programs that other people wrote.
 //!
-//! A suite is a function in [`SUITES`]. Its scripts and pinned versions are in `xtask/interop/`, and
-//! whatever it installs or writes goes under `target/interop/`.
+//! A suite is a function in [`SUITES`]. Its scripts and pinned versions are in `xtask/interop/`, or
+//! in `conformance/` if they are published. Whatever it installs or writes goes under `target/interop/`.
 
 mod binary;
 mod cards;
 mod command;
 mod folders;
+mod harnesses;
 mod npm;
 mod tally;
 mod venv;
@@ -16,7 +17,7 @@ use clap::builder::PossibleValuesParser;
 
 type Suite = fn() -> anyhow::Result<()>;
 
-const SUITES: &[(&str, Suite)] = &[("cards", cards::run)];
+const SUITES: &[(&str, Suite)] = &[("cards", cards::run), ("harnesses", harnesses::run)];
 
 pub(crate) fn suite_names() -> PossibleValuesParser {
     SUITES.iter().map(|(name, _)| *name).into()

@@ -16,9 +16,9 @@ pub(super) struct Package {
 }
 
 impl Package {
-    /// Copies the files of `xtask/interop/<name>`, but no folders, and runs `npm ci` on the copy.
-    pub(super) fn install(name: &str) -> anyhow::Result<Self> {
-        let (source, dir) = (folders::source(name), folders::target(name));
+    /// Copies the files of `source`, but no folders, under `name`, and runs `npm ci` on the copy.
+    pub(super) fn install(source: &Path, name: &str) -> anyhow::Result<Self> {
+        let dir = folders::target(name);
         let lock = folders::read(&source.join("package-lock.json"))?;
         ensure!(
             !lock.contains("\"resolved\""),
@@ -26,12 +26,12 @@ impl Package {
         );
         let pins = folders::read(&source.join("package.json"))? + &lock;
         folders::install_once(&dir, &pins, || {
-            copy_files(&source, &dir)?;
+            copy_files(source, &dir)?;
             let ci = ["ci", "--engine-strict", "--ignore-scripts", "--include=dev", "--no-audit"];
             command::run(Command::new("npm").current_dir(&dir).args(ci)).map(drop)
         })?;
         // The scripts change more often than the pins.
-        copy_files(&source, &dir)?;
+        copy_files(source, &dir)?;
         Ok(Self { dir })
     }
 

@@ -14,9 +14,9 @@ pub(super) struct Venv {
 }
 
 impl Venv {
-    /// Installs `xtask/interop/<name>/requirements.txt`, which must pin indirect dependencies too.
-    pub(super) fn install(name: &str) -> anyhow::Result<Self> {
-        let venv = Self { source: folders::source(name), dir: folders::target(name) };
+    /// Installs `<source>/requirements.txt`, which must pin indirect dependencies too, under `name`.
+    pub(super) fn install(source: &Path, name: &str) -> anyhow::Result<Self> {
+        let venv = Self { source: source.to_owned(), dir: folders::target(name) };
         let requirements = venv.source.join("requirements.txt");
         let version = command::run(Command::new("python3").arg("--version"))?;
         folders::install_once(&venv.dir, &(version + &folders::read(&requirements)?), || {
@@ -36,15 +36,15 @@ impl Venv {
         command
     }
 
-    /// Runs ruff and mypy, which the requirements must pin, over the scripts in `dir`.
-    pub(super) fn lint(&self, dir: &Path) -> anyhow::Result<()> {
+    /// Runs ruff and mypy, which the requirements must pin, over the scripts.
+    pub(super) fn lint(&self) -> anyhow::Result<()> {
         for task in [&["check"][..], &["format", "--diff"]] {
             let mut ruff = self.python();
             ruff.args(["-m", "ruff"]).args(task).args(["--no-cache", "--config"]);
-            command::run(ruff.arg(folders::source("ruff.toml")).arg(dir))?;
+            command::run(ruff.arg(folders::source("ruff.toml")).arg(&self.source))?;
         }
         let mut mypy = self.python();
         mypy.args(["-m", "mypy", "--strict", "--cache-dir"]).arg(self.dir.join("mypy-cache"));
-        command::run(mypy.arg(dir)).map(drop)
+        command::run(mypy.arg(&self.source)).map(drop)
     }
 }

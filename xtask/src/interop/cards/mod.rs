@@ -23,11 +23,11 @@ const ALGORITHMS: [&str; 3] = ["EdDSA", "ES256", "RS256"];
 
 pub(super) fn run() -> anyhow::Result<()> {
     let binary = Binary::build()?;
-    let (venv, package) = (Venv::install("cards/python")?, Package::install("cards/js")?);
+    let venv = Venv::install(&folders::source("cards/python"), "cards/python")?;
+    let package = Package::install(&folders::source("cards/js"), "cards/js")?;
     let dir = folders::scratch("cards/run")?;
     let mut tally = Tally::default();
-    let lints = [venv.lint(&folders::source("cards/python")), package.lint()];
-    tally.claim("the scripts pass their linters", lints);
+    tally.claim("the scripts pass their linters", [venv.lint(), package.lint()]);
 
     let agent = Agent::create(&binary, &dir)?;
     let (current, legacy) = (agent.cards("1.0")?, agent.cards("0.3")?);
