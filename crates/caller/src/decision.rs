@@ -62,3 +62,23 @@ pub(crate) fn find_offering<'d>(
         .help(format_args!("its offerings are: {ids}"));
     None
 }
+
+/// Repeats the check's warnings about what could not be read under `pointer`, since the answer takes
+/// that as not stated.
+pub(crate) fn recall_unreadable(
+    descriptor: &Conforming,
+    pointer: &str,
+    findings: &mut Findings<'_>,
+) {
+    let unreadable = descriptor
+        .report()
+        .findings
+        .iter()
+        .filter(|finding| finding.rule.name == "member-unreadable");
+    for finding in unreadable.filter(|finding| finding.place.pointer.as_str().starts_with(pointer))
+    {
+        findings
+            .report(finding.rule, finding.place.span, &finding.message)
+            .help("ask the operator to correct it; the answer may not be what they meant");
+    }
+}

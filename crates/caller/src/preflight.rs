@@ -13,7 +13,7 @@ use url::Url;
 
 use crate::{
     Advice, Decision,
-    decision::{decide, find_offering},
+    decision::{decide, find_offering, recall_unreadable},
 };
 
 declare_rules! {
@@ -91,6 +91,7 @@ pub fn preflight(
     decide(descriptor, |findings| {
         let (at, offering) = find_offering(descriptor.descriptor(), offering, findings)?;
         check_request(offering, &at, inputs, findings);
+        recall_unreadable(descriptor, "/sealing", findings);
         if offering.needs.lost_any() {
             findings.report_as(
                 Severity::Warning,
@@ -185,6 +186,19 @@ fn check_request(
 
 fn check_payload(input: &Input, at: &str, payload: &Payload, findings: &mut Findings<'_>) {
     let name = quoted(&input.name);
+    if matches!(payload, Payload::Grant(_))
+        && input.is_grant()
+        && input.via.readable().next().is_none()
+    {
+        let severity = if input.via.is_absent() { Severity::Warning } else { Severity::Error };
+        findings.report_as(
+            severity,
+            &FIT_UNKNOWN,
+            &format!("{at}/via"),
+            format_args!("no mechanism for granting {name} is stated"),
+        );
+        return;
+    }
     if let Some((fault, help)) = kind_fault(input, payload) {
         findings
             .report(
@@ -241,8 +255,7 @@ fn kind_fault(input: &Input, payload: &Payload) -> Option<(String, String)> {
             fault("is sent, not granted", "give its value or its file")
         }
         (Payload::Grant(mechanism), _) => {
-            let accepted =
-                input.via.is_absent() || input.via.readable().any(|via| via.as_ref() == mechanism);
+            let accepted = input.via.readable().any(|via| via.as_ref() == mechanism);
             (!accepted).then(|| {
                 (
                     format!("is not granted by {}", quoted(mechanism)),

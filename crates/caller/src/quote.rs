@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 
 use crate::{
     Decision,
-    decision::{decide, find_offering},
+    decision::{decide, find_offering, recall_unreadable},
 };
 
 declare_rules! {
@@ -91,6 +91,7 @@ pub fn quote(descriptor: &Conforming, revision: &Revision<'_>, now: Timestamp) -
         let (offering_at, offering) =
             find_offering(descriptor.descriptor(), revision.offering, findings)?;
         let at = format!("{offering_at}/revisions");
+        recall_unreadable(descriptor, &at, findings);
         let Some(revisions) = offering.revisions.get() else {
             findings.report(
                 &REVISION_REFUSED,
@@ -207,9 +208,9 @@ fn total(
         }
         (model, ..) => Err(format!("a `{model}` price is metered, and cannot be quoted")),
     };
-    prices
-        .iter()
-        .try_fold((0, None), add)
-        .map_err(|message| drop(findings.report(&REVISION_UNPRICED, at, message)))
-        .ok()
+    let total = prices.iter().try_fold((0, None), add);
+    if let Err(message) = &total {
+        findings.report(&REVISION_UNPRICED, at, message);
+    }
+    total.ok()
 }

@@ -37,6 +37,11 @@ pub const SCHEMAS: &[Schema] = &[
     Schema { name: "requirements", file: "requirements.schema.json", text: Requirements::schema },
     Schema { name: "layers", file: "layers.schema.json", text: Layers::schema },
     Schema { name: "conformance-index", file: "conformance-index.schema.json", text: index_schema },
+    Schema {
+        name: "openapi",
+        file: "registry.openapi.json",
+        text: agent_descriptor_registry::openapi,
+    },
 ];
 
 /// Every rule, in the order of the rules page.
@@ -44,4 +49,5 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     agent_descriptor_checker::rules()
         .chain(agent_descriptor_projections::rules())
         .chain(agent_descriptor_caller::rules())
+        .chain(agent_descriptor_client::rules())
 }

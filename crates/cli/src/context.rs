@@ -6,13 +6,16 @@ use std::{
     io::{self, Read},
     path::{Path, PathBuf},
     rc::Rc,
+    time::Duration,
 };
 
 use agent_descriptor_checker::{Conforming, Options, Report, json::DEFAULT_MAX_BYTES};
+use agent_descriptor_client::{Client, Policy, Url, public_part};
 use anyhow::{Context as _, bail};
 use jiff::Timestamp;
 
 use crate::{
+    commands::serve::seconds,
     outcome::{Failure, Outcome, Status},
     output,
     render::{self, Format, Source},
@@ -30,6 +33,15 @@ pub(crate) struct GlobalArgs {
     /// Exit with 1 on a warning too
     #[arg(long, global = true)]
     deny_warnings: bool,
+    /// Reach plain HTTP, and loopback and private addresses
+    #[arg(long, global = true)]
+    allow_private: bool,
+    /// Send this header to the origins that you name, and to no other
+    #[arg(long, global = true, value_name = "NAME: VALUE")]
+    header: Vec<String>,
+    /// How long one request may take, or a conformance harness stay silent
+    #[arg(long, global = true, value_name = "SECONDS", default_value_t = Policy::default().timeout.as_secs(), value_parser = seconds())]
+    timeout: u64,
 }
 
 /// A document that was read, under the name by which findings refer to it.
@@ -44,29 +56,48 @@ pub(crate) struct Context {
     pub(crate) options: Options,
     pub(crate) now: Timestamp,
     pub(crate) deny_warnings: bool,
+    pub(crate) allow_private: bool,
+    pub(crate) timeout: Duration,
+    pub(crate) client: Client,
     /// Kept so that findings can be shown with their source.
     inputs: RefCell<Vec<Input>>,
 }
 
 impl Context {
-    pub(crate) fn new(arguments: &GlobalArgs) -> Self {
+    pub(crate) fn new(arguments: &GlobalArgs) -> anyhow::Result<Self> {
         let now = arguments.now.unwrap_or_else(|| {
             let now = Timestamp::now();
             Timestamp::from_second(now.as_second()).unwrap_or(now)
         });
         let options = Options::new().with_max_bytes(arguments.max_bytes).with_now(now);
-        Self { options, now, deny_warnings: arguments.deny_warnings, inputs: RefCell::default() }
+        let GlobalArgs { deny_warnings, allow_private, .. } = *arguments;
+        let timeout = Duration::from_secs(arguments.timeout);
+        let mut policy = Policy::default();
+        (policy.allow_private, policy.timeout, policy.options) =
+            (allow_private, timeout, options.clone());
+        for header in &arguments.header {
+            // Parsed here, because clap would repeat a value that it refuses.
+            let (name, value) = header.split_once(':').context("`--header` takes `NAME: VALUE`")?;
+            policy.headers.push((name.trim().into(), value.trim().into()));
+        }
+        Ok(Self {
+            options,
+            now,
+            deny_warnings,
+            allow_private,
+            timeout,
+            client: Client::new(policy),
+            inputs: RefCell::default(),
+        })
     }
 
-    /// Reads a file, or stdin for `-`.
+    /// Reads a file, a URL, or stdin for `-`.
     pub(crate) fn read(&self, path: &Path) -> anyhow::Result<Input> {
         if is_stdin(path) && self.inputs.borrow().iter().any(|input| input.name == "-") {
             bail!("`-` is given twice, and stdin holds one document");
         }
-        Ok(self.remember(
-            path.to_string_lossy().into_owned(),
-            &read_limited(path, self.options.max_bytes)?,
-        ))
+        let (name, bytes) = read_document(path, &self.client, self.options.max_bytes)?;
+        Ok(self.remember(name, &bytes))
     }
 
     /// Reads a Descriptor, and refuses one that has an error.
@@ -153,6 +184,31 @@ pub(crate) fn for_each(paths: &[PathBuf], mut judge: impl FnMut(&Path) -> Outcom
 
 pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// The argument as a URL, if it starts like one.
+pub(crate) fn as_url(path: &Path) -> anyhow::Result<Option<Url>> {
+    let is_url = |text: &&str| {
+        text.split_once("://").is_some_and(|(scheme, _)| {
+            ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web))
+        })
+    };
+    path.to_str()
+        .filter(is_url)
+        .map(|text| text.parse().context("an argument starts like a URL and is not one"))
+        .transpose()
+}
+
+/// A document's name and bytes, from a file, a URL or stdin.
+pub(crate) fn read_document(
+    path: &Path,
+    client: &Client,
+    max_bytes: usize,
+) -> anyhow::Result<(String, Vec<u8>)> {
+    Ok(match as_url(path)? {
+        Some(url) => (public_part(&url), client.get(&url)?),
+        None => (path.to_string_lossy().into_owned(), read_limited(path, max_bytes)?),
+    })
 }
 
 pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {

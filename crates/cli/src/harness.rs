@@ -1,6 +1,7 @@
 //! Puts the suite's cases to another program, which may crash, hang or write anything.
 
 use std::{
+    collections::HashSet,
     ffi::OsString,
     io::{BufRead, BufReader, Read, Write},
     process::{Child, Command, Stdio},
@@ -35,18 +36,19 @@ pub(crate) fn run(
     let lines = converse(&mut child, cases).context("cannot reach the harness")?;
 
     let mut outcomes = vec![None; cases.len()];
-    let mut ending = "";
+    let (mut unanswered, mut ending) = ((0..cases.len()).collect::<HashSet<_>>(), "");
     while let Some(oldest) = outcomes.iter().position(Option::is_none) {
         match lines.recv_timeout(patience) {
-            Ok(line) => match answered_number(&line)
-                .filter(|number| outcomes.get(*number).is_some_and(Option::is_none))
-            {
-                Some(number) => outcomes[number] = Some(cases[number].judge(&line)),
+            Ok(line) => match answered_number(&line).filter(|number| unanswered.remove(number)) {
+                // A case that a stray line has failed stays failed, and its own answer fails no other.
+                Some(number) => {
+                    outcomes[number].get_or_insert_with(|| cases[number].judge(&line));
+                }
                 None => {
                     outcomes[oldest] = Some(Outcome::Failed(format!(
                         "the harness wrote a line that answers no open request: {}",
                         quoted(&line)
-                    )));
+                    )))
                 }
             },
             Err(error) => {

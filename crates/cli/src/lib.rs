@@ -29,18 +29,15 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(cli) => cli,
         Err(error) => return usage(&error).into(),
     };
-    let context = Context::new(&cli.global);
-    let status = cli.command.run(&context).unwrap_or_else(|failure| match failure {
-        Failure::Refused(report) => {
+    let outcome = Context::new(&cli.global).and_then(|context| match cli.command.run(&context) {
+        Ok(status) => Ok(status),
+        Err(Failure::CannotRun(error)) => Err(error),
+        Err(Failure::Refused(report)) => {
             context.tell(&report);
-            Status::Refused
-        }
-        Failure::CannotRun(error) => {
-            output::complain(&error);
-            Status::CannotRun
+            Ok(Status::Refused)
         }
     });
-    status.into()
+    outcome.inspect_err(output::complain).unwrap_or(Status::CannotRun).into()
 }
 
 /// clap echoes the argument that it did not expect, which may be a seed.

@@ -46,4 +46,13 @@ impl From<anyhow::Error> for Failure {
     }
 }
 
+impl From<agent_descriptor_client::Error> for Failure {
+    fn from(error: agent_descriptor_client::Error) -> Self {
+        match error {
+            agent_descriptor_client::Error::Refused(report) => Self::Refused(report),
+            other => Self::CannotRun(other.into()),
+        }
+    }
+}
+
 pub(crate) type Outcome<T = Status> = Result<T, Failure>;

@@ -1,7 +1,7 @@
 //! Writing to the terminal and to files.
 
 use std::{
-    fs,
+    fs::{self, File},
     io::{self, IsTerminal, Write},
     path::Path,
 };
@@ -55,25 +55,34 @@ pub(crate) fn complain(error: &anyhow::Error) {
     remark(&format!("error: {error:#}"));
 }
 
-/// Replaces a file in one step, so that a reader or a crash sees the old bytes or the new.
 pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let write = || -> anyhow::Result<()> {
+    replace_file_with(path, |file| Ok(file.write_all(bytes)?))
+}
+
+/// Replaces a file in one step, so that a reader or a crash sees the old bytes or the new.
+pub(crate) fn replace_file_with<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let write = || {
         let existing = fs::metadata(path).ok();
         // A device or a pipe cannot be replaced.
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Ok(fs::write(path, bytes)?);
+            return fill(&mut File::create(path)?);
         }
         if existing.as_ref().is_some_and(|existing| existing.len() < 1024) && holds_a_seed(path) {
             bail!("it holds a secret key, which would be lost");
         }
         // Through a symbolic link, the file that it points at is the one to replace.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let staged = stage(&target, bytes, 0o666)?;
+        let mut staged = beside(&target, 0o666)?;
+        let filled = fill(staged.as_file_mut())?;
+        staged.as_file().sync_all()?;
         if let Some(existing) = existing {
             staged.as_file().set_permissions(existing.permissions())?;
         }
         staged.persist(target).map_err(|failure| failure.error)?;
-        Ok(())
+        Ok(filled)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
@@ -96,9 +105,15 @@ pub(crate) fn create_private_file(path: &Path, bytes: &[u8]) -> anyhow::Result<(
 }
 
 /// A temporary file beside `path` that holds `bytes`, safely on disk.
-pub(crate) fn stage(
+pub(crate) fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
+    let mut staged = beside(path, mode)?;
+    staged.as_file_mut().write_all(bytes)?;
+    staged.as_file().sync_all()?;
+    Ok(staged)
+}
+
+fn beside(
     path: &Path,
-    bytes: &[u8],
     #[cfg_attr(not(unix), expect(unused_variables))] mode: u32,
 ) -> io::Result<NamedTempFile> {
     let folder =
@@ -108,8 +123,5 @@ pub(crate) fn stage(
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    let mut staged = builder.tempfile_in(folder)?;
-    staged.as_file_mut().write_all(bytes)?;
-    staged.as_file().sync_all()?;
-    Ok(staged)
+    builder.tempfile_in(folder)
 }

@@ -72,6 +72,12 @@ clauses! {
     KEYS "6.6, 8.1" "defines" "Keys are user nkeys." => Vectors;
     WELL_KNOWN "6.7" "SHOULD" "An agent with a domain serves its Descriptor at the well-known path." => Tests(&["a_built_folder_agrees_with_itself_and_keeps_every_version"]);
     POINTER "6.7" "SHOULD" "A registration gives the Descriptor's location and digest." => Vectors;
+    HANDED_OVER "6.7" "SHOULD" "A subject gives the registry the Descriptor itself." => Tests(&["publish_and_fetch_carry_exact_bytes"]);
+    REGISTRY_SERVES "6.7" "MUST" "A registry serves each subject's current Descriptor, and every stored version by digest." => Tests(&["every_route_serves_what_was_stored", "every_acknowledged_version_survives_sigkill"]);
+    NO_MERGING "6.7" "MUST NOT" "An operator's copy and a registry's that differ are reported, never merged." => Tests(&["copies_that_disagree_are_reported_and_neither_is_written"]);
+    SHOW_ME "6.7" "SHOULD" "A request for the Descriptor is answered with its bytes and digest." => Tests(&["every_route_serves_what_was_stored"]);
+    KEEP_SERVING "6.7" "MUST" "Whoever has served a version goes on serving it by digest." => Tests(&["only_the_keys_holder_writes_and_can_roll_back", "a_built_folder_agrees_with_itself_and_keeps_every_version"]);
+    ANNOUNCED "6.7" "SHOULD" "A replacement is announced as an event." => Tests(&["events_resume_across_restarts_with_none_lost"]);
     OWN_HISTORY "6.7" "SHOULD" "An operator keeps every version that they have served." => Tests(&["a_built_folder_agrees_with_itself_and_keeps_every_version"]);
     CARD "6.8" "defines" "The A2A card is generated from the Descriptor." => Vectors;
     REGISTRATION "6.8" "defines" "The registration manifest projects interaction, shape and the declarations." => Vectors;

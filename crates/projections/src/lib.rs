@@ -72,7 +72,7 @@ pub mod __private {
     pub use crate::{
         address::{is_private_host, is_private_ip},
         card::{Card, Interface, major_minor},
-        drift::{ProjectionKind, names_skill},
+        drift::{ProjectionKind, endings},
         manifest::{Manifest, Protocol},
         pointer::DescriptorPointer,
     };

@@ -4,6 +4,7 @@ mod key;
 mod nkey;
 mod signature;
 mod tagged;
+mod write_proof;
 
 pub use agent_descriptor_json as json;
 pub use key::{PublicKey, SecretKey};
@@ -13,3 +14,4 @@ pub use tagged::{
     DESCRIPTOR_STATEMENT, EntryFault, MAX_ENTRIES, SignError, VerifyError, entries, sign,
     signed_bytes, verify,
 };
+pub use write_proof::write_proof_bytes;

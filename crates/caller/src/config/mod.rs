@@ -16,7 +16,10 @@ pub use layers::{Layer, Layers};
 use serde::Serialize;
 use state::State;
 
-use crate::{Decision, decision::decide};
+use crate::{
+    Decision,
+    decision::{decide, recall_unreadable},
+};
 
 declare_rules! {
     /// A layer's value for a setting is refused.
@@ -56,7 +59,8 @@ pub struct Job {
     pub named: Option<String>,
     /// What the closer layers say.
     pub layers: Layers,
-    /// More values for the run layer, as text. Each is read by its setting's type.
+    /// More values for the run layer, as text. Each is read by its setting's type, and takes the place of
+    /// that layer's value in `layers`.
     pub set: Vec<(String, String)>,
     /// True when the sender does not own the agent.
     pub not_owner: bool,
@@ -126,6 +130,7 @@ pub struct Refusal {
 /// The value of each setting for `job`, and the layer that it comes from.
 pub fn resolve(descriptor: &Conforming, job: &Job) -> Decision<Resolution> {
     decide(descriptor, |findings| {
+        recall_unreadable(descriptor, "/run_config", findings);
         let nothing = RunConfig::new();
         let config = descriptor.descriptor().run_config.get().unwrap_or(&nothing);
         let states = config
@@ -138,13 +143,25 @@ pub fn resolve(descriptor: &Conforming, job: &Job) -> Decision<Resolution> {
         if let Some(name) = &job.named {
             resolver.choose(name)?;
         }
+        let mut run = Statement::new();
         for (layer, statement) in job.layers.each() {
-            resolver.apply(layer, statement);
+            if layer == Layer::Run {
+                run = statement.clone()
+            } else {
+                resolver.apply(layer, statement)
+            }
         }
-        for (name, text) in &job.set {
-            let values = Map::from_iter([(name, resolver.typed(name, text))]);
-            resolver.apply(Layer::Run, &Statement { values: values.into(), ..Statement::new() });
-        }
+        let stated = run
+            .values
+            .get()
+            .into_iter()
+            .flat_map(Map::entries)
+            .map(|(name, value)| (name, value.clone()));
+        run.values = stated
+            .chain(job.set.iter().map(|(name, text)| (name.as_str(), resolver.typed(name, text))))
+            .collect::<Map<_>>()
+            .into();
+        resolver.apply(Layer::Run, &run);
         Some(resolver.finish())
     })
 }
@@ -245,7 +262,9 @@ impl Resolver<'_, '_, '_> {
             reason,
             setting: agent_descriptor_checker::redact(name).into_owned(),
             layer,
-            value: value.filter(|_| text.as_deref() != Some("[redacted]")).cloned(),
+            value: value
+                .filter(|_| text.as_ref().is_some_and(|text| !text.contains("[redacted]")))
+                .cloned(),
             allowed: state.and_then(|state| state.allowed.clone()),
         });
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use agent_descriptor_checker::__private::listed;
+use agent_descriptor_checker::{__private::listed, redact};
 use agent_descriptor_model::{List, Setting, SettingKind, SettingValue};
 
 use super::{Layer, Reason};
@@ -77,6 +77,9 @@ impl<'c> State<'c> {
         Some(match (value, &self.value) {
             _ if value.type_name() != self.value.type_name() => {
                 format!("give {}", self.value.type_name())
+            }
+            _ if redact(&value.to_string()) != value.to_string() => {
+                "a setting is never a credential; bind that at install".into()
             }
             _ if !is_listed && is_inherited => format!(
                 "the layer narrows away the value it inherits, so it must give one of: {}",

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use agent_descriptor_checker::__private::{listed, quoted};
 use agent_descriptor_model::{
-    Access, Descriptor, Input, Offering, RunConfig, Sealing, Setting, SettingKind, SettingValue,
+    Access, Admission, Descriptor, Input, Offering, RunConfig, Scheme, Sealing, Setting,
+    SettingKind, SettingValue,
 };
 
 use super::{At, Notices, matched, only_in};
@@ -58,18 +59,13 @@ pub(super) fn compare(notices: &mut Notices<'_, '_>, old: &Descriptor, new: &Des
         );
     }
     let no_door = Access::new();
-    let [was, is] =
-        [old, new].map(|descriptor| &descriptor.access.get().unwrap_or(&no_door).schemes);
-    if is.readable().next().is_some() {
-        for id in only_in(was, is, |scheme| &scheme.id) {
-            notices.add(
-                &root,
-                "/access/schemes",
-                format_args!("the scheme {} is gone", quoted(id)),
-            );
-        }
-        if was.get().is_some_and(agent_descriptor_model::List::is_empty) {
-            notices.add(&root, "/access/schemes", "a caller must now present identity");
+    access(notices, old.access.get().unwrap_or(&no_door), new.access.get().unwrap_or(&no_door));
+    for (member, was, is) in [
+        ("/default_input_modes", &old.default_input_modes, &new.default_input_modes),
+        ("/default_output_modes", &old.default_output_modes, &new.default_output_modes),
+    ] {
+        for mode in only_in(was, is, |mode| mode.essence()) {
+            notices.add(&root, member, format_args!("the default mode `{mode}` is gone"));
         }
     }
     for name in only_in(&old.interfaces, &new.interfaces, String::as_str) {
@@ -77,8 +73,46 @@ pub(super) fn compare(notices: &mut Notices<'_, '_>, old: &Descriptor, new: &Des
     }
 }
 
+fn access(notices: &mut Notices<'_, '_>, old: &Access, new: &Access) {
+    let root = At::default();
+    if let Some(admission) = new
+        .admission
+        .get()
+        .filter(|new| **new != Admission::Open && old.admission.get() == Some(&Admission::Open))
+    {
+        notices.add(
+            &root,
+            "/access/admission",
+            format_args!("admission went from open to {admission}"),
+        );
+    }
+    if new.schemes.readable().next().is_none() {
+        return;
+    }
+    if old.schemes.get().is_some_and(agent_descriptor_model::List::is_empty) {
+        notices.add(&root, "/access/schemes", "a caller must now present identity");
+    }
+    for (at, was, is) in
+        matched(&root.member("/access/schemes"), &old.schemes, &new.schemes, |scheme| &scheme.id)
+    {
+        let presented = |scheme: &Scheme| {
+            (scheme.kind, scheme.location.clone(), scheme.name.clone(), scheme.scheme.clone())
+        };
+        if let Some(was) = was.filter(|was| is.map(presented) != Some(presented(was))) {
+            notices.add(
+                &at,
+                "",
+                format_args!("the scheme {} is gone, or takes something else", quoted(&was.id)),
+            );
+        }
+    }
+}
+
 fn offering(notices: &mut Notices<'_, '_>, at: &At, old: &Offering, new: &Offering) {
     let id = quoted(&old.id);
+    if !old.revisions.is_silent() && new.revisions.is_silent() {
+        notices.add(at, "/revisions", format_args!("{id} no longer offers revisions"));
+    }
     for (at, was, is) in
         matched(&at.member("/outputs"), &old.outputs, &new.outputs, |output| &output.name)
     {
@@ -152,7 +186,7 @@ fn demands(offering: &Offering) -> Vec<(usize, BTreeSet<&str>)> {
                     .1
                     .insert(input.name.as_str()),
             ),
-            None if input.required.is_true() => {
+            None if input.required.is_true() || input.required.is_unreadable() => {
                 demands.push((index, BTreeSet::from([input.name.as_str()])));
             }
             None => {}
@@ -181,6 +215,9 @@ fn input(old: &Input, new: &Input) -> Vec<(&'static str, String)> {
             if new.is_grant() { "is now granted, not sent" } else { "is now sent, not granted" }
                 .into(),
         ));
+    }
+    if old.is_grant() && old.via.is_absent() && !new.via.is_absent() {
+        changes.push(("/via", format!("is now granted only by {}", listed(new.via.readable()))));
     }
     let dropped = only_in(&old.via, &new.via, AsRef::as_ref);
     if !dropped.is_empty() && !new.via.is_silent() {

@@ -1,10 +1,11 @@
 //! The changes after which a requirement that was met may fail. Falling silent is one of them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use agent_descriptor_checker::__private::{listed, quoted};
 use agent_descriptor_model::{
-    DataUse, Descriptor, List, Need, Offering, Promises, ResourceAccess, Stated,
+    Compliance, DataUse, Descriptor, List, Need, Offering, Promises, ResourceAccess, Stated,
+    SystemAccess,
 };
 
 use super::{At, Notices, matched, only_in};
@@ -19,18 +20,41 @@ pub(super) fn compare(notices: &mut Notices<'_, '_>, old: &Descriptor, new: &Des
     );
     widened(notices, "/hosted_in", "region", &old.hosted_in, &new.hosted_in, String::as_str);
     widened(notices, "/systems", "system", &old.systems, &new.systems, |system| &system.name);
-    for (at, was, is) in
-        matched(&root.member("/systems"), &old.systems, &new.systems, |system| &system.name)
-    {
-        let Some((was, is)) = was.zip(is) else { continue };
-        if let Some(before) =
-            was.access.get().filter(|before| is.access.get().is_none_or(|after| after > before))
-        {
-            let after = is.access.text().unwrap_or("not stated");
+    let before = most_access(old);
+    for (name, (index, is)) in most_access(new) {
+        // Access that is not stated may be any, and so may access that was not.
+        if let Some((old_index, was)) = before.get(name).filter(|(_, was)| {
+            *was != is && (is.is_none() || is > was.or(Some(SystemAccess::Read)))
+        }) {
+            let [was, is] =
+                [*was, is].map(|access| access.map_or("not stated", SystemAccess::as_str));
+            let at = At { old: format!("/systems/{old_index}"), new: format!("/systems/{index}") };
             notices.add(
                 &at,
                 "/access",
-                format_args!("access to {} went from {before} to {after}", quoted(&is.name)),
+                format_args!("access to {} went from {was} to {is}", quoted(name)),
+            );
+        }
+    }
+    for (at, was, is) in
+        matched(&root.member("/compliance"), &old.compliance, &new.compliance, |claim| {
+            claim.standard.as_str()
+        })
+    {
+        let expiry = |claim: &Compliance| {
+            claim
+                .attestation
+                .get()
+                .and_then(|attestation| attestation.expires_at.text().map(str::to_owned))
+        };
+        if let Some((was, is)) = was.zip(is)
+            && let Some(ends) =
+                expiry(is).filter(|ends| expiry(was).is_none_or(|ended| *ends < ended))
+        {
+            notices.add(
+                &at,
+                "/attestation/expires_at",
+                format_args!("`{}` now expires on {ends}", is.standard),
             );
         }
     }
@@ -63,6 +87,17 @@ pub(super) fn compare(notices: &mut Notices<'_, '_>, old: &Descriptor, new: &Des
             offering(notices, &at, was, is);
         }
     }
+}
+
+/// For each system, the entry with the most access, which is one that states none if there is any.
+fn most_access(descriptor: &Descriptor) -> BTreeMap<&str, (usize, Option<SystemAccess>)> {
+    let mut systems: Vec<_> = descriptor
+        .systems
+        .indexed()
+        .map(|(index, system)| (system.name.as_str(), (index, system.access.get().copied())))
+        .collect();
+    systems.sort_by_key(|(_, (_, access))| (access.is_none(), *access));
+    systems.into_iter().collect()
 }
 
 /// A list that says where content can go: each new entry reaches further, and so does silence.

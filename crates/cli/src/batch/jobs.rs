@@ -10,7 +10,7 @@ use std::{
 use agent_descriptor_checker::json::{self, BYTE_ORDER_MARK, Cause};
 use anyhow::anyhow;
 
-use crate::context::{cannot_read, is_stdin, open};
+use crate::context::{as_url, cannot_read, is_stdin, open};
 
 /// One document, or the reason that an input gave none.
 pub(crate) enum Job {
@@ -43,7 +43,9 @@ impl Jobs {
         for path in paths {
             if !is_stdin(path) && path.is_dir() {
                 entries.extend(folder(path).into_iter().map(Entry::Job));
-            } else if jsonl || has_extension(path, "jsonl") {
+            } else if (jsonl || has_extension(path, "jsonl"))
+                && !matches!(as_url(path), Ok(Some(_)))
+            {
                 entries.push(Entry::Stream(path.clone()));
             } else {
                 entries.push(Entry::Job(Job::File(path.clone())));

@@ -7,7 +7,7 @@ use agent_descriptor_checker::{self as checker, Report, Severity};
 use super::drift::JwkArgs;
 use crate::{
     batch::{self, Job, Jobs},
-    context::{Context, read_limited},
+    context::{Context, read_document},
     outcome::{Outcome, Status},
     output,
     render::{self, Source, count, github, sarif},
@@ -15,7 +15,7 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Check {
-    /// Files, folders (every *.json below them), *.jsonl streams, or `-`
+    /// Files, folders (every *.json below them), *.jsonl streams, URLs, or `-`
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The edition of the rules
@@ -106,10 +106,10 @@ impl Check {
                 warnings: report.count(Severity::Warning),
             }
         };
+        let client = &context.client;
         let work = |job| match job {
-            Job::File(path) => {
-                Ok(check(&path.to_string_lossy(), None, &read_limited(&path, options.max_bytes)?))
-            }
+            Job::File(path) => read_document(&path, client, options.max_bytes)
+                .map(|(name, bytes)| check(&name, None, &bytes)),
             Job::Line { file, number, bytes } => Ok(check(&file, Some(number), &bytes)),
             Job::Failed(error) => Err(error),
         };

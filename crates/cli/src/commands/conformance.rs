@@ -6,7 +6,6 @@ use std::{
     fs,
     io::{self, BufRead},
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use agent_descriptor_conformance::{Case, Operation, Outcome as CaseOutcome, Tag, answer, cases};
@@ -15,7 +14,7 @@ use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
 use crate::{
-    context::cannot_read,
+    context::{Context, cannot_read},
     harness,
     outcome::{Outcome, Status},
     output,
@@ -44,9 +43,6 @@ pub(crate) struct Run {
     /// The ids of cases that are expected to fail, one a line. An entry that does not fail is a failure
     #[arg(long, value_name = "FILE")]
     xfail: Option<PathBuf>,
-    /// For how long the harness may stay silent
-    #[arg(long, value_name = "SECONDS", default_value_t = 10)]
-    timeout: u64,
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -67,9 +63,9 @@ enum Format {
 }
 
 impl Conformance {
-    pub(crate) fn run(self) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
-            Self::Run(run) => run.run(),
+            Self::Run(run) => run.run(context),
             Self::Harness => {
                 for line in io::stdin().lock().split(b'\n') {
                     let line = line.context("cannot read stdin")?;
@@ -130,11 +126,11 @@ impl Run {
             && !has_any(&self.skip_tag)
     }
 
-    fn run(self) -> Outcome {
+    fn run(self, context: &Context) -> Outcome {
         let all = cases();
         let listed = self.xfail.as_deref().map(expected_failures).transpose()?.unwrap_or_default();
         let selected: Vec<_> = all.iter().filter(|case| self.selects(case)).cloned().collect();
-        let outcomes = harness::run(&self.command, &selected, Duration::from_secs(self.timeout))?;
+        let outcomes = harness::run(&self.command, &selected, context.timeout)?;
 
         let verdict = |(case, outcome): (&Case, _)| {
             Verdict::new(case.id(), outcome, listed.contains(&case.id()))
@@ -182,10 +178,14 @@ impl Run {
                     None if verdict.result == "passed" => CaseOutcome::Passed,
                     None => CaseOutcome::Unsupported,
                 };
+                let nothing = (passed == 0 && failed == 0).then(|| {
+                    ("run/something-passes".into(), CaseOutcome::Failed("nothing passed".into()))
+                });
                 junit::suite(
                     &verdicts
                         .iter()
                         .map(|verdict| (verdict.id.clone(), outcome(verdict)))
+                        .chain(nothing)
                         .collect::<Vec<_>>(),
                 )
             }

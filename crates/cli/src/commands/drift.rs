@@ -20,7 +20,7 @@ pub(crate) struct JwkArgs {
 impl JwkArgs {
     pub(crate) fn inspector(&self, context: &Context) -> Outcome<Inspector> {
         let jwks = self.jwk.as_deref().map(|path| context.parse(path, Jwks::parse)).transpose()?;
-        Ok(Inspector::new(&context.options).with_jwks(jwks))
+        Ok(Inspector::new(&context.options).with_jwks(jwks).allow_private(context.allow_private))
     }
 }
 

@@ -7,8 +7,10 @@ mod check;
 mod conformance;
 mod drift;
 mod init;
+pub(crate) mod network;
 mod project;
 mod reference;
+pub(crate) mod serve;
 mod show;
 mod sign;
 mod verify;
@@ -65,6 +67,20 @@ pub(crate) enum Command {
     Config(caller::Config),
     /// Say what a revision costs
     Quote(caller::Quote),
+    /// Run a registry
+    Serve(serve::Serve),
+    /// Hand a Descriptor to a registry
+    Publish(network::Publish),
+    /// Fetch a Descriptor, check it, and write its exact bytes
+    Fetch(network::Fetch),
+    /// Print each replacement as it happens
+    Watch(network::Watch),
+    /// Write a registry's whole store, history included
+    Export(serve::Export),
+    /// Read an export into a registry's store
+    Import(serve::Import),
+    /// Compare a capability manifest with the live A2A and MCP interfaces
+    Audit(network::Audit),
     /// Run the conformance suite against any implementation
     #[command(subcommand)]
     Conformance(conformance::Conformance),
@@ -95,7 +111,14 @@ impl Command {
             Self::Meets(command) => command.run(context),
             Self::Config(command) => command.run(context),
             Self::Quote(command) => command.run(context),
-            Self::Conformance(command) => command.run(),
+            Self::Serve(command) => command.run(context),
+            Self::Publish(command) => command.run(context),
+            Self::Fetch(command) => command.run(context),
+            Self::Watch(command) => command.run(context),
+            Self::Export(command) => command.run(),
+            Self::Import(command) => command.run(),
+            Self::Audit(command) => command.run(context),
+            Self::Conformance(command) => command.run(context),
             Self::Explain(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Completions(command) => command.run(),

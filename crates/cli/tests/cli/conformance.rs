@@ -43,6 +43,7 @@ fn a_harness_that_does_not_do_the_work_is_caught_by_name() {
             "$OURS conformance harness | sed 3d".into(),
             "FAIL kind/url: no answer: the harness ended\n14 passed",
         ),
+        ("echo starting; $OURS conformance harness".into(), "14 passed, 1 failed"),
         ("yes".into(), "FAIL kind/text: the harness wrote a line that answers no open request"),
     ] {
         against(&sandbox, "", &script).exits(1).says(expected);

@@ -1,10 +1,15 @@
 //! The binary, run as a user runs it.
 #![cfg(test)]
 
+mod audit;
 mod build;
 mod check;
 #[cfg(unix)]
 mod conformance;
 mod docs;
+mod fetch;
+mod mock;
+#[cfg(unix)]
+mod registry;
 mod sandbox;
 mod sign;

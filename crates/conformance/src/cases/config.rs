@@ -39,6 +39,7 @@ pub(super) fn cases() -> Vec<Case> {
         refused(set("above-the-ceiling-is-not-clamped", json!({"pages": "11"})), "not_allowed", 1).gives("/refusals/0/value", 11),
         refused(set("another-type", json!({"pages": "many"})), "not_allowed", 1),
         refused(set("outside-the-list", json!({"model": "d"})), "not_allowed", 0).gives("/refusals/0/allowed", json!(["a", "b", "c"])),
+        refused(set("credential-as-a-value", json!({"tone": "ghp_FAKEFAKEFAKEFAKEFAKEFAKE"})), "not_allowed", 3).lacks("/refusals/0/value").interpretation(),
         set("undeclared", json!({"colour": "red"})).error("setting-refused", "/run_config").gives("/refusals/0/reason", "not_declared"),
         set("no-run-config", json!({"tone": "calm"})).with("descriptor", draft(json!({}))).error("setting-refused", "").gives("/refusals/0/reason", "not_declared"),
         refused(set("not-the-owners", json!({"model": "b"})).argument("not_owner", true), "not_settable", 0),

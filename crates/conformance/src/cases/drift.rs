@@ -32,6 +32,8 @@ fn cards() -> Vec<Case> {
     let pointing = |uri: &str, digest: String| card(json!({"capabilities": {"extensions": [{"uri": uri, "params": {"descriptor": {"digest": digest}}}]}}));
     let modes = |modes: Value| plain().set("/skills/0/inputModes", modes);
     let document_kind = signed(offering(json!({"inputs": [{"name": "letter", "kind": "document"}]})));
+    let keyed = signed(offering(json!({})).and(json!({"access": {"schemes": [{"id": "k", "transport": "http", "type": "apiKey", "in": "header", "name": "K"}]}})));
+    let key_in = |location: &str| json!({"k": {"apiKeySecurityScheme": {"location": location, "name": "K"}}});
     let mesh_only = signed(offering(json!({})).and(json!({"access": {"schemes": [{"id": "m", "transport": "mesh", "type": "mesh-identity"}]}})));
     vec![
         case("card-agrees", pointing("urn:agent-descriptor:pointer:v1", digest(sorter()))).keeps(&["drift", "drift-digest", "projection-unrecognised"]).extension(),
@@ -48,6 +50,8 @@ fn cards() -> Vec<Case> {
         case("card-falls-back-on-its-defaults", plain().without("/skills/0/inputModes")).ok(),
         against("card-skips-a-value-kind", document_kind, modes(json!(["text/plain"])).set("/defaultInputModes", json!(["text/plain"]))).ok().interpretation(),
         case("card-stale-under-the-mesh-extension", pointing("mesh://extensions/agent-messaging-over-a2a/v1", hex_digest("older"))).error("drift-digest", "/capabilities/extensions/0/params/descriptor/digest"),
+        against("card-moves-the-api-key", keyed.clone(), card(json!({"securitySchemes": key_in("query"), "securityRequirements": [{"schemes": {"k": {}}}]}))).error("drift", "/securitySchemes").extension(),
+        against("card-requires-nothing", keyed, card(json!({"securitySchemes": key_in("header")}))).error("drift", "").extension(),
         case("card-signed-by-another-key", card(json!({"signatures": [OTHER_KEY.jws(OTHER_KEY.public, &plain())]}))).error("drift", "/signatures").extension(),
         Case::new(Operation::Drift, "card-for-a-mesh-only-agent", &MESH_ONLY).with("descriptor", mesh_only).with("projection", plain()).error("drift", "").extension(),
     ]
@@ -71,6 +75,7 @@ fn others() -> Vec<Case> {
         registered("registration-in-another-order", json!({"data_use": {"processed_in": ["ie", "de"], "retention": {"max_days": 30}}})).ok().extension(),
         registered("registration-retention", json!({"data_use": {"processed_in": ["de", "ie"], "retention": {"max_days": 7}}})).error("drift", "/data_use/retention/max_days").extension(),
         registered("registration-of-another-agent", json!({"id": OTHER_KEY.public})).error("drift", "/id"),
+        registered("registration-with-anothers-inbox", json!({"endpoint": format!("mesh.agent.{}.inbox", OTHER_KEY.public)})).error("drift", "/endpoint"),
         case("registration-stale", registration(&declares(), json!({}))).error("drift-digest", "/descriptor/digest"),
         case("manifest-with-namespaced-skills", manifest(json!({}))).ok().gives("/kind", "manifest").extension(),
         case("manifest-version", manifest(json!({"agentVersion": "2.0.0"}))).error("drift", "/agentVersion").extension(),

@@ -90,6 +90,8 @@ fn quotes() -> Vec<Case> {
         case("window-has-just-passed", revisions(1, json!({"flat": flat(9, "EUR")})), 0, &[]).gives("/amount_micro", 9).interpretation(),
         case("window-beyond-the-calendar", revisions(9_007_199_254_740_991, json!({})), 0, &[]).gives("/amount_micro", 0).lacks("/window_ends"),
         case("free-price", revisions(7, json!({"flat": {"model": "free"}})), 5, &[]).gives("/amount_micro", 0).lacks("/currency"),
+        case("unreadable-allowance", revisions(7, json!({"flat": flat(9, "EUR")})).set("/revisions/included/count", "2"), 0, &[])
+            .warning("member-unreadable", "/offerings/0/revisions/included/count").gives("/amount_micro", 9),
         case("no-revisions", json!({}), 0, &[]).error("revision-refused", "/offerings/0"),
         case("nothing-after-the-allowance", revisions(7, json!({})), 2, &[]).error("revision-refused", at),
         case("no-step-named", by_step(), 2, &[]).error("revision-unpriced", at),

@@ -91,6 +91,8 @@ fn refused() -> Vec<Case> {
         failed("small-order-key", draft(json!({"subject": {"id": IDENTITY_POINT}, "signatures": forged}))).interpretation(),
         verify("second-statement-is-bad", bound(json!({"signatures": second_bad}))).error("signature-invalid", "/signatures/1").gives("/signature", "failed").interpretation(),
         verify("duplicate-key-before-the-signed-one", sorted(&good).replacen('{', r#"{"does":"Reads mail.","#, 1)).error("json-ambiguous", "/does"),
+        failed("half-padded", good.clone().set("/signatures/0/sig", BASE64.encode(&raw_signature(&plain)).replace("==", "="))).interpretation(),
+        verify("subject-is-no-nkey", draft(json!({"subject": {"id": "did:example:7"}}))).error("signature-required", "").gives("/signature", "not_checked").interpretation(),
         verify("unsigned", plain).error("signature-required", "").gives("/signature", "unsigned"),
         verify("only-another-tag", good.set("/signatures/0/tag", "review-v1")).error("signature-required", "/signatures").gives("/signature", "unsigned"),
         verify("draft", draft(json!({}))).error("descriptor-is-draft", "").gives("/signature", "unsigned"),
@@ -103,7 +105,7 @@ fn pinned() -> Vec<Case> {
     let case = |name, document: Vec<u8>| Case::new(Operation::Verify, name, &DIGEST).with("document", document).gives("/signature", "verified");
     vec![
         case("both-pins-match", good().bytes()).argument("digest", digest(good())).argument("subject", SUBJECT_KEY.public).keeps(&["digest-mismatch", "subject-mismatch"]),
-        case("bare-hex-pin", good().bytes()).argument("digest", hex_digest(good())).ok(),
+        case("bare-hex-pin", good().bytes()).argument("digest", hex_digest(good())).ok().interpretation(),
         case("reformatted-against-a-digest", sorted(&good()).into_bytes()).argument("digest", digest(good())).error("digest-mismatch", ""),
         case("another-subject", good().bytes()).argument("subject", OTHER_KEY.public).error("subject-mismatch", "/subject/id"),
     ]

@@ -70,6 +70,9 @@ fn breaking() -> Vec<Case> {
         breaks("narrower-list", words(json!(["a", "b"])), words(json!(["a"])), "/run_config/settings/0"),
         breaks("lower-ceiling", setting(json!({})), setting(json!({"default": 9})), "/run_config/settings/0"),
         breaks("sealing-becomes-required", json!({}), json!({"sealing": "required", "encryption_key": ENCRYPTION_KEY}), "/sealing"),
+        breaks("revisions-withdrawn", offering(json!({"revisions": {}})), plain(), "/offerings/0"),
+        breaks("admission-closes", json!({"access": {"admission": "open"}}), json!({"access": {"admission": "allowlist"}}), "/access/admission"),
+        breaks("grant-narrows", input(json!({"external": true})), input(json!({"external": true, "via": "oauth"})), "/offerings/0/inputs/0/via"),
         safe("higher-size-limit", input(json!({"max_bytes": 1})), input(json!({"max_bytes": 2}))),
         safe("wider-group", group(&["a"]), group(&["b", "a"])),
         safe("required-input-joins-a-group", input(json!({"required": true})), group(&["letter", "scan"])),
@@ -89,6 +92,7 @@ fn weakening() -> Vec<Case> {
         weakens("jurisdictions-fall-silent", data_use(json!({"processed_in": ["de"]})), data_use(json!({})), "/data_use"),
         weakens("new-system", json!({"systems": []}), system("read"), "/systems"),
         weakens("more-access", system("read"), system("write"), "/systems/0/access"),
+        weakens("more-access-in-a-second-entry", system("read"), json!({"systems": [system("write")["systems"][0], system("read")["systems"][0]]}), "/systems/0/access"),
         weakens("new-credential-need", offering(json!({})), offering(json!({"needs": [{"credential": "Example Drive"}]})), "/offerings/0/needs"),
         diff("less-access", system("write"), system("read")).ok().gives("/weakened", false),
     ]

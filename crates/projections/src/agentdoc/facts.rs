@@ -136,7 +136,7 @@ fn fact(
 }
 
 /// The members of an entry of `sells.offerings` that state something of the offering.
-pub(crate) const OFFERING_MEMBERS: [&str; 13] = [
+pub(crate) const OFFERING_MEMBERS: [&str; 14] = [
     "name",
     "does",
     "inputs",
@@ -150,6 +150,7 @@ pub(crate) const OFFERING_MEMBERS: [&str; 13] = [
     "revisions",
     "tags",
     "scope",
+    "state",
 ];
 
 /// An entry of `sells.offerings`, and whether a list in it lost an entry.

@@ -1,5 +1,7 @@
 //! The sections that a person is shown.
 
+use std::collections::HashSet;
+
 use agent_descriptor_checker::SignatureState;
 use agent_descriptor_model::{
     Admission, Compliance, Descriptor, Interaction, Promise, RunConfig, Scheme, SchemeType,
@@ -247,9 +249,10 @@ fn settings(descriptor: &Descriptor) -> Vec<Row> {
         } else {
             model.allowed.readable().collect()
         };
+        let tested: HashSet<_> = config.tested_models.readable().collect();
         let entry = |model: &SettingValue| {
             Entry::styled(Style::Code, plain(model))
-                .caution((!config.is_tested(model)).then_some("untested"))
+                .caution((!tested.contains(&plain(model))).then_some("untested"))
         };
         rows.push(Row::of("Models", permitted.into_iter().map(entry)));
     }

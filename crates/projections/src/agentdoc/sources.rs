@@ -14,7 +14,8 @@ use data_encoding::{BASE64URL_NOPAD, HEXLOWER};
 
 use crate::{
     Deployment, Inspector,
-    card::Card,
+    address::{is_private_host, web_url},
+    card::{Card, Interface},
     drift::{DIGEST_STALE, DRIFT, ProjectionKind, UNRECOGNISED},
     inspector::SIGNATURE_INVALID,
     projector::is_mesh_only,
@@ -182,9 +183,8 @@ impl View {
             0 => kind.to_string(),
             earlier => format!("{kind}-{}", earlier + 1),
         };
-        let fetched_from = crate::address::web_url(source.name)
-            .map(|_| source.name)
-            .filter(|url| redact(url) == *url);
+        let fetched_from =
+            web_url(source.name).map(|_| source.name).filter(|url| redact(url) == *url);
         let signature = drift.signature.unwrap_or(SignatureState::NotChecked);
         let is_about_another = drift
             .findings
@@ -196,7 +196,10 @@ impl View {
         Listed {
             id,
             kind: kind_name,
-            url: fetched_from.or(served_at).map(str::to_owned),
+            // A card that has drifted is not the one that this deployment serves.
+            url: fetched_from
+                .or(served_at.filter(|_| drift.findings.is_empty()))
+                .map(str::to_owned),
             digest: Digest::of(source.bytes),
             signature,
             disagreements: disagreements
@@ -250,7 +253,10 @@ impl View {
         if is_mesh_only {
             return;
         }
-        if let Some(interface) = card.interfaces().first() {
+        let is_public = |interface: &&Interface<'_>| {
+            web_url(interface.url).is_some_and(|url| !is_private_host(&url))
+        };
+        if let Some(interface) = card.interfaces().iter().find(is_public) {
             let protocol = ["a2a"]
                 .into_iter()
                 .chain(interface.version)

@@ -1,4 +1,5 @@
 use agent_descriptor_checker::{
+    __private::quoted,
     Severity, SignatureState,
     signing::{PublicKey, entries, verify},
 };
@@ -40,6 +41,17 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
                 member,
                 &pair.ours(member),
                 derived.get(member),
+            );
+        }
+    }
+    for node in root.items("not_stated") {
+        let path = node.as_str().unwrap_or_default();
+        if path.split('.').try_fold(sections, |parent, name| parent.get(name)).is_some() {
+            comparison.disagree(
+                Severity::Error,
+                node,
+                "",
+                format_args!("{} is named as not stated, and has a value", quoted(path)),
             );
         }
     }

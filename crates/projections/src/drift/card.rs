@@ -6,7 +6,7 @@ use agent_descriptor_checker::{
     json::Node,
     signing::PublicKey,
 };
-use agent_descriptor_model::Transport;
+use agent_descriptor_model::{SchemeType, Transport};
 
 use super::{comparison::Comparison, modes::Side};
 use crate::{
@@ -85,10 +85,42 @@ fn compare_access(comparison: &mut Comparison<'_, '_>, card: Card<'_>) {
         let message = "the card names an outside endpoint, and the Descriptor says that the agent is reachable only on its mesh";
         return comparison.disagree(Severity::Error, card.0, "/access/schemes", message);
     }
+    let placed = |label: String, place: Option<(&str, &str)>| {
+        place.map_or(label.clone(), |(location, name)| format!("{label} in {location} {name}"))
+    };
     let ours: BTreeSet<_> = schemes_over(access, Transport::Http)
-        .map(|scheme| label(scheme.kind, scheme.scheme.text()))
+        .map(|scheme| {
+            placed(
+                label(scheme.kind, scheme.scheme.text()),
+                scheme
+                    .location
+                    .text()
+                    .zip(scheme.name.text())
+                    .filter(|_| scheme.kind == SchemeType::ApiKey),
+            )
+        })
         .collect();
-    let theirs: BTreeSet<_> = card.schemes().filter_map(|scheme| scheme.label()).collect();
+    let theirs: BTreeSet<_> = card
+        .schemes()
+        .filter_map(|scheme| {
+            Some(placed(
+                scheme.label()?,
+                scheme
+                    .body
+                    .text("location")
+                    .or(scheme.body.text("in"))
+                    .zip(scheme.body.text("name")),
+            ))
+        })
+        .collect();
+    if !ours.is_empty() && ours == theirs && !card.requires_credentials() {
+        comparison.disagree(
+            Severity::Error,
+            card.0,
+            "/access/schemes",
+            "the card requires no scheme, and the Descriptor requires one",
+        );
+    }
     if ours != theirs {
         let message = format!(
             "the schemes are {} here, and {} in the Descriptor",

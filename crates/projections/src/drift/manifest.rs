@@ -1,16 +1,17 @@
 use std::collections::HashSet;
 
 use agent_descriptor_checker::{__private::quoted, Severity, json::Node, signing::PublicKey};
-use agent_descriptor_model::Descriptor;
+use agent_descriptor_model::{Descriptor, Transport};
 
 use super::{comparison::Comparison, modes::Side};
 use crate::{
+    card::label,
     manifest::{max_input_bytes, retention},
-    projector::{is_mesh_only, tree},
+    projector::{is_mesh_only, schemes_over, tree},
 };
 
 /// A skill's id, then each of its endings after a dot, longest first.
-fn endings(id: &str) -> impl Iterator<Item = &str> {
+pub fn endings(id: &str) -> impl Iterator<Item = &str> {
     /// No real namespace has more parts.
     const MOST: usize = 16;
     [id].into_iter().chain(id.match_indices('.').take(MOST).map(|(dot, _)| &id[dot + 1..]))
@@ -26,13 +27,6 @@ fn namespace<'n>(manifest: &'n Node<'_>, descriptor: &Descriptor) -> Option<&'n 
         ids().filter_map(|id| id.strip_prefix(prefix)).filter(|id| offerings.contains(id)).count()
     };
     endings(first).filter_map(|ending| first.strip_suffix(ending)).max_by_key(matches)
-}
-
-/// Whether a manifest's namespaced skill id stands for `id` of a card, a server or a Descriptor.
-pub fn names_skill(namespaced: &str, id: &str) -> bool {
-    namespaced
-        .strip_suffix(id)
-        .is_some_and(|namespace| namespace.is_empty() || namespace.ends_with('.'))
 }
 
 pub(super) fn compare(comparison: &mut Comparison<'_, '_>) {
@@ -98,6 +92,22 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) {
         comparison.member(Severity::Warning, within(parent), member, ours, expected.as_ref());
     }
     compare_retention(comparison, within("authority"));
+    if let Some(access) = descriptor.access.get().filter(|access| !access.schemes.is_silent()) {
+        let schemes: Vec<_> = schemes_over(Some(access), Transport::Http)
+            .map(|scheme| label(scheme.kind, scheme.scheme.text()))
+            .collect();
+        for protocol in
+            manifest.items("protocols").iter().filter(|protocol| protocol.get("endpoint").is_some())
+        {
+            comparison.member(
+                Severity::Warning,
+                protocol,
+                "authentication",
+                "/access/schemes",
+                Some(&tree(&schemes)),
+            );
+        }
+    }
 
     let outside = manifest
         .items("protocols")
@@ -110,7 +120,7 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) {
         }
         None => comparison.not_compared(
             manifest,
-            "the manifest's operator, protocols, scopes and evidence are not in the Descriptor",
+            "the manifest's operator, endpoints, scopes and evidence are not in the Descriptor",
         ),
     }
 }

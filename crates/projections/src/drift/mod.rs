@@ -13,7 +13,7 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_model::__vocabulary as vocabulary;
 use comparison::Comparison;
-pub use manifest::names_skill;
+pub use manifest::endings;
 
 use crate::Inspector;
 

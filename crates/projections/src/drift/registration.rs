@@ -25,6 +25,11 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
     comparison.text(manifest, "description", "/does", comparison.conforming.does());
     comparison.text(manifest, "version", "/agent_version", comparison.conforming.agent_version());
     comparison.digest(manifest.get("descriptor"));
+    if let Some(inbox) = derived.text("endpoint").filter(|_| {
+        manifest.text("endpoint").is_some_and(|endpoint| endpoint.starts_with("mesh.agent."))
+    }) {
+        comparison.text(manifest, "endpoint", "/subject/id", inbox);
+    }
     for (member, ours, one_sided) in MEMBERS {
         comparison.member(one_sided, manifest, member, ours, derived.get(member));
     }

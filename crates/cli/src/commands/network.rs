@@ -1,0 +1,271 @@
+//! `publish`, `fetch`, `watch` and `audit`: the commands that talk to servers.
+
+use std::{env, fmt::Write, ops::ControlFlow, path::PathBuf, time::Duration};
+
+use agent_descriptor_checker::{Bound, Finding, Pins, Report, json::Digest, signing::PublicKey};
+use agent_descriptor_client::{
+    CheckOutcome, Credential, Registry, Replacement, Url, Wanted, Watched,
+};
+use anyhow::{anyhow, ensure};
+use serde_json::json;
+use zeroize::Zeroizing;
+
+use super::serve::seconds;
+use crate::{
+    context::{Context, OutputArgs, as_url, is_stdin},
+    key::KeyArgs,
+    outcome::{Outcome, Status},
+    output,
+    render::{self, Format, FormatArgs, printable},
+};
+
+const TOKEN_VARIABLE: &str = "AGENT_DESCRIPTOR_TOKEN";
+
+pub(crate) fn web_url(text: &str) -> anyhow::Result<Url> {
+    let url: Url = text.parse()?;
+    ensure!(matches!(url.scheme(), "http" | "https"), "expected an http or https URL");
+    Ok(url)
+}
+
+fn registry(text: &str) -> anyhow::Result<Registry> {
+    web_url(text).map(Registry::new)
+}
+
+/// A URL as it is, or a domain as its HTTPS origin.
+fn url_or_domain(text: &str) -> anyhow::Result<Url> {
+    if text.contains("://") {
+        return web_url(text);
+    }
+    let is_a_path = text.contains(['/', '\\']) || text.to_ascii_lowercase().ends_with(".json");
+    ensure!(!is_a_path, "{text} is not a file that exists, a URL or a domain");
+    web_url(&format!("https://{text}/"))
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Publish {
+    /// A bound Descriptor, whose exact bytes are stored
+    file: PathBuf,
+    /// The registry. A platform sets `AGENT_DESCRIPTOR_TOKEN` in place of a key
+    #[arg(long, value_name = "URL", value_parser = registry)]
+    registry: Registry,
+    #[command(flatten)]
+    key: KeyArgs,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+impl Publish {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let (key, token) = (
+            self.key.available()?,
+            env::var(TOKEN_VARIABLE).map(Zeroizing::new).unwrap_or_default(),
+        );
+        let credential = match &key {
+            Some(key) => Credential::Key(key),
+            None if !token.trim().is_empty() => Credential::Token(token.trim()),
+            None => return Err(anyhow!(
+                "nothing to write with: pass `--key FILE`, or set {TOKEN_VARIABLE} for a platform"
+            )
+            .into()),
+        };
+        let published = context.descriptor(&self.file).and_then(|descriptor| {
+            let (descriptor, mut report) =
+                (Bound::try_from(descriptor.clone())?, descriptor.report().clone());
+            if Status::of(&report, context.deny_warnings) != Status::Fine {
+                return Err(report.into());
+            }
+            let published = context.client.publish(&self.registry, &descriptor, credential)?;
+            report = report.with_details(&json!({"stored": true, "replaced": published.replaced}));
+            let replaced = if published.replaced { ", in place of the version before" } else { "" };
+            Ok((report, format!("Published {}{replaced}\n", descriptor.digest())))
+        });
+        context.judge(self.format.format, published)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Fetch {
+    /// The operator's copy: a URL, a domain, or a file that holds a registration manifest
+    #[arg(value_name = "URL|DOMAIN|FILE", required_unless_present = "registry")]
+    source: Option<PathBuf>,
+    /// A registry to fetch from. Beside an operator's copy, the two must be the same bytes
+    #[arg(long, value_name = "URL", value_parser = registry)]
+    registry: Option<Registry>,
+    /// The agent's key
+    #[arg(long, value_name = "KEY")]
+    subject: Option<PublicKey>,
+    /// The digest that the bytes must have. Such a copy needs no signature
+    #[arg(long)]
+    digest: Option<Digest>,
+    /// Take a copy without a signature, which proves nothing about its subject
+    #[arg(long)]
+    allow_unsigned: bool,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Fetch {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let (client, registry) = (&context.client, self.registry.as_ref());
+        let mut wanted = Wanted::default();
+        (wanted.pins, wanted.allow_unsigned) =
+            (Pins::new(self.digest, self.subject), self.allow_unsigned);
+        let descriptor = match (&self.source, registry) {
+            (Some(file), _) if file.is_file() || is_stdin(file) => {
+                client.fetch_registered(&context.read(file)?.bytes, registry, &wanted)?
+            }
+            (Some(place), _) => client.fetch(&url_or_domain(&place.to_string_lossy())?, &wanted)?,
+            (None, Some(registry)) if wanted.pins != Pins::default() => {
+                client.fetch_stored(registry, &wanted)?
+            }
+            (None, _) => {
+                return Err(anyhow!(
+                    "say what to fetch from the registry: `--subject KEY` or `--digest DIGEST`"
+                )
+                .into());
+            }
+        };
+        if let (Some(_), Some(registry)) = (&self.source, registry) {
+            client.confirm(&descriptor, registry)?;
+        }
+        context.remember(descriptor.report().path.clone().unwrap_or_default(), descriptor.bytes());
+        context.admit(descriptor.report())?;
+        self.output.write(descriptor.bytes())
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Watch {
+    /// An operator's copy to poll
+    #[arg(value_name = "URL|DOMAIN", value_parser = url_or_domain, required_unless_present = "registry", conflicts_with = "registry")]
+    source: Option<Url>,
+    /// A registry whose events to follow. One without events is polled for `--subject`
+    #[arg(long, value_name = "URL", value_parser = registry)]
+    registry: Option<Registry>,
+    /// Only this agent
+    #[arg(long, value_name = "KEY")]
+    subject: Option<PublicKey>,
+    /// Start after this event; 0 is the first that the registry has
+    #[arg(long, value_name = "ID", requires = "registry")]
+    after: Option<String>,
+    /// The time between polls
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = seconds())]
+    interval: u64,
+    /// Stop after this many replacements
+    #[arg(long, value_name = "N")]
+    count: Option<std::num::NonZeroU64>,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+impl Watch {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let Self { subject, after, .. } = self;
+        let watched = match (self.source, self.registry) {
+            (Some(url), _) => Watched::Url { url, subject },
+            (None, Some(registry)) => Watched::Registry { registry, subject, after },
+            (None, None) => return Err(anyhow!("say what to watch").into()),
+        };
+        let (mut seen, mut status, mut last_failure, mut printed) =
+            (0, Status::Fine, String::new(), Ok(true));
+        context.client.watch(watched, Duration::from_secs(self.interval), |change| {
+            match change {
+                // An outage is told once, not at every try.
+                Err(error) if last_failure == error.to_string() => {}
+                Err(error) => {
+                    last_failure = error.to_string();
+                    output::remark(&format!("warning: {error}; trying again"));
+                }
+                Ok(replacement) => {
+                    let (is_sound, line) = describe(replacement, self.format.format);
+                    (seen, last_failure, printed) =
+                        (seen + 1, String::new(), output::try_print(&line));
+                    status = status.max(if is_sound { Status::Fine } else { Status::Refused });
+                }
+            }
+            let is_done =
+                self.count.is_some_and(|count| seen == count.get()) || !matches!(printed, Ok(true));
+            if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        printed?;
+        Ok(status)
+    }
+}
+
+/// Whether the new version passed its checks, and the line that says so.
+fn describe(replacement: Replacement, format: Format) -> (bool, String) {
+    let Replacement { event_id, subject, digest, descriptor, .. } = replacement;
+    let (mut report, failure) = match descriptor {
+        Ok(descriptor) => (descriptor.report().clone(), None),
+        Err(error) => (error.to_report(), Some(error.to_string())),
+    };
+    report.findings.retain(Finding::is_error);
+    report.digest = Some(digest);
+    let subject = subject.map(|subject| subject.to_string());
+    let line = match format {
+        Format::Json => render::json::line(
+            &report.with_details(&json!({"agent_id": subject, "event_id": event_id})),
+        ),
+        Format::Text => {
+            let state = failure.as_ref().map_or_else(
+                || report.signature.map(|state| state.to_string()).unwrap_or_default(),
+                |why| format!("refused: {why}"),
+            );
+            format!(
+                "{}\n",
+                printable(&format!("{} {digest} {state}", subject.as_deref().unwrap_or("-")))
+            )
+        }
+    };
+    (failure.is_none(), line)
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Audit {
+    /// A capability manifest, as a file or a URL, or an agent's origin
+    #[arg(value_name = "MANIFEST|URL")]
+    target: PathBuf,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+impl Audit {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let audit = match as_url(&self.target)? {
+            Some(url) => context.client.audit_url(&url)?,
+            None => context
+                .read(&self.target)
+                .map(|manifest| context.client.audit(&manifest.name, &manifest.bytes))?,
+        };
+        let mut summary = String::new();
+        for check in &audit.checks {
+            let _ = writeln!(
+                summary,
+                "{:12}  {}: {}",
+                check.outcome.as_str().replace('_', " "),
+                check.check,
+                printable(&check.detail)
+            );
+            // JSON has every exchange. Here, the last two are enough to see why a check did not pass.
+            for exchange in check
+                .exchanges
+                .iter()
+                .rev()
+                .take(2)
+                .rev()
+                .filter(|_| check.outcome != CheckOutcome::Passed)
+            {
+                let _ = writeln!(
+                    summary,
+                    "{0:16}sent      {1}\n{0:16}received  {2}",
+                    "",
+                    printable(&exchange.sent),
+                    printable(&exchange.received)
+                );
+            }
+        }
+        let report: Report = audit.report;
+        summary += &render::text::verdict(&report);
+        context.judge(self.format.format, Ok((report, summary)))
+    }
+}

@@ -1,0 +1,278 @@
+//! `serve`, `export` and `import`: running a registry.
+
+use std::{
+    collections::HashSet,
+    fs,
+    io::{self, BufReader, BufWriter},
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use agent_descriptor_checker::signing::PublicKey;
+use agent_descriptor_client::Url;
+use agent_descriptor_registry::{Config, Limits, PlatformToken, Server, Store, StoreError};
+use anyhow::{Context as _, ensure};
+use tokio::runtime::Runtime;
+use zeroize::Zeroizing;
+
+use super::network::web_url;
+use crate::{
+    context::{Context, OutputArgs, cannot_read, is_stdin, open},
+    outcome::{Outcome, Status},
+    output,
+};
+
+/// A shorter token could be guessed.
+const SHORTEST_TOKEN: usize = 16;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct StoreArgs {
+    /// An SQLite file, or a postgres:// URL whose password may be in `PGPASSWORD`
+    #[arg(long, value_name = "PATH|URL", default_value = "registry.db")]
+    store: String,
+}
+
+impl StoreArgs {
+    /// A URL is never shown, since it may hold a password.
+    fn describe(&self, error: StoreError) -> anyhow::Error {
+        let name = if self.store.contains("://") { "at that URL" } else { &self.store };
+        anyhow::Error::new(error).context(format!("cannot open the store {name}"))
+    }
+}
+
+fn runtime() -> anyhow::Result<Runtime> {
+    Runtime::new().context("cannot start the runtime")
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Serve {
+    #[command(flatten)]
+    store: StoreArgs,
+    /// The address to listen on; port 0 takes any
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8470")]
+    listen: SocketAddr,
+    /// Where clients reach the registry, which each write's proof names [default: the listen address]
+    #[arg(long, value_name = "URL", value_parser = web_url)]
+    public_url: Option<Url>,
+    /// Serve this subject's Descriptor at the well-known path of this host name
+    #[arg(long, value_name = "NAME=KEY", value_parser = host)]
+    host: Vec<(String, PublicKey)>,
+    /// Platforms that may write: on each line a token, then the keys that it writes for
+    #[arg(long, value_name = "FILE")]
+    tokens: Option<PathBuf>,
+    /// The only subjects that may write, one key a line
+    #[arg(long, value_name = "FILE")]
+    allowed_subjects: Option<PathBuf>,
+    /// Let a subject change its handle while its key stays
+    #[arg(long)]
+    allow_handle_change: bool,
+    /// The header in which your proxy gives the client's address, such as X-Forwarded-For
+    #[arg(long, value_name = "NAME")]
+    client_header: Option<String>,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Limits")]
+struct LimitArgs {
+    /// The most requests a second from one client
+    #[arg(long, value_name = "N", default_value_t = Limits::default().rate)]
+    rate: u32,
+    /// Apply the rate to clients on loopback too
+    #[arg(long)]
+    limit_loopback: bool,
+    /// The longest history of one subject
+    #[arg(long, value_name = "N", default_value_t = Limits::default().max_versions)]
+    max_versions: u64,
+    /// The most bytes of Descriptors over all histories
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().max_store_bytes)]
+    max_store_bytes: u64,
+    /// The most open event streams
+    #[arg(long, value_name = "N", default_value_t = Limits::default().max_subscribers)]
+    max_subscribers: usize,
+    /// How long a request's headers may take
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().header_timeout.as_secs(), value_parser = seconds())]
+    header_timeout: u64,
+    /// How long the rest of a request may take
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().request_timeout.as_secs(), value_parser = seconds())]
+    request_timeout: u64,
+}
+
+/// From a second to a day.
+pub(crate) fn seconds() -> clap::builder::RangedU64ValueParser {
+    clap::value_parser!(u64).range(1..=86_400)
+}
+
+fn host(text: &str) -> anyhow::Result<(String, PublicKey)> {
+    let (name, key) = text.split_once('=').context("expected NAME=KEY")?;
+    Ok((name.trim_end_matches('.').to_ascii_lowercase(), key.parse()?))
+}
+
+/// Calls `read` with the words of each line that is not blank or a `#` comment. No error quotes a line.
+fn each_line<T>(
+    path: &Path,
+    read: impl Fn(&[&str]) -> anyhow::Result<T>,
+) -> anyhow::Result<Vec<T>> {
+    let text = Zeroizing::new(fs::read_to_string(path).with_context(|| cannot_read(path))?);
+    let words = text.trim_start_matches('\u{FEFF}').lines().map(|line| {
+        line.split_whitespace().take_while(|word| !word.starts_with('#')).collect::<Vec<_>>()
+    });
+    (1..)
+        .zip(words)
+        .filter(|(_, words)| !words.is_empty())
+        .map(|(number, words)| read(&words).with_context(|| format!("{}:{number}", path.display())))
+        .collect()
+}
+
+fn keys(words: &[&str]) -> anyhow::Result<Vec<PublicKey>> {
+    words.iter().map(|word| word.parse().context("a subject is not an agent's key")).collect()
+}
+
+impl Serve {
+    fn config(&self, context: &Context) -> anyhow::Result<Config> {
+        let mut config = Config::default();
+        config.public_url.clone_from(&self.public_url);
+        config.client_header.clone_from(&self.client_header);
+        config.hosts = self.host.iter().cloned().collect();
+        config.allow_handle_change = self.allow_handle_change;
+        if let Some(path) = &self.allowed_subjects {
+            config.allowed_subjects =
+                Some(each_line(path, keys)?.into_iter().flatten().collect::<HashSet<_>>());
+        }
+        if let Some(path) = &self.tokens {
+            config.tokens = each_line(path, |words| {
+                ensure!(
+                    words[0].len() >= SHORTEST_TOKEN && words.len() > 1,
+                    "expected a token of {SHORTEST_TOKEN} characters or more, then keys"
+                );
+                ensure!(
+                    words[0].parse::<PublicKey>().is_err(),
+                    "the line starts with a public key, which is no secret"
+                );
+                Ok(PlatformToken::new(words[0], keys(&words[1..])?))
+            })?;
+        }
+        let (limits, given) = (&mut config.limits, &self.limits);
+        limits.max_bytes = context.options.max_bytes;
+        (limits.rate, limits.limit_loopback) = (given.rate, given.limit_loopback);
+        (limits.max_versions, limits.max_store_bytes, limits.max_subscribers) =
+            (given.max_versions, given.max_store_bytes, given.max_subscribers);
+        (limits.header_timeout, limits.request_timeout) =
+            (Duration::from_secs(given.header_timeout), Duration::from_secs(given.request_timeout));
+        Ok(config)
+    }
+
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let config = self.config(context)?;
+        // It fails only if the program that embeds us already logs, which is as good.
+        let _ = tracing_subscriber::fmt()
+            .json()
+            .flatten_event(true)
+            .with_target(false)
+            .log_internal_errors(false)
+            .with_writer(io::stderr)
+            .try_init();
+        runtime()?.block_on(async {
+            let stop = stop_signal().context("cannot listen for signals")?;
+            let store = Store::open(&self.store.store).await.map_err(|error| self.store.describe(error))?;
+            let server = Server::bind(self.listen, store, config).await.with_context(|| format!("cannot listen on {}", self.listen))?;
+            output::remark(&format!("listening on http://{}", server.address()));
+            if self.public_url.is_none() && self.listen.ip().is_unspecified() {
+                output::remark("warning: without `--public-url`, no client's proof will name this registry, so no key can write");
+            }
+            server.run(stop).await;
+            Ok(Status::Fine)
+        })
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Export {
+    #[command(flatten)]
+    store: StoreArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Export {
+    pub(crate) fn run(self) -> Outcome {
+        let runtime = runtime()?;
+        let store = runtime
+            .block_on(Store::open_existing(&self.store.store))
+            .map_err(|error| self.store.describe(error))?;
+        let export = |out: &mut dyn io::Write| runtime.block_on(store.export(BufWriter::new(out)));
+        let entries = match self.output.output.as_deref().filter(|path| !is_stdin(path)) {
+            Some(path)
+                if fs::canonicalize(path).is_ok_and(|path| {
+                    fs::canonicalize(&self.store.store).is_ok_and(|store| store == path)
+                }) =>
+            {
+                return Err(anyhow::anyhow!("{} is the store itself", path.display()).into());
+            }
+            Some(path) => output::replace_file_with(path, |file| Ok(export(file)?))?,
+            None => match export(&mut io::stdout().lock()) {
+                Err(StoreError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                    return Ok(Status::Fine);
+                }
+                exported => exported.context("cannot export")?,
+            },
+        };
+        output::remark(&format!(
+            "Exported {}",
+            crate::render::count(entries.try_into().unwrap_or(usize::MAX), "version")
+        ));
+        Ok(Status::Fine)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Import {
+    /// An export. The store must be empty, or hold the start of the same export
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+impl Import {
+    pub(crate) fn run(self) -> Outcome {
+        let (runtime, input) = (runtime()?, BufReader::new(open(&self.file)?));
+        let store = runtime
+            .block_on(Store::open(&self.store.store))
+            .map_err(|error| self.store.describe(error))?;
+        match runtime.block_on(store.import(input)) {
+            Err(error @ StoreError::Import { .. }) => {
+                output::remark(&format!("error: cannot import {}: {error}", self.file.display()));
+                Ok(Status::Refused)
+            }
+            imported => {
+                let entries = imported.context("cannot import")?;
+                output::remark(&format!(
+                    "Imported {}",
+                    crate::render::count(entries.try_into().unwrap_or(usize::MAX), "new version")
+                ));
+                Ok(Status::Fine)
+            }
+        }
+    }
+}

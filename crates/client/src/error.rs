@@ -1,0 +1,64 @@
+use agent_descriptor_checker::{Finding, Place, Report};
+use url::Url;
+
+use crate::fetch::POINTER_UNUSABLE;
+
+/// Why a request gave no result. No variant holds a URL's password or query.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An answer came, and cannot be trusted or was a refusal.
+    #[error(transparent)]
+    Refused(#[from] Report),
+    /// The policy forbids the address, so nothing was sent to it.
+    #[error("will not reach {url} without `--allow-private`: {reason}")]
+    NotPermitted {
+        /// The address.
+        url: String,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+    /// The server answered with a status that is of no use.
+    #[error("{url} answered {status}{detail}")]
+    Status {
+        /// The address.
+        url: String,
+        /// The HTTP status.
+        status: u16,
+        /// The server's own words after a colon, if it gave any.
+        detail: String,
+    },
+    /// No whole answer came.
+    #[error("cannot read {url}: {reason}")]
+    Unreachable {
+        /// The address.
+        url: String,
+        /// What went wrong.
+        reason: String,
+    },
+}
+
+impl Error {
+    /// The error as a report with a finding, for output in which everything is a report.
+    pub fn to_report(&self) -> Report {
+        match self {
+            Self::Refused(report) => report.clone(),
+            other => vec![Finding::new(&POINTER_UNUSABLE, Place::whole(None), other)].into(),
+        }
+    }
+
+    pub(crate) fn unreachable(url: &Url, reason: impl std::fmt::Display) -> Self {
+        Self::Unreachable { url: public_part(url), reason: reason.to_string() }
+    }
+}
+
+/// A URL without the parts that can hold a secret.
+#[doc(hidden)]
+pub fn public_part(url: &Url) -> String {
+    let origin = if url.origin().is_tuple() {
+        url.origin().ascii_serialization()
+    } else {
+        format!("{}:", url.scheme())
+    };
+    agent_descriptor_checker::redact(&format!("{origin}{}", url.path())).into_owned()
+}

@@ -1,0 +1,226 @@
+//! Finds a Descriptor, and hands it over only once it has been checked (6.7).
+
+use agent_descriptor_checker::{
+    __declare_rules as declare_rules, Bound, Conforming, Finding, Pins, Place, Report, Rule,
+    Verified,
+    json::{self, Digest},
+    signing::PublicKey,
+};
+use agent_descriptor_projections::__private::ProjectionKind;
+use url::Url;
+
+use crate::{
+    Client, Error, Registry,
+    error::public_part,
+    http::{Chosen, Request},
+};
+
+pub(crate) const WELL_KNOWN: &str = "/.well-known/agent-descriptor.json";
+
+declare_rules! {
+    /// The operator and the registry serve different Descriptors for one agent.
+    ///
+    /// A consumer must not merge them or choose silently, so neither is written.
+    ///
+    /// Example: a site that was rebuilt while the registry still has the version before.
+    ///
+    /// Use instead: the same bytes in both places, or one of them fetched by its digest.
+    COPIES_DISAGREE("copies-disagree", Error, "6.7") => "tell the operator; to take one version, fetch it by its digest";
+
+    /// A pointer to a Descriptor is missing, or leads to nothing.
+    ///
+    /// A registration manifest needs an `id` and a `descriptor` with a digest, and either a `url` or a registry.
+    ///
+    /// Example: a manifest from before the agent had a Descriptor.
+    ///
+    /// Use instead: `--registry` with `--subject`.
+    pub(crate) POINTER_UNUSABLE("pointer-unusable", Error, "6.7") => "fetch it from a registry, by the agent's key";
+}
+
+/// What a fetched Descriptor must be. By default: conforming, with a verified signature.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Wanted {
+    /// The digest and subject that it must have. A pinned digest needs no signature.
+    pub pins: Pins,
+    /// Whether a copy without a signature will do, although it proves nothing about its subject.
+    pub allow_unsigned: bool,
+}
+
+pub(crate) fn refusal(
+    rule: &'static Rule,
+    document: Option<&str>,
+    message: impl std::fmt::Display,
+) -> Error {
+    Report::from(vec![Finding::new(rule, Place::whole(document), message)]).into()
+}
+
+/// An origin alone stands for its well-known path.
+pub(crate) fn descriptor_url(url: &Url) -> Url {
+    let mut url = url.clone();
+    if url.path() == "/" {
+        url.set_path(WELL_KNOWN);
+    }
+    url
+}
+
+impl Client {
+    /// The Descriptor at `url`, or at its well-known path if it is only an origin. If `url` serves a
+    /// registration manifest, its pointer is followed.
+    pub fn fetch(&self, url: &Url, wanted: &Wanted) -> Result<Conforming, Error> {
+        let url = descriptor_url(url);
+        let (bytes, announced) = self.download(&url, Chosen::ByTheUser)?;
+        if json::parse(&bytes)
+            .is_ok_and(|root| ProjectionKind::of(&root) == Some(ProjectionKind::Registration))
+        {
+            // A digest from a fetched manifest is that server's word, and stands in for no signature.
+            return self.follow(&bytes, None, wanted);
+        }
+        self.accept(&url, bytes, announced, wanted)
+    }
+
+    /// The version that a registration manifest points at, from its `url`, or else from `registry`. The
+    /// caller vouches for the manifest, so its digest counts as pinned.
+    pub fn fetch_registered(
+        &self,
+        manifest: &[u8],
+        registry: Option<&Registry>,
+        wanted: &Wanted,
+    ) -> Result<Conforming, Error> {
+        self.follow(manifest, registry, &Wanted { allow_unsigned: true, ..*wanted })
+    }
+
+    /// The pinned digest from a registry, or else the pinned subject's current version.
+    pub fn fetch_stored(&self, registry: &Registry, wanted: &Wanted) -> Result<Conforming, Error> {
+        let url = match (wanted.pins.digest, wanted.pins.subject) {
+            (Some(digest), _) => registry.by_digest(digest),
+            (None, Some(subject)) => registry.current(subject),
+            (None, None) => {
+                return Err(refusal(
+                    &POINTER_UNUSABLE,
+                    None,
+                    "a registry is asked for a subject or a digest",
+                ));
+            }
+        };
+        self.fetch_as(&url, Chosen::AsRegistry, wanted)
+    }
+
+    /// Succeeds if `registry`'s current version for the same subject is the very bytes of `copy`.
+    pub fn confirm(&self, copy: &Conforming, registry: &Registry) -> Result<(), Error> {
+        let subject = copy.descriptor().subject.get().and_then(|subject| subject.id.parse().ok());
+        let subject = subject.ok_or_else(|| {
+            refusal(
+                &POINTER_UNUSABLE,
+                copy.report().path.as_deref(),
+                "the copy has no key to ask the registry for",
+            )
+        })?;
+        let url = registry.current(subject);
+        let stored = Digest::of(&self.download(&url, Chosen::AsRegistry)?.0);
+        if stored == copy.digest() {
+            return Ok(());
+        }
+        let mut finding = Finding::new(
+            &COPIES_DISAGREE,
+            Place::whole(None),
+            format_args!(
+                "the operator's copy is {}, and the registry's is {stored}",
+                copy.digest()
+            ),
+        );
+        finding.related = Some(Box::new(Place::whole(Some(&public_part(&url)))));
+        Err(copy.report_with(vec![finding]).into())
+    }
+
+    pub(crate) fn fetch_as(
+        &self,
+        url: &Url,
+        chosen: Chosen,
+        wanted: &Wanted,
+    ) -> Result<Conforming, Error> {
+        let (bytes, announced) = self.download(url, chosen)?;
+        self.accept(url, bytes, announced, wanted)
+    }
+
+    fn follow(
+        &self,
+        manifest: &[u8],
+        registry: Option<&Registry>,
+        wanted: &Wanted,
+    ) -> Result<Conforming, Error> {
+        let unusable = |message| refusal(&POINTER_UNUSABLE, None, message);
+        let document = agent_descriptor_checker::__private::Document::parse(
+            None,
+            manifest,
+            self.policy.options.max_bytes,
+        )
+        .map_err(Report::from)?;
+        let root = document.root();
+        let pointer = |member| root.get("descriptor").and_then(|pointer| pointer.text(member));
+        let subject = root
+            .text("id")
+            .and_then(|id| id.parse::<PublicKey>().ok())
+            .ok_or_else(|| unusable("the manifest's `id` is not an agent's key"))?;
+        let digest = pointer("digest")
+            .and_then(|digest| digest.parse().ok())
+            .ok_or_else(|| unusable("the manifest has no `descriptor.digest`"))?;
+        let (url, chosen) = match (pointer("url").and_then(|url| url.parse().ok()), registry) {
+            (Some(url), _) => (url, Chosen::ByAStranger),
+            (None, Some(registry)) => (registry.by_digest(digest), Chosen::AsRegistry),
+            (None, None) => {
+                return Err(unusable(
+                    "the manifest has no `descriptor.url`, and no registry was given",
+                ));
+            }
+        };
+        let descriptor = self.fetch_as(&url, chosen, wanted)?;
+        let mismatches = Pins::new(Some(digest), Some(subject)).check(descriptor.bytes());
+        if mismatches.is_empty() {
+            Ok(descriptor)
+        } else {
+            Err(descriptor.report_with(mismatches).into())
+        }
+    }
+
+    /// The bytes, and the digest that the server says they have.
+    pub(crate) fn download(
+        &self,
+        url: &Url,
+        chosen: Chosen,
+    ) -> Result<(Vec<u8>, Option<Digest>), Error> {
+        let response = self
+            .send(Request::document(url.clone(), chosen).header("accept", "application/json"))?
+            .ok()?;
+        let announced =
+            response.header("x-descriptor-digest").and_then(|digest| digest.parse().ok());
+        Ok((response.bytes()?, announced))
+    }
+
+    pub(crate) fn accept(
+        &self,
+        url: &Url,
+        bytes: Vec<u8>,
+        announced: Option<Digest>,
+        wanted: &Wanted,
+    ) -> Result<Conforming, Error> {
+        let name = public_part(url);
+        let descriptor = Conforming::check(bytes, &self.policy.options)
+            .map_err(|report| report.with_path(&name))?
+            .named(&name);
+        let in_path =
+            url.path().rsplit_once("/v1/descriptors/").and_then(|(_, digest)| digest.parse().ok());
+        let all_pins = [wanted.pins, Pins::new(in_path, None), Pins::new(announced, None)];
+        if let Some(mismatches) = all_pins
+            .iter()
+            .map(|pins| pins.check(descriptor.bytes()))
+            .find(|mismatches| !mismatches.is_empty())
+        {
+            return Err(descriptor.report_with(mismatches).into());
+        }
+        if wanted.allow_unsigned || wanted.pins.digest.is_some() {
+            return Ok(descriptor);
+        }
+        Ok(Bound::from(Verified::try_from(Bound::try_from(descriptor)?)?).into())
+    }
+}

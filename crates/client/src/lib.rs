@@ -1,0 +1,35 @@
+#![doc = include_str!("../README.md")]
+
+mod audit;
+mod error;
+mod event_stream;
+mod fetch;
+mod http;
+mod policy;
+mod publish;
+mod registry;
+mod watch;
+
+pub use agent_descriptor_checker as checker;
+use agent_descriptor_checker::Rule;
+pub use audit::{Audit, Check, CheckOutcome, Exchange};
+pub use error::{Error, public_part};
+pub use fetch::Wanted;
+pub use http::Client;
+pub use policy::Policy;
+pub use publish::{Credential, Published};
+pub use registry::Registry;
+pub use url::Url;
+pub use watch::{Replacement, Watched};
+
+/// Every rule of this crate. Each needs a network.
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    [fetch::RULES, publish::RULES, audit::RULES].into_iter().flatten().copied()
+}
+
+/// What the workspace's tests and fuzz targets need. It is no part of the public API and may change
+/// in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::event_stream::{Event, EventStream};
+}

@@ -1,0 +1,91 @@
+use std::{fmt, net::IpAddr, time::Duration};
+
+use agent_descriptor_checker::Options;
+use agent_descriptor_projections::__private::is_private_ip;
+
+/// What every request is held to.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Policy {
+    /// Whether plain HTTP, and loopback and private addresses, may be reached.
+    pub allow_private: bool,
+    /// How long one request may take, with its redirects and its body.
+    pub timeout: Duration,
+    /// More headers. They go only to an origin that the caller named, never to one that a redirect or a
+    /// fetched document names.
+    pub headers: Vec<(String, String)>,
+    /// How fetched documents are checked. `max_bytes` also limits each body, after decompression.
+    pub options: Options,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            allow_private: false,
+            timeout: Duration::from_secs(10),
+            headers: Vec::new(),
+            options: Options::new(),
+        }
+    }
+}
+
+/// A header's value may be a credential.
+impl fmt::Debug for Policy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Policy")
+            .field("allow_private", &self.allow_private)
+            .field("timeout", &self.timeout)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Which addresses one hop may go to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// HTTPS, on the public internet.
+    Public,
+    /// That, and loopback: for a registry that the user typed.
+    Loopback,
+    Anywhere,
+}
+
+impl Reach {
+    /// What forbids the hop. `address` is `None` before the name is looked up.
+    pub(crate) fn objection(self, is_https: bool, address: Option<IpAddr>) -> Option<&'static str> {
+        let may_be_loopback = address.is_none_or(|address| address.to_canonical().is_loopback());
+        match self {
+            Self::Anywhere => None,
+            Self::Loopback if may_be_loopback => None,
+            _ if address.is_some_and(is_private_ip) => Some("it is a loopback or private address"),
+            _ if !is_https => Some("it is plain HTTP"),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Reach::{Anywhere, Loopback, Public};
+
+    #[test]
+    fn a_hop_is_judged_by_its_scheme_and_its_resolved_address() {
+        for (reach, is_https, address, is_permitted) in [
+            (Public, true, Some("203.0.113.7"), true),
+            (Public, true, None, true),
+            (Public, false, None, false),
+            (Public, true, Some("127.0.0.1"), false),
+            (Public, true, Some("169.254.169.254"), false),
+            (Public, true, Some("::ffff:10.0.0.1"), false),
+            (Loopback, false, Some("127.0.0.1"), true),
+            (Loopback, false, Some("::1"), true),
+            (Loopback, false, Some("203.0.113.7"), false),
+            (Loopback, true, Some("203.0.113.7"), true),
+            (Loopback, true, Some("10.0.0.1"), false),
+            (Anywhere, false, Some("10.0.0.1"), true),
+        ] {
+            let objection =
+                reach.objection(is_https, address.map(|address| address.parse().unwrap()));
+            assert_eq!(objection.is_none(), is_permitted, "{reach:?} {is_https} {address:?}");
+        }
+    }
+}

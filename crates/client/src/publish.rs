@@ -1,0 +1,190 @@
+//! Hands a Descriptor to a registry.
+
+use std::{fmt, thread, time::Duration};
+
+use agent_descriptor_checker::{
+    __declare_rules as declare_rules,
+    __private::quoted,
+    Bound, Finding, Pins,
+    json::{self, Digest, Node},
+    signing::{PublicKey, SecretKey, write_proof_bytes},
+};
+use serde::Serialize;
+use ureq::http::Method;
+
+use crate::{
+    Client, Error, Registry,
+    fetch::refusal,
+    http::{Chosen, Request},
+};
+
+/// How often a write is tried when other writers keep getting in first.
+const ATTEMPTS: u64 = 20;
+
+declare_rules! {
+    /// The registry refused a write.
+    ///
+    /// The message gives its status and its own words: a bad proof, an illegal successor, or a limit.
+    ///
+    /// Example: a changed agent under an `agent_version` that the registry already holds.
+    ///
+    /// Use instead: a new `agent_version`.
+    REGISTRY_REFUSED("registry-refused", Error, "6.7") => "mend what the registry names, and publish again";
+}
+
+/// What authorizes a write.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Credential<'a> {
+    /// The subject's own key.
+    Key(&'a SecretKey),
+    /// A hosting platform's token.
+    Token(&'a str),
+}
+
+impl fmt::Debug for Credential<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Credential").finish_non_exhaustive()
+    }
+}
+
+/// A registry's acknowledgement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Published {
+    /// Whether it took the place of another version. It is false for a first version, and when it was
+    /// already the current one.
+    pub replaced: bool,
+}
+
+impl Client {
+    /// Makes `descriptor` its subject's current version at `registry`.
+    pub fn publish(
+        &self,
+        registry: &Registry,
+        descriptor: &Bound,
+        credential: Credential<'_>,
+    ) -> Result<Published, Error> {
+        let name = descriptor.report().path.as_deref();
+        let subject: PublicKey = match (credential, descriptor.subject().id.parse()) {
+            (Credential::Key(key), _) => key.public_key(),
+            (_, Ok(subject)) => subject,
+            (_, Err(error)) => {
+                return Err(refusal(
+                    &REGISTRY_REFUSED,
+                    name,
+                    format_args!("a registry stores Descriptors by key, and {error}"),
+                ));
+            }
+        };
+        let mismatches = Pins::new(None, Some(subject)).check(descriptor.bytes());
+        if !mismatches.is_empty() {
+            return Err(descriptor.report_with(mismatches).into());
+        }
+
+        let mut attempt = 1;
+        let response = loop {
+            let sequence = self.history_length(registry, subject)? + 1;
+            let authorization = match credential {
+                Credential::Token(token) => format!("Bearer {token}"),
+                Credential::Key(key) => {
+                    format!(
+                        "Descriptor {}",
+                        key.sign(&write_proof_bytes(
+                            &registry.origin(),
+                            &subject,
+                            &descriptor.digest(),
+                            sequence
+                        ))
+                        .to_base64()
+                    )
+                }
+            };
+            let request = Request::new(Method::PUT, registry.current(subject), Chosen::AsRegistry)
+                .header("authorization", authorization)
+                .header("x-descriptor-sequence", sequence.to_string())
+                .body("application/json", descriptor.bytes());
+            match self.send(request)? {
+                response if response.status() != 409 || attempt == ATTEMPTS => break response,
+                // Writers that collided must not collide again.
+                _ => thread::sleep(Duration::from_millis(
+                    getrandom::u64().unwrap_or_default() % (10 * attempt),
+                )),
+            }
+            attempt += 1;
+        };
+
+        let status = response.status();
+        if !matches!(status, 200 | 201 | 400..=403 | 409..=429) {
+            return Err(response.into_error());
+        }
+        let body = response.bytes()?;
+        let answer = json::parse(&body).unwrap_or_else(|_| json::Value::Null.into());
+        if status >= 400 {
+            return Err(descriptor
+                .report_with(refusals(descriptor, status, &answer, credential))
+                .into());
+        }
+        if answer.text("digest").and_then(|digest| digest.parse::<Digest>().ok())
+            != Some(descriptor.digest())
+        {
+            return Err(Error::unreachable(
+                &registry.current(subject),
+                "its answer does not acknowledge these bytes",
+            ));
+        }
+        Ok(Published { replaced: answer.get("replaced").and_then(Node::as_bool) == Some(true) })
+    }
+
+    fn history_length(&self, registry: &Registry, subject: PublicKey) -> Result<u64, Error> {
+        let mut url = registry.route(&format!("agents/{subject}/history"));
+        url.set_query(Some("limit=1"));
+        let response = self.send(Request::new(Method::GET, url.clone(), Chosen::AsRegistry))?;
+        if response.status() == 404 {
+            return Ok(0);
+        }
+        let body = response.ok()?.bytes()?;
+        let length = json::parse(&body)
+            .ok()
+            .and_then(|history| history.get("length")?.as_number()?.as_u64());
+        length.ok_or_else(|| Error::unreachable(&url, "its answer is not a history"))
+    }
+}
+
+/// The registry's errors as findings of our own, at the places that it names.
+fn refusals(
+    descriptor: &Bound,
+    status: u16,
+    answer: &Node<'_>,
+    credential: Credential<'_>,
+) -> Vec<Finding> {
+    let document = descriptor.document();
+    let words = |text: Option<&str>| match (text.unwrap_or("no reason given"), credential) {
+        (text, Credential::Token(token)) => quoted(&text.replace(token, "[redacted]")),
+        (text, _) => quoted(text),
+    };
+    let errors =
+        answer.items("findings").iter().filter(|finding| finding.text("severity") == Some("error"));
+    let mut findings: Vec<_> = errors
+        .map(|finding| {
+            let rule = agent_descriptor_checker::rules().find(|rule| {
+                finding.text("rule") == Some(rule.name)
+                    && rule.severity == REGISTRY_REFUSED.severity
+            });
+            let message = format!("the registry refused it: {}", words(finding.text("message")));
+            Finding::new(
+                rule.unwrap_or(&REGISTRY_REFUSED),
+                document.place(finding.text("pointer").unwrap_or_default()),
+                message,
+            )
+        })
+        .collect();
+    if findings.is_empty() {
+        findings.push(Finding::new(
+            &REGISTRY_REFUSED,
+            document.place(""),
+            format_args!("the registry answered {status}: {}", words(answer.text("error"))),
+        ));
+    }
+    findings
+}

@@ -1,0 +1,98 @@
+use std::{
+    collections::{HashMap, HashSet},
+    fmt,
+    time::Duration,
+};
+
+use agent_descriptor_checker::{
+    json::{DEFAULT_MAX_BYTES, Digest},
+    signing::PublicKey,
+};
+use subtle::ConstantTimeEq;
+use url::Url;
+
+/// How a registry is run.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where clients reach the registry. Each write's proof names this URL's origin. Without it, the
+    /// listen address is used; it is never taken from a request.
+    pub public_url: Option<Url>,
+    /// The only subjects that may write. `None` allows any.
+    pub allowed_subjects: Option<HashSet<PublicKey>>,
+    /// The platforms that may write for the agents that they host.
+    pub tokens: Vec<PlatformToken>,
+    /// The subject whose Descriptor each host name, in lower case, serves at the well-known path.
+    pub hosts: HashMap<String, PublicKey>,
+    /// Whether a subject that keeps its key may change its handle.
+    pub allow_handle_change: bool,
+    /// A header whose last entry is the client's address, set by a proxy that every request passes.
+    pub client_header: Option<String>,
+    /// The limits.
+    pub limits: Limits,
+}
+
+/// What keeps one client from taking the registry from the others.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The largest Descriptor.
+    pub max_bytes: usize,
+    /// How long a request's headers may take to arrive.
+    pub header_timeout: Duration,
+    /// How long the rest of a request may take, up to the start of its answer.
+    pub request_timeout: Duration,
+    /// The most requests a second from one address, or one IPv6 /64.
+    pub rate: u32,
+    /// Whether the rate applies on loopback too, where a proxy speaks for many clients.
+    pub limit_loopback: bool,
+    /// The longest history of one subject.
+    pub max_versions: u64,
+    /// The most bytes of Descriptors over all histories.
+    pub max_store_bytes: u64,
+    /// The most open event streams.
+    pub max_subscribers: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            max_bytes: DEFAULT_MAX_BYTES,
+            header_timeout: Duration::from_secs(10),
+            request_timeout: Duration::from_secs(30),
+            rate: 100,
+            limit_loopback: false,
+            max_versions: 10_000,
+            max_store_bytes: 10 << 30,
+            max_subscribers: 256,
+        }
+    }
+}
+
+/// A hosting platform's bearer token, and the subjects that it may write for. Only its hash is kept.
+#[derive(Clone)]
+pub struct PlatformToken {
+    hash: String,
+    subjects: HashSet<PublicKey>,
+}
+
+impl PlatformToken {
+    /// A token that writes for these subjects alone.
+    pub fn new(token: &str, subjects: impl IntoIterator<Item = PublicKey>) -> Self {
+        Self {
+            hash: Digest::of(token.as_bytes()).to_hex(),
+            subjects: subjects.into_iter().collect(),
+        }
+    }
+
+    pub(crate) fn writes_for(&self, token: &str, subject: &PublicKey) -> bool {
+        let matches = Digest::of(token.as_bytes()).to_hex().as_bytes().ct_eq(self.hash.as_bytes());
+        bool::from(matches) & self.subjects.contains(subject)
+    }
+}
+
+impl fmt::Debug for PlatformToken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PlatformToken").field("subjects", &self.subjects).finish_non_exhaustive()
+    }
+}

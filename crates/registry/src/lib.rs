@@ -1,0 +1,9 @@
+#![doc = include_str!("../README.md")]
+
+mod config;
+mod http;
+mod store;
+
+pub use config::{Config, Limits, PlatformToken};
+pub use http::{Server, openapi};
+pub use store::{Store, StoreError};
