@@ -1,11 +1,11 @@
 //! The `agent-descriptor` binary under test.
 
-use std::{env, path::PathBuf, process::Command};
+use std::{path::PathBuf, process::Command};
 
 use anyhow::Context;
 use serde_json::Value;
 
-use super::command;
+use super::{cargo, command};
 
 const NAME: &str = "agent-descriptor";
 
@@ -17,16 +17,9 @@ pub(super) struct Binary {
 impl Binary {
     /// Builds it if it is stale, and asks Cargo where it is.
     pub(super) fn build() -> anyhow::Result<Self> {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(crate::root()).args(["build", "--package", NAME, "--bin", NAME]);
+        let mut cargo = cargo::command();
+        cargo.args(["build", "--package", NAME, "--bin", NAME]);
         cargo.arg("--message-format=json-render-diagnostics");
-        // `cargo run` sets these for xtask. The build script of ring watches them, and would run again.
-        for (name, _) in env::vars_os() {
-            let text = name.to_string_lossy();
-            if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
-                cargo.env_remove(&name);
-            }
-        }
         let path = command::run(&mut cargo)?
             .lines()
             .filter_map(|line| serde_json::from_str::<Value>(line).ok())

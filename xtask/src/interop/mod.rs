@@ -5,10 +5,12 @@
 
 mod binary;
 mod cards;
+mod cargo;
 mod command;
 mod folders;
 mod harnesses;
 mod npm;
+mod postgres;
 mod tally;
 mod venv;
 
@@ -17,7 +19,8 @@ use clap::builder::PossibleValuesParser;
 
 type Suite = fn() -> anyhow::Result<()>;
 
-const SUITES: &[(&str, Suite)] = &[("cards", cards::run), ("harnesses", harnesses::run)];
+const SUITES: &[(&str, Suite)] =
+    &[("cards", cards::run), ("harnesses", harnesses::run), ("postgres", postgres::run)];
 
 pub(crate) fn suite_names() -> PossibleValuesParser {
     SUITES.iter().map(|(name, _)| *name).into()
