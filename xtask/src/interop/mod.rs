@@ -3,6 +3,7 @@
 //! A suite is a function in [`SUITES`]. Its scripts and pinned versions are in `xtask/interop/`, or
 //! in `conformance/` if they are published. Whatever it installs or writes goes under `target/interop/`.
 
+mod audit;
 mod binary;
 mod cards;
 mod cargo;
@@ -19,8 +20,12 @@ use clap::builder::PossibleValuesParser;
 
 type Suite = fn() -> anyhow::Result<()>;
 
-const SUITES: &[(&str, Suite)] =
-    &[("cards", cards::run), ("harnesses", harnesses::run), ("postgres", postgres::run)];
+const SUITES: &[(&str, Suite)] = &[
+    ("audit", audit::run),
+    ("cards", cards::run),
+    ("harnesses", harnesses::run),
+    ("postgres", postgres::run),
+];
 
 pub(crate) fn suite_names() -> PossibleValuesParser {
     SUITES.iter().map(|(name, _)| *name).into()

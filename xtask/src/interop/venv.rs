@@ -38,13 +38,18 @@ impl Venv {
 
     /// Runs ruff and mypy, which the requirements must pin, over the scripts.
     pub(super) fn lint(&self) -> anyhow::Result<()> {
+        self.lint_with(&[])
+    }
+
+    /// The same, for scripts that import from the folders in `imports`, which are linted too.
+    pub(super) fn lint_with(&self, imports: &[PathBuf]) -> anyhow::Result<()> {
         for task in [&["check"][..], &["format", "--diff"]] {
             let mut ruff = self.python();
             ruff.args(["-m", "ruff"]).args(task).args(["--no-cache", "--config"]);
-            command::run(ruff.arg(folders::source("ruff.toml")).arg(&self.source))?;
+            command::run(ruff.arg(folders::source("ruff.toml")).arg(&self.source).args(imports))?;
         }
         let mut mypy = self.python();
         mypy.args(["-m", "mypy", "--strict", "--cache-dir"]).arg(self.dir.join("mypy-cache"));
-        command::run(mypy.arg(&self.source)).map(drop)
+        command::run(mypy.arg(&self.source).args(imports)).map(drop)
     }
 }
