@@ -1,18 +1,32 @@
 //! The workspace's own tasks. Run `cargo xtask --help`.
 
+mod bench;
 mod codegen;
 mod corpus;
 mod coverage_page;
 mod interop;
+mod package;
 mod rules_page;
 
-use std::path::{Path, PathBuf};
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use clap::Parser;
 
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Measure the release build beside its references
+    Bench {
+        /// The benchmarks to run; all by default
+        #[arg(value_parser = bench::names())]
+        benchmarks: Vec<String>,
+    },
+    /// Package every crate, then install and use the packages outside the checkout
+    Package,
     /// Write every generated file
     Codegen {
         /// Write nothing, and fail if a file is stale
@@ -34,6 +48,8 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench { benchmarks } => bench::run(&benchmarks),
+        Task::Package => package::run(),
         Task::Codegen { check: true } => codegen::check(),
         Task::Codegen { check: false } => codegen::write(),
         Task::Corpus { dir } => corpus::check(&dir),
@@ -44,4 +60,19 @@ fn main() -> anyhow::Result<()> {
 /// The workspace's folder.
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new(".."))
+}
+
+/// Cargo, run in the workspace.
+fn cargo() -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(root());
+    // `cargo run` sets these for xtask. The build script of ring watches them, and would run again.
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
+            cargo.env_remove(&name);
+        }
+    }
+    cargo
 }

@@ -7,6 +7,9 @@ use agent_descriptor_checker::{Report, Rule, model::Descriptor};
 use agent_descriptor_conformance::__private::index_schema;
 use agent_descriptor_projections::schema;
 
+/// The version that every crate of the toolkit shares.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 /// A JSON Schema that `schema` prints and `schemas/` holds.
 #[derive(Debug)]
 pub struct Schema {

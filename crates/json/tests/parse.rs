@@ -1,9 +1,11 @@
 //! What the parser refuses, and the places it reports.
 #![cfg(test)]
 
+use std::borrow::Cow;
+
 use agent_descriptor_json::{
-    Cause, Digest, Node, Object, Pointer, PointerError, Position, Span, parse, parse_with_limit,
-    to_node,
+    Cause, Digest, Node, Object, Pointer, PointerError, Position, Span, Value, parse,
+    parse_with_limit, to_node,
 };
 
 #[test]
@@ -183,4 +185,32 @@ fn a_digest_has_two_spellings() {
     for bad in [&hex[2..], &hex.to_uppercase(), &format!("sha512:{hex}"), ""] {
         assert!(bad.parse::<Digest>().is_err(), "{bad}");
     }
+}
+
+#[test]
+fn accessors_give_a_value_only_of_their_own_type() {
+    let root = parse(br#"{"t": "x", "f": false, "l": [null, 1], "z": {}}"#).unwrap();
+    assert_eq!([root.text("t"), root.text("f")], [Some("x"), None]);
+    assert_eq!([root.get("f").unwrap().as_bool(), root.as_bool()], [Some(false), None]);
+    assert_eq!(
+        root.items("l").iter().map(Node::type_name).collect::<Vec<_>>(),
+        ["null", "a number"]
+    );
+    assert!(root.items("t").is_empty());
+
+    let mut canonical = String::from(">");
+    root.as_object().unwrap().write_canonical_without("l", &mut canonical);
+    assert_eq!(canonical, r#">{"f":false,"t":"x","z":{}}"#);
+    let collected: Object<'_> =
+        [("a", 1.into()), ("b", 2.into()), ("a", 3.into())].into_iter().collect();
+    assert_eq!(Node::from(collected).to_canonical(), r#"{"a":3,"b":2}"#);
+}
+
+#[test]
+fn plain_strings_are_borrowed_and_places_are_exact() {
+    let root = parse(br#"[ "plain"]"#).unwrap();
+    assert!(matches!(root.as_array().unwrap()[0].value(), Value::String(Cow::Borrowed("plain"))));
+    assert_eq!(parse(b"[1, ]").unwrap_err().span(), Span::new(2, 3));
+    assert_eq!(Position::of(b"a\r\nb", 3), Position { line: 2, column: 1 });
+    assert_eq!(parse("9".repeat(5000).as_bytes()).unwrap_err().cause(), &Cause::NumberOutOfRange);
 }

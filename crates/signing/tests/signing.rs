@@ -156,6 +156,8 @@ proptest! {
         prop_assert_eq!(oracle.public_key().parse(), Ok(ours.public_key()));
         prop_assert_eq!(SecretKey::from_seed(&oracle.seed().unwrap()).unwrap().public_key(), ours.public_key());
 
+        prop_assert_eq!(*ours.public_key().as_bytes(), ed25519_dalek::SigningKey::from_bytes(&bytes).verifying_key().to_bytes());
+
         let signature = ours.sign(&message);
         let (standard, url) = (signature.to_base64(), signature.to_base64url());
         prop_assert_eq!(&standard, &BASE64.encode(&oracle.sign(&message).unwrap()));

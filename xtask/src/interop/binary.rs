@@ -5,7 +5,7 @@ use std::{path::PathBuf, process::Command};
 use anyhow::Context;
 use serde_json::Value;
 
-use super::{cargo, command};
+use super::command;
 
 const NAME: &str = "agent-descriptor";
 
@@ -17,7 +17,7 @@ pub(super) struct Binary {
 impl Binary {
     /// Builds it if it is stale, and asks Cargo where it is.
     pub(super) fn build() -> anyhow::Result<Self> {
-        let mut cargo = cargo::command();
+        let mut cargo = crate::cargo();
         cargo.args(["build", "--package", NAME, "--bin", NAME]);
         cargo.arg("--message-format=json-render-diagnostics");
         let path = command::run(&mut cargo)?

@@ -5,12 +5,12 @@ use std::process::{Command, Output};
 use anyhow::{Context, ensure};
 
 /// What the command printed, whatever its exit status.
-pub(super) fn output(command: &mut Command) -> anyhow::Result<Output> {
+pub(crate) fn output(command: &mut Command) -> anyhow::Result<Output> {
     command.output().with_context(|| format!("cannot start {}", command.get_program().display()))
 }
 
 /// The command's stdout. If it fails, the error holds all that it printed.
-pub(super) fn run(command: &mut Command) -> anyhow::Result<String> {
+pub(crate) fn run(command: &mut Command) -> anyhow::Result<String> {
     let Output { status, stdout, stderr } = output(command)?;
     ensure!(
         status.success(),

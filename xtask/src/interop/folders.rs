@@ -8,24 +8,24 @@ use std::{
 use anyhow::Context;
 
 /// The committed scripts and pins.
-pub(super) fn source(name: &str) -> PathBuf {
+pub(crate) fn source(name: &str) -> PathBuf {
     crate::root().join("xtask/interop").join(name)
 }
 
 /// A place for what is installed or written. It may not exist yet.
-pub(super) fn target(name: &str) -> PathBuf {
+pub(crate) fn target(name: &str) -> PathBuf {
     crate::root().join("target/interop").join(name)
 }
 
 /// An empty folder for one run's files. They stay until the next run, so a failure can be studied.
-pub(super) fn scratch(name: &str) -> anyhow::Result<PathBuf> {
+pub(crate) fn scratch(name: &str) -> anyhow::Result<PathBuf> {
     let dir = target(name);
     empty(&dir)?;
     Ok(dir)
 }
 
 /// Fills an empty `dir` with `install`, unless an earlier run finished doing so from the same `pins`.
-pub(super) fn install_once(
+pub(crate) fn install_once(
     dir: &Path,
     pins: &str,
     install: impl FnOnce() -> anyhow::Result<()>,
@@ -42,7 +42,7 @@ pub(super) fn install_once(
 }
 
 /// A text file, or an error that names it.
-pub(super) fn read(file: &Path) -> anyhow::Result<String> {
+pub(crate) fn read(file: &Path) -> anyhow::Result<String> {
     fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
 }
 

@@ -6,11 +6,11 @@
 mod audit;
 mod binary;
 mod cards;
-mod cargo;
-mod command;
-mod folders;
+pub(crate) mod command;
+pub(crate) mod folders;
 mod harnesses;
-mod npm;
+mod harnesses;
+pub(crate) mod npm;
 mod postgres;
 mod tally;
 mod venv;

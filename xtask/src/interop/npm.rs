@@ -11,13 +11,13 @@ use anyhow::ensure;
 use super::{command, folders};
 
 /// A copy of one folder of scripts, beside its `node_modules`.
-pub(super) struct Package {
+pub(crate) struct Package {
     dir: PathBuf,
 }
 
 impl Package {
     /// Copies the files of `source`, but no folders, under `name`, and runs `npm ci` on the copy.
-    pub(super) fn install(source: &Path, name: &str) -> anyhow::Result<Self> {
+    pub(crate) fn install(source: &Path, name: &str) -> anyhow::Result<Self> {
         let dir = folders::target(name);
         let lock = folders::read(&source.join("package-lock.json"))?;
         ensure!(
@@ -36,14 +36,14 @@ impl Package {
     }
 
     /// Node.js, run in the copy.
-    pub(super) fn node(&self) -> Command {
+    pub(crate) fn node(&self) -> Command {
         let mut command = Command::new("node");
         command.current_dir(&self.dir);
         command
     }
 
     /// Runs the package's `lint` script.
-    pub(super) fn lint(&self) -> anyhow::Result<()> {
+    pub(crate) fn lint(&self) -> anyhow::Result<()> {
         command::run(Command::new("npm").current_dir(&self.dir).args(["run", "lint"])).map(drop)
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use agent_descriptor_checker::{Severity, rules};
+use agent_descriptor_checker::{Options, Report, Severity, check, rules};
 use serde_json::{Value, json};
 
 use crate::{checked, draft, places};
@@ -107,7 +107,59 @@ fn only_characters_that_hide_text_are_reported() {
 
 #[test]
 fn abbreviations_do_not_end_a_sentence() {
-    for does in ["Reads files, e.g. PDFs, for Dr. Ito.", "Reads notes.Md files. and more"] {
+    for does in [
+        "Reads files, e.g. PDFs, for Dr. Ito.",
+        "Reads notes.Md files. and more",
+        "Reads mail etc. Daily",
+    ] {
         assert_eq!(places(&checked(&draft(&json!({"does": does})))), [""; 0], "{does}");
     }
+}
+
+#[test]
+fn each_way_of_spoiling_a_file_or_a_member_has_its_own_words() {
+    let texts = [
+        "",
+        "// a",
+        "[1,]",
+        "{'a'}",
+        "```",
+        "<p>",
+        "<<<<<<<",
+        "\u{A0}",
+        "\"\n",
+        "\"\\q",
+        "[",
+        "1 1",
+        "{a}",
+        "\"\\ud800\"",
+        "1e400",
+    ];
+    let members = [
+        json!({"does": " "}),
+        json!({"does": 1}),
+        json!({"shape": 1}),
+        json!({"hosted_in": [1, 1, 1]}),
+    ];
+    let texts = texts
+        .map(String::from)
+        .into_iter()
+        .chain(["[".repeat(65)])
+        .chain(members.iter().map(draft));
+    let lines: Vec<_> = texts
+        .map(|text| checked(&text).findings.remove(0))
+        .map(|finding| format!("{}; {}", finding.message, finding.help))
+        .collect();
+    insta::assert_snapshot!(lines.join("\n"));
+}
+
+#[test]
+fn the_size_limit_can_be_set_and_a_repeat_is_found_in_a_longer_list() {
+    assert_eq!(places(&check(b"{ }", &Options::new().with_max_bytes(2))), ["json-limit "]);
+    let named = |name| json!({"name": name, "kind": "preference", "default": 1});
+    let report =
+        checked(&draft(&json!({"run_config": {"settings": [named("a"), named("b"), named("a")]}})));
+    assert_eq!(places(&report), ["name-repeated /run_config/settings/2/name"]);
+    jsonschema::validate(&serde_json::from_str(&Report::schema()).unwrap(), &json!(report))
+        .unwrap();
 }

@@ -1,6 +1,9 @@
 //! Tokens are put together here, so that no file holds a string that a secret scanner would stop.
 
-use agent_descriptor_checker::{__private::secret_spans, Options, read, redact};
+use agent_descriptor_checker::{
+    __private::{secret_spans, shown},
+    Options, read, redact,
+};
 use serde_json::{Value, json};
 
 use crate::{checked, draft, key, places};
@@ -155,7 +158,14 @@ fn addresses_are_errors() {
     ] {
         assert_eq!(rules_on(&format!("Reads {text} daily")), ["address"], "{text}");
     }
-    for text in ["api.example.com", "WWW.Example.ORG.", "a.b.example.co.uk", "api.example.com/"] {
+    for text in [
+        "api.example.com",
+        "WWW.Example.ORG.",
+        "a.b.example.co.uk",
+        "api.example.com/",
+        "api.co.com",
+        "api.example.io",
+    ] {
         assert_eq!(rules_on(text), ["host-name"], "{text}");
     }
 }
@@ -164,6 +174,10 @@ fn addresses_are_errors() {
 fn prose_is_quiet() {
     for text in [
         "example.ai",
+        "SUBSCRIPTIONMANAGEMENT",
+        "SUMMARYSUMMARYSUMMARYSUMMARYSUMMARYSUMMARYSUMMARYSUMMARY01",
+        "Basic YWJjZGVm, basic YTo, basic OgECAwQF",
+        "token abc123def",
         "example.co.uk",
         "robots.txt, notes/build-2.4.0.md and a.tar.gz",
         "type.heading.family or palette.link",
@@ -262,4 +276,27 @@ fn an_access_block_with_a_binding_is_dropped_whole() {
         let (report, view) = read(draft(&json!({"access": access})).as_bytes(), &Options::new());
         assert_eq!((report.ok(), view.unwrap().access.get().is_some()), (kept, kept), "{extra}");
     }
+}
+
+#[test]
+fn a_message_shows_each_sort_of_address_once_and_never_its_path() {
+    let report = checked(&draft(
+        &json!({"x": "https://a.example/private https://b.example ::1 then https://c.example/"}),
+    ));
+    let messages: Vec<_> = report.findings.iter().map(|finding| &finding.message).collect();
+    assert_eq!(
+        messages,
+        [
+            "the text holds a URL, \"https://a.example/…\"",
+            "the text holds an IPv6 address, \"::1\""
+        ]
+    );
+    assert_eq!(
+        checked(&draft(&json!({"x": "https://c.example/"}))).findings[0].message,
+        "the text holds a URL, \"https://c.example/\""
+    );
+    assert_eq!(
+        [shown("password", &"abc".into()), shown("note", &"abc".into())],
+        ["[redacted]", "\"abc\""]
+    );
 }

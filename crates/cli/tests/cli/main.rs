@@ -12,4 +12,5 @@ mod mock;
 #[cfg(unix)]
 mod registry;
 mod sandbox;
+mod saved_files;
 mod sign;

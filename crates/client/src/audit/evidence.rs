@@ -67,7 +67,7 @@ fn describe(record: &[u8]) -> String {
     let first = root.items("signatures").first();
     let author = ["author", "by", "issuer", "creator", "from"]
         .iter()
-        .find_map(|member| root.get(member).or(first?.get(member)));
+        .find_map(|member| root.get(member).or_else(|| first?.get(member)));
     let author =
         author.and_then(|author| author.as_str().or(author.text("name")).or(author.text("id")));
     let tagged = first.and_then(|entry| {

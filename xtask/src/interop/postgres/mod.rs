@@ -5,7 +5,7 @@ mod server;
 use anyhow::{Context, ensure};
 
 use self::server::Server;
-use super::{cargo, command, tally::Tally};
+use super::{command, tally::Tally};
 
 const RESTART_TEST: &str = "replicas_outlive_a_database_restart";
 
@@ -22,7 +22,7 @@ pub(super) fn run() -> anyhow::Result<()> {
 
 /// A case for each chosen test, so that choosing none proves nothing. A failure is one case.
 fn tests(server: &Server, choice: &[&str]) -> Vec<anyhow::Result<()>> {
-    let mut cargo = cargo::command();
+    let mut cargo = crate::cargo();
     cargo.args(["test", "--package", "agent-descriptor", "--test", "cli", "--"]).args(choice);
     cargo.env("AGENT_DESCRIPTOR_TEST_POSTGRES", server.url());
     cargo.env("AGENT_DESCRIPTOR_TEST_POSTGRES_STOP", server.stop_script());

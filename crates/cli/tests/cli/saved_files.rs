@@ -1,0 +1,88 @@
+//! Every file that a command reads, as people really save them.
+
+use crate::sandbox::{Run, Sandbox};
+
+/// A file, and a command that reads it from `@`.
+const READERS: [(&str, &str); 8] = [
+    ("clause-reviewer.json", "sign @ --key agent.key"),
+    ("card.json", "init --from-card @"),
+    ("card.json", "drift signed.json @"),
+    ("manifest.json", "check --as manifest @"),
+    ("deployment.json", "project a2a signed.json --deployment @"),
+    ("requirements.json", "meets signed.json --requirements @"),
+    ("layers.json", "config signed.json --layers @"),
+    ("agent.key", "sign signed.json --key @"),
+];
+
+#[test]
+fn each_gives_the_clean_result_or_names_the_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("keygen -o agent.key");
+    sandbox.ok("sign clause-reviewer.json --key agent.key -o signed.json");
+    sandbox.ok("project a2a signed.json --deployment deployment.json -o card.json");
+    sandbox.ok("project manifest signed.json --deployment deployment.json -o manifest.json --now 2027-01-01T00:00:00Z");
+    for (file, line) in READERS {
+        let text = sandbox.read(file);
+        let run = |bytes: &[u8]| {
+            let path = "-odd [1] é's folder/saved.json";
+            sandbox.write(path, bytes);
+            let (command, arguments) = line.split_once(' ').unwrap();
+            let mut command = sandbox.command(&format!("{command} --now 2027-01-01T00:00:00Z"));
+            Run::of(
+                command
+                    .args(arguments.split(' ').map(|word| word.replace('@', &format!("./{path}"))))
+                    .env("LC_ALL", "C"),
+                b"",
+            )
+        };
+        let clean = run(text.as_bytes()).exits(0).stdout;
+        for harmless in
+            [format!("\u{FEFF}{text}"), text.replace('\n', "\r\n"), text.trim().to_owned()]
+        {
+            assert_eq!(run(harmless.as_bytes()).exits(0).stdout, clean, "{line}");
+        }
+        let utf16: Vec<_> =
+            format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let with_comma = text
+            .trim()
+            .strip_suffix('}')
+            .map(|open| (format!("{open},}}").into_bytes(), "trailing comma"));
+        let spoiled = [
+            (utf16, "UTF-16"),
+            (format!("// mine\n{text}").into(), "comment"),
+            (format!("```\n{text}```\n").into(), "code fence"),
+            (vec![], "empty"),
+        ];
+        for (bytes, cause) in spoiled.into_iter().chain(with_comma) {
+            assert_ne!(run(&bytes).says(cause).says("saved.json").code, 0, "{line}");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn huge_endless_and_deep_input_is_refused_in_little_memory() {
+    let sandbox = Sandbox::new();
+    std::fs::File::create(sandbox.path("huge.json")).unwrap().set_len(1 << 30).unwrap();
+    sandbox.write("deep.json", "[".repeat(100_000));
+    for script in [
+        "$0 check huge.json",
+        "yes '[1,' | $0 check -",
+        "$0 check deep.json",
+        "$0 check huge.json deep.json",
+    ] {
+        let mut shell = std::process::Command::new("/bin/sh");
+        shell
+            .args(["-c", &format!("ulimit -v 262144; {script}"), crate::sandbox::BINARY])
+            .current_dir(sandbox.path(""));
+        let output = shell.output().unwrap();
+        assert_eq!(
+            (
+                output.status.code(),
+                String::from_utf8(output.stdout).unwrap().contains("json-limit")
+            ),
+            (Some(1), true),
+            "{script}"
+        );
+    }
+}

@@ -1,0 +1,170 @@
+//! Reads by digest under wrk: beside nginx serving the same bytes, and as the store grows.
+
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader, BufWriter, Write},
+    net::{TcpListener, TcpStream},
+    path::Path,
+    process::{Child, Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use agent_descriptor_checker::json::Digest;
+use anyhow::{Context, ensure};
+use data_encoding::BASE64;
+use serde_json::json;
+
+use super::{
+    alternate, binary,
+    documents::{key, signed, small},
+    peak_megabytes,
+};
+use crate::interop::{command, folders};
+
+/// Asks for a random stored digest each time.
+const RANDOM_READS: &str = r#"
+local paths = {}
+function init(args) for line in io.lines(args[1]) do paths[#paths + 1] = line end end
+function request() return wrk.format("GET", paths[math.random(#paths)]) end
+"#;
+
+struct Server {
+    process: Child,
+    origin: String,
+}
+
+/// By SIGTERM, so that nginx stops its workers too.
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ =
+            (Command::new("kill").arg(self.process.id().to_string()).status(), self.process.wait());
+    }
+}
+
+/// A registry that holds `count` versions. Their paths are written to `<count>.paths`.
+fn registry(binary: &Path, folder: &Path, count: usize) -> anyhow::Result<Server> {
+    const VERSIONS_EACH: usize = 10;
+    let (mut export, mut paths, mut draft) =
+        (BufWriter::new(File::create(folder.join("export"))?), String::new(), small()?);
+    writeln!(export, "{}", json!({"format": "agent-descriptor-export-v1", "entries": count}))?;
+    for number in 0..count {
+        let (key, sequence) = (key(number / VERSIONS_EACH)?, number % VERSIONS_EACH + 1);
+        draft["agent_version"] = sequence.to_string().into();
+        let text = signed(&draft, &key)?.to_pretty();
+        let (subject, digest, descriptor) = (
+            key.public_key().to_string(),
+            Digest::of(text.as_bytes()),
+            BASE64.encode(text.as_bytes()),
+        );
+        let entry = json!({"subject": subject, "sequence": sequence, "digest": digest, "stored_at": "2030-01-01T00:00:00Z", "descriptor": descriptor});
+        writeln!(export, "{entry}")?;
+        paths.extend(["/v1/descriptors/", &digest.to_hex(), "\n"]);
+    }
+    export.flush()?;
+    fs::write(folder.join(format!("{count}.paths")), paths)?;
+
+    let store = format!("--store={count}.db");
+    command::run(Command::new(binary).current_dir(folder).args(["import", "export", &store]))?;
+    let mut process = Command::new(binary)
+        .current_dir(folder)
+        .args(["serve", "--listen=127.0.0.1:0", &store])
+        .stderr(Stdio::piped())
+        .spawn()?;
+    let ready = BufReader::new(process.stderr.as_mut().context("there is no stderr")?)
+        .lines()
+        .next()
+        .context("the registry did not start")??;
+    Ok(Server { process, origin: ready.trim_start_matches("listening on ").into() })
+}
+
+fn nginx(path: &str, bytes: &str) -> anyhow::Result<(Server, tempfile::TempDir)> {
+    // Outside the checkout, where nginx's own user can read it.
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join(path.trim_start_matches('/'));
+    fs::create_dir_all(file.with_file_name(""))?;
+    fs::write(file, bytes)?;
+    command::run(Command::new("chmod").args(["-R", "a+rX"]).arg(folder.path()))?;
+    let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
+    let config = format!(
+        "daemon off; worker_processes auto; pid nginx.pid; events {{}}
+         http {{ access_log off; keepalive_requests 100000000; open_file_cache max=8; server {{ listen {address}; root .; }} }}"
+    );
+    fs::write(folder.path().join("nginx.conf"), config)?;
+    let process = Command::new("nginx")
+        .args(["-e", "stderr", "-c", "nginx.conf", "-p"])
+        .arg(folder.path())
+        .spawn()
+        .context("cannot start nginx")?;
+    let server = Server { process, origin: format!("http://{address}") };
+    let is_up = (0..100).any(|_| {
+        TcpStream::connect(address)
+            .inspect_err(|_| thread::sleep(Duration::from_millis(50)))
+            .is_ok()
+    });
+    ensure!(is_up, "nginx did not start");
+    Ok((server, folder))
+}
+
+/// The number after `label` in wrk's report, with any unit of time turned into microseconds.
+fn wrk(folder: &Path, arguments: &[&str], label: &str) -> anyhow::Result<f64> {
+    let report = command::run(
+        Command::new("wrk")
+            .current_dir(folder)
+            .args(["--threads=1", "--connections=32", "--duration=3s", "--latency"])
+            .args(arguments),
+    )?;
+    ensure!(
+        !report.contains("Non-2xx") && !report.contains("Socket errors"),
+        "some requests failed:\n{report}"
+    );
+    let figure = report
+        .lines()
+        .find_map(|line| line.trim().strip_prefix(label))
+        .context("wrk's report has changed")?
+        .trim();
+    let number = figure.trim_end_matches(char::is_alphabetic);
+    let scale = match &figure[number.len()..] {
+        "s" => 1e6,
+        "ms" => 1e3,
+        _ => 1.0,
+    };
+    Ok(number.parse::<f64>()? * scale)
+}
+
+pub(super) fn run() -> anyhow::Result<()> {
+    let (binary, folder) = (binary()?, folders::scratch("bench/registry")?);
+    fs::write(folder.join("random.lua"), RANDOM_READS)?;
+    let registries = [registry(&binary, &folder, 10_000)?, registry(&binary, &folder, 100_000)?];
+
+    let mut first = small()?;
+    first["agent_version"] = "1".into();
+    let first = signed(&first, &key(0)?)?.to_pretty();
+    let path = format!("/v1/descriptors/{}", Digest::of(first.as_bytes()).to_hex());
+    let (nginx, _files) = nginx(&path, &first)?;
+    let urls = [&registries[1], &nginx].map(|server| format!("{}{path}", server.origin));
+    let [ours, theirs] = alternate(3, |subject| wrk(&folder, &[&urls[subject]], "Requests/sec:"))?;
+    println!("  one digest: {ours:.0} reads a second; {:.2} of nginx ({theirs:.0})", ours / theirs);
+
+    for (reads, lists) in [
+        ("among the same 10000", ["10000.paths"; 2]),
+        ("among all", ["10000.paths", "100000.paths"]),
+    ] {
+        let [small, large] = alternate(3, |size| {
+            wrk(
+                &folder,
+                &["--script=random.lua", &registries[size].origin, "--", lists[size]],
+                "50%",
+            )
+        })?;
+        println!(
+            "  random digests {reads}: a median of {large:.0} µs with 100000 stored; {:.2} times that with 10000 ({small:.0} µs)",
+            large / small
+        );
+    }
+    println!(
+        "  100000 stored: {} MB at most",
+        peak_megabytes(registries[1].process.id()).context("the peak is unknown")?
+    );
+    Ok(())
+}
