@@ -48,7 +48,7 @@ pub(crate) fn run(
                     outcomes[oldest] = Some(Outcome::Failed(format!(
                         "the harness wrote a line that answers no open request: {}",
                         quoted(&line)
-                    )))
+                    )));
                 }
             },
             Err(error) => {

@@ -165,21 +165,25 @@ impl Client {
         let digest = pointer("digest")
             .and_then(|digest| digest.parse().ok())
             .ok_or_else(|| unusable("the manifest has no `descriptor.digest`"))?;
-        let (url, chosen) = match (pointer("url").and_then(|url| url.parse().ok()), registry) {
-            (Some(url), _) => (url, Chosen::ByAStranger),
-            (None, Some(registry)) => (registry.by_digest(digest), Chosen::AsRegistry),
-            (None, None) => {
-                return Err(unusable(
-                    "the manifest has no `descriptor.url`, and no registry was given",
-                ));
+        let pinned = |url: &Url, chosen| {
+            let descriptor = self.fetch_as(url, chosen, wanted)?;
+            let mismatches = Pins::new(Some(digest), Some(subject)).check(descriptor.bytes());
+            if mismatches.is_empty() {
+                Ok(descriptor)
+            } else {
+                Err(descriptor.report_with(mismatches).into())
             }
         };
-        let descriptor = self.fetch_as(&url, chosen, wanted)?;
-        let mismatches = Pins::new(Some(digest), Some(subject)).check(descriptor.bytes());
-        if mismatches.is_empty() {
-            Ok(descriptor)
-        } else {
-            Err(descriptor.report_with(mismatches).into())
+        let served = pointer("url")
+            .and_then(|url| url.parse().ok())
+            .map(|url| pinned(&url, Chosen::ByAStranger));
+        match (served, registry) {
+            // The registry's history is the backstop when the operator no longer serves that version (6.7).
+            (None | Some(Err(_)), Some(registry)) => {
+                pinned(&registry.by_digest(digest), Chosen::AsRegistry)
+            }
+            (Some(served), _) => served,
+            (None, None) => Err(unusable("the manifest has no `descriptor.url`")),
         }
     }
 

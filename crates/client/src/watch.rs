@@ -136,12 +136,16 @@ impl Client {
                         },
                     );
                     // The registry has gone away. The event comes again once it is back.
-                    if matches!(
-                        descriptor,
-                        Err(Error::Unreachable { .. } | Error::Status { status: 429 | 500.., .. })
-                    ) {
-                        break;
-                    }
+                    let descriptor = match descriptor {
+                        Err(
+                            error @ (Error::Unreachable { .. }
+                            | Error::Status { status: 429 | 500.., .. }),
+                        ) => match on_change(Err(error)) {
+                            ControlFlow::Break(()) => return Ok(()),
+                            ControlFlow::Continue(()) => break,
+                        },
+                        descriptor => descriptor,
+                    };
                     if on_change(Ok(Replacement {
                         event_id: event.id.clone(),
                         subject: Some(subject),

@@ -9,7 +9,6 @@ mod cards;
 pub(crate) mod command;
 pub(crate) mod folders;
 mod harnesses;
-mod harnesses;
 pub(crate) mod npm;
 mod postgres;
 mod tally;

@@ -146,9 +146,9 @@ pub fn resolve(descriptor: &Conforming, job: &Job) -> Decision<Resolution> {
         let mut run = Statement::new();
         for (layer, statement) in job.layers.each() {
             if layer == Layer::Run {
-                run = statement.clone()
+                run = statement.clone();
             } else {
-                resolver.apply(layer, statement)
+                resolver.apply(layer, statement);
             }
         }
         let stated = run

@@ -114,7 +114,11 @@ impl Fetch {
             (Some(file), _) if file.is_file() || is_stdin(file) => {
                 client.fetch_registered(&context.read(file)?.bytes, registry, &wanted)?
             }
-            (Some(place), _) => client.fetch(&url_or_domain(&place.to_string_lossy())?, &wanted)?,
+            (Some(place), _) => {
+                let copy = client.fetch(&url_or_domain(&place.to_string_lossy())?, &wanted)?;
+                registry.map_or(Ok(()), |registry| client.confirm(&copy, registry))?;
+                copy
+            }
             (None, Some(registry)) if wanted.pins != Pins::default() => {
                 client.fetch_stored(registry, &wanted)?
             }
@@ -125,9 +129,6 @@ impl Fetch {
                 .into());
             }
         };
-        if let (Some(_), Some(registry)) = (&self.source, registry) {
-            client.confirm(&descriptor, registry)?;
-        }
         context.remember(descriptor.report().path.clone().unwrap_or_default(), descriptor.bytes());
         context.admit(descriptor.report())?;
         self.output.write(descriptor.bytes())

@@ -34,9 +34,21 @@ pub(crate) struct StoreArgs {
 }
 
 impl StoreArgs {
+    /// Whether `path` is the SQLite file, or one of those that SQLite keeps beside it.
+    fn owns(&self, path: &Path) -> bool {
+        let mut own = ["", "-wal", "-shm"]
+            .into_iter()
+            .filter_map(|suffix| fs::canonicalize(format!("{}{suffix}", self.store)).ok());
+        fs::canonicalize(path).is_ok_and(|path| own.any(|own| own == path))
+    }
+
     /// A URL is never shown, since it may hold a password.
     fn describe(&self, error: StoreError) -> anyhow::Error {
-        let name = if self.store.contains("://") { "at that URL" } else { &self.store };
+        let name = if self.store.contains("://") || self.store.contains('=') {
+            "that was given"
+        } else {
+            &self.store
+        };
         anyhow::Error::new(error).context(format!("cannot open the store {name}"))
     }
 }
@@ -222,12 +234,10 @@ impl Export {
             .map_err(|error| self.store.describe(error))?;
         let export = |out: &mut dyn io::Write| runtime.block_on(store.export(BufWriter::new(out)));
         let entries = match self.output.output.as_deref().filter(|path| !is_stdin(path)) {
-            Some(path)
-                if fs::canonicalize(path).is_ok_and(|path| {
-                    fs::canonicalize(&self.store.store).is_ok_and(|store| store == path)
-                }) =>
-            {
-                return Err(anyhow::anyhow!("{} is the store itself", path.display()).into());
+            Some(path) if self.store.owns(path) => {
+                return Err(
+                    anyhow::anyhow!("{} is part of the store itself", path.display()).into()
+                );
             }
             Some(path) => output::replace_file_with(path, |file| Ok(export(file)?))?,
             None => match export(&mut io::stdout().lock()) {

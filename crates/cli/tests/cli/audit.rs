@@ -149,6 +149,7 @@ fn each_lie_is_reported() {
             "audit-skill-missing",
         ),
         ("", "skills", json!([{"id": "a.sort"}]), "audit-skill-undeclared"),
+        ("", "agentVersion", json!("1.1.0"), "audit-version"),
         ("/protocols/0", "version", json!("0.3.0"), "audit-version"),
         ("/protocols/0", "endpoint", json!(format!("{}/v2", agent.origin)), "audit-endpoint"),
         ("/protocols/0", "mediaType", json!("application/a2a+json"), "audit-media-type"),
@@ -184,7 +185,7 @@ fn a_declared_scheme_must_be_the_one_that_refuses() {
             }
         });
         let (_, report) = audit(&agent, |manifest| {
-            manifest["protocols"][0]["authentication"] = json!(["bearer"])
+            manifest["protocols"][0]["authentication"] = json!(["bearer"]);
         });
         assert_eq!(
             (&check(&report, "a2a.authentication")["outcome"], &report["ok"]),
@@ -221,8 +222,9 @@ fn older_servers_are_asked_in_their_own_words() {
 
 #[test]
 fn a_misbehaving_server_costs_one_check_and_no_more() {
-    let faults: [fn(&Message) -> Option<Reply>; 6] = [
+    let faults: [fn(&Message) -> Option<Reply>; 7] = [
         |_| Some(Reply::Silence),
+        |_| Some(rpc("result", &json!("ok"))),
         |_| Some(Reply::Endless("application/json", " ")),
         |_| Some(Reply::Endless("text/event-stream", ": wait\n\n")),
         |_| Some(Reply::Endless("text/event-stream", "data: x")),
@@ -282,4 +284,20 @@ fn the_descriptor_is_fetched_checked_and_compared() {
     audit().exits(1).says("failed        drift.manifest");
     sandbox.replace("site/.well-known/agent-descriptor.json", "1.2.0", "1.1.0");
     audit().exits(1).says("failed        descriptor");
+}
+
+#[test]
+fn an_audit_that_settles_nothing_does_not_pass() {
+    let (_, report) = audit(&agent(|_, _| Some(Reply::text(502, "<html>"))), |_| {});
+    assert_eq!(report["ok"], false);
+}
+
+#[test]
+fn a_record_whose_signature_fails_is_reported() {
+    let by =
+        agent_descriptor_checker::signing::SecretKey::from_bytes(&[1; 32]).public_key().to_string();
+    let record = json!({"signatures": [{"tag": "post-v1", "by": by, "sig": "AAAA"}]});
+    let agent =
+        agent(move |request, _| (request.target() == "/record").then(|| Reply::json(200, &record)));
+    assert_eq!(audit(&agent, |_| {}).0, ["audit-dead-pointer"]);
 }

@@ -81,6 +81,10 @@ fn a_registration_manifest_leads_to_its_own_version_only() {
             json!({"id": key(1).public_key().to_string(), "descriptor": pointer}).to_string(),
         );
         sandbox.run("fetch registration.json --allow-private").exits(code);
+        sandbox.ok(&format!(
+            "fetch registration.json --allow-private --registry {}",
+            serving(signed(1, does)).origin
+        ));
     }
 }
 

@@ -7,7 +7,7 @@ use agent_descriptor_checker::{
     json::{self, Node},
 };
 use agent_descriptor_projections::{
-    __private::{Card, Interface, Protocol, major_minor},
+    __private::{Card, Interface, Manifest, Protocol, major_minor},
     Inspector,
 };
 use url::Url;
@@ -197,6 +197,20 @@ fn compare<'c>(
         }
     }
     interfaces
+}
+
+/// The agent's own version, by its major and minor numbers where it has them.
+pub(super) fn compare_agent_version(log: &mut Log<'_>, manifest: &Manifest, cards: &[LiveCard]) {
+    log.start_anew();
+    for (claimed, stated) in
+        cards.iter().filter_map(|card| manifest.agent_version.text().zip(card.root.text("version")))
+    {
+        let agrees =
+            major_minor(claimed).unwrap_or(claimed) == major_minor(stated).unwrap_or(stated);
+        let detail =
+            format!("the manifest says {}, and the card {}", quoted(claimed), quoted(stated));
+        log.compare("a2a.agent_version", &VERSION, "/agentVersion", agrees, detail);
+    }
 }
 
 fn same_url(a: &str, b: &str) -> bool {

@@ -251,14 +251,14 @@ pub(super) fn probe(
             log.failed(CHECK, &AUTHENTICATION, at, "credentials are declared as required, and a request without any reached the handler");
         }
         (_, Meaning::Unauthorized) => {
-            door.judge_refusal(log, CHECK, at, send_reply.challenge.as_deref())
+            door.judge_refusal(log, CHECK, at, send_reply.challenge.as_deref());
         }
         (Some(_), _) => log.passed(
             CHECK,
             "no credentials are required, and a request without any reached the handler",
         ),
         (_, Meaning::Foreign) => {
-            log.no_answer(CHECK, at, &Error::unreachable(&endpoint.url, "its answer is not A2A"))
+            log.no_answer(CHECK, at, &Error::unreachable(&endpoint.url, "its answer is not A2A"));
         }
         _ => log.inconclusive(
             CHECK,

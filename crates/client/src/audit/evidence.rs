@@ -6,7 +6,7 @@ use agent_descriptor_checker::{
 };
 use url::Url;
 
-use super::{MOST, log::Log};
+use super::{MOST, log::Log, rules::DEAD_POINTER};
 
 pub(super) fn audit(log: &mut Log<'_>) {
     const CHECK: &str = "evidence";
@@ -28,13 +28,11 @@ pub(super) fn audit(log: &mut Log<'_>) {
                 fetched += 1;
                 let reply = log.get(&url);
                 if let Some(record) = log.document(CHECK, &at, reply) {
-                    log.passed(
-                        CHECK,
-                        format_args!(
-                            "a record exists; {}. It is an authored claim, not proof of work",
-                            describe(&record)
-                        ),
+                    let (is_sound, words) = describe(&record);
+                    let detail = format!(
+                        "a record exists; {words}. It is an authored claim, not proof of work"
                     );
+                    log.compare(CHECK, &DEAD_POINTER, &at, is_sound, detail);
                 }
             }
         }
@@ -59,10 +57,11 @@ fn collect<'n>(node: &'n Node<'n>, pointers: &mut Vec<(&'n Node<'n>, &'n str)>) 
     }
 }
 
-/// Records have no one format, so this reads the members that they usually have.
-fn describe(record: &[u8]) -> String {
+/// Records have no one format, so this reads the members that they usually have. It returns false
+/// for a signature that can be checked and does not hold.
+fn describe(record: &[u8]) -> (bool, String) {
     let Ok(root) = json::parse_with_limit(record, usize::MAX) else {
-        return "it is not JSON, so its author and any signature are unknown".into();
+        return (true, "it is not JSON, so its author and any signature are unknown".into());
     };
     let first = root.items("signatures").first();
     let author = ["author", "by", "issuer", "creator", "from"]
@@ -77,7 +76,7 @@ fn describe(record: &[u8]) -> String {
         Some((object, tag, signer)) => {
             match agent_descriptor_checker::signing::verify(object, tag, &signer) {
                 Ok(()) => format!("its signature by {signer} holds"),
-                Err(_) => "its signature does not hold".into(),
+                Err(_) => return (false, "its signature does not hold".into()),
             }
         }
         None if first.or(root.get("signature")).or(root.get("proof")).is_some() => {
@@ -85,5 +84,11 @@ fn describe(record: &[u8]) -> String {
         }
         None => "it is not signed".into(),
     };
-    format!("it names {} as its author, and {signature}", author.map_or("nobody".into(), quoted))
+    (
+        true,
+        format!(
+            "it names {} as its author, and {signature}",
+            author.map_or("nobody".into(), quoted)
+        ),
+    )
 }

@@ -83,6 +83,21 @@ impl<'a> Log<'a> {
         ([self.others, self.findings.finish()].concat(), self.checks)
     }
 
+    /// An audit in which no server confirmed anything must not pass for a clean one.
+    pub(super) fn require_an_answer(&mut self) {
+        let mut live = self.checks.iter().filter(|check| !check.exchanges.is_empty()).peekable();
+        if live.peek().is_some()
+            && live.all(|check| check.outcome == CheckOutcome::Inconclusive)
+            && !self.findings.has_error()
+        {
+            self.findings.report(
+                &UNREACHABLE,
+                "",
+                "no server gave an answer that settles any check",
+            );
+        }
+    }
+
     /// Says that the next checks rest on no request so far.
     pub(super) fn start_anew(&mut self) {
         (self.exchanges, self.are_used) = (Vec::new(), false);

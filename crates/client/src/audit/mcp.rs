@@ -99,7 +99,10 @@ fn converse(
     let reply =
         open(log, session).inspect_err(|error| log.no_answer("mcp.version", at, error)).ok()?;
     let (root, door) = (reply.json(), Door::of(None, Some(claim)));
-    let Some(result) = root.get("result") else {
+    let states_a_version = |result: &&Node<'_>| {
+        !result.items("supportedVersions").is_empty() || result.text("protocolVersion").is_some()
+    };
+    let Some(result) = root.get("result").filter(states_a_version) else {
         match reply.status {
             _ if reply.error_code() == Some(UNSUPPORTED_VERSION) => log.failed(
                 "mcp.version",
@@ -132,11 +135,12 @@ fn converse(
         return None;
     };
 
-    let mut spoken: Vec<_> =
-        result.items("supportedVersions").iter().filter_map(Node::as_str).collect();
-    if spoken.is_empty() {
-        spoken.push(&session.version);
-    }
+    let spoken: Vec<_> = result
+        .items("supportedVersions")
+        .iter()
+        .filter_map(Node::as_str)
+        .chain(result.text("protocolVersion"))
+        .collect();
     // No server that needs the handshake speaks a revision that has none, whatever it echoes.
     let agrees =
         spoken.contains(&&*claimed) && session.is_stateless == (*claimed >= *FIRST_STATELESS);
@@ -150,6 +154,15 @@ fn converse(
     );
 
     let capabilities = result.get("capabilities").unwrap_or(result);
+    compare_extensions(log, at, claim, capabilities);
+    if door.is_required {
+        log.inconclusive("mcp.authentication", Severity::Warning, at, "authentication is declared, and the server answered without any; a tool call may still need it");
+    }
+
+    Some(listing(log, at, session, capabilities))
+}
+
+fn compare_extensions(log: &mut Log<'_>, at: &str, claim: &Protocol, capabilities: &Node<'_>) {
     let offered: Vec<_> = capabilities
         .get("extensions")
         .and_then(Node::as_object)
@@ -173,10 +186,9 @@ fn converse(
             detail,
         );
     }
-    if door.is_required {
-        log.inconclusive("mcp.authentication", Severity::Warning, at, "authentication is declared, and the server answered without any; a tool call may still need it");
-    }
+}
 
+fn listing(log: &mut Log<'_>, at: &str, session: &mut Session, capabilities: &Node<'_>) -> Listing {
     let mut list = |check, what: &str| match session.list(log, what) {
         Ok(Ok(names)) => {
             log.passed(check, format_args!("an anonymous caller is shown {}", listed(&names)));
@@ -206,5 +218,5 @@ fn converse(
         .get("resources")
         .map(|_| list("mcp.resources", "resources"))
         .unwrap_or_default();
-    Some(Listing { tools, resources })
+    Listing { tools, resources }
 }

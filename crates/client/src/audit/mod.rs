@@ -1,7 +1,7 @@
 //! Holds a capability manifest against the live agent.
 //!
-//! An audit sends no credential, and nothing that could start a task or call a tool. Every address in it
-//! is a stranger's choice.
+//! An audit sends nothing that could start a task or call a tool. Past the manifest itself, every address
+//! is a stranger's choice, and gets no credential.
 
 mod a2a;
 mod a2a_probe;
@@ -95,7 +95,9 @@ impl Client {
             Ok(bytes) if !bytes.trim_ascii_start().starts_with(b"<") => {
                 Ok(self.run(&public_part(&manifest_url), Some(&bytes), Some(url)))
             }
-            Ok(_) | Err(Error::Status { .. }) => Ok(self.run(&public_part(url), None, Some(url))),
+            Ok(_) | Err(Error::Status { status: ..500, .. }) => {
+                Ok(self.run(&public_part(url), None, Some(url)))
+            }
             Err(error) => Err(error),
         }
     }
@@ -144,9 +146,11 @@ impl Client {
                     ),
                 );
             }
+            a2a::compare_agent_version(&mut log, manifest, &cards);
             skills::audit(&mut log, manifest, &cards, &listings);
             evidence::audit(&mut log);
         }
+        log.require_an_answer();
         let (findings, checks) = log.finish();
         Audit {
             report: Report::from(findings)

@@ -1,9 +1,9 @@
 use agent_descriptor_checker::__declare_rules as declare_rules;
 
 declare_rules! {
-    /// An interface speaks another version than the manifest says.
+    /// The agent, or a protocol that it speaks, has another version than the manifest says.
     ///
-    /// A2A versions are compared by their major and minor numbers, and MCP revisions exactly.
+    /// Versions are compared by their major and minor numbers, and MCP revisions exactly.
     ///
     /// Example: a manifest that says MCP `2026-07-28`, and a server that negotiates `2025-11-25`.
     ///
@@ -66,7 +66,7 @@ declare_rules! {
     /// Use instead: a manifest that lists it, or a server that hides it.
     pub(super) SKILL_UNDECLARED("audit-skill-undeclared", Warning, "capability manifest") => "declare it, or stop exposing it";
 
-    /// A document or record that the manifest points at is not there.
+    /// A document or record that the manifest points at is not there, or its signature fails.
     ///
     /// A record that is there is an authored claim, and never proof of work.
     ///

@@ -24,6 +24,9 @@ use super::{
 };
 use crate::store::{Addition, Entry, Head, Unmet};
 
+/// How far past the size limit a body is still read.
+const DRAINED_BYTES: usize = 1 << 20;
+
 /// Runs work whose time grows with a document, so that it does not hold up reads.
 pub(super) async fn off_the_runtime<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Report> + Send + 'static,
@@ -97,13 +100,17 @@ async fn read_body(body: Body, max_bytes: usize) -> Result<Bytes, Problem> {
             format!("the body is over the size limit of {max_bytes} bytes"),
         )
     };
-    if body.size_hint().lower() > max_bytes as u64 {
+    // A client that is still sending never hears the refusal, so a body not far over is read to its end.
+    let most_read = max_bytes.saturating_add(DRAINED_BYTES);
+    if body.size_hint().lower() > most_read as u64 {
         return Err(too_large());
     }
-    match Limited::new(body, max_bytes).collect().await {
-        Ok(body) => Ok(body.to_bytes()),
-        Err(error) if error.is::<LengthLimitError>() => Err(too_large()),
-        Err(_) => Err(Problem::new(StatusCode::BAD_REQUEST, "the body did not arrive whole")),
+    match Limited::new(body, most_read).collect().await.map(http_body_util::Collected::to_bytes) {
+        Ok(bytes) if bytes.len() <= max_bytes => Ok(bytes),
+        Err(error) if !error.is::<LengthLimitError>() => {
+            Err(Problem::new(StatusCode::BAD_REQUEST, "the body did not arrive whole"))
+        }
+        _ => Err(too_large()),
     }
 }
 

@@ -37,7 +37,6 @@ pub enum StoreError {
 
 impl StoreError {
     /// The error with its causes, and without any password.
-    #[expect(clippy::needless_pass_by_value, reason = "it is handed to `map_err`")]
     fn database(error: impl std::error::Error) -> Self {
         let mut message = error.to_string();
         for cause in
@@ -131,6 +130,14 @@ impl Store {
             Some(_) => {
                 return Err(StoreError::Database(
                     "a store is a file's path or a `postgres://` URL".into(),
+                ));
+            }
+            None if ["host=", "dbname=", "password="]
+                .iter()
+                .any(|keyword| location.contains(keyword)) =>
+            {
+                return Err(StoreError::Database(
+                    "write a PostgreSQL connection as a `postgres://` URL".into(),
                 ));
             }
             None => Database::Sqlite(sqlite::Sqlite::open(location.into(), may_create).await?),

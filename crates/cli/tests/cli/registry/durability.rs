@@ -85,6 +85,12 @@ fn a_store_from_a_newer_release_is_refused() {
         .exits(2)
         .says("not a database");
     store.sandbox.run("export --store missing.db").exits(2);
+    store
+        .sandbox
+        .run("serve --store password=open-sesame")
+        .exits(2)
+        .says("postgres://")
+        .never_says("sesame");
 }
 
 #[test]
@@ -143,7 +149,7 @@ fn replicas_outlive_a_database_restart() {
                 .status()
                 .unwrap()
                 .success()
-        )
+        );
     };
 
     control("AGENT_DESCRIPTOR_TEST_POSTGRES_STOP");
