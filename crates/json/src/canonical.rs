@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{Member, Node, Object, Value};
+use crate::{Member, Node, Object, Span, Value};
 
 impl Node<'_> {
     /// The RFC 8785 form of this value.
@@ -46,8 +46,9 @@ fn write_node(node: &Node<'_>, out: &mut String) {
     match &node.value {
         Value::Null => out.push_str("null"),
         Value::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
+        Value::Number(number) if number.is_short_count() => out.push_str(number.literal()),
         Value::Number(number) => out.push_str(ryu_js::Buffer::new().format_finite(number.as_f64())),
-        Value::String(text) => write_string(text, out),
+        Value::String(text) => write_spanned(text, node.span, out),
         Value::Array(items) => {
             out.push('[');
             for (index, item) in items.iter().enumerate() {
@@ -68,27 +69,45 @@ fn write_object(object: &Object<'_>, without: Option<&str>, out: &mut String) {
         if index > 0 {
             out.push(',');
         }
-        write_string(member.name(), out);
+        write_spanned(member.name(), member.name_span, out);
         out.push(':');
         write_node(member.value(), out);
     }
     out.push('}');
 }
 
-pub(crate) fn write_string(text: &str, out: &mut String) {
-    let needs_escape = |byte: u8| byte < b' ' || byte == b'"' || byte == b'\\';
-    out.push('"');
-    let mut written = 0;
-    // A fold has no early exit, so the compiler can test many bytes at once.
-    if text.bytes().fold(false, |any, byte| any | needs_escape(byte)) {
-        for (index, byte) in text.bytes().enumerate().filter(|(_, byte)| needs_escape(*byte)) {
-            out.push_str(&text[written..index]);
-            write_escape(byte, out);
-            written = index + 1;
-        }
+/// Every escape is longer than what it stands for. So a text that fills its quotes in the source had
+/// none there, and needs none here.
+fn write_spanned(text: &str, span: Span, out: &mut String) {
+    if span.range().len() == text.len() + 2 {
+        out.push('"');
+        out.push_str(text);
+        out.push('"');
+    } else {
+        write_string(text, out);
     }
-    out.push_str(&text[written..]);
+}
+
+pub(crate) fn write_string(text: &str, out: &mut String) {
     out.push('"');
+    let mut rest = text;
+    while let Some(index) = next_escape(rest.as_bytes()) {
+        out.push_str(&rest[..index]);
+        write_escape(rest.as_bytes()[index], out);
+        rest = &rest[index + 1..];
+    }
+    out.push_str(rest);
+    out.push('"');
+}
+
+fn next_escape(bytes: &[u8]) -> Option<usize> {
+    const BLOCK: usize = 16;
+    let needs_escape = |byte: &u8| (*byte < b' ') || (*byte == b'"') || (*byte == b'\\');
+    // A fold has no early exit, so the compiler can test a whole block at once.
+    let is_plain =
+        |block: &&[u8; BLOCK]| !block.iter().fold(false, |any, byte| any | needs_escape(byte));
+    let plain = bytes.as_chunks().0.iter().take_while(is_plain).count() * BLOCK;
+    bytes[plain..].iter().position(needs_escape).map(|offset| plain + offset)
 }
 
 fn write_escape(byte: u8, out: &mut String) {

@@ -49,6 +49,11 @@ impl<'a> Number<'a> {
             && self.literal != self.value.to_string()
     }
 
+    /// Whether the literal is so few digits that it is its own canonical form.
+    pub(crate) fn is_short_count(&self) -> bool {
+        self.literal.len() <= 15 && self.literal.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
     /// The number as it was written.
     pub fn literal(&self) -> &str {
         &self.literal

@@ -35,8 +35,10 @@ impl<'a> Node<'a> {
         &self.value
     }
 
-    /// The value, for editing.
+    /// The value, for editing. From then on it counts as built in code, and has no place in the source.
     pub fn value_mut(&mut self) -> &mut Value<'a> {
+        // The canonical writer judges a string by its span, so a stale one must not remain.
+        self.span = Span::default();
         &mut self.value
     }
 

@@ -32,6 +32,23 @@ fn numbers_take_their_ecmascript_form() {
 }
 
 #[test]
+fn an_edited_string_is_escaped_though_its_length_is_the_same() {
+    let mut root = parse(br#""abc""#).unwrap();
+    *root.value_mut() = agent_descriptor_json::Value::String("a\"c".into());
+    assert_eq!(root.to_canonical(), r#""a\"c""#);
+}
+
+#[test]
+fn an_escape_is_found_at_any_offset() {
+    for (offset, odd) in
+        (0..70).flat_map(|offset| ['"', '\\', '\x1f', 'é'].map(|odd| (offset, odd)))
+    {
+        let text = format!("{}{odd}{}", " ".repeat(offset), "~".repeat(70 - offset));
+        assert_eq!(Node::from(&*text).to_canonical(), serde_json::to_string(&text).unwrap());
+    }
+}
+
+#[test]
 fn equality_ignores_order_and_spelling_but_no_value() {
     let equal = |a: &str, b: &str| parse(a.as_bytes()).unwrap() == parse(b.as_bytes()).unwrap();
     assert!(equal(r#"{"a":1,"b":"c"}"#, r#"{"b":"\u0063","a":1.0}"#));

@@ -55,8 +55,9 @@ fn is_tag(character: char) -> bool {
 }
 
 pub(crate) fn check(text: &str, span: Span, findings: &mut Findings<'_>) {
+    let is_odd = |byte: u8| u8::from(!matches!(byte, b' '..=b'~')) & u8::from(byte != b'\n');
     // A fold has no early exit, so the compiler can test many bytes at once.
-    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
+    if text.bytes().fold(0, |any, byte| any | is_odd(byte)) == 0 {
         return;
     }
     if let Some(hidden) = first_hidden(text) {

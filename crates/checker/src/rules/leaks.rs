@@ -81,7 +81,7 @@ impl Context {
 
 /// What a walk meets.
 enum Visit<'n> {
-    /// A string, or a member's name.
+    /// A string, or a member's name that is not plain.
     Text(&'n str, Span),
     Member(&'n Member<'n>),
     /// A number or an object.
@@ -102,7 +102,9 @@ fn walk<'n>(node: &'n Node<'n>, context: Context, visit: &mut impl FnMut(Visit<'
             for member in object.members() {
                 let inner = context.member(node, member);
                 visit(Visit::Member(member), inner);
-                visit(Visit::Text(member.name(), member.name_span()), Context::MEMBER_NAME);
+                if !scan::is_plain_name(member.name()) {
+                    visit(Visit::Text(member.name(), member.name_span()), Context::MEMBER_NAME);
+                }
                 walk(member.value(), inner, visit);
             }
         }

@@ -13,23 +13,21 @@ pub(crate) const IPV4: &str = "an IP address";
 /// A matcher gives the place of its first find within the word.
 type Matcher = fn(Word<'_>) -> Option<Range<usize>>;
 
-/// Each matcher runs only on a word that has its mark.
-const MATCHERS: [(u8, Matcher, &str); 8] = [
-    (b':', url, "a URL"),
-    (b':', resource_name, "a cloud resource name"),
-    (b'/', resource_path, "a cloud resource name"),
-    (b'=', connection_string, "a connection string"),
-    (b'@', email, EMAIL),
-    (b':', host_and_port, "a host and port"),
-    (b'.', ipv4, IPV4),
-    (b':', ipv6, "an IPv6 address"),
-];
-
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
-    let bytes = word.as_str().as_bytes();
-    MATCHERS
+    // Each matcher runs only on a word that has its marks.
+    let matchers: [(bool, Matcher, &str); 8] = [
+        (word.has(b':'), url, "a URL"),
+        (word.has_two(b':'), resource_name, "a cloud resource name"),
+        (word.has_two(b'/'), resource_path, "a cloud resource name"),
+        (word.has(b'='), connection_string, "a connection string"),
+        (word.has(b'@'), email, EMAIL),
+        (word.has(b':'), host_and_port, "a host and port"),
+        (word.has_two(b'.'), ipv4, IPV4),
+        (word.has_two(b':'), ipv6, "an IPv6 address"),
+    ];
+    matchers
         .iter()
-        .filter(|(mark, ..)| bytes.contains(mark))
+        .filter(|(has_marks, ..)| *has_marks)
         .find_map(|(_, matcher, what)| Some(word.hit(matcher(word)?, Class::Address, what)))
 }
 

@@ -19,6 +19,9 @@ const DESCRIPTIONS: &[&str] = &[
 ];
 
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
+    if !word.has(b':') && !word.has(b'=') {
+        return told(word);
+    }
     let text = word.as_str();
     if has_login(word) {
         return Some(word.hit(0..text.len(), Class::Credential, "a user's name and password"));
@@ -139,6 +142,9 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
 
 /// "The password is hunter2", and `--password hunter2`.
 fn told(word: Word<'_>) -> Option<Hit> {
+    if !mixes_letters_and_digits(word.as_str()) {
+        return None;
+    }
     let mut earlier = word.earlier();
     let is_secret = match earlier.next()? {
         "is" => earlier.next().is_some_and(|noun| {
@@ -194,9 +200,15 @@ pub(super) fn looks_generated(value: &str) -> bool {
         "sha", "ed25519", "rsa", "aes", "base64", "oauth", "hs256", "rs256", "es256", "x25519",
         "argon2", "rfc",
     ];
-    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-    let is_a_name = value.len() < 16
-        && (value.contains('-')
-            || ALGORITHMS.iter().any(|name| value.to_ascii_lowercase().starts_with(name)));
-    value.len() >= 6 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !is_a_name
+    let is_a_name = || {
+        let lower = value.to_ascii_lowercase();
+        value.len() < 16
+            && (value.contains('-') || ALGORITHMS.iter().any(|name| lower.starts_with(name)))
+    };
+    value.len() >= 6 && mixes_letters_and_digits(value) && !is_a_name()
+}
+
+fn mixes_letters_and_digits(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
+        && text.bytes().any(|byte| byte.is_ascii_alphabetic())
 }

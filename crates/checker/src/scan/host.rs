@@ -53,6 +53,9 @@ pub(super) fn is_picture(name: &str) -> bool {
 }
 
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
+    if !word.has_two(b'.') {
+        return None;
+    }
     let text = word.as_str();
     runs(text, is_host_byte).find_map(|(start, run)| {
         let name = run.trim_end_matches('.');

@@ -8,6 +8,7 @@ mod assignment;
 mod host;
 mod names;
 mod token;
+mod trigger;
 mod unparsed;
 
 use std::{borrow::Cow, ops::Range};
@@ -15,6 +16,7 @@ use std::{borrow::Cow, ops::Range};
 pub(crate) use address::{EMAIL, IPV4};
 pub(crate) use host::is_host;
 pub(crate) use names::Name;
+pub(crate) use trigger::is_plain_name;
 pub(crate) use unparsed::unparsed_secret_spans;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +41,26 @@ struct Word<'t> {
     text: &'t str,
     start: usize,
     end: usize,
+    /// The punctuation that it has at least once, and at least twice. Most matchers need look no further.
+    marks: [u64; 2],
 }
 
 impl<'t> Word<'t> {
+    fn new(text: &'t str, start: usize, end: usize) -> Self {
+        let marks = text.as_bytes()[start..end]
+            .iter()
+            .fold([0; 2], |[once, twice], byte| [once | bit(*byte), twice | once & bit(*byte)]);
+        Self { text, start, end, marks }
+    }
+
+    fn has(self, mark: u8) -> bool {
+        self.marks[0] & bit(mark) != 0
+    }
+
+    fn has_two(self, mark: u8) -> bool {
+        self.marks[1] & bit(mark) != 0
+    }
+
     fn as_str(self) -> &'t str {
         &self.text[self.start..self.end]
     }
@@ -57,38 +76,16 @@ impl<'t> Word<'t> {
     }
 }
 
-/// The shortest thing that is found, `::1`.
-const SHORTEST: usize = 3;
-
-/// No word of prose is this long, and some tokens are nothing but lower-case letters.
-const LONG_WORD: usize = 20;
-
-/// For each byte, what must follow it for its word to be examined; and what it is, as a follower.
-const TRIGGERS: [(u8, u8); 256] = {
-    const ANYTHING: u8 = 1;
-    const LETTER_OR_DIGIT: u8 = 2;
-    const CAPITAL: u8 = 4;
-    let mut table = [(0, ANYTHING); 256];
-    let mut byte = 0_u8;
-    while byte < 128 {
-        table[byte as usize] = match byte {
-            b'0'..=b'9' => (ANYTHING, ANYTHING | LETTER_OR_DIGIT),
-            b'A'..=b'Z' => (CAPITAL, ANYTHING | LETTER_OR_DIGIT | CAPITAL),
-            b'a'..=b'z' => (CAPITAL, ANYTHING | LETTER_OR_DIGIT),
-            b':' | b'=' | b'@' => (ANYTHING, ANYTHING),
-            b'.' | b'/' | b'-' => (LETTER_OR_DIGIT, ANYTHING),
-            _ => (0, ANYTHING),
-        };
-        byte += 1;
-    }
-    table
-};
+/// A byte's place in a set of marks. Only those up to `@` have one.
+fn bit(byte: u8) -> u64 {
+    1_u64.unbounded_shl(u32::from(byte).wrapping_sub(1))
+}
 
 /// Calls `found` with each hit, in order and without overlap.
 pub(crate) fn scan(text: &str, found: &mut impl FnMut(Hit)) {
     let bytes = text.as_bytes();
     let mut from = 0;
-    while let Some(trigger) = next_trigger(bytes, from) {
+    while let Some(trigger) = trigger::next(bytes, from) {
         let start = bytes[from..trigger]
             .iter()
             .rposition(u8::is_ascii_whitespace)
@@ -98,27 +95,11 @@ pub(crate) fn scan(text: &str, found: &mut impl FnMut(Hit)) {
             .position(u8::is_ascii_whitespace)
             .map_or(bytes.len(), |space| trigger + space);
         from = end;
-        if let Some(hit) = examine(Word { text, start, end }) {
+        if let Some(hit) = examine(Word::new(text, start, end)) {
             from = from.max(hit.range.end);
             found(hit);
         }
     }
-}
-
-fn next_trigger(bytes: &[u8], from: usize) -> Option<usize> {
-    if bytes.len() < SHORTEST {
-        return None;
-    }
-    let mut length = 0;
-    for (index, &byte) in bytes.iter().enumerate().skip(from) {
-        let next = bytes.get(index + 1).copied().unwrap_or(b' ');
-        length = if byte <= b' ' { 0 } else { length + 1 };
-        if TRIGGERS[usize::from(byte)].0 & TRIGGERS[usize::from(next)].1 != 0 || length == LONG_WORD
-        {
-            return Some(index);
-        }
-    }
-    None
 }
 
 fn examine(word: Word<'_>) -> Option<Hit> {

@@ -96,32 +96,36 @@ pub(super) fn find(word: Word<'_>) -> Option<Hit> {
             what: "a private key",
         });
     }
-    let what = shaped(text).or_else(|| presented(word))?;
+    let what = shaped(word).or_else(|| presented(word))?;
     Some(word.hit(0..text.len(), Class::Credential, what))
 }
 
-fn shaped(text: &str) -> Option<&'static str> {
+fn shaped(word: Word<'_>) -> Option<&'static str> {
+    let text = word.as_str();
     if text.len() < SHORTEST {
         return None;
     }
-    if WEBHOOKS.iter().any(|webhook| text.contains(webhook)) {
+    if word.has(b'.') && word.has(b'/') && WEBHOOKS.iter().any(|webhook| text.contains(webhook)) {
         return Some("a webhook's secret URL");
     }
-    runs(text, |byte| byte.is_ascii_alphanumeric()).find_map(|(start, run)| {
-        let rest = &text[start..];
-        if is_seed(run) {
-            return Some("an nkey seed");
-        }
-        let starts_a_part = !text[..start].ends_with(['-', '_']);
-        if starts_a_part && is_jwt(rest) {
-            return Some("a JSON Web Token");
-        }
-        PROVIDERS.iter().find_map(|&(prefix, shortest, body, what)| {
-            (rest.as_bytes()[0] == prefix.as_bytes()[0]
-                && has_body(rest.strip_prefix(prefix)?, shortest, body))
-            .then_some(what)
-        })
-    })
+    let leaves_room = |(start, _): &(usize, &str)| start + SHORTEST <= text.len();
+    runs(text, |byte| byte.is_ascii_alphanumeric()).take_while(leaves_room).find_map(
+        |(start, run)| {
+            let rest = &text[start..];
+            if is_seed(run) {
+                return Some("an nkey seed");
+            }
+            let starts_a_part = !text[..start].ends_with(['-', '_']);
+            if starts_a_part && is_jwt(rest) {
+                return Some("a JSON Web Token");
+            }
+            PROVIDERS.iter().find_map(|&(prefix, shortest, body, what)| {
+                (rest.as_bytes()[0] == prefix.as_bytes()[0]
+                    && has_body(rest.strip_prefix(prefix)?, shortest, body))
+                .then_some(what)
+            })
+        },
+    )
 }
 
 fn is_dashed(byte: u8) -> bool {
@@ -162,9 +166,9 @@ fn is_jwt(text: &str) -> bool {
 
 /// The value of an `Authorization` header, which is known by the word before it.
 fn presented(word: Word<'_>) -> Option<&'static str> {
-    let scheme =
-        word.earlier().next()?.rsplit(|letter: char| !letter.is_ascii_alphabetic()).next()?;
-    let is = |name| scheme.eq_ignore_ascii_case(name);
+    let before = word.text.as_bytes()[..word.start].trim_ascii_end();
+    let scheme = before.rsplit(|byte| !byte.is_ascii_alphabetic()).next()?;
+    let is = |name: &str| scheme.eq_ignore_ascii_case(name.as_bytes());
     if !is("bearer") && !is("basic") && !is("token") {
         return None;
     }
