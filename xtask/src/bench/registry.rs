@@ -78,7 +78,7 @@ fn registry(binary: &Path, folder: &Path, count: usize) -> anyhow::Result<Server
     Ok(Server { process, origin: ready.trim_start_matches("listening on ").into() })
 }
 
-fn nginx(path: &str, bytes: &str) -> anyhow::Result<(Server, tempfile::TempDir)> {
+fn nginx(path: &str, bytes: &str) -> anyhow::Result<(tempfile::TempDir, Server)> {
     // Outside the checkout, where nginx's own user can read it.
     let folder = tempfile::tempdir()?;
     let file = folder.path().join(path.trim_start_matches('/'));
@@ -103,7 +103,7 @@ fn nginx(path: &str, bytes: &str) -> anyhow::Result<(Server, tempfile::TempDir)>
             .is_ok()
     });
     ensure!(is_up, "nginx did not start");
-    Ok((server, folder))
+    Ok((folder, server))
 }
 
 /// The number after `label` in wrk's report, with any unit of time turned into microseconds.
@@ -141,7 +141,7 @@ pub(super) fn run() -> anyhow::Result<()> {
     first["agent_version"] = "1".into();
     let first = signed(&first, &key(0)?)?.to_pretty();
     let path = format!("/v1/descriptors/{}", Digest::of(first.as_bytes()).to_hex());
-    let (nginx, _files) = nginx(&path, &first)?;
+    let (_files, nginx) = nginx(&path, &first)?;
     let urls = [&registries[1], &nginx].map(|server| format!("{}{path}", server.origin));
     let [ours, theirs] = alternate(3, |subject| wrk(&folder, &[&urls[subject]], "Requests/sec:"))?;
     println!("  one digest: {ours:.0} reads a second; {:.2} of nginx ({theirs:.0})", ours / theirs);

@@ -71,6 +71,19 @@ impl Database {
         }
     }
 
+    /// The row that has this primary key.
+    pub(super) async fn look_up(
+        &self,
+        sql: &'static str,
+        key: Cell,
+    ) -> Result<Option<Row>, StoreError> {
+        let mut rows = match self {
+            Self::Sqlite(database) => database.look_up(sql, key).await?,
+            Self::Postgres(database) => database.query(sql, vec![key]).await?,
+        };
+        Ok(rows.pop())
+    }
+
     /// Runs all the statements or none, and returns once they are safely on disk. Dropping the future
     /// never leaves a transaction open.
     pub(super) async fn transact<U: Send + 'static>(

@@ -145,14 +145,9 @@ impl Store {
     }
 
     pub(crate) async fn bytes(&self, digest: Digest) -> Result<Option<Vec<u8>>, StoreError> {
-        let rows = self
-            .0
-            .query(
-                "SELECT bytes FROM registry_descriptors WHERE digest = $1",
-                vec![digest.to_hex().into()],
-            )
-            .await?;
-        let bytes = rows.into_iter().next().map(|mut row| row.bytes()).transpose()?;
+        let sql = "SELECT bytes FROM registry_descriptors WHERE digest = $1";
+        let row = self.0.look_up(sql, digest.to_hex().into()).await?;
+        let bytes = row.map(|mut row| row.bytes()).transpose()?;
         if bytes.as_ref().is_some_and(|bytes| Digest::of(bytes) != digest) {
             Err(StoreError::Damaged)
         } else {
@@ -162,13 +157,7 @@ impl Store {
 
     pub(crate) async fn head(&self, subject: PublicKey) -> Result<Option<Head>, StoreError> {
         let sql = "SELECT subject, sequence, digest FROM registry_subjects WHERE subject = $1";
-        self.0
-            .query(sql, vec![subject.to_string().into()])
-            .await?
-            .into_iter()
-            .next()
-            .map(head)
-            .transpose()
+        self.0.look_up(sql, subject.to_string().into()).await?.map(head).transpose()
     }
 
     pub(crate) async fn heads(

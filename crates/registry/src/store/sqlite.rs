@@ -84,10 +84,29 @@ impl Sqlite {
         sql: &'static str,
         parameters: Vec<Cell>,
     ) -> Result<Vec<Row>, StoreError> {
+        blocking(self.reading(sql, parameters).await?).await
+    }
+
+    /// Reads on the calling thread, as a static file server does. One row is a few pages, and handing
+    /// the work to another thread takes several times as long as doing it.
+    pub(super) async fn look_up(
+        &self,
+        sql: &'static str,
+        key: Cell,
+    ) -> Result<Vec<Row>, StoreError> {
+        self.reading(sql, vec![key]).await?()
+    }
+
+    /// Waits for a free reader, and returns the work to do with it.
+    async fn reading(
+        &self,
+        sql: &'static str,
+        parameters: Vec<Cell>,
+    ) -> Result<impl FnOnce() -> Result<Vec<Row>, StoreError> + use<>, StoreError> {
         let permit =
             self.reader_permits.clone().acquire_owned().await.map_err(StoreError::database)?;
         let readers = self.idle_readers.clone();
-        blocking(move || {
+        Ok(move || {
             let idle = || readers.lock().unwrap_or_else(PoisonError::into_inner);
             let connection =
                 idle().pop().ok_or_else(|| StoreError::Database("no reader is free".into()))?;
@@ -96,7 +115,6 @@ impl Sqlite {
             drop(permit);
             Ok(rows?)
         })
-        .await
     }
 
     pub(super) async fn transact<U: Send + 'static>(
