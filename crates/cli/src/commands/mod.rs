@@ -33,6 +33,8 @@ pub(crate) struct Cli {
 const AFTER_HELP: &str = "Exit status: 0 fine, 1 the input has an error or was refused, 2 the command could not run. `-` is stdin.";
 
 #[derive(Debug, clap::Subcommand)]
+// Only the command that runs has its arguments built, which a commit hook would otherwise wait for.
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Write a starter draft
     Init(init::Init),
