@@ -68,15 +68,18 @@ impl Client {
     /// The Descriptor at `url`, or at its well-known path if it is only an origin. If `url` serves a
     /// registration manifest, its pointer is followed.
     pub fn fetch(&self, url: &Url, wanted: &Wanted) -> Result<Conforming, Error> {
-        let url = descriptor_url(url);
-        let (bytes, announced) = self.download(&url, Chosen::ByTheUser)?;
-        if json::parse(&bytes)
-            .is_ok_and(|root| ProjectionKind::of(&root) == Some(ProjectionKind::Registration))
-        {
-            // A digest from a fetched manifest is that server's word, and stands in for no signature.
-            return self.follow(&bytes, None, wanted);
-        }
-        self.accept(&url, bytes, announced, wanted)
+        self.fetch_typed(url, None, wanted)
+    }
+
+    /// As [`Self::fetch`], but `registry`'s current version must be the very same bytes. If `url` serves a
+    /// registration manifest, the registry is instead the fallback for the version that it names.
+    pub fn fetch_confirmed(
+        &self,
+        url: &Url,
+        registry: &Registry,
+        wanted: &Wanted,
+    ) -> Result<Conforming, Error> {
+        self.fetch_typed(url, Some(registry), wanted)
     }
 
     /// The version that a registration manifest points at, from its `url`, or else from `registry`. The
@@ -106,8 +109,27 @@ impl Client {
         self.fetch_as(&url, Chosen::AsRegistry, wanted)
     }
 
+    fn fetch_typed(
+        &self,
+        url: &Url,
+        registry: Option<&Registry>,
+        wanted: &Wanted,
+    ) -> Result<Conforming, Error> {
+        let url = descriptor_url(url);
+        let (bytes, announced) = self.download(&url, Chosen::ByTheUser)?;
+        if json::parse(&bytes)
+            .is_ok_and(|root| ProjectionKind::of(&root) == Some(ProjectionKind::Registration))
+        {
+            // A digest from a fetched manifest is that server's word, and stands in for no signature.
+            return self.follow(&bytes, registry, wanted);
+        }
+        let copy = self.accept(&url, bytes, announced, wanted)?;
+        registry.map_or(Ok(()), |registry| self.confirm(&copy, registry))?;
+        Ok(copy)
+    }
+
     /// Succeeds if `registry`'s current version for the same subject is the very bytes of `copy`.
-    pub fn confirm(&self, copy: &Conforming, registry: &Registry) -> Result<(), Error> {
+    fn confirm(&self, copy: &Conforming, registry: &Registry) -> Result<(), Error> {
         let subject = copy.descriptor().subject.get().and_then(|subject| subject.id.parse().ok());
         let subject = subject.ok_or_else(|| {
             refusal(

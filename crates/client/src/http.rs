@@ -241,6 +241,7 @@ fn config(timeout: Duration, is_endless: bool) -> Config {
         builder
             .timeout_resolve(Some(timeout))
             .timeout_connect(Some(timeout))
+            .timeout_recv_response(Some(timeout))
             .timeout_per_read(Some(STREAM_SILENCE))
             .build()
     } else {

@@ -114,11 +114,14 @@ impl Fetch {
             (Some(file), _) if file.is_file() || is_stdin(file) => {
                 client.fetch_registered(&context.read(file)?.bytes, registry, &wanted)?
             }
-            (Some(place), _) => {
-                let copy = client.fetch(&url_or_domain(&place.to_string_lossy())?, &wanted)?;
-                registry.map_or(Ok(()), |registry| client.confirm(&copy, registry))?;
-                copy
+            (Some(place), None) => {
+                client.fetch(&url_or_domain(&place.to_string_lossy())?, &wanted)?
             }
+            (Some(place), Some(registry)) => client.fetch_confirmed(
+                &url_or_domain(&place.to_string_lossy())?,
+                registry,
+                &wanted,
+            )?,
             (None, Some(registry)) if wanted.pins != Pins::default() => {
                 client.fetch_stored(registry, &wanted)?
             }

@@ -80,11 +80,14 @@ fn a_registration_manifest_leads_to_its_own_version_only() {
             "registration.json",
             json!({"id": key(1).public_key().to_string(), "descriptor": pointer}).to_string(),
         );
-        sandbox.run("fetch registration.json --allow-private").exits(code);
-        sandbox.ok(&format!(
-            "fetch registration.json --allow-private --registry {}",
-            serving(signed(1, does)).origin
-        ));
+        let served = serving(sandbox.read("registration.json").into());
+        for manifest in ["registration.json", &served.origin] {
+            sandbox.run(&format!("fetch {manifest} --allow-private")).exits(code);
+            let registry = serving(signed(1, does));
+            let fetched = sandbox
+                .ok(&format!("fetch {manifest} --allow-private --registry {}", registry.origin));
+            assert_eq!(fetched.into_bytes(), signed(1, does));
+        }
     }
 }
 
@@ -146,6 +149,10 @@ fn a_server_cannot_take_our_time_or_memory() {
     fetch("endless").exits(1).says("json-limit");
     fetch("loop").exits(2).says("redirects");
     fetch("silent --timeout 1").exits(2).says("no answer");
+    Sandbox::new()
+        .run(&format!("watch --registry {} --timeout 1", mock.origin))
+        .exits(2)
+        .says("no answer within 1s");
 }
 
 #[test]
