@@ -10,6 +10,7 @@ mod manifest;
 mod pointer;
 mod projector;
 mod registration;
+mod repetition;
 mod sow;
 
 pub use agent_descriptor_checker as checker;
@@ -26,6 +27,7 @@ pub use sow::Reference;
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let modules = [
         projector::RULES,
+        repetition::RULES,
         deployment::RULES,
         sow::RULES,
         drift::RULES,

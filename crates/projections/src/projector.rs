@@ -15,6 +15,7 @@ use crate::{
     address::{UrlUse, WebUrl, check_url},
     deployment::{ACCESS_TWICE, Facts, SKILL_UNKNOWN},
     pointer::DescriptorPointer,
+    repetition,
 };
 
 declare_rules! {
@@ -109,6 +110,7 @@ impl<'a> Projector<'a> {
         descriptor: &Conforming,
         write: impl FnOnce(&mut Job<'_>) -> Node<'static>,
     ) -> Result<Projection, Report> {
+        repetition::admit(descriptor)?;
         let (on_descriptor, on_deployment) = (descriptor.document(), self.deployment.document());
         let mut job = Job {
             conforming: descriptor,

@@ -4,7 +4,7 @@
 use agent_descriptor_projections::{
     __private::is_private_ip,
     CardVersion, Deployment, Inspector, Projector, Reference, Source,
-    checker::{Bound, Options, Severity, sign, signing::SecretKey},
+    checker::{Bound, Conforming, Options, Report, Severity, sign, signing::SecretKey},
     describe, manifest_is_stale, schema,
 };
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
@@ -207,7 +207,7 @@ fn a_person_is_shown_everything_that_the_chapter_asks() {
         "compliance": [{"standard": "soc2", "attestation": {"expires_at": "2029-12-31"}}],
         "run_config": {"settings": [{"name": "model", "kind": "rule", "default": "a", "allowed": ["a", "b"]}], "tested_models": ["a"]},
     }));
-    insta::assert_snapshot!(describe(&descriptor, NOW.parse().unwrap()));
+    insta::assert_snapshot!(describe(&descriptor, NOW.parse().unwrap()).unwrap());
 }
 
 #[test]
@@ -293,4 +293,27 @@ fn only_addresses_on_the_public_internet_are_public() {
     {
         assert!(!is_private_ip(public.parse().unwrap()), "{public}");
     }
+}
+
+#[test]
+fn modes_that_would_multiply_are_refused_on_either_side() {
+    let modes = |count| (0..count).map(|id| format!("a/{id}")).collect::<Value>();
+    let descriptor = |count| {
+        let offerings: Value =
+            (0..500).map(|id| json!({"id": id.to_string(), "name": "O"})).collect();
+        let draft = json!({"format": "agent-descriptor-v1", "agent_version": "1", "does": "Sorts.", "offerings": offerings, "default_output_modes": modes(count)});
+        Conforming::check(draft.to_string().into_bytes(), &Options::new()).unwrap()
+    };
+    let is_refused = |report: Report| {
+        report.findings.iter().any(|finding| finding.rule.name == "projection-limit")
+    };
+    let drift = |ours, theirs| {
+        let card = json!({"defaultInputModes": modes(theirs)}).to_string();
+        Inspector::new(&Options::new()).drift(&descriptor(ours), card.as_bytes())
+    };
+    assert_eq!(
+        [drift(500, 500), drift(501, 1), drift(1, 501)].map(is_refused),
+        [false, true, true]
+    );
+    assert!(is_refused(describe(&descriptor(501), NOW.parse().unwrap()).unwrap_err()));
 }

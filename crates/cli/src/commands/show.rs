@@ -20,7 +20,7 @@ impl Show {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let descriptor = context.descriptor(&self.file)?;
         context.admit(descriptor.report())?;
-        output::print(&describe(&descriptor, context.now))?;
+        output::print(&describe(&descriptor, context.now)?)?;
         Ok(Status::Fine)
     }
 }

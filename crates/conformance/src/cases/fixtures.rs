@@ -214,3 +214,12 @@ pub(super) fn provider_signature(proposal: &Value) -> Value {
 pub(super) fn check(name: &str, clause: &'static Clause, document: impl Bytes) -> Case {
     Case::new(Operation::Check, name, clause).with("document", document)
 }
+
+/// A draft with `count` offerings, and as many default modes.
+pub(super) fn crowded(count: usize) -> Value {
+    let offering = |id| json!({"id": format!("o{id}"), "name": "O", "does": "Sorts.", "inputs": [], "outputs": []});
+    draft(json!({
+        "offerings": (0..count).map(offering).collect::<Value>(),
+        "default_input_modes": (0..count).map(|id| format!("a/{id}")).collect::<Value>(),
+    }))
+}

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::fixtures::{
-    ENCRYPTION_KEY, Edit, NOW, OTHER_KEY, SUBJECT_KEY, card, digest, draft, input, key_claim,
-    legacy_card, offering, proposal, provider_signature, registration, signed,
+    ENCRYPTION_KEY, Edit, NOW, OTHER_KEY, SUBJECT_KEY, card, crowded, digest, draft, input,
+    key_claim, legacy_card, offering, proposal, provider_signature, registration, signed,
 };
 use crate::{
     Case, Operation,
@@ -59,7 +59,7 @@ fn cards() -> Vec<Case> {
     let kinds = json!([{"name": "a", "kind": "url"}, {"name": "b", "kind": "document"}, {"name": "c", "kind": "Text/CSV; a=b"}, {"name": "d", "kind": "text"}]);
     vec![
         with("draft", &CARD, deployment(json!({}))).gives("/document", card(json!({})))
-            .keeps(&["deployment-fact-missing", "projection-impossible", "projection-inexact", "access-twice", "file-invalid"]),
+            .keeps(&["deployment-fact-missing", "projection-impossible", "projection-inexact", "projection-limit", "access-twice", "file-invalid"]),
         with("layout-0-3", &CARD, deployment(json!({})).set("/a2a/interfaces/0/version", "0.3")).argument("version", "0.3").gives("/document", legacy_card()),
         of("bound-card-points-at-its-descriptor", &CARD, sorter()).gives("/document/capabilities/extensions/0/params/descriptor", json!({"url": "https://mail.example/d.json", "digest": digest(sorter())})),
         of("kinds-coarsen-to-modes", &CARD, draft(offering(json!({"inputs": kinds})))).gives("/document/skills/0/inputModes", json!(["text/plain", "application/octet-stream", "text/csv"])),
@@ -67,6 +67,7 @@ fn cards() -> Vec<Case> {
             .gives("/document/skills/0/inputModes", json!(["image/png"])).gives("/document/defaultInputModes", json!(["audio/wav"])),
         of("silent-modes-are-text", &MODES, draft(offering(json!({"inputs": []})))).lacks("/document/skills/0/inputModes").gives("/document/defaultInputModes", json!(["text/plain"])),
         of("steps-are-not-skills", &CARD, draft(offering(json!({"steps": [{"id": "read", "name": "Read"}]})))).gives("/document/skills/0/id", "sort").lacks("/document/skills/1"),
+        of("default-modes-too-many-to-repeat", &MODES, crowded(600)).error("projection-limit", "/default_input_modes"),
         of("no-offerings", &CARD, draft(json!({}))).error("projection-impossible", ""),
         of("descriptor-with-an-error", &SHAPES_ONLY, draft(offering(json!({"does": "See https://mail.example."})))).error("address", "/offerings/0/does").lacks("/document"),
         of("access-in-both-files", &ONE_SPELLING, draft(offering(json!({})).and(json!({"access": {"schemes": []}})))).error("access-twice", "/access"),

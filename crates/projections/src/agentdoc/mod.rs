@@ -35,6 +35,7 @@ impl Projector<'_> {
     /// The deployment file is not a source: it says only where the sources are served. The projector's
     /// key, if it has one, signs as the assembler and may be anyone's.
     pub fn agentdoc(&self, descriptor: &Bound, sources: &[Source<'_>]) -> Result<AgentDoc, Report> {
+        crate::repetition::admit(descriptor)?;
         let (view, mut warnings) = View::assemble(descriptor, self.deployment, sources, self.now)?;
         let projection = self.run(descriptor, |job| {
             if job.facts.descriptor_url.is_silent() {
@@ -69,6 +70,7 @@ impl AgentDoc {
 }
 
 /// A Descriptor, draft or bound, as plain text for a person. It is the view that an AgentDoc gives.
-pub fn describe(descriptor: &Conforming, now: Timestamp) -> String {
-    text::render(&sections::outline(&View::of(descriptor, &Deployment::default(), now)))
+pub fn describe(descriptor: &Conforming, now: Timestamp) -> Result<String, Report> {
+    crate::repetition::admit(descriptor)?;
+    Ok(text::render(&sections::outline(&View::of(descriptor, &Deployment::default(), now))))
 }

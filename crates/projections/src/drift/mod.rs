@@ -15,7 +15,7 @@ use agent_descriptor_model::__vocabulary as vocabulary;
 use comparison::Comparison;
 pub use manifest::endings;
 
-use crate::Inspector;
+use crate::{Inspector, repetition};
 
 declare_rules! {
     /// A projection says something other than its Descriptor.
@@ -111,6 +111,19 @@ pub(crate) fn check(
         return None;
     };
     let document = descriptor.document();
+    // Either side's default modes are compared once for each offering.
+    let offerings = document.root().items("offerings").len();
+    if !repetition::fits(offerings, &mut Findings::new(&document)) {
+        findings.report(
+            &repetition::TOO_LARGE,
+            "",
+            "the Descriptor has too many default modes to compare for each offering",
+        );
+        return None;
+    }
+    if !repetition::fits(offerings, findings) {
+        return None;
+    }
     let mut comparison = Comparison {
         conforming: descriptor,
         descriptor: descriptor.descriptor(),
