@@ -39,7 +39,8 @@ impl<'a> Object<'a> {
 /// before U+E000 to U+FFFF (first byte `EE` or `EF`).
 fn utf16_order(a: &str, b: &str) -> Ordering {
     let rank = |byte: u8| (matches!(byte, 0xEE | 0xEF), byte);
-    a.bytes().map(rank).cmp(b.bytes().map(rank))
+    let difference = a.bytes().zip(b.bytes()).find(|(a, b)| a != b);
+    difference.map_or(a.len().cmp(&b.len()), |(a, b)| rank(a).cmp(&rank(b)))
 }
 
 fn write_node(node: &Node<'_>, out: &mut String) {

@@ -42,7 +42,7 @@ pub(super) fn documents() -> anyhow::Result<()> {
     for (draft, count) in [(small()?, 2000), (large()?, 500)] {
         let documents = many(&draft, count)?;
         fs::write(&file, documents.join("\0"))?;
-        let [ours, floor, node] = alternate(9, |subject| {
+        let [ours, floor, node] = alternate(21, |subject| {
             let nanoseconds = match ["ours", "floor"].get(subject) {
                 Some(name) => command::run(Command::new(&round).arg(name).arg(&file))?,
                 None => command::run(node(&file).arg("--warm"))?,

@@ -141,11 +141,15 @@ pub(crate) fn check_unique(
     member: &str,
     findings: &mut Findings<'_>,
 ) {
-    if entries.len() < 2 {
+    /// Up to here, comparing every pair is cheaper than hashing.
+    const FEW: usize = 8;
+    let nodes = || entries.iter().filter_map(|entry| entry.get(member));
+    let is_new = |(index, node)| nodes().take(index).all(|earlier| earlier != node);
+    if entries.len() <= FEW && nodes().enumerate().all(is_new) {
         return;
     }
     let mut seen = HashMap::with_capacity(entries.len());
-    for node in entries.iter().filter_map(|entry| entry.get(member)) {
+    for node in nodes() {
         let Some(name) = node.as_str() else { continue };
         let first = *seen.entry(name).or_insert(node);
         if first.span() != node.span() {

@@ -21,15 +21,22 @@ pub(crate) enum Name {
 const LONGEST: usize = 32;
 
 impl Name {
-    #[rustfmt::skip]
     pub(crate) fn of(name: &str) -> Self {
+        if name.len() <= LONGEST && name.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return Self::of_letters(name.as_bytes());
+        }
         let (mut letters, mut length) = ([0; LONGEST], 0);
         for byte in name.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b' ' | b'.')) {
             let Some(slot) = letters.get_mut(length) else { return Self::Other };
             *slot = byte.to_ascii_lowercase();
             length += 1;
         }
-        match &letters[..length] {
+        Self::of_letters(&letters[..length])
+    }
+
+    #[rustfmt::skip]
+    fn of_letters(letters: &[u8]) -> Self {
+        match letters {
             b"accesskey" | b"accesskeyid" | b"accesstoken" | b"accountkey" | b"anthropicapikey" | b"apikey"
             | b"apikeys" | b"apisecret" | b"apitoken" | b"appsecret" | b"authkey" | b"authtoken"
             | b"awsaccesskeyid" | b"awssecretaccesskey" | b"awssessiontoken" | b"bearertoken" | b"bottoken"
