@@ -61,18 +61,15 @@ pub(super) fn process() -> anyhow::Result<()> {
     let (binary, node, file) =
         (binary()?, reference()?, folders::scratch("bench/process")?.join("one.json"));
     fs::write(&file, &many(&small()?, 1)?[0])?;
-    let [ours, node] = alternate(21, |subject| {
-        if subject == 0 {
-            timed(Command::new(&binary).arg("check").arg(&file), 0)
-        } else {
-            timed(&mut node(&file), 0)
-        }
-    })?;
+    let [node, nothing, ours] = alternate(41, |subject| match subject {
+        0 => timed(&mut node(&file), 0),
+        1 => timed(&mut Command::new("true"), 0),
+        _ => timed(Command::new(&binary).arg("check").arg(&file), 0),
+    })?
+    .map(|seconds| seconds * 1000.0);
     println!(
-        "  one file: {:.1} ms; {:.0} times as fast as Node ({:.0} ms)",
-        ours * 1000.0,
-        node / ours,
-        node * 1000.0
+        "  one file: {ours:.1} ms, of which any process takes {nothing:.1}; {:.0} times as fast as Node ({node:.0} ms)",
+        node / ours
     );
     Ok(())
 }
