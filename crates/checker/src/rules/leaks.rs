@@ -117,7 +117,9 @@ fn walk<'n>(node: &'n Node<'n>, context: Context, visit: &mut impl FnMut(Visit<'
 fn hits(text: &str, context: Context) -> Vec<Hit> {
     let whole = |class, what| Hit { range: 0..text.len(), class, what };
     let is_blank = || text.trim().is_empty();
-    if context.name == Name::Secret && !is_blank() {
+    if context.name == Name::Secret && !is_blank()
+        || context.name == Name::PerhapsSecret && scan::is_opaque(text)
+    {
         return vec![whole(Class::Credential, "a value under a secret's name")];
     }
     let mut hits = Vec::<Hit>::new();
@@ -129,6 +131,11 @@ fn hits(text: &str, context: Context) -> Vec<Hit> {
     if hits.iter().all(|hit| hit.class == Class::Host) {
         if context.name == Name::Account && !is_blank() {
             return vec![whole(Class::Address, "an account identifier")];
+        }
+        if matches!(context.name, Name::Address | Name::PerhapsAddress)
+            && scan::starts_with_a_host(text)
+        {
+            return vec![whole(Class::Address, "an endpoint")];
         }
         if matches!(context.position, Position::Region | Position::HostedIn)
             && scan::is_host(text.trim())
@@ -151,18 +158,22 @@ fn is_allowed(hit: &Hit, text: &str, context: Context) -> bool {
     }
 }
 
-fn report(hit: &Hit, text: &str, span: Span, findings: &mut Findings<'_>) {
-    // A path, a query or a connection string's later values may hold a secret of no known shape.
-    let found = || {
-        let found = &text[hit.range.clone()];
-        let host = found.find("://").map_or(0, |scheme| scheme + "://".len());
-        match found[host..].find(['/', '?', ';']) {
-            Some(cut) if host + cut + 1 < found.len() => {
-                quoted(&format!("{}…", &found[..=host + cut]))
-            }
-            _ => quoted(found),
-        }
+/// A URL's user, path or query, or a connection string's later values, may hold a secret of no known shape.
+fn without_private_parts(address: &str) -> String {
+    let (scheme, rest) =
+        address.split_at(address.find("://").map_or(0, |scheme| scheme + "://".len()));
+    let (authority, tail) = match rest.find(['/', '?', ';']) {
+        Some(cut) if cut + 1 < rest.len() => (&rest[..=cut], "…"),
+        _ => (rest, ""),
     };
+    match authority.rsplit_once('@').filter(|_| !scheme.is_empty()) {
+        Some((_, host)) => format!("{scheme}…@{host}{tail}"),
+        None => format!("{scheme}{authority}{tail}"),
+    }
+}
+
+fn report(hit: &Hit, text: &str, span: Span, findings: &mut Findings<'_>) {
+    let found = || quoted(&without_private_parts(&text[hit.range.clone()]));
     match hit.class {
         Class::Credential => {
             findings.report(&CREDENTIAL, span, format_args!("this is a credential: {}", hit.what))

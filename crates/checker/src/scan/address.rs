@@ -10,13 +10,17 @@ use super::{Class, Hit, Word, host, runs};
 pub(crate) const EMAIL: &str = "an e-mail address";
 pub(crate) const IPV4: &str = "an IP address";
 
+const AWS_ACCOUNT_DIGITS: usize = 12;
+
 /// A matcher gives the place of its first find within the word.
 type Matcher = fn(Word<'_>) -> Option<Range<usize>>;
 
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
     // Each matcher runs only on a word that has its marks.
-    let matchers: [(bool, Matcher, &str); 8] = [
+    let matchers: [(bool, Matcher, &str); 10] = [
         (word.has(b':'), url, "a URL"),
+        (word.as_str().len() > 5, network_share, "a network share"),
+        (word.as_str().len() >= AWS_ACCOUNT_DIGITS, account_number, "an account identifier"),
         (word.has_two(b':'), resource_name, "a cloud resource name"),
         (word.has_two(b'/'), resource_path, "a cloud resource name"),
         (word.has(b'='), connection_string, "a connection string"),
@@ -57,6 +61,33 @@ fn url(word: Word<'_>) -> Option<Range<usize>> {
         };
         is_url.then(|| rest_of(text, start))
     })
+}
+
+/// `\\files\letters`.
+fn network_share(word: Word<'_>) -> Option<Range<usize>> {
+    let text = word.as_str();
+    let path = text.trim_start_matches(['(', '"', '\'', '`']);
+    let (server, share) = path.strip_prefix(r"\\")?.split_once('\\')?;
+    (server.len() > 2
+        && server.bytes().all(host::is_host_byte)
+        && share.starts_with(char::is_alphanumeric))
+    .then(|| rest_of(text, text.len() - path.len()))
+}
+
+/// "Account 123456789012", "tenant id 00000000-0000-…".
+fn account_number(word: Word<'_>) -> Option<Range<usize>> {
+    const UUID_LENGTH: usize = 36;
+    let text = word.as_str();
+    let length = text.bytes().take_while(|byte| byte.is_ascii_hexdigit() || *byte == b'-').count();
+    let is_id = length == UUID_LENGTH
+        || length == AWS_ACCOUNT_DIGITS
+            && text.bytes().take(length).all(|byte| byte.is_ascii_digit());
+    if !is_id {
+        return None;
+    }
+    let mut earlier = word.earlier().take(2).map(|word| word.trim_matches(['(', ':']));
+    let noun = earlier.find(|word| !host::is_among(word, &["id", "number"]))?;
+    host::is_among(noun, &["account", "subscription", "tenant"]).then_some(0..length)
 }
 
 fn resource_name(word: Word<'_>) -> Option<Range<usize>> {
@@ -166,29 +197,65 @@ fn ipv4(word: Word<'_>) -> Option<Range<usize>> {
         {
             return None;
         }
+        if address.is_unspecified() && after.starts_with("/0") {
+            return None;
+        }
         // `tool-1.2.3.4` and `Browser/120.0.0.0` are versions.
-        let is_numbering = before.ends_with(['-', '/', '_', '§']) || follows_a_numbered_noun(word);
+        let is_numbering = before.ends_with(['-', '/', '_', '§'])
+            || counts_like_a_version(address) && before.ends_with(|last: char| !last.is_ascii())
+            || introduction(word).is_some_and(|noun| {
+                is_numbered(noun)
+                    || counts_like_a_version(address)
+                        && !after.starts_with([':', '/'])
+                        && !is_a_place(noun)
+            });
         (!is_numbering || address.octets()[0] == 192 || address.is_loopback())
             .then(|| start..start + number.len())
     })
 }
 
-/// "Section 4.1.2.3", "requirements 8.3.10.1 and 12.10.4.1".
-fn follows_a_numbered_noun(word: Word<'_>) -> bool {
+/// Products and standards count in small numbers, as in "Oracle 11.2.0.4". Few addresses do, apart from
+/// private ones and the famous.
+fn counts_like_a_version(address: Ipv4Addr) -> bool {
+    const SMALL: u8 = 24;
+    match address.octets() {
+        [0 | 10, ..] | [1, 0, 0, 1] | [1, 2, 3, 4] | [5, 6, 7, 8] | [8, 8, 4, 4] => false,
+        [first, second, third, _] if first == second && second == third => false,
+        parts => parts.iter().all(|part| *part <= SMALL),
+    }
+}
+
+/// The word that introduces a number, or the list that it is in: "requirements 8.3.10.1 and 12.10.4.1".
+fn introduction(word: Word<'_>) -> Option<&str> {
     const NEAR: usize = 6;
-    #[rustfmt::skip]
-    const NOUNS: [&str; 15] = [
-        "version", "release", "build", "firmware", "section", "clause", "requirement", "control", "paragraph", "§", "ds",
-        "chrome", "chromium", "edge", "window",
-    ];
     let continues_a_list = |word: &&str| {
         matches!(*word, "and" | "or" | "to")
             || word.starts_with(|first: char| first.is_ascii_digit())
     };
-    word.earlier().take(NEAR).find(|word| !continues_a_list(word)).is_some_and(|noun| {
-        let singular = noun.strip_suffix(['s', 'S']).unwrap_or(noun).trim_start_matches('(');
-        NOUNS.iter().any(|known| singular.eq_ignore_ascii_case(known))
-    })
+    let mut earlier = word.earlier().take(NEAR).peekable();
+    let is_a_destination =
+        earlier.next_if_eq(&"to").is_some() && !earlier.peek().is_some_and(continues_a_list);
+    if is_a_destination {
+        return None;
+    }
+    earlier.find(|word| !continues_a_list(word)).map(|noun| noun.trim_matches(['(', ':']))
+}
+
+fn is_numbered(noun: &str) -> bool {
+    #[rustfmt::skip]
+    const NOUNS: &[&str] = &[
+        "version", "release", "build", "firmware", "section", "clause", "requirement", "control", "paragraph", "§", "ds",
+        "chrome", "chromium", "edge", "window", "rp", "idr", "eur", "€", "$",
+    ];
+    host::is_among(noun.strip_suffix(['s', 'S']).unwrap_or(noun), NOUNS)
+}
+
+fn is_a_place(noun: &str) -> bool {
+    #[rustfmt::skip]
+    const WORDS: &[&str] = &[
+        "address", "at", "dns", "endpoint", "from", "gateway", "host", "ip", "on", "proxy", "resolver", "server", "via",
+    ];
+    host::is_among(noun, WORDS)
 }
 
 fn ipv6(word: Word<'_>) -> Option<Range<usize>> {

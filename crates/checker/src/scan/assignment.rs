@@ -5,6 +5,9 @@ use super::{Class, Hit, Name, Word};
 /// More of a value than this settles nothing, and looking at it all could take quadratic time.
 const LONGEST_LOOK: usize = 128;
 
+/// A shorter value with nothing else against it is likelier a name.
+const SHORTEST_OPAQUE: usize = 16;
+
 const QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
 
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -15,7 +18,7 @@ const DESCRIPTIONS: &[&str] = &[
     "absent", "always", "bearer", "disabled", "empty", "enabled", "encrypted", "expired", "false", "hashed", "hidden",
     "ignored", "invalid", "masked", "missing", "needed", "never", "none", "nothing", "null", "optional", "provided",
     "redacted", "refused", "rejected", "removed", "required", "rotated", "string", "supplied", "true", "unknown", "unset",
-    "unused",
+    "unused", "bcrypt", "scrypt", "self-service", "erforderlich", "obligatoire", "obligatorio", "opcional",
 ];
 
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
@@ -41,6 +44,10 @@ fn has_login(word: Word<'_>) -> bool {
             && matches!(word.earlier().next(), Some("-u" | "--user"));
     };
     let in_url = login.split("://").skip(1).any(|rest| {
+        // Git hosts and Sentry take a token as the user's name.
+        if !rest.contains([':', '/', '.']) {
+            return rest.len() >= SHORTEST_OPAQUE && looks_generated(rest);
+        }
         // Digits up to a slash are a port, and the `@` is somewhere in the path.
         let is_port = |after: &str| {
             after.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok())
@@ -73,14 +80,23 @@ impl Variable {
             .replace(['_', '-'], "")
             .to_ascii_lowercase();
         let ends_with = |words: &[&str]| words.iter().any(|word| ending.ends_with(word));
-        if ends_with(&["password", "passwd", "passphrase"]) {
+        if ends_with(&[
+            "password",
+            "passwd",
+            "passphrase",
+            "passwort",
+            "kennwort",
+            "senha",
+            "wachtwoord",
+        ]) {
             Some(Self::Password)
         } else if Name::of(name) == Name::Secret
             || ends_with(&["secret", "apikey", "secretkey", "accesskey", "privatekey"])
         {
             Some(Self::Secret)
         } else {
-            ends_with(&["token"]).then_some(Self::Token)
+            (ends_with(&["token", "sessionid", "sessid"]) || name.ends_with("_PASS"))
+                .then_some(Self::Token)
         }
     }
 }
@@ -101,7 +117,14 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
         {
             Variable::Secret
         }
-        None if in_query && name == "code" => Variable::Token,
+        None if in_query && name == "code" || is_equals && name == "session" => Variable::Token,
+        None if ["contraseña", "mot de passe", "пароль", "密码"]
+            .iter()
+            .any(|label| ends_with_label(before, label))
+            || name.eq_ignore_ascii_case("pass") && word.earlier().take(3).any(names_a_user) =>
+        {
+            Variable::Token
+        }
         None => return None,
     };
 
@@ -128,7 +151,7 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
     let value = value.trim_end_matches(['.', ')']);
     let is_secret = looks_generated(value)
         || variable != Variable::Token && (is_equals || is_quoted)
-        || variable == Variable::Password && stands_alone;
+        || variable == Variable::Password && stands_alone && !is_an_algorithm(value);
     (is_secret && !is_placeholder(value)).then(|| Hit {
         range: word.start..word.text.len() - rest.len() + rest.find(ends).unwrap_or(rest.len()),
         class: Class::Credential,
@@ -168,6 +191,18 @@ fn names_a_secret_key(before: &str) -> bool {
     })
 }
 
+/// The first letter may be a capital.
+fn ends_with_label(text: &str, label: &str) -> bool {
+    let mut letters = text.chars().rev().flat_map(char::to_lowercase);
+    label.chars().rev().all(|letter| letters.next() == Some(letter))
+}
+
+fn names_a_user(word: &str) -> bool {
+    ["login", "user"]
+        .iter()
+        .any(|label| word.get(..label.len()).is_some_and(|start| start.eq_ignore_ascii_case(label)))
+}
+
 fn is_signing_parameter(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     matches!(&*name, "sig" | "key" | "auth" | "jwt" | "hmac")
@@ -183,7 +218,12 @@ fn is_placeholder(value: &str) -> bool {
         .is_some_and(|name| !name.contains(char::is_lowercase) || name.starts_with(['{', '0']));
     let is_template = value.starts_with(['{', '[', '(', '/'])
         && !value.contains(|digit: char| digit.is_ascii_digit());
+    let is_looked_up =
+        ["env.", "env[", "getenv", "os.environ", "os.getenv", "process.env", "system.getenv"]
+            .iter()
+            .any(|code| lower.starts_with(code));
     value.chars().count() < 4
+        || is_looked_up
         || is_variable
         || is_template
         || value.starts_with(['<', '…', '='])
@@ -196,19 +236,36 @@ fn is_placeholder(value: &str) -> bool {
 /// Letters mixed with digits, which few words of prose are. Those few are short: the names of
 /// algorithms, and hyphenated names such as `gpt-4o`.
 pub(super) fn looks_generated(value: &str) -> bool {
-    const ALGORITHMS: [&str; 12] = [
-        "sha", "ed25519", "rsa", "aes", "base64", "oauth", "hs256", "rs256", "es256", "x25519",
-        "argon2", "rfc",
-    ];
-    let is_a_name = || {
-        let lower = value.to_ascii_lowercase();
-        value.len() < 16
-            && (value.contains('-') || ALGORITHMS.iter().any(|name| lower.starts_with(name)))
-    };
-    value.len() >= 6 && mixes_letters_and_digits(value) && !is_a_name()
+    let is_a_name =
+        || value.len() < SHORTEST_OPAQUE && value.contains('-') || is_an_algorithm(value);
+    // `color.primary.500`.
+    let is_a_path =
+        || value.matches('.').count() > 1 && !value.split('.').any(mixes_letters_and_digits);
+    value.len() >= 6 && mixes_letters_and_digits(value) && !is_a_name() && !is_a_path()
+}
+
+/// Whether a whole value could be nothing but a key or a token.
+pub(crate) fn is_opaque(value: &str) -> bool {
+    let is_random = |part: &str| part.len() >= 8 && mixes_letters_and_digits(part);
+    value.len() >= SHORTEST_OPAQUE
+        && !value.contains(char::is_whitespace)
+        && value.split(['-', '_', '.', '/', ':']).any(is_random)
+        && !is_placeholder(value)
 }
 
 fn mixes_letters_and_digits(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
         && text.bytes().any(|byte| byte.is_ascii_alphabetic())
+}
+
+fn is_an_algorithm(value: &str) -> bool {
+    #[rustfmt::skip]
+    const ALGORITHMS: &[&str] = &[
+        "aes", "argon2", "base64", "ed25519", "es256", "hs256", "jwt", "oauth", "pbkdf2", "rfc", "rs256", "rsa", "sha-", "sha1",
+        "sha2", "sha3", "sha5", "x25519",
+    ];
+    value.len() < SHORTEST_OPAQUE
+        && ALGORITHMS.iter().any(|name| {
+            value.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
+        })
 }

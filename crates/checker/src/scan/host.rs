@@ -29,7 +29,7 @@ pub(super) fn is_host_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'.'
 }
 
-fn is_among(label: &str, list: &[&str]) -> bool {
+pub(super) fn is_among(label: &str, list: &[&str]) -> bool {
     list.iter().any(|entry| label.eq_ignore_ascii_case(entry))
 }
 
@@ -52,8 +52,28 @@ pub(super) fn is_picture(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, PICTURES))
 }
 
+/// Dotted names that are no host's: `org.apache.commons.io`, `Microsoft.Extensions.AI`,
+/// `app.kubernetes.io`, `index.html.de`.
+fn is_a_namespace(name: &str, second: &str, suffix: &str) -> bool {
+    const GENERIC: &[&str] = &["com", "io", "net", "org"];
+    let first = name.split('.').next().unwrap_or_default();
+    let is_capitalised = |label: &str| {
+        label.starts_with(|first: char| first.is_ascii_uppercase())
+            && label.contains(char::is_lowercase)
+    };
+    GENERIC.contains(&first) && !is_among(suffix, &["com", "net", "org"])
+        || is_capitalised(first) && suffix.starts_with(|first: char| first.is_ascii_uppercase())
+        || matches!((second, suffix), ("k8s" | "kubernetes", "io") | ("html", _))
+}
+
+/// Whether a value that should be a place is one, however short: `example.com`, `example.com/a2a`.
+pub(crate) fn starts_with_a_host(text: &str) -> bool {
+    let name = text.trim().trim_start_matches('/').split(['/', ':']).next().unwrap_or_default();
+    is_host(name) && !is_source_file(name) && !is_picture(name)
+}
+
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
-    if !word.has_two(b'.') {
+    if !(word.has_two(b'.') || word.has(b'.') && word.has(b'/')) {
         return None;
     }
     let text = word.as_str();
@@ -65,21 +85,23 @@ pub(super) fn find(word: Word<'_>) -> Option<Hit> {
         // After a slash it is a media type's or a model's second half, or a file in a folder.
         if !is_among(suffix, COMMON_SUFFIXES)
             || !is_host(name)
-            || before.ends_with(['/', '_'])
+            || before.ends_with(['/', '_']) && !before.ends_with("//")
             || after.starts_with('_')
+            || is_a_namespace(name, second, suffix)
         {
             return None;
         }
         let site_labels = if suffix.len() == 2 && is_among(second, REGISTRIES) { 3 } else { 2 };
-        if name.split('.').count() <= site_labels {
-            return None;
+        let is_a_site = name.split('.').count() <= site_labels;
+        let path = after.strip_prefix('/').filter(|path| path.starts_with(char::is_alphanumeric));
+        match path {
+            None if is_a_site => None,
+            None => Some(word.hit(start..start + name.len(), Class::Host, "a host name")),
+            // "ASP.NET/C#" and "fly.io/render.com" are choices between two names.
+            Some(path) if is_a_site => (!name.contains(char::is_uppercase)
+                && !starts_with_a_host(path.trim_end_matches(['.', ','])))
+            .then(|| word.hit(rest_of(text, start), Class::Host, "an endpoint")),
+            Some(_) => Some(word.hit(rest_of(text, start), Class::Address, "an endpoint")),
         }
-        let has_path =
-            after.strip_prefix('/').is_some_and(|path| path.starts_with(char::is_alphanumeric));
-        Some(if has_path {
-            word.hit(rest_of(text, start), Class::Address, "an endpoint")
-        } else {
-            word.hit(start..start + name.len(), Class::Host, "a host name")
-        })
     })
 }

@@ -5,8 +5,12 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Name {
     Secret,
+    /// Often a secret's, so its value decides: `STRIPE_API_KEY`, `Authorization`.
+    PerhapsSecret,
     Account,
     Address,
+    /// Often an address's, so its value decides.
+    PerhapsAddress,
     /// A list of who is admitted, if it stands in `access`.
     Parties,
     Verdict,
@@ -17,8 +21,11 @@ pub(crate) enum Name {
     Other,
 }
 
-/// Longer than any name below.
-const LONGEST: usize = 32;
+/// Longer than any name below, and than the usual environment variable.
+const LONGEST: usize = 48;
+
+const SECRET_ENDINGS: [&[u8]; 6] =
+    [b"accesskey", b"apikey", b"password", b"secret", b"secretkey", b"token"];
 
 impl Name {
     pub(crate) fn of(name: &str) -> Self {
@@ -31,7 +38,10 @@ impl Name {
             *slot = byte.to_ascii_lowercase();
             length += 1;
         }
-        Self::of_letters(&letters[..length])
+        match Self::of_letters(&letters[..length]) {
+            Self::Other if is_a_key_variable(name) => Self::PerhapsSecret,
+            known => known,
+        }
     }
 
     #[rustfmt::skip]
@@ -65,9 +75,17 @@ impl Name {
             b"endorsements" | b"rating" | b"ratings" | b"reputation" | b"reviews" | b"testimonials"
             | b"trustscore" | b"verdict" | b"verdicts" => Self::Verdict,
 
+            b"auth" | b"authorization" | b"cookie" | b"pass" => Self::PerhapsSecret,
+            b"address" | b"host" | b"server" | b"uri" => Self::PerhapsAddress,
             b"scopes" => Self::Scopes,
             letters if letters.ends_with(b"version") => Self::Version,
+            letters if SECRET_ENDINGS.iter().any(|ending| letters.ends_with(ending)) => Self::PerhapsSecret,
             _ => Self::Other,
         }
     }
+}
+
+/// `MAPS_KEY` and `GITHUB_PAT`. In lower case, such a name is likelier `sort_key`.
+fn is_a_key_variable(name: &str) -> bool {
+    ["_KEY", "_PASS", "_PAT"].iter().any(|ending| name.ends_with(ending)) && !name.contains("PUB")
 }

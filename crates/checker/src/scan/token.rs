@@ -25,6 +25,7 @@ const PROVIDERS: &[(&str, usize, Body, &str)] = &[
     ("AIza", 30, Body::Dashed, "a Google API key"),
     ("GOCSPX-", 20, Body::Dashed, "a Google client secret"),
     ("ya29.", 20, Body::Dashed, "a Google access token"),
+    ("1//0", 40, Body::Dashed, "a Google refresh token"),
     ("ghp_", 20, Body::Plain, "a GitHub token"),
     ("gho_", 20, Body::Plain, "a GitHub token"),
     ("ghu_", 20, Body::Plain, "a GitHub token"),
@@ -62,6 +63,23 @@ const PROVIDERS: &[(&str, usize, Body, &str)] = &[
     ("dckr_pat_", 20, Body::Dashed, "a Docker token"),
     ("lin_api_", 30, Body::Plain, "a Linear key"),
     ("ntn_", 30, Body::Plain, "a Notion token"),
+    ("secret_", 40, Body::Plain, "a Notion token"),
+    ("tvly-", 24, Body::Random, "a Tavily key"),
+    ("pcsk_", 30, Body::Dashed, "a Pinecone key"),
+    ("nvapi-", 30, Body::Random, "an NVIDIA key"),
+    ("lsv2_", 30, Body::Random, "a LangSmith key"),
+    ("dapi", 32, Body::Plain, "a Databricks token"),
+    ("ATATT3", 30, Body::Dashed, "an Atlassian token"),
+    ("figd_", 30, Body::Dashed, "a Figma token"),
+    ("sbp_", 30, Body::Plain, "a Supabase token"),
+    ("sb_secret_", 20, Body::Random, "a Supabase key"),
+    ("glsa_", 30, Body::Dashed, "a Grafana token"),
+    ("sntrys_", 30, Body::Plain, "a Sentry token"),
+    ("tskey-", 20, Body::Random, "a Tailscale key"),
+    ("xkeysib-", 30, Body::Dashed, "a Brevo key"),
+    ("PMAK-", 30, Body::Dashed, "a Postman key"),
+    ("pat-na1-", 30, Body::Dashed, "a HubSpot token"),
+    ("pat-eu1-", 30, Body::Dashed, "a HubSpot token"),
     ("hvs.", 24, Body::Random, "a Vault token"),
     ("AGE-SECRET-KEY-1", 30, Body::Capitals, "an age key"),
 ];
@@ -73,7 +91,8 @@ const SHORTEST: usize = 15;
 const LONGEST_LOOK: usize = 256;
 
 /// Services whose URL is itself the secret.
-const WEBHOOKS: [&str; 4] = [
+const WEBHOOKS: [&str; 5] = [
+    "hooks.zapier.com/hooks/",
     "hooks.slack.com/services/",
     "discord.com/api/webhooks/",
     ".webhook.office.com/",
@@ -115,6 +134,9 @@ fn shaped(word: Word<'_>) -> Option<&'static str> {
             if is_seed(run) {
                 return Some("an nkey seed");
             }
+            if is_bot_token(run, rest) {
+                return Some("a Telegram bot token");
+            }
             let starts_a_part = !text[..start].ends_with(['-', '_']);
             if starts_a_part && is_jwt(rest) {
                 return Some("a JSON Web Token");
@@ -153,6 +175,12 @@ fn is_seed(run: &str) -> bool {
     run.len() == 58
         && matches!(run.as_bytes(), [b'S', b'A' | b'C' | b'N' | b'O' | b'U' | b'X', ..])
         && run.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7'))
+}
+
+/// The bot's number, a colon and the secret.
+fn is_bot_token(run: &str, rest: &str) -> bool {
+    rest[run.len()..].strip_prefix(":AA").is_some_and(|secret| has_body(secret, 30, Body::Dashed))
+        && run.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Three parts, of which the first is a JSON object in base64url.

@@ -6,7 +6,7 @@
 /// No word of prose is this long, and some tokens are nothing but lower-case letters.
 const LONG_WORD: u32 = 20;
 
-/// A digit, `:`, `=` or `@`.
+/// A digit, `:`, `=`, `@` or a backslash.
 const MARK: u32 = 1;
 /// A letter, then a capital.
 const CAPITAL: [u32; 2] = [1 << 1, 1 << 2];
@@ -25,7 +25,7 @@ const PLACES: [u32; 256] = {
     while byte > b' ' {
         table[byte as usize] = LONG
             | match byte {
-                b'0'..=b'9' | b':' | b'=' | b'@' => MARK,
+                b'0'..=b'9' | b':' | b'=' | b'@' | b'\\' => MARK,
                 b'A'..=b'Z' => CAPITAL[0] | CAPITAL[1] | JOINT[1],
                 b'a'..=b'z' => CAPITAL[0] | JOINT[1],
                 b'.' | b'/' | b'-' => JOINT[0],

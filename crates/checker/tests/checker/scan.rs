@@ -32,6 +32,11 @@ fn credentials() -> Vec<(&'static str, String)> {
         ("ya29.", 40),
         ("hf_", 34),
         ("npm_", 36),
+        ("1//0", 60),
+        ("tvly-", 32),
+        ("dapi", 32),
+        ("secret_", 43),
+        ("123456789:AA", 33),
     ];
     let mut all: Vec<_> =
         tokens.iter().map(|(prefix, length)| ("", format!("{prefix}{}", body(*length)))).collect();
@@ -46,6 +51,14 @@ fn credentials() -> Vec<(&'static str, String)> {
         ("bearer ", "x".repeat(20)),
         ("Basic ", "dXNlcjpwYXNz".into()),
         ("password=", "swordfish".into()),
+        ("Passwort: ", "hunter22".into()),
+        ("Contraseña: ", "hunter22".into()),
+        ("Mot de passe : ", "hunter22".into()),
+        ("user: admin pass: ", "hunter22".into()),
+        ("DB_PASS=", "hunter22".into()),
+        ("Cookie: sessionid=", body(20)),
+        ("https://", format!("{}@git.example/a.git", body(40))),
+        ("https://hooks.zapier.com/hooks/", "catch/1/abcdef".into()),
         ("PGPASSWORD=", "swordfish".into()),
         ("stripeApiKey=", "swordfish".into()),
         ("smtpPassword:\t", "hunter22".into()),
@@ -152,6 +165,16 @@ fn addresses_are_errors() {
         "api.example.com/v1/run",
         "https://{tenant}.example.com",
         "bob@firma.rs",
+        "//cdn.example.com/a.js",
+        r"\\files\letters",
+        "AWS account 123456789012",
+        "tenant ID: 00000000-0000-0000-0000-000000000000",
+        "1.2.3.4",
+        "8.8.8.8",
+        "server 3.2.1.9",
+        "and writes to 3.2.1.9",
+        "3.2.1.9:80",
+        "Oracle 52.14.3.7",
         "api.example.sh:8443",
         "contact:ops@mail.example",
         "https://a.example:8443/@ops",
@@ -164,6 +187,8 @@ fn addresses_are_errors() {
         "a.b.example.co.uk",
         "api.example.com/",
         "api.co.com",
+        "example.com/hook",
+        "io.example.com",
         "api.example.io",
     ] {
         assert_eq!(rules_on(text), ["host-name"], "{text}");
@@ -205,6 +230,17 @@ fn prose_is_quiet() {
         "Never stores a password: period.",
         "The secret is Argon2id hashed",
         "pad_token=eos_token",
+        "Oracle 11.2.0.4, Rails 7.0.4.3 to 7.1.3.4 and .NET 4.8.1.0",
+        "Kapitel 4.2.1.3, IATF 16949 8.5.1.1, 第4.2.1.3条",
+        "Rp 1.250.150.200, rules open to 0.0.0.0/0",
+        "networking.k8s.io/v1, app.kubernetes.io/name, ASP.NET/C#, fly.io/render.com",
+        "Microsoft.Extensions.AI, org.apache.commons.io, com.android.app, index.html.de",
+        "Password: bcrypt",
+        "Password: Argon2id",
+        "Token: JWT/OAuth2",
+        "Design token: color.primary.500",
+        "api_key=os.environ[\"KEY\"], second pass: utf8mb4",
+        r"\\d+\w, order 123456789012",
         "PCI DSS 8.3.10.1, sections 4.1.2.3 and 4.1.2.4, Chrome 120.0.0.0, app.dart:55",
         "sk-learn-based-classification-pipeline, task-list-with-a-very-long-name",
         "source=web, projects/mail/notes, arn:aws",
@@ -220,6 +256,7 @@ fn prose_is_quiet() {
 #[test]
 fn names_and_positions_decide() {
     const URL: &str = "https://mail.example/a";
+    const OPAQUE: &str = "Fake0Fake0Fake0Fake0";
     let subject =
         |handle| json!({"subject": {"id": key().public_key().to_string(), "handle": handle}});
     let cases: &[(Value, &[&str])] = &[
@@ -249,6 +286,22 @@ fn names_and_positions_decide() {
         ),
         (json!({"x": [{"name": "API-KEY", "value": "abc"}]}), &["credential /x/0/value"]),
         (json!({"run_config": {"x": {"rating": "PG"}}}), &[]),
+        (
+            json!({"env": {"MAIL_API_KEY": OPAQUE, "MAPS_KEY": OPAQUE, "Authorization": OPAQUE}}),
+            &[
+                "credential /env/MAIL_API_KEY",
+                "credential /env/MAPS_KEY",
+                "credential /env/Authorization",
+            ],
+        ),
+        (
+            json!({"env": {"MAIL_API_KEY": "${MAIL_API_KEY_2024ABCD}", "PUBLIC_KEY": OPAQUE, "sort_key": OPAQUE, "auth": "oauth2-client-credentials"}}),
+            &[],
+        ),
+        (
+            json!({"x": {"endpoint": "example.com/a2a", "host": "api.example.com", "url": "notes.md", "server": "Dr. No"}}),
+            &["address /x/endpoint", "address /x/host"],
+        ),
         (json!({"password": {"value": "abc", "type": "string"}}), &["credential /password/value"]),
         (json!({"access": {"x": {"scopes": {"account": "Read it", "token": "Renew it"}}}}), &[]),
         (subject("a@mail.example,10.0.0.1"), &["unsigned /subject", "address /subject/handle"]),
@@ -281,13 +334,13 @@ fn an_access_block_with_a_binding_is_dropped_whole() {
 #[test]
 fn a_message_shows_each_sort_of_address_once_and_never_its_path() {
     let report = checked(&draft(
-        &json!({"x": "https://a.example/private https://b.example ::1 then https://c.example/"}),
+        &json!({"x": "https://me@a.example/private https://b.example ::1 then https://c.example/"}),
     ));
     let messages: Vec<_> = report.findings.iter().map(|finding| &finding.message).collect();
     assert_eq!(
         messages,
         [
-            "the text holds a URL, \"https://a.example/…\"",
+            "the text holds a URL, \"https://…@a.example/…\"",
             "the text holds an IPv6 address, \"::1\""
         ]
     );
