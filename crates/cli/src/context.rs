@@ -233,7 +233,7 @@ pub(crate) fn read_limited(path: &Path, max_bytes: usize) -> anyhow::Result<Vec<
     Ok(bytes)
 }
 
-/// `-o FILE`, for the commands that write one document.
+// No doc comment: clap would show it as the summary of each command that has these arguments.
 #[derive(Debug, clap::Args)]
 pub(crate) struct OutputArgs {
     /// Write to this file, atomically, and not to stdout

@@ -14,8 +14,8 @@ use agent_descriptor_checker::__private::quoted;
 use agent_descriptor_conformance::{Case, Outcome, answered_number};
 use anyhow::Context;
 
-/// The longest answer, which is several times the longest that the suite needs.
-const MAX_LINE_BYTES: u64 = 32 << 20;
+/// The longest request or answer, which is several times the longest that the suite needs.
+pub(crate) const MAX_LINE_BYTES: u64 = 32 << 20;
 
 /// Each case's outcome. `patience` is how long the harness may stay silent.
 ///

@@ -2,19 +2,16 @@
 
 use std::{env, path::PathBuf};
 
-use agent_descriptor_checker::{
-    json::{self, Cause},
-    signing::SecretKey,
-};
-use anyhow::{Context, bail};
+use agent_descriptor_checker::signing::SecretKey;
+use anyhow::{Context, bail, ensure};
 use zeroize::Zeroizing;
 
-use crate::context::read_limited;
+use crate::{context::read_limited, text_file};
 
 const SEED_VARIABLE: &str = "AGENT_DESCRIPTOR_SEED";
 
 /// Room for a seed and any white space around it.
-const MAX_KEY_FILE_BYTES: usize = 4096;
+pub(crate) const MAX_KEY_FILE_BYTES: usize = 4096;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct KeyArgs {
@@ -59,18 +56,11 @@ fn parse_seed(bytes: &[u8]) -> anyhow::Result<SecretKey> {
         Ok(key) => return Ok(key),
         Err(error) => error,
     };
-    // The JSON parser knows the ways in which editors spoil a file.
-    match json::parse(bytes).as_ref().map_err(json::ParseError::cause) {
-        Err(cause @ (Cause::Utf16 | Cause::Utf32 | Cause::NotUtf8)) => bail!("{cause}"),
-        Err(Cause::Empty) => bail!("it is empty"),
-        Err(Cause::CodeFence) => {
-            bail!("it is wrapped in a Markdown code fence; keep the seed alone")
-        }
-        _ if bytes.trim_ascii().iter().any(|byte| b"#/".contains(byte))
-            && !bytes.starts_with(b"-") =>
-        {
-            bail!("it has a comment or other text; keep the seed alone")
-        }
-        _ => Err(error.into()),
-    }
+    text_file::refuse_spoiled(bytes)?;
+    ensure!(!bytes.trim_ascii().is_empty(), "it is empty");
+    ensure!(
+        bytes.starts_with(b"-") || !bytes.iter().any(|byte| b"#/".contains(byte)),
+        "it has a comment or other text; keep the seed alone"
+    );
+    Err(error.into())
 }

@@ -11,6 +11,7 @@ mod outcome;
 mod output;
 mod render;
 mod site;
+mod text_file;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 

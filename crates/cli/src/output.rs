@@ -10,7 +10,7 @@ use agent_descriptor_checker::{redact, signing::SecretKey};
 use anyhow::{Context, bail};
 use tempfile::NamedTempFile;
 
-use crate::render;
+use crate::{key::MAX_KEY_FILE_BYTES, render};
 
 /// Writes to stdout, without colour unless it is a terminal. Returns false once nobody is reading.
 pub(crate) fn try_print(text: &str) -> anyhow::Result<bool> {
@@ -70,7 +70,9 @@ pub(crate) fn replace_file_with<T>(
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return fill(&mut File::create(path)?);
         }
-        if existing.as_ref().is_some_and(|existing| existing.len() < 1024) && holds_a_seed(path) {
+        if existing.as_ref().is_some_and(|existing| existing.len() <= MAX_KEY_FILE_BYTES as u64)
+            && holds_a_seed(path)
+        {
             bail!("it holds a secret key, which would be lost");
         }
         // Through a symbolic link, the file that it points at is the one to replace.
@@ -87,9 +89,14 @@ pub(crate) fn replace_file_with<T>(
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Whatever is around it, and in a wide encoding too.
 fn holds_a_seed(path: &Path) -> bool {
-    fs::read_to_string(path)
-        .is_ok_and(|text| SecretKey::from_seed(&zeroize::Zeroizing::new(text)).is_ok())
+    let mut bytes = zeroize::Zeroizing::new(fs::read(path).unwrap_or_default());
+    bytes.retain(|byte| *byte != 0);
+    let mut words = bytes.split(|byte| !byte.is_ascii_alphanumeric());
+    !bytes.trim_ascii().starts_with(b"{")
+        && words
+            .any(|word| str::from_utf8(word).is_ok_and(|word| SecretKey::from_seed(word).is_ok()))
 }
 
 /// Writes a file that only its owner can read, and never over one that exists.

@@ -11,48 +11,71 @@ use crate::reader::{Read, Reader};
 /// A list that remembers the entries it could not read, so it never passes for complete or empty.
 ///
 /// A lost entry is written as `null`, which reads back as lost.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(transparent)]
-#[schemars(inline, description = "")]
-pub struct List<T>(#[schemars(with = "Vec<T>")] Vec<Option<T>>);
+#[derive(Clone, Debug, PartialEq, Eq, JsonSchema)]
+#[schemars(with = "Vec<T>", inline, description = "")]
+pub struct List<T> {
+    /// Each with its index. A lost entry takes no room, since a megabyte can hold half a million.
+    readable: Vec<(usize, T)>,
+    length: usize,
+}
 
 impl<T> List<T> {
     /// The entries that could be read.
     pub fn readable(&self) -> impl Iterator<Item = &T> + Clone {
-        self.0.iter().flatten()
+        self.readable.iter().map(|(_, entry)| entry)
     }
 
     /// The entries that could be read, each with its index in the document.
     pub fn indexed(&self) -> impl Iterator<Item = (usize, &T)> + Clone {
-        self.0.iter().enumerate().filter_map(|(index, entry)| Some((index, entry.as_ref()?)))
+        self.readable.iter().map(|(index, entry)| (*index, entry))
     }
 
     /// How many entries could not be read.
     pub fn lost(&self) -> usize {
-        self.0.iter().filter(|entry| entry.is_none()).count()
+        self.length - self.readable.len()
     }
 
     /// Whether the document says `[]`.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.length == 0
     }
 
     /// Adds an entry at the end.
     pub fn push(&mut self, entry: T) {
-        self.0.push(Some(entry));
+        self.readable.push((self.length, entry));
+        self.length += 1;
     }
 }
 
 impl<T> FromIterator<T> for List<T> {
     fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
-        Self(entries.into_iter().map(Some).collect())
+        let readable: Vec<_> = entries.into_iter().enumerate().collect();
+        Self { length: readable.len(), readable }
+    }
+}
+
+impl<T: Serialize> Serialize for List<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut readable = self.indexed().peekable();
+        serializer.collect_seq(
+            (0..self.length).map(|place| {
+                readable.next_if(|(index, _)| *index == place).map(|(_, entry)| entry)
+            }),
+        )
     }
 }
 
 impl<T: Read> Read for List<T> {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        const MOST_RESERVED: usize = 1024;
         let entries = reader.expect(node, node.as_array(), "a list")?;
-        Some(Self(entries.iter().map(|entry| T::read(entry, reader)).collect()))
+        let mut readable = Vec::with_capacity(entries.len().min(MOST_RESERVED));
+        for (index, entry) in entries.iter().enumerate() {
+            if let Some(entry) = T::read(entry, reader) {
+                readable.push((index, entry));
+            }
+        }
+        Some(Self { readable, length: entries.len() })
     }
 }
 

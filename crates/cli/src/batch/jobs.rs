@@ -113,6 +113,8 @@ struct Stream {
     reader: BufReader<Box<dyn Read + Send>>,
     number: usize,
     has_documents: bool,
+    /// The last line was too long, and its end is still to come.
+    is_in_a_line: bool,
     has_ended: bool,
 }
 
@@ -125,6 +127,7 @@ impl Stream {
             reader,
             number: 0,
             has_documents: false,
+            is_in_a_line: false,
             has_ended: false,
         })
     }
@@ -166,6 +169,9 @@ impl Stream {
 
     /// Of a line that is too long, keeps enough for the parser to refuse it and skips the rest.
     fn read_line(&mut self, max_bytes: usize) -> io::Result<Option<Vec<u8>>> {
+        if std::mem::take(&mut self.is_in_a_line) {
+            self.skip_line()?;
+        }
         let limit = (max_bytes as u64).saturating_add("\r\n".len() as u64);
         let mut bytes = Vec::new();
         if self.reader.by_ref().take(limit).read_until(b'\n', &mut bytes)? == 0 {
@@ -175,8 +181,20 @@ impl Stream {
         if bytes.pop_if(|last| *last == b'\n').is_some() {
             bytes.pop_if(|last| *last == b'\r');
         } else {
-            self.reader.skip_until(b'\n')?;
+            self.is_in_a_line = true;
         }
         Ok(Some(bytes))
+    }
+
+    /// Gives up on a line that may never end.
+    fn skip_line(&mut self) -> io::Result<()> {
+        const MOST_SKIPPED: usize = 64 << 20;
+        if self.reader.by_ref().take(MOST_SKIPPED as u64).skip_until(b'\n')? == MOST_SKIPPED {
+            return Err(io::Error::other(format!(
+                "line {} has no end in sight, so nothing after it is checked",
+                self.number
+            )));
+        }
+        Ok(())
     }
 }

@@ -140,7 +140,13 @@ impl Build {
         published: Option<&Conforming>,
     ) -> Outcome<Bound> {
         let Some(key) = key else {
-            let descriptor = Bound::try_from(context.conforming(input)?)?;
+            let descriptor =
+                Bound::try_from(context.conforming(input)?).map_err(|mut report| {
+                    for finding in report.findings.iter_mut().filter(|finding| finding.is_error()) {
+                        finding.help = "pass `--key FILE`, and `build` binds and signs it".into();
+                    }
+                    report
+                })?;
             if self.handle.is_some() && self.handle.as_deref() != descriptor.subject().handle.text()
             {
                 return Err(anyhow::anyhow!(

@@ -3,8 +3,7 @@
 use std::{
     collections::HashSet,
     ffi::OsString,
-    fs,
-    io::{self, BufRead},
+    io::{self, BufRead, Read},
     path::{Path, PathBuf},
 };
 
@@ -14,11 +13,12 @@ use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
 use crate::{
-    context::{Context, cannot_read},
+    context::Context,
     harness,
     outcome::{Outcome, Status},
     output,
     render::{self, junit, printable},
+    text_file,
 };
 
 #[derive(Debug, clap::Subcommand)]
@@ -66,19 +66,28 @@ impl Conformance {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Run(run) => run.run(context),
-            Self::Harness => {
-                for line in io::stdin().lock().split(b'\n') {
-                    let line = line.context("cannot read stdin")?;
-                    if !line.trim_ascii().is_empty()
-                        && !output::try_print(
-                            &(render::json::escape_hidden(&answer(&line)).into_owned() + "\n"),
-                        )?
-                    {
-                        break;
-                    }
-                }
-                Ok(Status::Fine)
-            }
+            Self::Harness => Ok(answer_requests().map(|()| Status::Fine)?),
+        }
+    }
+}
+
+fn answer_requests() -> anyhow::Result<()> {
+    let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
+    loop {
+        line.clear();
+        let length = stdin
+            .by_ref()
+            .take(harness::MAX_LINE_BYTES)
+            .read_until(b'\n', &mut line)
+            .context("cannot read stdin")?;
+        ensure!(
+            (length as u64) < harness::MAX_LINE_BYTES,
+            "a request is longer than {} bytes",
+            harness::MAX_LINE_BYTES
+        );
+        let reply = || render::json::escape_hidden(&answer(&line)).into_owned() + "\n";
+        if length == 0 || !line.trim_ascii().is_empty() && !output::try_print(&reply())? {
+            return Ok(());
         }
     }
 }
@@ -196,14 +205,11 @@ impl Run {
 
 /// A `#` starts a comment.
 fn expected_failures(path: &Path) -> anyhow::Result<Vec<String>> {
-    let text = fs::read_to_string(path).with_context(|| cannot_read(path))?;
-    let entries = text
-        .trim_start_matches('\u{FEFF}')
-        .lines()
-        .map(|line| line.split('#').next().unwrap_or_default().trim());
+    let text = text_file::read(path)?;
+    let entries = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
     let ids: Vec<_> = entries.filter(|id| !id.is_empty()).map(str::to_owned).collect();
     let is_id =
         |id: &String| id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_".contains(&byte));
-    ensure!(ids.iter().all(is_id), "{} must hold one case's id a line, in UTF-8", path.display());
+    ensure!(ids.iter().all(is_id), "{} must hold one case's id a line", path.display());
     Ok(ids)
 }

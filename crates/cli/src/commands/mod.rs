@@ -13,6 +13,7 @@ mod reference;
 pub(crate) mod serve;
 mod show;
 mod sign;
+mod store;
 mod verify;
 
 use crate::{
@@ -78,9 +79,9 @@ pub(crate) enum Command {
     /// Print each replacement as it happens
     Watch(network::Watch),
     /// Write a registry's whole store, history included
-    Export(serve::Export),
+    Export(store::Export),
     /// Read an export into a registry's store
-    Import(serve::Import),
+    Import(store::Import),
     /// Compare a capability manifest with the live A2A and MCP interfaces
     Audit(network::Audit),
     /// Run the conformance suite against any implementation

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{Bound, Conforming, Finding, Report, json::Pointer};
+use agent_descriptor_checker::{
+    __private::Document, Bound, Conforming, Finding, Report, json::Pointer,
+};
 use agent_descriptor_projections::{
     CardVersion, Deployment, Projection, Projector, Reference, Source,
 };
@@ -80,8 +82,15 @@ pub(crate) struct SourceArgs {
 }
 
 impl SourceArgs {
-    pub(crate) fn read(&self, context: &Context) -> anyhow::Result<Vec<Input>> {
-        self.source.iter().map(|path| context.read(path)).collect()
+    pub(crate) fn read(&self, context: &Context) -> Outcome<Vec<Input>> {
+        let read = |path: &PathBuf| {
+            let input = context.read(path)?;
+            // The library takes a source of any size, so the limit is applied here.
+            Document::parse(None, &input.bytes, context.options.max_bytes)
+                .map_err(|finding| Report::from(finding).with_path(&input.name))?;
+            Ok(input)
+        };
+        self.source.iter().map(read).collect()
     }
 }
 
@@ -151,6 +160,9 @@ pub(crate) struct Sow {
     /// A JSON Pointer to a member that becomes binding, such as /offerings/0/inputs
     #[arg(long, required = true, value_name = "POINTER")]
     member: Vec<Pointer>,
+    /// Lets one `--member` take several pointers, and still come before the Descriptor.
+    #[arg(hide = true, value_name = "POINTER")]
+    more_members: Vec<Pointer>,
     /// A deployment file, for the Descriptor's URL
     #[arg(long, value_name = "FILE")]
     deployment: Option<PathBuf>,
@@ -171,7 +183,11 @@ impl Sow {
             .map(|path| context.parse(&path, Deployment::parse))
             .transpose()?
             .unwrap_or_default();
-        let reference = Reference::to(&descriptor, self.member, deployment.descriptor_url())?;
+        let reference = Reference::to(
+            &descriptor,
+            [self.member, self.more_members].concat(),
+            deployment.descriptor_url(),
+        )?;
         context.admit(descriptor.report())?;
         let Some(proposal) = self.proposal else {
             return self.output.write(reference.to_json().as_bytes());

@@ -1,9 +1,8 @@
-//! `serve`, `export` and `import`: running a registry.
+//! `serve`: running a registry.
 
 use std::{
     collections::HashSet,
-    fs,
-    io::{self, BufReader, BufWriter},
+    io,
     net::SocketAddr,
     path::{Path, PathBuf},
     time::Duration,
@@ -11,51 +10,21 @@ use std::{
 
 use agent_descriptor_checker::signing::PublicKey;
 use agent_descriptor_client::Url;
-use agent_descriptor_registry::{Config, Limits, PlatformToken, Server, Store, StoreError};
+use agent_descriptor_registry::{Config, Limits, PlatformToken, Server, Store};
 use anyhow::{Context as _, ensure};
-use tokio::runtime::Runtime;
-use zeroize::Zeroizing;
 
-use super::network::web_url;
+use super::{
+    network::web_url,
+    store::{StoreArgs, runtime},
+};
 use crate::{
-    context::{Context, OutputArgs, cannot_read, is_stdin, open},
+    context::Context,
     outcome::{Outcome, Status},
-    output,
+    output, text_file,
 };
 
 /// A shorter token could be guessed.
 const SHORTEST_TOKEN: usize = 16;
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct StoreArgs {
-    /// An SQLite file, or a postgres:// URL whose password may be in `PGPASSWORD`
-    #[arg(long, value_name = "PATH|URL", default_value = "registry.db")]
-    store: String,
-}
-
-impl StoreArgs {
-    /// Whether `path` is the SQLite file, or one of those that SQLite keeps beside it.
-    fn owns(&self, path: &Path) -> bool {
-        let mut own = ["", "-wal", "-shm"]
-            .into_iter()
-            .filter_map(|suffix| fs::canonicalize(format!("{}{suffix}", self.store)).ok());
-        fs::canonicalize(path).is_ok_and(|path| own.any(|own| own == path))
-    }
-
-    /// A URL is never shown, since it may hold a password.
-    fn describe(&self, error: StoreError) -> anyhow::Error {
-        let name = if self.store.contains("://") || self.store.contains('=') {
-            "that was given"
-        } else {
-            &self.store
-        };
-        anyhow::Error::new(error).context(format!("cannot open the store {name}"))
-    }
-}
-
-fn runtime() -> anyhow::Result<Runtime> {
-    Runtime::new().context("cannot start the runtime")
-}
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Serve {
@@ -127,8 +96,8 @@ fn each_line<T>(
     path: &Path,
     read: impl Fn(&[&str]) -> anyhow::Result<T>,
 ) -> anyhow::Result<Vec<T>> {
-    let text = Zeroizing::new(fs::read_to_string(path).with_context(|| cannot_read(path))?);
-    let words = text.trim_start_matches('\u{FEFF}').lines().map(|line| {
+    let text = text_file::read(path)?;
+    let words = text.lines().map(|line| {
         line.split_whitespace().take_while(|word| !word.starts_with('#')).collect::<Vec<_>>()
     });
     (1..)
@@ -216,73 +185,4 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 #[cfg(not(unix))]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct Export {
-    #[command(flatten)]
-    store: StoreArgs,
-    #[command(flatten)]
-    output: OutputArgs,
-}
-
-impl Export {
-    pub(crate) fn run(self) -> Outcome {
-        let runtime = runtime()?;
-        let store = runtime
-            .block_on(Store::open_existing(&self.store.store))
-            .map_err(|error| self.store.describe(error))?;
-        let export = |out: &mut dyn io::Write| runtime.block_on(store.export(BufWriter::new(out)));
-        let entries = match self.output.output.as_deref().filter(|path| !is_stdin(path)) {
-            Some(path) if self.store.owns(path) => {
-                return Err(
-                    anyhow::anyhow!("{} is part of the store itself", path.display()).into()
-                );
-            }
-            Some(path) => output::replace_file_with(path, |file| Ok(export(file)?))?,
-            None => match export(&mut io::stdout().lock()) {
-                Err(StoreError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-                    return Ok(Status::Fine);
-                }
-                exported => exported.context("cannot export")?,
-            },
-        };
-        output::remark(&format!(
-            "Exported {}",
-            crate::render::count(entries.try_into().unwrap_or(usize::MAX), "version")
-        ));
-        Ok(Status::Fine)
-    }
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct Import {
-    /// An export. The store must be empty, or hold the start of the same export
-    #[arg(default_value = "-")]
-    file: PathBuf,
-    #[command(flatten)]
-    store: StoreArgs,
-}
-
-impl Import {
-    pub(crate) fn run(self) -> Outcome {
-        let (runtime, input) = (runtime()?, BufReader::new(open(&self.file)?));
-        let store = runtime
-            .block_on(Store::open(&self.store.store))
-            .map_err(|error| self.store.describe(error))?;
-        match runtime.block_on(store.import(input)) {
-            Err(error @ StoreError::Import { .. }) => {
-                output::remark(&format!("error: cannot import {}: {error}", self.file.display()));
-                Ok(Status::Refused)
-            }
-            imported => {
-                let entries = imported.context("cannot import")?;
-                output::remark(&format!(
-                    "Imported {}",
-                    crate::render::count(entries.try_into().unwrap_or(usize::MAX), "new version")
-                ));
-                Ok(Status::Fine)
-            }
-        }
-    }
 }

@@ -147,3 +147,17 @@ fn the_tool_explains_itself() {
     sandbox.run("schema").exits(0).says("draft/2020-12");
     sandbox.run("completions bash").exits(0).says("--deny-warnings");
 }
+
+#[test]
+fn each_command_opens_its_help_with_its_own_summary() {
+    let sandbox = Sandbox::new();
+    let list = sandbox.ok("-h");
+    let commands =
+        list.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    for (name, summary) in commands
+        .map(|line| line.trim().split_once(' ').unwrap())
+        .filter(|(name, _)| *name != "help")
+    {
+        assert_eq!(sandbox.ok(&format!("{name} -h")).lines().next(), Some(summary.trim()));
+    }
+}

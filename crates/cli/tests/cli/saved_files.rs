@@ -59,30 +59,69 @@ fn each_gives_the_clean_result_or_names_the_cause() {
     }
 }
 
+#[test]
+fn a_spoiled_text_file_is_named_for_what_it_is() {
+    let sandbox = Sandbox::new();
+    let utf16: Vec<_> = "\u{FEFF}a".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for line in [
+        "serve --tokens saved",
+        "serve --allowed-subjects saved",
+        "conformance run --xfail saved -- true",
+        "import saved",
+    ] {
+        for (bytes, cause) in
+            [(&utf16[..], "UTF-16"), (b"# caf\xE9\n", "Latin-1"), (b"```\na\n```\n", "code fence")]
+        {
+            sandbox.write("saved", bytes);
+            assert_ne!(sandbox.run(line).says(cause).says("saved").code, 0, "{line}");
+        }
+    }
+    assert!(!sandbox.path("registry.db").exists());
+}
+
+#[test]
+fn no_output_replaces_a_key_however_it_was_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("keygen -o agent.key");
+    let seed = sandbox.read("agent.key");
+    let utf16 = seed.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [utf16, format!("# mine\n{seed}").into_bytes(), format!("```\n{seed}```").into()] {
+        sandbox.write("saved", &bytes);
+        sandbox.run("schema -o saved").exits(2).says("holds a secret key");
+        assert_eq!(std::fs::read(sandbox.path("saved")).unwrap(), bytes);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn huge_endless_and_deep_input_is_refused_in_little_memory() {
     let sandbox = Sandbox::new();
     std::fs::File::create(sandbox.path("huge.json")).unwrap().set_len(1 << 30).unwrap();
     sandbox.write("deep.json", "[".repeat(100_000));
-    for script in [
-        "$0 check huge.json",
-        "yes '[1,' | $0 check -",
-        "$0 check deep.json",
-        "$0 check huge.json deep.json",
+    sandbox.write("hollow.json", format!(r#"{{"offerings":[{}{{}}]}}"#, "{},".repeat(340_000)));
+    sandbox.write("padded.json", format!("{{}}{}", " ".repeat(1 << 20)));
+    for (script, code, says) in [
+        ("$0 check huge.json", 1, "json-limit"),
+        ("yes '[1,' | $0 check -", 1, "json-limit"),
+        ("$0 check deep.json", 1, "json-limit"),
+        ("$0 check huge.json deep.json", 1, "json-limit"),
+        ("$0 check hollow.json --format json", 1, "findings-omitted"),
+        (
+            "$0 build clause-reviewer.json --deployment deployment.json --out site --source padded.json",
+            1,
+            "json-limit",
+        ),
+        ("yes 1, | tr -d '\\n' | $0 check --jsonl -", 2, "line 1 has no end"),
+        ("yes { | tr -d '\\n' | $0 import", 1, "not an export"),
+        ("$0 conformance harness < huge.json", 2, "longer than"),
+        ("$0 serve --tokens huge.json", 2, "larger than"),
     ] {
         let mut shell = std::process::Command::new("/bin/sh");
         shell
             .args(["-c", &format!("ulimit -v 262144; {script}"), crate::sandbox::BINARY])
             .current_dir(sandbox.path(""));
         let output = shell.output().unwrap();
-        assert_eq!(
-            (
-                output.status.code(),
-                String::from_utf8(output.stdout).unwrap().contains("json-limit")
-            ),
-            (Some(1), true),
-            "{script}"
-        );
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!((output.status.code(), text.contains(says)), (Some(code), true), "{script}");
     }
 }

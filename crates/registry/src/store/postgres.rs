@@ -32,6 +32,7 @@ impl std::fmt::Debug for Postgres {
     }
 }
 
+#[doc(hidden)]
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         Self::database(error)

@@ -42,6 +42,7 @@ async fn blocking<T: Send + 'static>(
     spawn_blocking(work).await.map_err(StoreError::database)?
 }
 
+#[doc(hidden)]
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         Self::Database(error.to_string())

@@ -1,6 +1,6 @@
 //! A whole store as JSON Lines: a header that counts the entries, then each entry in event order.
 
-use std::io::{BufRead, Write};
+use std::io::{BufRead, Read, Write};
 
 use agent_descriptor_checker::json::{self, Digest};
 use data_encoding::BASE64;
@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{Addition, Entry, Store, StoreError};
 
 const FORMAT: &str = "agent-descriptor-export-v1";
+
+/// A file that is no export may have no line end at all.
+const MAX_HEADER_BYTES: u64 = 4096;
 
 /// How many entries are read or written at a time.
 const BATCH: usize = 64;
@@ -86,15 +89,16 @@ impl Store {
     ///
     /// The store must be empty, or hold the start of the same export. So an import that was cut short
     /// can be run again, a later export brings a copy up to date, and events keep their ids.
-    pub async fn import(&self, input: impl BufRead) -> Result<u64, StoreError> {
+    pub async fn import(&self, mut input: impl BufRead) -> Result<u64, StoreError> {
         let refuse = |event: u64, reason| StoreError::Import { line: event + 1, reason };
+        let mut line = Vec::new();
+        input.by_ref().take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
+        let header = serde_json::from_slice::<Header>(
+            line.strip_prefix(json::BYTE_ORDER_MARK).unwrap_or(&line),
+        )
+        .ok();
+        // An entry has no limit, since a registry may have been run with any.
         let mut lines = input.split(b'\n');
-        let header = lines.next().transpose()?.and_then(|line| {
-            serde_json::from_slice::<Header>(
-                line.strip_prefix(json::BYTE_ORDER_MARK).unwrap_or(&line),
-            )
-            .ok()
-        });
         let entries = header
             .filter(|header| header.format == FORMAT)
             .ok_or(refuse(0, "this is not an export that this release knows"))?

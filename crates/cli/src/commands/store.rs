@@ -1,0 +1,136 @@
+//! `export` and `import`, and the option that names a registry's store.
+
+use std::{
+    fs,
+    io::{self, BufRead, BufReader, BufWriter},
+    path::{Path, PathBuf},
+};
+
+use agent_descriptor_checker::json::BYTE_ORDER_MARK;
+use agent_descriptor_registry::{Store, StoreError};
+use anyhow::{Context as _, ensure};
+use tokio::runtime::Runtime;
+
+use crate::{
+    context::{OutputArgs, cannot_read, is_stdin, open},
+    outcome::{Outcome, Status},
+    output, text_file,
+};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct StoreArgs {
+    /// An SQLite file, or a postgres:// URL whose password may be in `PGPASSWORD`
+    #[arg(long, value_name = "PATH|URL", default_value = "registry.db")]
+    pub(super) store: String,
+}
+
+impl StoreArgs {
+    /// Whether `path` is the SQLite file, or one of those that SQLite keeps beside it.
+    fn owns(&self, path: &Path) -> bool {
+        let mut own = ["", "-wal", "-shm"]
+            .into_iter()
+            .filter_map(|suffix| fs::canonicalize(format!("{}{suffix}", self.store)).ok());
+        fs::canonicalize(path).is_ok_and(|path| own.any(|own| own == path))
+    }
+
+    /// A URL is never shown, since it may hold a password.
+    pub(super) fn describe(&self, error: StoreError) -> anyhow::Error {
+        let name = if self.store.contains("://") || self.store.contains('=') {
+            "that was given"
+        } else {
+            &self.store
+        };
+        anyhow::Error::new(error).context(format!("cannot open the store {name}"))
+    }
+}
+
+pub(super) fn runtime() -> anyhow::Result<Runtime> {
+    Runtime::new().context("cannot start the runtime")
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Export {
+    #[command(flatten)]
+    store: StoreArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Export {
+    pub(crate) fn run(self) -> Outcome {
+        let runtime = runtime()?;
+        let store = runtime
+            .block_on(Store::open_existing(&self.store.store))
+            .map_err(|error| self.store.describe(error))?;
+        let export = |out: &mut dyn io::Write| runtime.block_on(store.export(BufWriter::new(out)));
+        let entries = match self.output.output.as_deref().filter(|path| !is_stdin(path)) {
+            Some(path) if self.store.owns(path) => {
+                return Err(
+                    anyhow::anyhow!("{} is part of the store itself", path.display()).into()
+                );
+            }
+            Some(path) => output::replace_file_with(path, |file| Ok(export(file)?))?,
+            None => match export(&mut io::stdout().lock()) {
+                Err(StoreError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                    return Ok(Status::Fine);
+                }
+                exported => exported.context("cannot export")?,
+            },
+        };
+        output::remark(&format!(
+            "Exported {}",
+            crate::render::count(entries.try_into().unwrap_or(usize::MAX), "version")
+        ));
+        Ok(Status::Fine)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Import {
+    /// An export. The store must be empty, or hold the start of the same export
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+impl Import {
+    pub(crate) fn run(self) -> Outcome {
+        let (runtime, mut input) = (runtime()?, BufReader::new(open(&self.file)?));
+        let refuse = |reason: &dyn std::fmt::Display| {
+            output::remark(&format!("error: cannot import {}: {reason}", self.file.display()));
+            Ok(Status::Refused)
+        };
+        // Looked at first, so that the wrong file leaves no empty store behind.
+        if let Err(reason) =
+            starts_like_an_export(input.fill_buf().with_context(|| cannot_read(&self.file))?)
+        {
+            return refuse(&reason);
+        }
+        let store = runtime
+            .block_on(Store::open(&self.store.store))
+            .map_err(|error| self.store.describe(error))?;
+        match runtime.block_on(store.import(input)) {
+            Err(error @ StoreError::Import { .. }) => refuse(&error),
+            imported => {
+                let entries = imported.context("cannot import")?;
+                output::remark(&format!(
+                    "Imported {}",
+                    crate::render::count(entries.try_into().unwrap_or(usize::MAX), "new version")
+                ));
+                Ok(Status::Fine)
+            }
+        }
+    }
+}
+
+fn starts_like_an_export(start: &[u8]) -> anyhow::Result<()> {
+    ensure!(!start.is_empty(), "it is empty");
+    text_file::refuse_spoiled(start)?;
+    let start = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start);
+    ensure!(
+        start.starts_with(b"{"),
+        "line 1: a comment or other text stands where an export's header belongs"
+    );
+    Ok(())
+}
