@@ -12,7 +12,7 @@ type Shape = fn(usize, &str) -> Value;
 
 const SHAPES: [(&str, Shape); 4] = [
     ("offerings", |count, word| {
-        let offering = |id| json!({"id": format!("o{id}"), "name": word, "does": word, "inputs": [{"name": word, "kind": "text"}], "outputs": []});
+        let offering = |id| json!({"id": format!("o{id}"), "name": "A", "does": word, "inputs": [{"name": word, "kind": "text"}], "outputs": []});
         json!({"offerings": (0..count).map(offering).collect::<Value>()})
     }),
     ("settings", |count, word| {
@@ -36,8 +36,9 @@ pub(super) fn run() -> anyhow::Result<()> {
         command
     };
     for (name, shape) in SHAPES {
-        let folders = [scratch.join("small"), scratch.join("large")];
-        for (folder, count) in folders.iter().zip([1500, 15_000]) {
+        let folders = ["start", "small", "large"].map(|size| scratch.join(size));
+        // The largest stays under the cap on findings, past which they cost less.
+        for (folder, count) in folders.iter().zip([1, 1500, 15_000]) {
             fs::create_dir_all(folder)?;
             fs::write(folder.join("deployment.json"), DEPLOYMENT)?;
             for version in ["1", "2"] {
@@ -58,13 +59,14 @@ pub(super) fn run() -> anyhow::Result<()> {
         for (arguments, status) in
             [("check 2.json", 0), ("diff 1.json 2.json", 0), ("drift 2.json card.json", 1)]
         {
-            let [small, large] = alternate(5, |size| {
+            let [start, small, large] = alternate(15, |size| {
                 timed(ours(&folders[size], arguments).arg("--format=json"), status)
             })?;
             ratios.push(format!(
-                "{} {:.1}",
+                "{} {:.1} ({:.1} without start-up)",
                 arguments.split(' ').next().unwrap_or_default(),
-                large / small
+                large / small,
+                (large - start) / (small - start)
             ));
         }
         println!("  {name}: {}", ratios.join(", "));
