@@ -70,12 +70,19 @@ pub(crate) fn recall_unreadable(
     pointer: &str,
     findings: &mut Findings<'_>,
 ) {
-    let unreadable = descriptor
-        .report()
-        .findings
-        .iter()
-        .filter(|finding| finding.rule.name == "member-unreadable");
-    for finding in unreadable.filter(|finding| finding.place.pointer.as_str().starts_with(pointer))
+    recall("member-unreadable", descriptor, pointer, findings);
+}
+
+/// Repeats the check's findings of one rule under `pointer`.
+pub(crate) fn recall(
+    rule: &str,
+    descriptor: &Conforming,
+    pointer: &str,
+    findings: &mut Findings<'_>,
+) {
+    let of_the_rule =
+        descriptor.report().findings.iter().filter(|finding| finding.rule.name == rule);
+    for finding in of_the_rule.filter(|finding| finding.place.pointer.as_str().starts_with(pointer))
     {
         findings
             .report(finding.rule, finding.place.span, &finding.message)

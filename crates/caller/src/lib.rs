@@ -4,6 +4,7 @@ mod advice;
 mod config;
 mod decision;
 mod diff;
+mod file_type;
 mod meets;
 mod preflight;
 mod quote;

@@ -13,7 +13,8 @@ use url::Url;
 
 use crate::{
     Advice, Decision,
-    decision::{decide, find_offering, recall_unreadable},
+    decision::{decide, find_offering, recall, recall_unreadable},
+    file_type::{is_of_type, takes_file},
 };
 
 declare_rules! {
@@ -92,6 +93,7 @@ pub fn preflight(
         let (at, offering) = find_offering(descriptor.descriptor(), offering, findings)?;
         check_request(offering, &at, inputs, findings);
         recall_unreadable(descriptor, "/sealing", findings);
+        recall("member-misspelt", descriptor, &format!("{at}/"), findings);
         if offering.needs.lost_any() {
             findings.report_as(
                 Severity::Warning,
@@ -135,6 +137,7 @@ fn check_request(
             )),
             Some((index, input)) => {
                 check_payload(input, &format!("{list}/{index}"), payload, findings);
+                check_modes(offering, at, input, payload, findings);
             }
             None => {
                 let names = listed(offering.inputs.readable().map(|input| &input.name));
@@ -181,6 +184,28 @@ fn check_request(
             listed(members.iter().map(|(_, name)| name))
         );
         findings.report(&INPUT_MISSING, &format!("{list}/{}", members[0].0), message);
+    }
+}
+
+/// A `document` is any file, but the offering's own modes may name fewer types.
+fn check_modes(
+    offering: &Offering,
+    at: &str,
+    input: &Input,
+    payload: &Payload,
+    findings: &mut Findings<'_>,
+) {
+    if let (Kind::Document, Payload::File { media_type: Some(file), .. }) = (&input.kind, payload)
+        && offering.input_modes.readable().next().is_some()
+        && !offering.input_modes.readable().any(|mode| is_of_type(file, mode))
+    {
+        let message = format!(
+            "{} is `{file}`, which is not among the offering's input modes",
+            quoted(&input.name)
+        );
+        findings
+            .report_as(Severity::Warning, &FIT_UNKNOWN, &format!("{at}/input_modes"), message)
+            .help(format_args!("they are: {}", listed(offering.input_modes.readable())));
     }
 }
 
@@ -283,24 +308,12 @@ fn kind_fault(input: &Input, payload: &Payload) -> Option<(String, String)> {
             &format!("the file is `{media_type}`"),
             "send a file of that type; if it is one, say so with `--media-type NAME=TYPE`",
         ),
+        (Payload::File { .. }, Kind::File(wanted)) if *wanted == MediaType::octet_stream() => None,
         (Payload::File { .. }, Kind::File(_)) => {
             fault("the file's type is unknown", "state it with `--media-type NAME=TYPE`")
         }
         (Payload::File { .. }, _) => {
             fault("a file was given", "give the value inline: `NAME=VALUE`")
         }
-    }
-}
-
-/// A text file can supply a text. A `.json` file may be of any `+json` type, which its name cannot say.
-fn takes_file(kind: &Kind, file: &MediaType) -> bool {
-    match kind {
-        Kind::Text => file.essence().starts_with("text/"),
-        Kind::File(wanted)
-            if wanted.essence().ends_with("+json") && file.essence() == "application/json" =>
-        {
-            true
-        }
-        _ => kind.accepts_file(file),
     }
 }

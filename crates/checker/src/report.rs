@@ -90,6 +90,7 @@ impl From<Vec<Finding>> for Report {
     }
 }
 
+#[doc(hidden)]
 impl From<Box<Finding>> for Report {
     fn from(finding: Box<Finding>) -> Self {
         vec![*finding].into()

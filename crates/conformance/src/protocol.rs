@@ -30,6 +30,7 @@ impl Case {
 }
 
 /// The number of the request that a harness's line answers, unless the line is garbage.
+#[doc(hidden)]
 pub fn answered_number(line: &str) -> Option<usize> {
     serde_json::from_str::<Value>(line).ok()?.get("id")?.as_u64()?.try_into().ok()
 }

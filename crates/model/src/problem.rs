@@ -63,6 +63,11 @@ pub enum Fault {
         /// The word most like the one given.
         nearest: Option<&'static str>,
     },
+    /// A media type's first half is not one that IANA registers. It is kept.
+    UnregisteredType {
+        /// The registered type most like the one given.
+        nearest: Option<&'static str>,
+    },
     /// The text is not a kind, or not a media type.
     Kind(KindError),
     /// The value has the right type and the wrong form.
@@ -85,6 +90,9 @@ pub enum Fault {
 impl Fault {
     /// Whether something that the author wrote is lost because of it.
     pub(crate) fn loses_a_value(&self) -> bool {
-        !matches!(self, Self::Unfamiliar { .. } | Self::Misspelt { .. })
+        !matches!(
+            self,
+            Self::Unfamiliar { .. } | Self::UnregisteredType { .. } | Self::Misspelt { .. }
+        )
     }
 }

@@ -1,13 +1,14 @@
 //! Readers for the types that the model borrows from elsewhere.
 
-use std::num::NonZeroU64;
+use std::{num::NonZeroU64, str::FromStr};
 
 use agent_descriptor_json::{Digest, Node, Pointer};
-use agent_descriptor_kinds::{Kind, MediaType};
+use agent_descriptor_kinds::{Kind, KindError, MediaType};
 
 use crate::{
     Fault,
     reader::{Read, Reader},
+    spelling,
 };
 
 impl Read for String {
@@ -42,19 +43,33 @@ impl Read for NonZeroU64 {
 
 impl Read for Kind {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
-        reader
-            .text(node)?
-            .parse()
-            .map_or_else(|error| reader.refuse(node, Fault::Kind(error)), Some)
+        let kind = read_parsed(node, reader)?;
+        if let Self::File(media_type) = &kind {
+            note_unregistered(media_type, node, reader);
+        }
+        Some(kind)
     }
 }
 
 impl Read for MediaType {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
-        reader
-            .text(node)?
-            .parse()
-            .map_or_else(|error| reader.refuse(node, Fault::Kind(error)), Some)
+        read_parsed(node, reader).inspect(|media_type| note_unregistered(media_type, node, reader))
+    }
+}
+
+fn read_parsed<T: FromStr<Err = KindError>>(node: &Node<'_>, reader: &mut Reader) -> Option<T> {
+    reader.text(node)?.parse().map_or_else(|error| reader.refuse(node, Fault::Kind(error)), Some)
+}
+
+fn note_unregistered(media_type: &MediaType, node: &Node<'_>, reader: &mut Reader) {
+    #[rustfmt::skip]
+    const REGISTERED: [&str; 11] = [
+        "application", "text", "image", "audio", "video", "example", "font", "haptics", "message", "model", "multipart",
+    ];
+    let top = media_type.as_str().split('/').next().unwrap_or_default();
+    if !REGISTERED.contains(&top) && !top.starts_with("x-") {
+        let nearest = spelling::nearest(top, REGISTERED);
+        reader.report(node.span(), Fault::UnregisteredType { nearest });
     }
 }
 

@@ -58,6 +58,7 @@ declare_rules! {
 }
 
 /// Whether a refusal says only that the agent can have no such projection.
+#[doc(hidden)]
 pub fn is_impossible(refusal: &Report) -> bool {
     let mut errors = refusal.findings.iter().filter(|finding| finding.is_error());
     let is_impossible = |finding: &Finding| *finding.rule == IMPOSSIBLE;

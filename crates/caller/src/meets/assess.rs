@@ -1,7 +1,13 @@
 //! Each requirement against its declaration. Taking a statement away can only make a result worse.
 
-use agent_descriptor_checker::{__private::listed, Conforming, SignatureState, kinds::Kind};
-use agent_descriptor_model::{DataUse, Descriptor, List, Offering, Stated, Timestamp};
+use agent_descriptor_checker::{
+    __private::listed,
+    Conforming, SignatureState,
+    kinds::{Kind, MediaType},
+};
+use agent_descriptor_model::{
+    DataUse, Descriptor, List, ModeSource, Modes, Offering, Stated, Timestamp,
+};
 
 use super::{Requirement, Verdict, requirements::Required};
 
@@ -60,6 +66,17 @@ fn some<T>(
     match list.readable().find(|entry| passes(entry)) {
         Some(entry) => Some((true, listed([name(entry)]))),
         None => list.complete().map(|list| (false, listed(list.readable().map(name)))),
+    }
+}
+
+/// What declared modes say of a media type. They say nothing of a value kind.
+fn by_modes(kind: &Kind, modes: Option<Modes>) -> Option<Evidence> {
+    let Kind::File(wanted) = kind else { return None };
+    let modes = modes.filter(|modes| modes.source != ModeSource::Kinds)?;
+    match modes.types.iter().find(|mode| mode.essence() == wanted.essence()) {
+        Some(mode) => Some(Some((true, listed([mode])))),
+        None if modes.types.contains(&MediaType::octet_stream()) => None,
+        None => Some(modes.complete.then(|| (false, listed(&modes.types)))),
     }
 }
 
@@ -207,7 +224,14 @@ fn of_offerings(descriptor: &Descriptor, required: &Required, results: &mut Resu
     let mut tests = Vec::<(String, OfferingTest<'_>)>::new();
     for kind in required.accepts.readable() {
         let test = |offering: &Offering| {
-            some(&offering.inputs, |input| input.kind.as_str(), |input| input.kind.accepts(kind))
+            let by_kind = some(
+                &offering.inputs,
+                |input| input.kind.as_str(),
+                |input| input.kind.accepts(kind),
+            );
+            let is_named = offering.inputs.readable().any(|input| input.kind.mode() == kind.mode());
+            by_modes(kind, descriptor.input_modes(offering).filter(|_| !is_named))
+                .unwrap_or(by_kind)
         };
         tests.push((format!("accepts.{kind}"), Box::new(test)));
     }
@@ -217,7 +241,10 @@ fn of_offerings(descriptor: &Descriptor, required: &Required, results: &mut Resu
         tests.push((
             format!("produces.{kind}"),
             Box::new(move |offering| {
-                some(&offering.outputs, |output| output.kind.as_str(), is_delivered)
+                let by_kind = some(&offering.outputs, |output| output.kind.as_str(), is_delivered);
+                let is_named = offering.outputs.readable().any(is_delivered);
+                by_modes(kind, descriptor.output_modes(offering).filter(|_| !is_named))
+                    .unwrap_or(by_kind)
             }),
         ));
     }

@@ -74,6 +74,15 @@ declare_rules! {
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "scan", "kind": "application/pdf"}]}]`
     KIND_INVALID("kind-invalid", Error, "6.3") => "use a media type for a file, or `text`, `identifier`, `url` or `document`";
 
+    /// A media type's first half is not one that IANA registers.
+    ///
+    /// It is well formed, so it is kept, but no file will be of that type.
+    ///
+    /// Example: `"default_input_modes": ["aplication/pdf"]`
+    ///
+    /// Use instead: `"default_input_modes": ["application/pdf"]`
+    pub(crate) MEDIA_TYPE_UNREGISTERED("media-type-unregistered", Warning, "6.3") => "start it with `application`, `text`, `image`, `audio`, `video` or another registered type";
+
     /// A setting lacks its `name`, `kind` or `default`, or a named run config its `name` or `settings`.
     ///
     /// Without them no layer's value can be resolved.
@@ -134,6 +143,7 @@ fn rule_for(problem: &Problem, root: &Node<'_>) -> &'static Rule {
     let (record, member) = match problem.fault {
         Fault::Misspelt { .. } => return &MEMBER_MISSPELT,
         Fault::Unfamiliar { .. } => return &VIA_UNKNOWN,
+        Fault::UnregisteredType { .. } => return &MEDIA_TYPE_UNREGISTERED,
         _ if problem.drops.is_some() => return &DECLARATION_DROPPED,
         Fault::NotARecord { record, .. } => (record, ""),
         _ => (problem.record, problem.member),
@@ -173,7 +183,11 @@ pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Find
     let (message, help) = match &problem.fault {
         Fault::Missing if member == "format" => (
             "the document has no `format`".into(),
-            Some("add `\"format\": \"agent-descriptor-v1\"`".into()),
+            Some(if is_like_a_card(findings.root()) {
+                "this looks like an A2A card; try `check --as card`, or `init --from-card`".into()
+            } else {
+                "add `\"format\": \"agent-descriptor-v1\"`".into()
+            }),
         ),
         Fault::Missing => (
             format!("the {record} has no `{member}`"),
@@ -191,12 +205,16 @@ pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Find
             format!("{} is not a known value of `{member}`", value()),
             Some(choose(words, *nearest)),
         ),
+        Fault::UnregisteredType { nearest } => (
+            format!("{} does not start with a registered type", value()),
+            nearest.map(|nearest| format!("did you mean `{nearest}/`?")),
+        ),
         Fault::Kind(error) => (
             format!("{} is not valid in `{member}`: {error}", value()),
             error.suggestion().map(|kind| format!("use `{kind}`")),
         ),
         Fault::Invalid { expected } if member.is_empty() => {
-            ("the document is not valid".into(), Some(format!("expected {expected}")))
+            (format!("the document must have {expected}"), None)
         }
         Fault::Invalid { expected } => (
             format!("{} is not valid in `{member}`", value()),
@@ -221,4 +239,9 @@ pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Find
     if let Some(help) = help {
         reported.help(help);
     }
+}
+
+/// A card is often named `agent.json` too.
+fn is_like_a_card(root: &Node<'_>) -> bool {
+    ["name", "capabilities", "skills"].iter().all(|member| root.get(member).is_some())
 }

@@ -51,6 +51,7 @@ pub fn read_foreign_format<T: Read>(rule: &'static Rule, findings: &mut Findings
     for problem in &reading.problems {
         let rule = match problem.fault {
             Fault::Misspelt { .. } => &members::MEMBER_MISSPELT,
+            Fault::UnregisteredType { .. } => &members::MEDIA_TYPE_UNREGISTERED,
             _ if problem.drops.is_some() => &members::DECLARATION_DROPPED,
             _ => rule,
         };

@@ -127,3 +127,27 @@ fn each_projection_has_a_command() {
         .says("guessed from modes");
     sandbox.ok("check again.json --deny-warnings");
 }
+
+#[test]
+fn a_near_miss_on_the_command_line_works_or_says_what_to_type() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("build clause-reviewer.json --deployment deployment.json --out site")
+        .exits(1)
+        .says("--key");
+    sandbox.ok("keygen -o agent.key");
+    sandbox.ok("sign clause-reviewer.json --key agent.key -o signed.json");
+    sandbox.ok("project a2a signed.json --deployment deployment.json -o card.json");
+    sandbox.run("check card.json").exits(1).says("--as card");
+    assert_eq!(
+        sandbox.ok("project sow signed.json --member /does /offerings/0"),
+        sandbox.ok("project sow --member /does --member /offerings/0 signed.json")
+    );
+}
+
+#[test]
+fn unreadable_revisions_are_not_shown_as_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.replace("clause-reviewer.json", r#""revisions": {"#, r#""revisions": 2, "x": {"#);
+    sandbox.run("show clause-reviewer.json").says("Revisions       not stated");
+}

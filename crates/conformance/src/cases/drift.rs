@@ -44,6 +44,7 @@ fn cards() -> Vec<Case> {
         case("card-skill-sentence", plain().set("/skills/0/description", "Burns one.")).error("drift", "/skills/0/description"),
         case("card-lacks-a-skill", plain().set("/skills", json!([]))).error("drift", "/skills"),
         case("card-has-another-skill", plain().set("/skills", json!([plain()["skills"][0], {"id": "burn"}]))).error("drift", "/skills/1"),
+        case("card-repeats-a-skill", plain().set("/skills", json!([plain()["skills"][0], plain()["skills"][0]]))).error("drift", "/skills/1"),
         case("card-lacks-a-declared-mode", modes(json!(["text/plain"]))).error("drift", "/skills/0/inputModes"),
         case("card-adds-a-mode", modes(json!(["application/pdf", "image/png"]))).error("drift", "/skills/0/inputModes"),
         case("card-adds-json-and-text", modes(json!(["application/json", "text/plain", "application/pdf"]))).ok().interpretation(),
@@ -82,6 +83,8 @@ fn others() -> Vec<Case> {
         case("reference-agrees", reference("/offerings/0")).keeps(&["drift-not-compared"]).extension(),
         case("reference-does-not-resolve", reference("/limits")).error("sow-member-unresolved", "/members/0").extension(),
         case("proposal-edited-after-signing", carried.clone().and(json!({"signatures": provider_signature(&carried), "price": 1}))).error("projection-signature-invalid", "/signatures/0").extension(),
+        against("agentdoc-handle", signed(json!({})), agentdoc.clone().set("/subject/handle", "another").without("/sections/identity/does")).error("drift", "/subject/handle"),
+        against("agentdoc-signer", signed(json!({})), agentdoc.clone().set("/sections/identity/signed_by", OTHER_KEY.public).without("/sections/identity/does")).error("drift", "/sections/identity/signed_by"),
         against("agentdoc-does", signed(json!({})), agentdoc).error("drift", "/sections/identity/does"),
         case("not-a-projection", json!({"hello": "world"})).error("projection-unrecognised", ""),
     ]

@@ -66,6 +66,8 @@ fn offerings() -> Vec<Case> {
         check("group-member", &ONE_OF, draft(input(json!({"one_of": "source", "required": false})))).keeps(&["one-of-required"]),
         check("required-group-member", &ONE_OF, draft(input(json!({"one_of": "source", "required": true})))).error("one-of-required", "/offerings/0/inputs/0/required"),
         check("via-as-one-word", &INPUTS, draft(input(json!({"external": true, "via": "api_token"})))).keeps(&["via-unknown"]).interpretation(),
+        check("media-type-of-no-registered-type", &KINDS, draft(input(json!({"kind": "aplication/pdf"})))).warning("media-type-unregistered", "/offerings/0/inputs/0/kind").interpretation(),
+        check("media-type-of-a-rare-type", &KINDS, draft(input(json!({"kind": "model/stl"})))).keeps(&["media-type-unregistered"]),
         check("via-unknown", &INPUTS, draft(input(json!({"via": ["link", "pigeon"]})))).warning("via-unknown", "/offerings/0/inputs/0/via/1").interpretation(),
         check("run-context", &INPUTS, context("run-context")).keeps(&["run-context-name"]),
         check("run-context-under-another-name", &INPUTS, context("context")).warning("run-context-name", "/offerings/0/inputs/0/name").interpretation(),

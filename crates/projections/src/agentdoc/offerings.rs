@@ -66,7 +66,13 @@ pub(super) fn group(descriptor: &Descriptor, offering: &Offering) -> Group {
         Row::of(
             "Revisions",
             offering.revisions.get().map_or_else(
-                || vec![Entry::new("not offered")],
+                || {
+                    vec![Entry::new(if offering.revisions.is_absent() {
+                        "not offered"
+                    } else {
+                        NOT_STATED
+                    })]
+                },
                 |revisions| priced(offering, revisions),
             ),
         ),

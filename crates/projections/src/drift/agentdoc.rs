@@ -1,6 +1,7 @@
 use agent_descriptor_checker::{
     __private::quoted,
     Severity, SignatureState,
+    json::Node,
     signing::{PublicKey, entries, verify},
 };
 
@@ -19,6 +20,19 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
 
     let sections = root.get("sections").unwrap_or(root);
     let section = |name| sections.get(name).unwrap_or(sections);
+    if let Some(subject) = descriptor.subject.get() {
+        let handle = subject.handle.text().map(Node::from);
+        comparison.member(
+            Severity::Warning,
+            root.get("subject").unwrap_or(root),
+            "handle",
+            "/subject/handle",
+            handle.as_ref(),
+        );
+    }
+    if section("identity").text("signed_by").is_some() {
+        comparison.subject(section("identity"), "signed_by");
+    }
     for fact in facts(descriptor).into_iter().filter(|fact| fact.member != "offerings") {
         match (fact.origin, &fact.value) {
             // Another source may supply what the Descriptor leaves unsaid.

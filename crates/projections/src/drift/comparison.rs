@@ -169,10 +169,18 @@ impl<'c, 'f> Comparison<'c, 'f> {
         for entry in parent.items(list) {
             let id = entry.text("id").unwrap_or_default();
             match ids(id).into_iter().find_map(|id| by_id.get(id)) {
-                Some(&(index, offering)) => {
-                    paired.insert(index);
+                Some(&(index, offering)) if paired.insert(index) => {
                     pairs.push(Pair { index, offering, entry });
                 }
+                Some((index, _)) => self.disagree(
+                    Severity::Error,
+                    entry,
+                    &format!("/offerings/{index}"),
+                    format_args!(
+                        "{} is offered again here, and once in the Descriptor",
+                        quoted(id)
+                    ),
+                ),
                 None => self.disagree(
                     Severity::Error,
                     entry,

@@ -1,0 +1,40 @@
+//! Whether a file is of the type that an input asks for.
+
+use agent_descriptor_checker::kinds::{Kind, MediaType};
+
+/// A text file can supply a text. A `.json` file may be of any `+json` type, which its name cannot say.
+pub(crate) fn takes_file(kind: &Kind, file: &MediaType) -> bool {
+    match kind {
+        Kind::Text => file.essence().starts_with("text/"),
+        Kind::File(wanted) => is_of_type(file, wanted),
+        _ => kind.accepts_file(file),
+    }
+}
+
+pub(crate) fn is_of_type(file: &MediaType, wanted: &MediaType) -> bool {
+    usual_name(wanted) == usual_name(file)
+        || *wanted == MediaType::octet_stream()
+        || wanted.essence().ends_with("+json") && file.essence() == "application/json"
+}
+
+/// Some formats go by several names.
+fn usual_name(media_type: &MediaType) -> &str {
+    match media_type.essence() {
+        "application/javascript" => "text/javascript",
+        "application/jsonl" | "application/jsonlines" | "application/ndjson" => {
+            "application/x-ndjson"
+        }
+        "application/x-gzip" => "application/gzip",
+        "application/x-parquet" => "application/vnd.apache.parquet",
+        "application/x-yaml" | "text/x-yaml" | "text/yaml" => "application/yaml",
+        "application/x-zip-compressed" => "application/zip",
+        "audio/mp3" => "audio/mpeg",
+        "audio/wave" | "audio/x-wav" => "audio/wav",
+        "audio/x-m4a" => "audio/mp4",
+        "image/jpg" => "image/jpeg",
+        "text/x-markdown" => "text/markdown",
+        "text/x-patch" => "text/x-diff",
+        "text/xml" => "application/xml",
+        usual => usual,
+    }
+}
