@@ -12,6 +12,7 @@ pub enum Error {
     Refused(#[from] Report),
     /// The policy forbids the address, so nothing was sent to it.
     #[error("will not reach {url} without `--allow-private`: {reason}")]
+    #[non_exhaustive]
     NotPermitted {
         /// The address.
         url: String,
@@ -20,6 +21,7 @@ pub enum Error {
     },
     /// The server answered with a status that is of no use.
     #[error("{url} answered {status}{detail}")]
+    #[non_exhaustive]
     Status {
         /// The address.
         url: String,
@@ -30,6 +32,7 @@ pub enum Error {
     },
     /// No whole answer came.
     #[error("cannot read {url}: {reason}")]
+    #[non_exhaustive]
     Unreachable {
         /// The address.
         url: String,

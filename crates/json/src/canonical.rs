@@ -16,6 +16,7 @@ impl Node<'_> {
 impl<'a> Object<'a> {
     /// Appends the RFC 8785 form of this object as it would be without one member. Signatures and
     /// digests that live inside the object they cover are computed over this.
+    #[doc(hidden)]
     pub fn write_canonical_without(&self, name: &str, out: &mut String) {
         // The canonical form is rarely longer than the source.
         if let (Some(first), Some(last)) = (self.members.first(), self.members.last()) {

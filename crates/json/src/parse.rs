@@ -11,6 +11,7 @@ pub const DEFAULT_MAX_BYTES: usize = 1 << 20;
 pub const MAX_DEPTH: usize = 64;
 
 /// The UTF-8 byte-order mark. The parser skips one, and spans still count it.
+#[doc(hidden)]
 pub const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// Parses one JSON value of at most [`DEFAULT_MAX_BYTES`].

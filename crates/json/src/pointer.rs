@@ -93,6 +93,7 @@ impl Node<'_> {
 
     /// The steps of the pointer to the innermost value at a byte offset of the source that this tree
     /// was parsed from. A member's name counts as part of the member.
+    #[doc(hidden)]
     pub fn steps_to(&self, offset: usize) -> impl Iterator<Item = Cow<'_, str>> {
         let mut node = self;
         std::iter::from_fn(move || match &node.value {
@@ -115,7 +116,7 @@ impl Node<'_> {
         })
     }
 
-    /// The pointer made of [`Self::steps_to`].
+    /// The pointer to the innermost value or member that holds the byte at `offset`.
     pub fn pointer_at(&self, offset: usize) -> Pointer {
         self.steps_to(offset).fold(Pointer::root(), Pointer::child)
     }

@@ -11,6 +11,7 @@ pub struct Span {
 
 impl Span {
     /// The bytes from `start` up to `end`. The parser takes no source beyond `u32::MAX` bytes.
+    #[doc(hidden)]
     pub fn new(start: usize, end: usize) -> Self {
         let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
         Self { start: narrow(start), end: narrow(end) }
@@ -52,6 +53,7 @@ impl Position {
 
     /// The position at the end of `range`, given that this is the position at its start.
     #[must_use]
+    #[doc(hidden)]
     pub fn advanced(mut self, source: &[u8], range: Range<usize>) -> Self {
         for (index, byte) in source.iter().enumerate().take(range.end).skip(range.start) {
             match byte {

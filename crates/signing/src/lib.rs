@@ -15,3 +15,4 @@ pub use tagged::{
     signed_bytes, verify,
 };
 pub use write_proof::write_proof_bytes;
+pub use zeroize::Zeroizing;
