@@ -1,6 +1,7 @@
 //! Addresses that cannot be mistaken for prose.
 
 use std::{
+    cell::LazyCell,
     net::{Ipv4Addr, Ipv6Addr},
     ops::Range,
 };
@@ -187,7 +188,7 @@ fn host_and_port(word: Word<'_>) -> Option<Range<usize>> {
 }
 
 fn ipv4(word: Word<'_>) -> Option<Range<usize>> {
-    let text = word.as_str();
+    let (text, noun) = (word.as_str(), LazyCell::new(|| introduction(word)));
     runs(text, |byte| byte.is_ascii_digit() || byte == b'.').find_map(|(start, run)| {
         let number = run.trim_end_matches('.');
         let address = number.parse::<Ipv4Addr>().ok()?;
@@ -203,7 +204,7 @@ fn ipv4(word: Word<'_>) -> Option<Range<usize>> {
         // `tool-1.2.3.4` and `Browser/120.0.0.0` are versions.
         let is_numbering = before.ends_with(['-', '/', '_', '§'])
             || counts_like_a_version(address) && before.ends_with(|last: char| !last.is_ascii())
-            || introduction(word).is_some_and(|noun| {
+            || noun.is_some_and(|noun| {
                 is_numbered(noun)
                     || counts_like_a_version(address)
                         && !after.starts_with([':', '/'])

@@ -198,6 +198,7 @@ fn ends_with_label(text: &str, label: &str) -> bool {
 }
 
 fn names_a_user(word: &str) -> bool {
+    let word = word.trim_start_matches(['(', '*']);
     ["login", "user"]
         .iter()
         .any(|label| word.get(..label.len()).is_some_and(|start| start.eq_ignore_ascii_case(label)))

@@ -68,7 +68,9 @@ fn is_a_namespace(name: &str, second: &str, suffix: &str) -> bool {
 
 /// Whether a value that should be a place is one, however short: `example.com`, `example.com/a2a`.
 pub(crate) fn starts_with_a_host(text: &str) -> bool {
-    let name = text.trim().trim_start_matches('/').split(['/', ':']).next().unwrap_or_default();
+    let rest = text.trim_start().trim_start_matches('/');
+    let name =
+        rest.split(['/', ':', ',']).next().unwrap_or_default().trim_end().trim_end_matches('.');
     is_host(name) && !is_source_file(name) && !is_picture(name)
 }
 
@@ -99,7 +101,7 @@ pub(super) fn find(word: Word<'_>) -> Option<Hit> {
             None => Some(word.hit(start..start + name.len(), Class::Host, "a host name")),
             // "ASP.NET/C#" and "fly.io/render.com" are choices between two names.
             Some(path) if is_a_site => (!name.contains(char::is_uppercase)
-                && !starts_with_a_host(path.trim_end_matches(['.', ','])))
+                && !starts_with_a_host(path))
             .then(|| word.hit(rest_of(text, start), Class::Host, "an endpoint")),
             Some(_) => Some(word.hit(rest_of(text, start), Class::Address, "an endpoint")),
         }
