@@ -12,9 +12,20 @@ pub(crate) fn takes_file(kind: &Kind, file: &MediaType) -> bool {
 }
 
 pub(crate) fn is_of_type(file: &MediaType, wanted: &MediaType) -> bool {
-    usual_name(wanted) == usual_name(file)
-        || *wanted == MediaType::octet_stream()
+    includes(wanted, file)
         || wanted.essence().ends_with("+json") && file.essence() == "application/json"
+}
+
+/// Whether everything of kind `narrow` is also of kind `wide`, under whichever name.
+pub(crate) fn covers(wide: &Kind, narrow: &Kind) -> bool {
+    match (wide, narrow) {
+        (Kind::File(wide), Kind::File(narrow)) => includes(wide, narrow),
+        _ => wide.accepts(narrow),
+    }
+}
+
+fn includes(wide: &MediaType, narrow: &MediaType) -> bool {
+    usual_name(wide) == usual_name(narrow) || *wide == MediaType::octet_stream()
 }
 
 /// Some formats go by several names.

@@ -5,11 +5,10 @@ use agent_descriptor_checker::{
     Conforming, SignatureState,
     kinds::{Kind, MediaType},
 };
-use agent_descriptor_model::{
-    DataUse, Descriptor, List, ModeSource, Modes, Offering, Stated, Timestamp,
-};
+use agent_descriptor_model::{DataUse, Descriptor, List, Offering, Stated, Timestamp};
 
 use super::{Requirement, Verdict, requirements::Required};
+use crate::file_type::covers;
 
 /// Whether a declaration passes, and the declaration in words. `None` is silence.
 type Evidence = Option<(bool, String)>;
@@ -69,15 +68,15 @@ fn some<T>(
     }
 }
 
-/// What declared modes say of a media type. They say nothing of a value kind.
-fn by_modes(kind: &Kind, modes: Option<Modes>) -> Option<Evidence> {
-    let Kind::File(wanted) = kind else { return None };
-    let modes = modes.filter(|modes| modes.source != ModeSource::Kinds)?;
-    match modes.types.iter().find(|mode| mode.essence() == wanted.essence()) {
-        Some(mode) => Some(Some((true, listed([mode])))),
-        None if modes.types.contains(&MediaType::octet_stream()) => None,
-        None => Some(modes.complete.then(|| (false, listed(&modes.types)))),
-    }
+/// An offering's own modes may name a type that none of its kinds does. They only ever add to the kinds,
+/// or else leaving them out would improve a result.
+fn or_a_mode(
+    by_kind: Evidence,
+    modes: &Stated<List<MediaType>>,
+    passes: impl Fn(&Kind) -> bool,
+) -> Evidence {
+    let by_mode = modes.readable().find(|mode| passes(&Kind::from((*mode).clone())));
+    by_mode.map(|mode| (true, listed([mode]))).or(by_kind)
 }
 
 pub(super) fn all(
@@ -223,30 +222,25 @@ fn of_offerings(descriptor: &Descriptor, required: &Required, results: &mut Resu
     }
     let mut tests = Vec::<(String, OfferingTest<'_>)>::new();
     for kind in required.accepts.readable() {
-        let test = |offering: &Offering| {
-            let by_kind = some(
-                &offering.inputs,
-                |input| input.kind.as_str(),
-                |input| input.kind.accepts(kind),
-            );
-            let is_named = offering.inputs.readable().any(|input| input.kind.mode() == kind.mode());
-            by_modes(kind, descriptor.input_modes(offering).filter(|_| !is_named))
-                .unwrap_or(by_kind)
+        let test = move |offering: &Offering| {
+            let takes = |declared: &Kind| covers(declared, kind);
+            let by_kind =
+                some(&offering.inputs, |input| input.kind.as_str(), |input| takes(&input.kind));
+            or_a_mode(by_kind, &offering.input_modes, takes)
         };
         tests.push((format!("accepts.{kind}"), Box::new(test)));
     }
     for kind in required.produces.readable() {
-        let is_delivered =
-            |output: &agent_descriptor_model::Output| Kind::accepts(kind, &output.kind);
-        tests.push((
-            format!("produces.{kind}"),
-            Box::new(move |offering| {
-                let by_kind = some(&offering.outputs, |output| output.kind.as_str(), is_delivered);
-                let is_named = offering.outputs.readable().any(is_delivered);
-                by_modes(kind, descriptor.output_modes(offering).filter(|_| !is_named))
-                    .unwrap_or(by_kind)
-            }),
-        ));
+        let test = move |offering: &Offering| {
+            let serves = |declared: &Kind| covers(kind, declared);
+            let by_kind = some(
+                &offering.outputs,
+                |output| output.kind.as_str(),
+                |output| serves(&output.kind),
+            );
+            or_a_mode(by_kind, &offering.output_modes, serves)
+        };
+        tests.push((format!("produces.{kind}"), Box::new(test)));
     }
     if let Some(least) = required.reporting.get() {
         let test = move |offering: &Offering| {

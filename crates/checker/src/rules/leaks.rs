@@ -132,10 +132,11 @@ fn hits(text: &str, context: Context) -> Vec<Hit> {
         if context.name == Name::Account && !is_blank() {
             return vec![whole(Class::Address, "an account identifier")];
         }
-        if matches!(context.name, Name::Address | Name::PerhapsAddress)
-            && scan::starts_with_a_host(text)
+        if (context.name == Name::Address
+            || context.name == Name::PerhapsAddress && !hits.is_empty())
+            && let Some(length) = scan::leading_host(text)
         {
-            return vec![whole(Class::Address, "an endpoint")];
+            return vec![Hit { range: 0..length, class: Class::Address, what: "an endpoint" }];
         }
         if matches!(context.position, Position::Region | Position::HostedIn)
             && scan::is_host(text.trim())

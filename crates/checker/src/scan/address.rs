@@ -203,12 +203,14 @@ fn ipv4(word: Word<'_>) -> Option<Range<usize>> {
         }
         // `tool-1.2.3.4` and `Browser/120.0.0.0` are versions.
         let is_numbering = before.ends_with(['-', '/', '_', '§'])
-            || counts_like_a_version(address) && before.ends_with(|last: char| !last.is_ascii())
-            || noun.is_some_and(|noun| {
+            || before.ends_with('第')
+            || noun.is_some_and(|(noun, is_direct)| {
                 is_numbered(noun)
-                    || counts_like_a_version(address)
+                    || is_direct
+                        && is_a_name(noun)
+                        && counts_like_a_version(address)
+                        && matches!(before, "" | "(")
                         && !after.starts_with([':', '/'])
-                        && !is_a_place(noun)
             });
         (!is_numbering || address.octets()[0] == 192 || address.is_loopback())
             .then(|| start..start + number.len())
@@ -226,37 +228,46 @@ fn counts_like_a_version(address: Ipv4Addr) -> bool {
     }
 }
 
-/// The word that introduces a number, or the list that it is in: "requirements 8.3.10.1 and 12.10.4.1".
-fn introduction(word: Word<'_>) -> Option<&str> {
+/// The word that introduces a number or its list, as in "requirements 8.3.10.1 and 12.10.4.1", and whether it
+/// does so without a "to".
+fn introduction(word: Word<'_>) -> Option<(&str, bool)> {
     const NEAR: usize = 6;
-    let continues_a_list = |word: &&str| {
-        matches!(*word, "and" | "or" | "to")
-            || word.starts_with(|first: char| first.is_ascii_digit())
-    };
-    let mut earlier = word.earlier().take(NEAR).peekable();
-    let is_a_destination =
-        earlier.next_if_eq(&"to").is_some() && !earlier.peek().is_some_and(continues_a_list);
-    if is_a_destination {
-        return None;
+    let mut is_direct = true;
+    for earlier in word.earlier().take(NEAR) {
+        if !matches!(earlier, "and" | "or" | "to")
+            && !earlier.starts_with(|first: char| first.is_ascii_digit())
+        {
+            return Some((earlier.trim_start_matches('('), is_direct));
+        }
+        is_direct = earlier != "to";
     }
-    earlier.find(|word| !continues_a_list(word)).map(|noun| noun.trim_matches(['(', ':']))
+    None
+}
+
+fn singular(noun: &str) -> &str {
+    noun.strip_suffix('s').unwrap_or(noun)
 }
 
 fn is_numbered(noun: &str) -> bool {
     #[rustfmt::skip]
     const NOUNS: &[&str] = &[
-        "version", "release", "build", "firmware", "section", "clause", "requirement", "control", "paragraph", "§", "ds",
-        "chrome", "chromium", "edge", "window", "rp", "idr", "eur", "€", "$",
+        "version", "version:", "release", "build", "firmware", "section", "clause", "requirement", "control", "paragraph",
+        "§", "apartado", "exigence", "dss", "chrome", "chromium", "edge", "window", "rp", "idr", "eur", "€", "$",
     ];
-    host::is_among(noun.strip_suffix(['s', 'S']).unwrap_or(noun), NOUNS)
+    host::is_among(noun, NOUNS) || host::is_among(singular(noun), NOUNS)
 }
 
-fn is_a_place(noun: &str) -> bool {
+/// A product's or a standard's name, and not a word for a place.
+fn is_a_name(noun: &str) -> bool {
     #[rustfmt::skip]
-    const WORDS: &[&str] = &[
-        "address", "at", "dns", "endpoint", "from", "gateway", "host", "ip", "on", "proxy", "resolver", "server", "via",
+    const PLACES: &[&str] = &[
+        "at", "dns", "address", "endpoint", "from", "gateway", "host", "ip", "on", "ping", "proxy", "resolver", "server", "ssh",
+        "use", "via",
     ];
-    host::is_among(noun, WORDS)
+    noun.contains(char::is_uppercase)
+        && noun.ends_with(char::is_alphanumeric)
+        && !host::is_among(noun, PLACES)
+        && !host::is_among(singular(noun), PLACES)
 }
 
 fn ipv6(word: Word<'_>) -> Option<Range<usize>> {

@@ -1,6 +1,6 @@
 //! Credentials that are known by what they are assigned to: `password=…`, `token: …`, `user:…@host`.
 
-use super::{Class, Hit, Name, Word};
+use super::{Class, Hit, Name, Word, runs};
 
 /// More of a value than this settles nothing, and looking at it all could take quadratic time.
 const LONGEST_LOOK: usize = 128;
@@ -18,7 +18,7 @@ const DESCRIPTIONS: &[&str] = &[
     "absent", "always", "bearer", "disabled", "empty", "enabled", "encrypted", "expired", "false", "hashed", "hidden",
     "ignored", "invalid", "masked", "missing", "needed", "never", "none", "nothing", "null", "optional", "provided",
     "redacted", "refused", "rejected", "removed", "required", "rotated", "string", "supplied", "true", "unknown", "unset",
-    "unused", "bcrypt", "scrypt", "self-service", "erforderlich", "obligatoire", "obligatorio", "opcional",
+    "unused", "argon2", "argon2id", "pbkdf2", "bcrypt", "scrypt", "self-service", "erforderlich", "obligatoire", "obligatorio", "opcional",
 ];
 
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
@@ -46,7 +46,8 @@ fn has_login(word: Word<'_>) -> bool {
     let in_url = login.split("://").skip(1).any(|rest| {
         // Git hosts and Sentry take a token as the user's name.
         if !rest.contains([':', '/', '.']) {
-            return rest.len() >= SHORTEST_OPAQUE && looks_generated(rest);
+            return rest.len() >= SHORTEST_OPAQUE
+                && (looks_generated(rest) || !rest.contains(['-', '_']));
         }
         // Digits up to a slash are a port, and the `@` is somewhere in the path.
         let is_port = |after: &str| {
@@ -80,15 +81,7 @@ impl Variable {
             .replace(['_', '-'], "")
             .to_ascii_lowercase();
         let ends_with = |words: &[&str]| words.iter().any(|word| ending.ends_with(word));
-        if ends_with(&[
-            "password",
-            "passwd",
-            "passphrase",
-            "passwort",
-            "kennwort",
-            "senha",
-            "wachtwoord",
-        ]) {
+        if ends_with(&["password", "passwd", "passphrase"]) {
             Some(Self::Password)
         } else if Name::of(name) == Name::Secret
             || ends_with(&["secret", "apikey", "secretkey", "accesskey", "privatekey"])
@@ -118,13 +111,7 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
             Variable::Secret
         }
         None if in_query && name == "code" || is_equals && name == "session" => Variable::Token,
-        None if ["contraseña", "mot de passe", "пароль", "密码"]
-            .iter()
-            .any(|label| ends_with_label(before, label))
-            || name.eq_ignore_ascii_case("pass") && word.earlier().take(3).any(names_a_user) =>
-        {
-            Variable::Token
-        }
+        None if has_a_weak_label(word, before, name) => Variable::Token,
         None => return None,
     };
 
@@ -151,7 +138,7 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
     let value = value.trim_end_matches(['.', ')']);
     let is_secret = looks_generated(value)
         || variable != Variable::Token && (is_equals || is_quoted)
-        || variable == Variable::Password && stands_alone && !is_an_algorithm(value);
+        || variable == Variable::Password && stands_alone;
     (is_secret && !is_placeholder(value)).then(|| Hit {
         range: word.start..word.text.len() - rest.len() + rest.find(ends).unwrap_or(rest.len()),
         class: Class::Credential,
@@ -191,10 +178,20 @@ fn names_a_secret_key(before: &str) -> bool {
     })
 }
 
-/// The first letter may be a capital.
-fn ends_with_label(text: &str, label: &str) -> bool {
-    let mut letters = text.chars().rev().flat_map(char::to_lowercase);
-    label.chars().rev().all(|letter| letters.next() == Some(letter))
+/// "Password" in another language, where we do not know the words that describe one, or "pass" after a user.
+fn has_a_weak_label(word: Word<'_>, before: &str, name: &str) -> bool {
+    const LABELS: [&str; 7] =
+        ["contraseña", "kennwort", "mot de passe", "passwort", "senha", "wachtwoord", "пароль"];
+    let ends_with = |label: &&str| {
+        let mut letters = before.chars().rev().flat_map(char::to_lowercase);
+        label.chars().rev().all(|letter| letters.next() == Some(letter))
+            && !letters.next().is_some_and(char::is_alphabetic)
+    };
+    let opens_the_word = before.len() - name.len() <= word.start;
+    LABELS.iter().any(ends_with)
+        || name.eq_ignore_ascii_case("pass")
+            && opens_the_word
+            && word.earlier().take(3).any(names_a_user)
 }
 
 fn names_a_user(word: &str) -> bool {
@@ -220,9 +217,9 @@ fn is_placeholder(value: &str) -> bool {
     let is_template = value.starts_with(['{', '[', '(', '/'])
         && !value.contains(|digit: char| digit.is_ascii_digit());
     let is_looked_up =
-        ["env.", "env[", "getenv", "os.environ", "os.getenv", "process.env", "system.getenv"]
+        ["ENV[", "System.getenv", "getenv(", "os.environ", "os.getenv", "process.env"]
             .iter()
-            .any(|code| lower.starts_with(code));
+            .any(|code| value.starts_with(code));
     value.chars().count() < 4
         || is_looked_up
         || is_variable
@@ -240,15 +237,21 @@ pub(super) fn looks_generated(value: &str) -> bool {
     let is_a_name =
         || value.len() < SHORTEST_OPAQUE && value.contains('-') || is_an_algorithm(value);
     // `color.primary.500`.
-    let is_a_path =
-        || value.matches('.').count() > 1 && !value.split('.').any(mixes_letters_and_digits);
+    let is_a_path = || {
+        value.matches('.').count() > 1
+            && !value.contains(char::is_uppercase)
+            && !value.split('.').any(mixes_letters_and_digits)
+    };
     value.len() >= 6 && mixes_letters_and_digits(value) && !is_a_name() && !is_a_path()
 }
 
 /// Whether a whole value could be nothing but a key or a token.
 pub(crate) fn is_opaque(value: &str) -> bool {
     let is_random = |part: &str| part.len() >= 8 && mixes_letters_and_digits(part);
+    // A name has one short number at most: `oauth2ClientCredentials`.
+    let mut numbers = runs(value, |byte| byte.is_ascii_digit());
     value.len() >= SHORTEST_OPAQUE
+        && numbers.next().is_some_and(|(_, first)| first.len() > 4 || numbers.next().is_some())
         && !value.contains(char::is_whitespace)
         && value.split(['-', '_', '.', '/', ':']).any(is_random)
         && !is_placeholder(value)
@@ -262,7 +265,7 @@ fn mixes_letters_and_digits(text: &str) -> bool {
 fn is_an_algorithm(value: &str) -> bool {
     #[rustfmt::skip]
     const ALGORITHMS: &[&str] = &[
-        "aes", "argon2", "base64", "ed25519", "es256", "hs256", "jwt", "oauth", "pbkdf2", "rfc", "rs256", "rsa", "sha-", "sha1",
+        "aes", "argon2", "base64", "ed25519", "es256", "hs256", "jwt/", "oauth", "pbkdf2", "rfc", "rs256", "rsa", "sha-", "sha1",
         "sha2", "sha3", "sha5", "x25519",
     ];
     value.len() < SHORTEST_OPAQUE

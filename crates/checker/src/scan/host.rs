@@ -52,30 +52,26 @@ pub(super) fn is_picture(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, PICTURES))
 }
 
-/// Dotted names that are no host's: `org.apache.commons.io`, `Microsoft.Extensions.AI`,
-/// `app.kubernetes.io`, `index.html.de`.
-fn is_a_namespace(name: &str, second: &str, suffix: &str) -> bool {
-    const GENERIC: &[&str] = &["com", "io", "net", "org"];
+/// Dotted names that are no host's: `org.apache.commons.io`, `Microsoft.Extensions.AI`, `index.html.de`.
+fn is_a_package_or_file(name: &str, second: &str, suffix: &str) -> bool {
     let first = name.split('.').next().unwrap_or_default();
-    let is_capitalised = |label: &str| {
-        label.starts_with(|first: char| first.is_ascii_uppercase())
-            && label.contains(char::is_lowercase)
-    };
-    GENERIC.contains(&first) && !is_among(suffix, &["com", "net", "org"])
-        || is_capitalised(first) && suffix.starts_with(|first: char| first.is_ascii_uppercase())
-        || matches!((second, suffix), ("k8s" | "kubernetes", "io") | ("html", _))
+    let has_capital = |label: &str| label.starts_with(|first: char| first.is_ascii_uppercase());
+    matches!(first, "com" | "org")
+        || has_capital(first) && first.contains(char::is_lowercase) && has_capital(suffix)
+        || second == "html"
 }
 
-/// Whether a value that should be a place is one, however short: `example.com`, `example.com/a2a`.
-pub(crate) fn starts_with_a_host(text: &str) -> bool {
-    let rest = text.trim_start().trim_start_matches('/');
+/// The length of the host or the mesh inbox that starts a value. Here a site's name counts.
+pub(crate) fn leading_host(text: &str) -> Option<usize> {
     let name =
-        rest.split(['/', ':', ',']).next().unwrap_or_default().trim_end().trim_end_matches('.');
-    is_host(name) && !is_source_file(name) && !is_picture(name)
+        text[..text.bytes().take_while(|byte| is_host_byte(*byte)).count()].trim_end_matches('.');
+    let (_, suffix) = name.rsplit_once('.')?;
+    (is_host(name) && (COMMON_SUFFIXES.contains(&suffix) || name.starts_with("mesh.agent.")))
+        .then_some(name.len())
 }
 
 pub(super) fn find(word: Word<'_>) -> Option<Hit> {
-    if !(word.has_two(b'.') || word.has(b'.') && word.has(b'/')) {
+    if !word.has_two(b'.') {
         return None;
     }
     let text = word.as_str();
@@ -89,21 +85,18 @@ pub(super) fn find(word: Word<'_>) -> Option<Hit> {
             || !is_host(name)
             || before.ends_with(['/', '_']) && !before.ends_with("//")
             || after.starts_with('_')
-            || is_a_namespace(name, second, suffix)
         {
             return None;
         }
         let site_labels = if suffix.len() == 2 && is_among(second, REGISTRIES) { 3 } else { 2 };
-        let is_a_site = name.split('.').count() <= site_labels;
-        let path = after.strip_prefix('/').filter(|path| path.starts_with(char::is_alphanumeric));
-        match path {
-            None if is_a_site => None,
-            None => Some(word.hit(start..start + name.len(), Class::Host, "a host name")),
-            // "ASP.NET/C#" and "fly.io/render.com" are choices between two names.
-            Some(path) if is_a_site => (!name.contains(char::is_uppercase)
-                && !starts_with_a_host(path))
-            .then(|| word.hit(rest_of(text, start), Class::Host, "an endpoint")),
-            Some(_) => Some(word.hit(rest_of(text, start), Class::Address, "an endpoint")),
+        let is_an_api_group = matches!((second, suffix), ("k8s" | "kubernetes", "io"));
+        if name.split('.').count() <= site_labels || is_an_api_group {
+            return None;
         }
+        if after.strip_prefix('/').is_some_and(|path| path.starts_with(char::is_alphanumeric)) {
+            return Some(word.hit(rest_of(text, start), Class::Address, "an endpoint"));
+        }
+        (!is_a_package_or_file(name, second, suffix))
+            .then(|| word.hit(start..start + name.len(), Class::Host, "a host name"))
     })
 }

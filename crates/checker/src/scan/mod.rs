@@ -15,7 +15,7 @@ use std::{borrow::Cow, ops::Range};
 
 pub(crate) use address::{EMAIL, IPV4};
 pub(crate) use assignment::is_opaque;
-pub(crate) use host::{is_host, starts_with_a_host};
+pub(crate) use host::{is_host, leading_host};
 pub(crate) use names::Name;
 pub(crate) use trigger::is_plain_name;
 pub(crate) use unparsed::unparsed_secret_spans;

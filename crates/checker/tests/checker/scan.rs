@@ -55,6 +55,9 @@ fn credentials() -> Vec<(&'static str, String)> {
         ("Contraseña: ", "hunter22".into()),
         ("Mot de passe : ", "hunter22".into()),
         ("user: admin pass: ", "hunter22".into()),
+        ("The password is ", "Blue.Sky.2024".into()),
+        ("password: ", "jwtSecret123".into()),
+        ("password=", "Env.Prod#2024x".into()),
         ("DB_PASS=", "hunter22".into()),
         ("Cookie: sessionid=", body(20)),
         ("https://", format!("{}@git.example/a.git", body(40))),
@@ -175,6 +178,12 @@ fn addresses_are_errors() {
         "and writes to 3.2.1.9",
         "3.2.1.9:80",
         "Oracle 52.14.3.7",
+        "Its IP is 3.15.22.8",
+        "Uses host=3.15.22.8",
+        "IPs: 13.14.2.9",
+        "Connects to 3.15.22.8",
+        "Edge: 52.14.3.7",
+        "org.acme.io/hook",
         "api.example.sh:8443",
         "contact:ops@mail.example",
         "https://a.example:8443/@ops",
@@ -187,7 +196,6 @@ fn addresses_are_errors() {
         "a.b.example.co.uk",
         "api.example.com/",
         "api.co.com",
-        "example.com/hook",
         "io.example.com",
         "api.example.io",
     ] {
@@ -236,6 +244,9 @@ fn prose_is_quiet() {
         "networking.k8s.io/v1, app.kubernetes.io/name, ASP.NET/C#, fly.io/render.com",
         "Microsoft.Extensions.AI, org.apache.commons.io, com.android.app, index.html.de",
         "Password: bcrypt",
+        "Upgrades the firmware to 4.1.2.3, booking.com/Expedia, x.ai/grok-4",
+        "Formato da resenha: markdown2",
+        "Wachtwoord: verplicht",
         "Password: Argon2id",
         "Token: JWT/OAuth2",
         "Design token: color.primary.500",
@@ -295,11 +306,11 @@ fn names_and_positions_decide() {
             ],
         ),
         (
-            json!({"env": {"MAIL_API_KEY": "${MAIL_API_KEY_2024ABCD}", "PUBLIC_KEY": OPAQUE, "sort_key": OPAQUE, "auth": "oauth2-client-credentials"}}),
+            json!({"env": {"MAIL_API_KEY": "${MAIL_API_KEY_2024ABCD}", "PUBLIC_KEY": OPAQUE, "sort_key": OPAQUE, "auth": "oauth2ClientCredentials"}}),
             &[],
         ),
         (
-            json!({"x": {"endpoint": "example.com/a2a", "host": "api.example.com", "url": "notes.md", "server": "Dr. No"}}),
+            json!({"x": {"endpoint": "example.com/a2a", "host": "api.example.com", "url": "item.link", "server": "github.com"}}),
             &["address /x/endpoint", "address /x/host"],
         ),
         (json!({"password": {"value": "abc", "type": "string"}}), &["credential /password/value"]),
@@ -347,6 +358,10 @@ fn a_message_shows_each_sort_of_address_once_and_never_its_path() {
     assert_eq!(
         checked(&draft(&json!({"x": "https://c.example/"}))).findings[0].message,
         "the text holds a URL, \"https://c.example/\""
+    );
+    assert_eq!(
+        checked(&draft(&json!({"server": "db.example.com, sa, swordfish"}))).findings[0].message,
+        "the text holds an endpoint, \"db.example.com\""
     );
     assert_eq!(
         [shown("password", &"abc".into()), shown("note", &"abc".into())],

@@ -52,7 +52,7 @@ pub(super) fn cases() -> Vec<Case> {
         silent("access-unsaid", &FAIL_CLOSED, json!({"systems": [{"name": "a"}]}), json!({"max_system_access": "trigger"}), "/systems"),
         met("kinds", &KINDS, offering(json!({})), json!({"accepts": ["application/pdf"], "produces": ["text"]})),
         met("type-among-the-modes", &KINDS, offering(json!({"input_modes": ["image/png"]})), json!({"accepts": ["image/png"]})),
-        not_met("document-narrowed-by-modes", &KINDS, offering(json!({"inputs": [{"name": "a", "kind": "document"}], "input_modes": ["image/png"]})), json!({"accepts": ["application/pdf"]}), "/offerings"),
+        met("type-under-another-name", &KINDS, offering(json!({"inputs": [{"name": "a", "kind": "text/xml"}]})), json!({"accepts": ["application/xml"]})),
         case("kinds-from-two-offerings", &KINDS, draft(split), json!({"accepts": ["application/pdf"], "produces": ["text"]})).error("requirement-not-met", "/offerings"),
         case("signature-holds", &SIGNED, signed(json!({})), json!({"signed": true})).ok(),
         silent("no-signature", &SIGNED, json!({}), json!({"signed": true}), ""),
