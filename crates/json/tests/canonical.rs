@@ -1,7 +1,7 @@
 //! RFC 8785 against an independent implementation.
 #![cfg(test)]
 
-use agent_descriptor_json::{Node, parse};
+use agent_descriptor_json::{Digest, Node, parse};
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::Value;
 
@@ -88,4 +88,22 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn long_text_is_escaped_in_every_block() {
+    for offset in 0..130 {
+        let text = format!("{}\"\n{}", "a".repeat(offset), "b".repeat(70));
+        assert_eq!(
+            Node::from(text.as_str()).to_canonical(),
+            Value::from(text.as_str()).to_string()
+        );
+    }
+}
+
+#[test]
+fn a_number_and_a_digest_print_as_they_are_written() {
+    assert_eq!(parse(b"1.50").unwrap().as_number().unwrap().to_string(), "1.50");
+    let digest = Digest::of(b"");
+    assert_eq!(format!("{digest:?}"), digest.to_string());
 }

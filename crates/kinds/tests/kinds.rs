@@ -103,11 +103,19 @@ fn each_known_extension_has_its_media_type() {
     let expected = "css:/css csv:/csv doc:msword docx:wordprocessingml.document eml:rfc822 epub:epub+zip gif:/gif tgz:gzip htm:/html \
         ics:calendar jpg:jpeg mjs:javascript JSON:/json md:markdown mp3:mpeg mp4:/mp4 odt:opendocument.text pdf:/pdf png:/png \
         pptx:presentationml.presentation rtf:/rtf svg:svg+xml tar:x-tar tif:tiff tsv:tab-separated-values txt:plain vtt:/vtt wav:/wav \
-        webp:/webp xls:ms-excel xlsx:spreadsheetml.sheet xml:/xml yml:yaml zip:/zip";
+        webp:/webp xls:ms-excel xlsx:spreadsheetml.sheet xml:/xml yml:yaml zip:/zip \
+        patch:x-diff flac:/flac geojson:geo+json heic:/heic ipynb:ipynb+json jsonl:ndjson m4a:audio/mp4 mov:quicktime \
+        parquet:parquet py:python sql:/sql srt:subrip toml:/toml";
     for (extension, ending) in expected.split(' ').map(|pair| pair.split_once(':').unwrap()) {
         let media_type = MediaType::from_extension(extension).unwrap();
         assert!(media_type.as_ref().ends_with(ending), "{extension}");
         assert_eq!(media_type.as_str().parse(), Ok(media_type));
     }
     assert_eq!(MediaType::from_extension("dat"), None);
+}
+
+#[test]
+fn a_parameter_needs_no_quotes_around_a_plain_word() {
+    let media_type: MediaType = r#"text/csv; Header="Present""#.parse().unwrap();
+    assert_eq!(media_type.as_str(), "text/csv; header=Present");
 }

@@ -3,8 +3,8 @@
 
 use agent_descriptor_signing::{
     EntryFault, KeyError, PublicKey, SecretKey, SignError, Signature, VerifyError,
-    json::{Node, Object, Value},
-    sign, signed_bytes, verify,
+    json::{Digest, Node, Object, Value},
+    sign, signed_bytes, verify, write_proof_bytes,
 };
 use data_encoding::{BASE64, HEXLOWER};
 use ed25519_dalek::{Verifier, VerifyingKey};
@@ -164,5 +164,21 @@ proptest! {
         for spelling in [standard.trim_end_matches('='), &standard, &url, &format!("{url}==")] {
             prop_assert_eq!(spelling.parse::<Signature>(), Ok(signature));
         }
+    }
+}
+
+#[test]
+fn a_write_proof_is_five_lines() {
+    let (subject, digest) = (SecretKey::from_bytes(&[7; 32]).public_key(), Digest::of(b""));
+    assert_eq!(
+        String::from_utf8(write_proof_bytes("https://a.example", &subject, &digest, 3)).unwrap(),
+        format!("descriptor-put-v1\nhttps://a.example\n{subject}\n{}\n3", digest.to_hex())
+    );
+}
+
+#[test]
+fn only_a_whole_seed_is_called_one() {
+    for text in ["SUN".to_owned(), "A".repeat(58)] {
+        assert_ne!(text.parse::<PublicKey>(), Err(KeyError::SeedForPublicKey));
     }
 }
