@@ -13,7 +13,7 @@ fn descriptor() -> Value {
     json!({
         "format": "agent-descriptor-v1", "agent_version": "1.0.0", "does": "Sorts mail.",
         "offerings": [
-            {"id": "sort", "name": "Sort", "inputs": [{"name": "a", "kind": "text"}], "outputs": [], "reporting": {"level": "records_only"}},
+            {"id": "sort", "name": "Sort", "inputs": [{"name": "a", "kind": "text"}], "outputs": [], "input_modes": ["image/png"], "reporting": {"level": "records_only"}},
             {"id": "send", "name": "Send", "inputs": [], "outputs": [{"name": "a", "kind": "text/csv"}]},
         ],
         "default_input_modes": ["application/pdf"], "interaction": "interactive", "role": "sorter", "interfaces": ["sorting"],

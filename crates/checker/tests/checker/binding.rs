@@ -103,3 +103,10 @@ fn each_pin_is_checked() {
         ["digest-mismatch ", "subject-mismatch /subject/id"]
     );
 }
+
+#[test]
+fn binding_leaves_no_empty_list_of_signatures() {
+    let text = draft(&json!({"signatures": []}));
+    let bound = bind(text.as_bytes(), &key().public_key(), None, &Options::new()).unwrap();
+    assert!(!String::from_utf8_lossy(bound.bytes()).contains("signatures"));
+}

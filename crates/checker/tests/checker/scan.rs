@@ -58,6 +58,9 @@ fn credentials() -> Vec<(&'static str, String)> {
         ("The password is ", "Blue.Sky.2024".into()),
         ("password: ", "jwtSecret123".into()),
         ("password=", "Env.Prod#2024x".into()),
+        ("password=", "abcd".into()),
+        ("token: ", "abcdef.123456".into()),
+        ("key,", format!("ghp_{}", body(20))),
         ("DB_PASS=", "hunter22".into()),
         ("Cookie: sessionid=", body(20)),
         ("https://", format!("{}@git.example/a.git", body(40))),
@@ -244,6 +247,7 @@ fn prose_is_quiet() {
         "networking.k8s.io/v1, app.kubernetes.io/name, ASP.NET/C#, fly.io/render.com",
         "Microsoft.Extensions.AI, org.apache.commons.io, com.android.app, index.html.de",
         "Password: bcrypt",
+        "@mail.example, mail.example:1",
         "Upgrades the firmware to 4.1.2.3, booking.com/Expedia, x.ai/grok-4",
         "Formato da resenha: markdown2",
         "Wachtwoord: verplicht",
@@ -331,6 +335,7 @@ fn an_access_block_with_a_binding_is_dropped_whole() {
         (json!({"members": [], "note": "ask {us}", "scopes": {"users": "read"}}), true),
         (json!({"friends": [party]}), false),
         (json!({"note": "@acme"}), false),
+        (json!({"note": "by example/model@2, or ask @"}), true),
         (json!({"members": {"acme": true}}), false),
         (json!({"schemes": [{"key": "abc"}]}), false),
         (json!({"token": "abc"}), false),
@@ -362,6 +367,10 @@ fn a_message_shows_each_sort_of_address_once_and_never_its_path() {
     assert_eq!(
         checked(&draft(&json!({"server": "db.example.com, sa, swordfish"}))).findings[0].message,
         "the text holds an endpoint, \"db.example.com\""
+    );
+    assert_eq!(
+        checked(&draft(&json!({"x": "(redis:6379)"}))).findings[0].message,
+        "the text holds a host and port, \"redis:6379\""
     );
     assert_eq!(
         [shown("password", &"abc".into()), shown("note", &"abc".into())],

@@ -139,6 +139,12 @@ fn a_near_miss_on_the_command_line_works_or_says_what_to_type() {
     sandbox.ok("sign clause-reviewer.json --key agent.key -o signed.json");
     sandbox.ok("project a2a signed.json --deployment deployment.json -o card.json");
     sandbox.run("check card.json").exits(1).says("--as card");
+    sandbox.run("check deployment.json").exits(1).never_says("--as card");
+    sandbox.write("layers.json", r#"{"person": {"locks": ["tone"]}}"#);
+    sandbox
+        .run("config signed.json --layers layers.json")
+        .exits(1)
+        .says("must have `locks` only under");
     assert_eq!(
         sandbox.ok("project sow signed.json --member /does /offerings/0"),
         sandbox.ok("project sow --member /does --member /offerings/0 signed.json")

@@ -10,7 +10,7 @@ use super::fixtures::{
 use crate::{
     Case, Operation,
     clauses::{
-        A2A, ACCESS_SHAPES, CARD, GUEST_NEVER_SELLS, MANIFEST, REGISTRATION, SEALING_KEY,
+        A2A, ACCESS_SHAPES, CARD, DATA_USE, GUEST_NEVER_SELLS, MANIFEST, REGISTRATION, SEALING_KEY,
         SHAPES_ONLY,
     },
 };
@@ -94,6 +94,7 @@ fn registrations() -> Vec<Case> {
         case("registration-with-a-swapped-key", &SEALING_KEY, with(json!({"encryption_key": ENCRYPTION_KEY, "trust": key_claim("")}))).error("projection-signature-invalid", "/trust"),
         case("registration-seals-without-a-key", &SEALING_KEY, with(json!({"sealing": "required"}))).error("sealing-without-key", "/sealing"),
         case("registration-of-a-guest-that-sells", &GUEST_NEVER_SELLS, with(json!({"standing": "guest"}))).error("guest-sells", "/standing"),
+        case("registration-with-half-a-declaration", &DATA_USE, with(json!({"data_use": {"retention": 1}}))).warning("declaration-dropped", "/data_use/retention"),
         case("registration-with-a-roster", &ACCESS_SHAPES, with(json!({"public": {"access": {"members": ["acme"]}}}))).error("access-binding", "/public/access/members"),
     ]
 }
