@@ -157,3 +157,22 @@ fn unreadable_revisions_are_not_shown_as_refused() {
     sandbox.replace("clause-reviewer.json", r#""revisions": {"#, r#""revisions": 2, "x": {"#);
     sandbox.run("show clause-reviewer.json").says("Revisions       not stated");
 }
+
+#[test]
+fn a_manifest_carries_the_mcp_services_facts() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("keygen -o agent.key");
+    sandbox.ok("sign clause-reviewer.json --key agent.key -o signed.json");
+    sandbox.replace(
+        "deployment.json",
+        r#""mcp": {"#,
+        r#""mcp": {"extensions": ["example/tasks"],"#,
+    );
+    let manifest: serde_json::Value = serde_json::from_str(
+        &sandbox.ok("project manifest signed.json --deployment deployment.json"),
+    )
+    .unwrap();
+    let mcp = &manifest["protocols"][1];
+    assert_eq!([&mcp["transport"], &mcp["extensions"][0]], ["streamable-http", "example/tasks"]);
+    assert!(manifest["evidence"]["attestation"].is_string());
+}
