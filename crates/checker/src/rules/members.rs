@@ -81,7 +81,7 @@ declare_rules! {
     /// Example: `"default_input_modes": ["aplication/pdf"]`
     ///
     /// Use instead: `"default_input_modes": ["application/pdf"]`
-    pub(crate) MEDIA_TYPE_UNREGISTERED("media-type-unregistered", Warning, "6.3") => "start it with `application`, `text`, `image`, `audio`, `video` or another registered type";
+    MEDIA_TYPE_UNREGISTERED("media-type-unregistered", Warning, "6.3") => "start it with `application`, `text`, `image`, `audio`, `video` or another registered type";
 
     /// A setting lacks its `name`, `kind` or `default`, or a named run config its `name` or `settings`.
     ///
@@ -117,7 +117,7 @@ declare_rules! {
     /// Example: `"hostedIn": ["de"]`
     ///
     /// Use instead: `"hosted_in": ["de"]`
-    pub(crate) MEMBER_MISSPELT("member-misspelt", Warning, "6.2") => "correct the name";
+    MEMBER_MISSPELT("member-misspelt", Warning, "6.2") => "correct the name";
 
     /// `via` names a grant mechanism that Agent SoW does not define.
     ///
@@ -139,12 +139,21 @@ pub(crate) fn read(findings: &mut Findings<'_>) -> Option<Descriptor> {
     reading.value
 }
 
+/// The rule for a problem that is a mere warning in a Descriptor and in a projection alike.
+pub(crate) fn warning_in_any_format(problem: &Problem) -> Option<&'static Rule> {
+    match problem.fault {
+        Fault::Misspelt { .. } => Some(&MEMBER_MISSPELT),
+        Fault::UnregisteredType { .. } => Some(&MEDIA_TYPE_UNREGISTERED),
+        _ => problem.drops.map(|_| &DECLARATION_DROPPED),
+    }
+}
+
 fn rule_for(problem: &Problem, root: &Node<'_>) -> &'static Rule {
+    if let Some(warning) = warning_in_any_format(problem) {
+        return warning;
+    }
     let (record, member) = match problem.fault {
-        Fault::Misspelt { .. } => return &MEMBER_MISSPELT,
         Fault::Unfamiliar { .. } => return &VIA_UNKNOWN,
-        Fault::UnregisteredType { .. } => return &MEDIA_TYPE_UNREGISTERED,
-        _ if problem.drops.is_some() => return &DECLARATION_DROPPED,
         Fault::NotARecord { record, .. } => (record, ""),
         _ => (problem.record, problem.member),
     };

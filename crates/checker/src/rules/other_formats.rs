@@ -2,7 +2,7 @@
 
 use agent_descriptor_model::{
     __private::{Read, read_leniently, read_strictly},
-    Fault, Problem,
+    Problem,
 };
 
 use super::{leaks, members};
@@ -49,13 +49,7 @@ pub fn report_problems(rule: &'static Rule, problems: &[Problem], findings: &mut
 pub fn read_foreign_format<T: Read>(rule: &'static Rule, findings: &mut Findings<'_>) -> Option<T> {
     let reading = read_leniently(findings.root());
     for problem in &reading.problems {
-        let rule = match problem.fault {
-            Fault::Misspelt { .. } => &members::MEMBER_MISSPELT,
-            Fault::UnregisteredType { .. } => &members::MEDIA_TYPE_UNREGISTERED,
-            _ if problem.drops.is_some() => &members::DECLARATION_DROPPED,
-            _ => rule,
-        };
-        members::report(rule, problem, findings);
+        members::report(members::warning_in_any_format(problem).unwrap_or(rule), problem, findings);
     }
     reading.value
 }

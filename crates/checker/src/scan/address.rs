@@ -202,8 +202,7 @@ fn ipv4(word: Word<'_>) -> Option<Range<usize>> {
             return None;
         }
         // `tool-1.2.3.4` and `Browser/120.0.0.0` are versions.
-        let is_numbering = before.ends_with(['-', '/', '_', '§'])
-            || before.ends_with('第')
+        let is_numbering = before.ends_with(['-', '/', '_', '§', '第'])
             || noun.is_some_and(|(noun, is_direct)| {
                 is_numbered(noun)
                     || is_direct
@@ -244,8 +243,9 @@ fn introduction(word: Word<'_>) -> Option<(&str, bool)> {
     None
 }
 
-fn singular(noun: &str) -> &str {
-    noun.strip_suffix('s').unwrap_or(noun)
+fn is_among_or_plural(noun: &str, list: &[&str]) -> bool {
+    host::is_among(noun, list)
+        || noun.strip_suffix('s').is_some_and(|singular| host::is_among(singular, list))
 }
 
 fn is_numbered(noun: &str) -> bool {
@@ -254,7 +254,7 @@ fn is_numbered(noun: &str) -> bool {
         "version", "version:", "release", "build", "firmware", "section", "clause", "requirement", "control", "paragraph",
         "§", "apartado", "exigence", "dss", "chrome", "chromium", "edge", "window", "rp", "idr", "eur", "€", "$",
     ];
-    host::is_among(noun, NOUNS) || host::is_among(singular(noun), NOUNS)
+    is_among_or_plural(noun, NOUNS)
 }
 
 /// A product's or a standard's name, and not a word for a place.
@@ -266,8 +266,7 @@ fn is_a_name(noun: &str) -> bool {
     ];
     noun.contains(char::is_uppercase)
         && noun.ends_with(char::is_alphanumeric)
-        && !host::is_among(noun, PLACES)
-        && !host::is_among(singular(noun), PLACES)
+        && !is_among_or_plural(noun, PLACES)
 }
 
 fn ipv6(word: Word<'_>) -> Option<Range<usize>> {
