@@ -245,7 +245,7 @@ fn introduction(word: Word<'_>) -> Option<(&str, bool)> {
 
 fn is_among_or_plural(noun: &str, list: &[&str]) -> bool {
     host::is_among(noun, list)
-        || noun.strip_suffix('s').is_some_and(|singular| host::is_among(singular, list))
+        || noun.strip_suffix(['s', 'S']).is_some_and(|singular| host::is_among(singular, list))
 }
 
 fn is_numbered(noun: &str) -> bool {
