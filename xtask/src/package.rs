@@ -51,6 +51,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
         "package",
         "--workspace",
         "--exclude=xtask",
+        "--exclude=released",
         "--locked",
         "--no-verify",
     ]))?;
