@@ -1,5 +1,8 @@
 //! Every path by which one crate of 0.1.0 exports another.
 
+// Left alone, the compiler only warns when a path leads to another item of the same name.
+#![deny(ambiguous_glob_imports)]
+
 /// Each of `names` is at each path, and is the same item as in its own crate. Two glob imports may
 /// bring in one name only if they mean the same item.
 macro_rules! same_items {
