@@ -1,7 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "jose")]
+pub mod jose;
 mod key;
 mod nkey;
+mod serialize;
 mod signature;
 mod tagged;
 mod write_proof;

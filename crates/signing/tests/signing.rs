@@ -182,3 +182,20 @@ fn only_a_whole_seed_is_called_one() {
         assert_ne!(text.parse::<PublicKey>(), Err(KeyError::SeedForPublicKey));
     }
 }
+
+#[test]
+fn serde_takes_a_public_key_as_its_nkey_and_never_repeats_other_text() {
+    let public = key().public_key();
+    let written = serde_json::to_string(&public).unwrap();
+    assert_eq!(written, format!("\"{public}\""));
+    assert_eq!(serde_json::from_str::<PublicKey>(&written).unwrap(), public);
+    assert_eq!(serde_json::from_reader::<_, PublicKey>(written.as_bytes()).unwrap(), public);
+
+    for (text, cause) in [
+        (&**key().to_seed(), KeyError::SeedForPublicKey),
+        ("open-sesame", KeyError::Prefix { expected: "U" }),
+    ] {
+        let error = serde_json::from_value::<PublicKey>(text.into()).unwrap_err();
+        assert_eq!(error.to_string(), format!("not a public key: {cause}"));
+    }
+}
