@@ -6,7 +6,7 @@ use agent_descriptor_caller::{
     checker::{Conforming, Options, json::parse, model::SettingValue},
     diff, meets, resolve,
 };
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{prelude::*, sample::select};
 use serde_json::{Value, json};
 
 fn descriptor() -> Value {
@@ -99,8 +99,6 @@ fn any_layer() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
     #[test]
     fn silence_never_turns_a_failed_requirement_into_a_met_one(is_guest: bool, losses in prop::collection::vec((select(&DECLARATIONS), any::<bool>()), 1..4)) {
         let mut document = descriptor();

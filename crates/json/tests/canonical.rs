@@ -2,7 +2,7 @@
 #![cfg(test)]
 
 use agent_descriptor_json::{Digest, Node, parse};
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 use serde_json::Value;
 
 fn any_json() -> impl Strategy<Value = Value> {
@@ -58,7 +58,7 @@ fn equality_ignores_order_and_spelling_but_no_value() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 1000, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(1000))]
 
     #[test]
     fn the_canonical_form_agrees_with_the_oracle(value in any_json()) {

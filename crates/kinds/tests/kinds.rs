@@ -2,7 +2,7 @@
 #![cfg(test)]
 
 use agent_descriptor_kinds::{Kind, KindFault, MediaType};
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 fn kind(text: &str) -> Kind {
     text.parse().unwrap()
@@ -87,7 +87,7 @@ fn a_kind_accepts_itself_and_document_accepts_any_file() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(2000))]
 
     #[test]
     fn the_normal_form_reads_back(text in r#"[aA*]{1,2}/[bB+.]{1,3}( ?; ?[cC]{0,2}=?[dD "\\;é]{0,4}){0,2}"#) {

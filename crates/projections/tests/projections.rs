@@ -7,7 +7,7 @@ use agent_descriptor_projections::{
     checker::{Bound, Conforming, Options, Report, Severity, sign, signing::SecretKey},
     describe, manifest_is_stale, schema,
 };
-use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+use proptest::{prelude::*, sample::Index};
 use serde_json::{Value, json};
 
 const NOW: &str = "2030-01-01T00:00:00Z";
@@ -130,7 +130,7 @@ fn edits() -> Vec<(&'static str, Value, &'static [usize])> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 96, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(96))]
 
     #[test]
     fn a_fresh_projection_never_drifts_and_passes_its_own_check(members in any_descriptor()) {

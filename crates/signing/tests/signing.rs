@@ -8,7 +8,7 @@ use agent_descriptor_signing::{
 };
 use data_encoding::{BASE64, HEXLOWER};
 use ed25519_dalek::{Verifier, VerifyingKey};
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 const TAG: &str = "test-v1";
 
@@ -145,7 +145,7 @@ fn a_seed_is_read_as_people_save_it_and_never_printed() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(64))]
 
     #[test]
     fn keys_and_signatures_agree_with_the_oracle(bytes: [u8; 32], message: Vec<u8>) {

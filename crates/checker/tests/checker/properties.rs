@@ -4,7 +4,7 @@ use agent_descriptor_checker::{
     __private::secret_spans, Options, SignatureState, check, json, model::Descriptor, read, redact,
     sign,
 };
-use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+use proptest::{prelude::*, sample::Index};
 use serde_json::{Value, json};
 
 use crate::{checked, draft, key, places};
@@ -105,8 +105,6 @@ fn the_full_draft_is_clean_and_is_written_back_whole() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
     #[test]
     fn a_signature_survives_respelling_and_the_digest_does_not(style in 0..10_000_usize) {
         let (before, after) = (checked(&SIGNED.to_string()), checked(&respell(&SIGNED, style)));
