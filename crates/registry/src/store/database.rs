@@ -1,6 +1,6 @@
 //! The little that the store asks of a database. Both run the same SQL, with `$1` for parameters.
 
-use super::{StoreError, postgres::Postgres, sqlite::Sqlite};
+use super::StoreError;
 
 /// A parameter, or a column of a row.
 #[derive(Clone, Debug)]
@@ -53,10 +53,13 @@ pub(super) struct Statement<Unmet> {
     pub(super) unmet: Option<Unmet>,
 }
 
+/// With both features off it has no variant, and only a `match` on `*self` compiles for that.
 #[derive(Debug)]
 pub(super) enum Database {
-    Sqlite(Sqlite),
-    Postgres(Postgres),
+    #[cfg(feature = "sqlite")]
+    Sqlite(super::sqlite::Sqlite),
+    #[cfg(feature = "postgres")]
+    Postgres(super::postgres::Postgres),
 }
 
 impl Database {
@@ -65,9 +68,11 @@ impl Database {
         sql: &'static str,
         parameters: Vec<Cell>,
     ) -> Result<Vec<Row>, StoreError> {
-        match self {
-            Self::Sqlite(database) => database.query(sql, parameters).await,
-            Self::Postgres(database) => database.query(sql, parameters).await,
+        match *self {
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(ref database) => database.query(sql, parameters).await,
+            #[cfg(feature = "postgres")]
+            Self::Postgres(ref database) => database.query(sql, parameters).await,
         }
     }
 
@@ -77,11 +82,12 @@ impl Database {
         sql: &'static str,
         key: Cell,
     ) -> Result<Option<Row>, StoreError> {
-        let mut rows = match self {
-            Self::Sqlite(database) => database.look_up(sql, key).await?,
-            Self::Postgres(database) => database.query(sql, vec![key]).await?,
-        };
-        Ok(rows.pop())
+        match *self {
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(ref database) => Ok(database.look_up(sql, key).await?.pop()),
+            #[cfg(feature = "postgres")]
+            Self::Postgres(ref database) => Ok(database.query(sql, vec![key]).await?.pop()),
+        }
     }
 
     /// Runs all the statements or none, and returns once they are safely on disk. Dropping the future
@@ -90,9 +96,11 @@ impl Database {
         &self,
         statements: Vec<Statement<U>>,
     ) -> Result<Result<(), U>, StoreError> {
-        match self {
-            Self::Sqlite(database) => database.transact(statements).await,
-            Self::Postgres(database) => database.transact(statements).await,
+        match *self {
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(ref database) => database.transact(statements).await,
+            #[cfg(feature = "postgres")]
+            Self::Postgres(ref database) => database.transact(statements).await,
         }
     }
 }

@@ -1,8 +1,14 @@
 //! The store. It only grows: nothing here updates or deletes a version.
+#![cfg_attr(
+    not(any(feature = "postgres", feature = "sqlite")),
+    allow(dead_code, unused_variables, clippy::unused_async, reason = "no store can be opened")
+)]
 
 mod database;
 mod migrations;
+#[cfg(feature = "postgres")]
 mod postgres;
+#[cfg(feature = "sqlite")]
 mod sqlite;
 mod transfer;
 
@@ -33,6 +39,10 @@ pub enum StoreError {
     Import { line: u64, reason: &'static str },
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error(
+        "it needs the `{feature}` feature of agent-descriptor-registry, which this build leaves out"
+    )]
+    FeatureOff { feature: &'static str },
 }
 
 impl StoreError {
@@ -122,26 +132,35 @@ impl Store {
         Self::connect(location, false).await
     }
 
+    #[cfg_attr(not(feature = "sqlite"), allow(unused_variables, reason = "only a file is created"))]
     async fn connect(location: &str, may_create: bool) -> Result<Self, StoreError> {
-        Ok(Self(match location.split_once("://") {
+        match location.split_once("://") {
+            #[cfg(feature = "postgres")]
             Some(("postgres" | "postgresql", _)) => {
-                Database::Postgres(postgres::Postgres::open(location).await?)
+                Ok(Self(Database::Postgres(postgres::Postgres::open(location).await?)))
+            }
+            #[cfg(not(feature = "postgres"))]
+            Some(("postgres" | "postgresql", _)) => {
+                Err(StoreError::FeatureOff { feature: "postgres" })
             }
             Some(_) => {
-                return Err(StoreError::Database(
-                    "a store is a file's path or a `postgres://` URL".into(),
-                ));
+                Err(StoreError::Database("a store is a file's path or a `postgres://` URL".into()))
             }
             None if ["host=", "dbname=", "password="]
                 .iter()
                 .any(|keyword| location.contains(keyword)) =>
             {
-                return Err(StoreError::Database(
+                Err(StoreError::Database(
                     "write a PostgreSQL connection as a `postgres://` URL".into(),
-                ));
+                ))
             }
-            None => Database::Sqlite(sqlite::Sqlite::open(location.into(), may_create).await?),
-        }))
+            #[cfg(feature = "sqlite")]
+            None => {
+                Ok(Self(Database::Sqlite(sqlite::Sqlite::open(location.into(), may_create).await?)))
+            }
+            #[cfg(not(feature = "sqlite"))]
+            None => Err(StoreError::FeatureOff { feature: "sqlite" }),
+        }
     }
 
     pub(crate) async fn bytes(&self, digest: Digest) -> Result<Option<Vec<u8>>, StoreError> {
