@@ -13,6 +13,7 @@ pub(crate) mod npm;
 mod postgres;
 mod tally;
 mod venv;
+mod wasm;
 
 use anyhow::ensure;
 use clap::builder::PossibleValuesParser;
@@ -24,6 +25,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("cards", cards::run),
     ("harnesses", harnesses::run),
     ("postgres", postgres::run),
+    ("wasm", wasm::run),
 ];
 
 pub(crate) fn suite_names() -> PossibleValuesParser {
