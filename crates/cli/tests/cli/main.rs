@@ -8,7 +8,6 @@ mod check;
 mod conformance;
 mod docs;
 mod fetch;
-mod mock;
 #[cfg(unix)]
 mod registry;
 mod sandbox;

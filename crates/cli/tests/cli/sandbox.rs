@@ -9,10 +9,9 @@ use std::{
 
 use serde_json::Value;
 use tempfile::TempDir;
+pub(crate) use testkit::documents::DRAFT;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_agent-descriptor");
-pub(crate) const DRAFT: &str =
-    r#"{"format":"agent-descriptor-v1","agent_version":"1.0.0","does":"Sorts mail."}"#;
 
 pub(crate) fn workspace(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)

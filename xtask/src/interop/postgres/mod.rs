@@ -9,21 +9,30 @@ use super::{command, tally::Tally};
 
 const RESTART_TEST: &str = "replicas_outlive_a_database_restart";
 
+/// Each test target that uses a store, with the filter that chooses those tests.
+const TARGETS: [(&str, &str); 3] =
+    [("registry", ""), ("client", "registry::"), ("cli", "registry::")];
+
 pub(super) fn run() -> anyhow::Result<()> {
     let server = Server::start()?;
     let mut tally = Tally::default();
-    tally.claim("the registry's tests pass on PostgreSQL", tests(&server, &["registry::"]));
+    for (target, filter) in TARGETS {
+        let before = count_databases(&server)?;
+        let claim = format!("the store's tests in `{target}` pass on PostgreSQL");
+        tally.claim(&claim, tests(&server, target, &[filter]));
+        tally.claim("they used this server", [was_used_since(&server, before)]);
+    }
     // It takes the server away, so nothing may run beside it.
-    let restart = tests(&server, &["--ignored", RESTART_TEST]);
+    let restart = tests(&server, "registry", &["--ignored", RESTART_TEST]);
     tally.claim("two replicas outlive a restart of the database", restart);
-    tally.claim("the replicas used this server", [was_used(&server)]);
     tally.finish()
 }
 
 /// A case for each chosen test, so that choosing none proves nothing. A failure is one case.
-fn tests(server: &Server, choice: &[&str]) -> Vec<anyhow::Result<()>> {
+fn tests(server: &Server, target: &str, choice: &[&str]) -> Vec<anyhow::Result<()>> {
     let mut cargo = crate::cargo();
-    cargo.args(["test", "--package", "agent-descriptor", "--test", "cli", "--"]).args(choice);
+    // These are the features of CI's test run, so nothing is compiled again.
+    cargo.args(["test", "--workspace", "--all-features", "--test", target, "--"]).args(choice);
     cargo.env("AGENT_DESCRIPTOR_TEST_POSTGRES", server.url());
     cargo.env("AGENT_DESCRIPTOR_TEST_POSTGRES_STOP", server.stop_script());
     cargo.env("AGENT_DESCRIPTOR_TEST_POSTGRES_START", server.start_script());
@@ -41,9 +50,12 @@ fn count_passed(output: &str) -> anyhow::Result<usize> {
         .with_context(|| format!("the tests printed no result\n{output}"))
 }
 
+fn count_databases(server: &Server) -> anyhow::Result<usize> {
+    Ok(server.query("SELECT datname FROM pg_database")?.lines().count())
+}
+
 /// The tests fall back to SQLite, and would pass there if they overlooked the server.
-fn was_used(server: &Server) -> anyhow::Result<()> {
-    let databases = server.query("SELECT datname FROM pg_database WHERE datname LIKE 'test%'")?;
-    ensure!(!databases.trim().is_empty(), "no test created a database");
+fn was_used_since(server: &Server, databases_before: usize) -> anyhow::Result<()> {
+    ensure!(count_databases(server)? > databases_before, "no test created a database");
     Ok(())
 }

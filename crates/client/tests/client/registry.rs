@@ -1,0 +1,37 @@
+//! Against a real registry. `cargo xtask interop postgres` runs this on PostgreSQL too.
+
+use std::{collections::HashSet, thread};
+
+use agent_descriptor_checker::{Bound, Conforming, Options};
+use agent_descriptor_client::{Client, Credential, Policy};
+use testkit::{
+    database::Database,
+    documents::{key, version},
+    replica::Replica,
+};
+
+use crate::registry_at;
+
+#[test]
+fn concurrent_publishers_leave_one_linear_history() {
+    let (database, key) = (Database::empty(), key(1));
+    let replicas = [Replica::start(&database), Replica::start(&database)];
+    thread::scope(|scope| {
+        for number in 0..12 {
+            let descriptor = Conforming::check(version(&key, number), &Options::new()).unwrap();
+            let descriptor = Bound::try_from(descriptor).unwrap();
+            let (registry, credential) =
+                (registry_at(&replicas[number % 2].origin), Credential::Key(&key));
+            scope.spawn(move || {
+                Client::new(Policy::default()).publish(&registry, &descriptor, credential).unwrap()
+            });
+        }
+    });
+    let history = replicas[0].get(&format!("/v1/agents/{}/history", key.public_key())).json();
+    let versions = history["versions"].as_array().unwrap();
+    assert!(versions.iter().map(|entry| entry["sequence"].as_u64().unwrap()).eq(1..=12));
+    assert_eq!(
+        versions.iter().map(|entry| entry["digest"].to_string()).collect::<HashSet<_>>().len(),
+        12
+    );
+}

@@ -1,0 +1,77 @@
+//! A running registry, as its routes show it.
+
+use std::{
+    io::{self, BufReader},
+    net::TcpStream,
+};
+
+use agent_descriptor_checker::{json::Digest, signing::SecretKey};
+
+use crate::http::{Message, connect, request};
+
+pub struct Endpoint {
+    pub origin: String,
+}
+
+impl Endpoint {
+    pub fn get(&self, path: &str) -> Message {
+        request(&self.origin, &format!("GET {path}"), &[], b"").unwrap()
+    }
+
+    pub fn get_with(&self, path: &str, name: &str, value: &str) -> Message {
+        request(&self.origin, &format!("GET {path}"), &[(name, value)], b"").unwrap()
+    }
+
+    /// An event stream whose head has been read.
+    pub fn subscribe(&self, headers: &[(&str, &str)]) -> BufReader<TcpStream> {
+        let mut stream = connect(&self.origin, "GET /v1/events", headers, b"").unwrap();
+        assert_eq!(Message::read_head(&mut stream).unwrap().target(), "200");
+        stream
+    }
+
+    pub fn by_digest(&self, bytes: &[u8]) -> Message {
+        self.get(&format!("/v1/descriptors/{}", Digest::of(bytes).to_hex()))
+    }
+
+    pub fn length(&self, key: &SecretKey) -> u64 {
+        self.get(&format!("/v1/agents/{}/history", key.public_key())).json()["length"]
+            .as_u64()
+            .unwrap_or(0)
+    }
+
+    pub fn put(&self, key: &SecretKey, bytes: &[u8], sequence: u64) -> Message {
+        put(&self.origin, key, bytes, sequence, &proof(key, &self.origin, bytes, sequence)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn publish(&self, key: &SecretKey, bytes: &[u8]) {
+        assert_eq!(self.put(key, bytes, self.length(key) + 1).target(), "200");
+    }
+}
+
+/// Written out here, so that the tests hold the wire format.
+pub fn proof(key: &SecretKey, origin: &str, bytes: &[u8], sequence: u64) -> String {
+    let message = format!(
+        "descriptor-put-v1\n{origin}\n{}\n{}\n{sequence}",
+        key.public_key(),
+        Digest::of(bytes).to_hex()
+    );
+    format!("Descriptor {}", key.sign(message.as_bytes()).to_base64())
+}
+
+pub fn put(
+    origin: &str,
+    subject: &SecretKey,
+    bytes: &[u8],
+    sequence: u64,
+    authorization: &str,
+) -> io::Result<Message> {
+    let headers =
+        [("authorization", authorization), ("x-descriptor-sequence", &sequence.to_string())];
+    request(origin, &format!("PUT /v1/agents/{}/descriptor", subject.public_key()), &headers, bytes)
+}
+
+/// A refusal's status and the limit that it names, such as `429 rate`.
+pub fn exceeded(answer: &Message) -> String {
+    format!("{} {}", answer.target(), answer.json()["limit"].as_str().unwrap())
+}

@@ -1,0 +1,15 @@
+//! What the tests of `registry`, `client` and the binary share. It is never published.
+#![allow(
+    clippy::missing_panics_doc,
+    clippy::unwrap_used,
+    missing_docs,
+    reason = "only tests call it, and a panic is how they fail"
+)]
+
+pub mod agent;
+pub mod database;
+pub mod documents;
+pub mod endpoint;
+pub mod http;
+pub mod mock;
+pub mod replica;
