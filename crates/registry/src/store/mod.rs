@@ -28,7 +28,8 @@ pub enum StoreError {
     #[error("{0}")]
     Database(String),
     #[error(
-        "it has layout version {found}, from a newer release, and this release knows up to {known}; upgrade agent-descriptor"
+        "it has layout version {found}, from a newer release, and this release knows up to {known}; \
+         upgrade agent-descriptor"
     )]
     Newer { found: usize, known: usize },
     #[error("it is a database of some other program's")]
@@ -184,7 +185,8 @@ impl Store {
         after: Option<PublicKey>,
         limit: u64,
     ) -> Result<Vec<Head>, StoreError> {
-        let sql = "SELECT subject, sequence, digest FROM registry_subjects WHERE subject > $1 ORDER BY subject LIMIT $2";
+        let sql = "SELECT subject, sequence, digest FROM registry_subjects \
+                   WHERE subject > $1 ORDER BY subject LIMIT $2";
         let after = after.map(|key| key.to_string()).unwrap_or_default();
         self.0.query(sql, vec![after.into(), limit.into()]).await?.into_iter().map(head).collect()
     }
@@ -208,7 +210,8 @@ impl Store {
         after: u64,
         limit: u64,
     ) -> Result<Vec<(u64, Entry)>, StoreError> {
-        let sql = "SELECT event, subject, sequence, digest, stored_at FROM registry_history WHERE event > $1 ORDER BY event LIMIT $2";
+        let sql = "SELECT event, subject, sequence, digest, stored_at FROM registry_history \
+                   WHERE event > $1 ORDER BY event LIMIT $2";
         self.0.query(sql, vec![after.into(), limit.into()]).await?.into_iter().map(entry).collect()
     }
 
@@ -217,7 +220,8 @@ impl Store {
         subject: PublicKey,
         agent_version: &str,
     ) -> Result<Option<Digest>, StoreError> {
-        let sql = "SELECT digest FROM registry_history WHERE subject = $1 AND version_hash = $2 ORDER BY sequence LIMIT 1";
+        let sql = "SELECT digest FROM registry_history \
+                   WHERE subject = $1 AND version_hash = $2 ORDER BY sequence LIMIT 1";
         let rows = self
             .0
             .query(sql, vec![subject.to_string().into(), version_hash(agent_version).into()])
@@ -260,7 +264,8 @@ impl Store {
                 Statement {
                     sql: match entry.sequence {
                         1 => "INSERT INTO registry_subjects VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-                        _ => "UPDATE registry_subjects SET sequence = $2, digest = $3 WHERE subject = $1 AND sequence + 1 = $2",
+                        _ => "UPDATE registry_subjects SET sequence = $2, digest = $3 \
+                              WHERE subject = $1 AND sequence + 1 = $2",
                     },
                     parameters: head(),
                     unmet: Some(Unmet::Sequence),
@@ -271,8 +276,13 @@ impl Store {
                     unmet: None,
                 },
                 Statement {
-                    sql: "INSERT INTO registry_history VALUES ((SELECT events FROM registry_totals), $1, $2, $3, $4, $5)",
-                    parameters: [head(), vec![version_hash(&agent_version).into(), entry.stored_at.to_string().into()]].concat(),
+                    sql: "INSERT INTO registry_history \
+                          VALUES ((SELECT events FROM registry_totals), $1, $2, $3, $4, $5)",
+                    parameters: [
+                        head(),
+                        vec![version_hash(&agent_version).into(), entry.stored_at.to_string().into()],
+                    ]
+                    .concat(),
                     unmet: None,
                 },
             ]);
