@@ -7,6 +7,8 @@ mod coverage_page;
 mod interop;
 mod package;
 mod rules_page;
+#[cfg(test)]
+mod weight;
 
 use std::{
     env,

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use agent_descriptor::catalog::rules;
+use agent_descriptor_checker::diagnostics::Decides;
 
 const INTRODUCTION: &str = "\
 # Rules
@@ -13,8 +14,10 @@ An **error** means that the document does not conform, or that the request is re
 that is not met, or a member that a consumer will read as not stated. A **note** is for the reader's information.
 A rule's name never changes. `agent-descriptor explain RULE` prints its entry.
 
-| Rule | Severity | Source | Finds |
-|---|---|---|---|
+**Decides** says whether a finding settles conformance. That is fixed, whatever level it is shown at.
+
+| Rule | Severity | Decides | Source | Finds |
+|---|---|---|---|---|
 ";
 
 pub(crate) fn render() -> String {
@@ -23,8 +26,9 @@ pub(crate) fn render() -> String {
         let name = rule.name;
         let _ = writeln!(
             page,
-            "| [`{name}`](#{name}) | {} | {} | {} |",
+            "| [`{name}`](#{name}) | {} | {} | {} | {} |",
             rule.severity,
+            verdict(rule.decides),
             rule.section,
             rule.summary()
         );
@@ -33,4 +37,13 @@ pub(crate) fn render() -> String {
         let _ = write!(page, "\n## {}\n\n{}\n", rule.name, rule.explanation());
     }
     page
+}
+
+fn verdict(decides: Decides) -> String {
+    match decides {
+        Decides::Always => "always".into(),
+        Decides::Since(edition) => format!("from {edition}"),
+        Decides::ByCase => "where it is an error".into(),
+        _ => "never".into(),
+    }
 }

@@ -1,10 +1,10 @@
 //! What a caller must know before it sends, whether or not its request fits (6.9).
 
 use agent_descriptor_checker::kinds::MediaType;
-use agent_descriptor_model::{
-    __vocabulary as vocabulary, Descriptor, Interaction, Modes, Offering, Sealing,
-};
+use agent_descriptor_model::{Descriptor, Interaction, Modes, Offering, Sealing};
 use serde::Serialize;
+
+use crate::Seal;
 
 /// What a caller must know before it sends. All of it is the operator's own word.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -25,18 +25,6 @@ pub struct Advice {
     pub credentials: Vec<CredentialNeed>,
     /// The inputs that are granted rather than sent.
     pub grants: Vec<Grant>,
-}
-
-vocabulary! {
-    /// Whether a sender seals its request.
-    pub enum Seal {
-        /// A request in the clear is refused.
-        Must = "must",
-        /// Seal when you can.
-        Should = "should",
-        /// The agent has not asked to be sealed to, even if it has a key.
-        MustNot = "must_not",
-    }
 }
 
 /// A sign-in to a third party's service.

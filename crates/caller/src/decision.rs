@@ -1,8 +1,5 @@
-use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, listed, quoted},
-    Conforming, Report,
-};
+use agent_descriptor_checker::{Conforming, Report, Rule, warning::MEMBER_UNREADABLE};
+use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Descriptor, Offering};
 use serde::Serialize;
 
@@ -14,7 +11,8 @@ declare_rules! {
     /// Example: `--offering read`, where `read` is a step of `review`.
     ///
     /// Use instead: `--offering review`.
-    OFFERING_UNKNOWN("offering-unknown", Error, "6.2") => "use the id of an offering";
+    pub OFFERING_UNKNOWN("offering-unknown", "6.2", Error, Decides::Always)
+        => "use the id of an offering";
 }
 
 /// The outcome of a question put to a Descriptor.
@@ -70,18 +68,17 @@ pub(crate) fn recall_unreadable(
     pointer: &str,
     findings: &mut Findings<'_>,
 ) {
-    recall("member-unreadable", descriptor, pointer, findings);
+    recall(&MEMBER_UNREADABLE, descriptor, pointer, findings);
 }
 
 /// Repeats the check's findings of one rule under `pointer`.
 pub(crate) fn recall(
-    rule: &str,
+    rule: &Rule,
     descriptor: &Conforming,
     pointer: &str,
     findings: &mut Findings<'_>,
 ) {
-    let of_the_rule =
-        descriptor.report().findings.iter().filter(|finding| finding.rule.name == rule);
+    let of_the_rule = descriptor.report().findings.iter().filter(|finding| finding.rule == rule);
     for finding in of_the_rule.filter(|finding| finding.place.pointer.as_str().starts_with(pointer))
     {
         findings

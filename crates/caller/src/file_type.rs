@@ -25,27 +25,5 @@ pub(crate) fn covers(wide: &Kind, narrow: &Kind) -> bool {
 }
 
 fn includes(wide: &MediaType, narrow: &MediaType) -> bool {
-    usual_name(wide) == usual_name(narrow) || *wide == MediaType::octet_stream()
-}
-
-/// Some formats go by several names.
-fn usual_name(media_type: &MediaType) -> &str {
-    match media_type.essence() {
-        "application/javascript" => "text/javascript",
-        "application/jsonl" | "application/jsonlines" | "application/ndjson" => {
-            "application/x-ndjson"
-        }
-        "application/x-gzip" => "application/gzip",
-        "application/x-parquet" => "application/vnd.apache.parquet",
-        "application/x-yaml" | "text/x-yaml" | "text/yaml" => "application/yaml",
-        "application/x-zip-compressed" => "application/zip",
-        "audio/mp3" => "audio/mpeg",
-        "audio/wave" | "audio/x-wav" => "audio/wav",
-        "audio/x-m4a" => "audio/mp4",
-        "image/jpg" => "image/jpeg",
-        "text/x-markdown" => "text/markdown",
-        "text/x-patch" => "text/x-diff",
-        "text/xml" => "application/xml",
-        usual => usual,
-    }
+    wide.usual_name() == narrow.usual_name() || *wide == MediaType::octet_stream()
 }

@@ -8,21 +8,33 @@ mod file_type;
 mod meets;
 mod preflight;
 mod quote;
+mod url;
+mod words;
 
-pub use advice::{Advice, CredentialNeed, Grant, Seal};
+pub use advice::{Advice, CredentialNeed, Grant};
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
-pub use config::{Job, Layer, Layers, Reason, Refusal, Resolution, Resolved, resolve};
+pub use config::{Job, LayerError, Layers, Refusal, Resolution, Resolved, Statement, resolve};
 pub use decision::Decision;
 pub use diff::{Change, Diff, DiffOptions, diff};
-pub use meets::{Assessment, Requirement, Requirements, Verdict, meets, parse_data_use};
+pub use meets::{Assessment, Requirement, Requirements, meets, parse_data_use};
 pub use preflight::{Payload, preflight};
 pub use quote::{Quote, Revision, quote};
+pub use words::{Layer, Reason, Seal, Verdict};
 
 /// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [decision::RULES, preflight::RULES, meets::RULES, config::RULES, quote::RULES, diff::RULES]
-        .into_iter()
-        .flatten()
-        .copied()
+    agent_descriptor_diagnostics::rules().filter(|rule| rule.crate_name() == module_path!())
+}
+
+/// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
+pub mod refusal {
+    pub use crate::{
+        config::{NAMED_UNKNOWN as NAMED_CONFIG_UNKNOWN, SETTING_REFUSED},
+        decision::OFFERING_UNKNOWN,
+        diff::BREAKING as BREAKING_CHANGE,
+        meets::{NOT_MET as REQUIREMENT_NOT_MET, NOT_STATED as REQUIREMENT_NOT_STATED},
+        preflight::{FIT_UNKNOWN, INPUT_KIND, INPUT_MISSING, INPUT_TOO_LARGE, INPUT_UNDECLARED},
+        quote::{REVISION_REFUSED, REVISION_UNPRICED},
+    };
 }

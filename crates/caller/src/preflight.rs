@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, HashSet};
 
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, listed, quoted},
     Conforming, Severity,
     kinds::{Kind, MediaType},
+    warning::MEMBER_MISSPELT,
 };
+use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Input, Offering};
-use url::Url;
 
 use crate::{
     Advice, Decision,
     decision::{decide, find_offering, recall, recall_unreadable},
     file_type::{is_of_type, takes_file},
+    url::is_absolute_url,
 };
 
 declare_rules! {
@@ -25,7 +25,8 @@ declare_rules! {
     /// Example: a review with neither `contract` nor `contract text`.
     ///
     /// Use instead: one of the two.
-    INPUT_MISSING("input-missing", Error, "6.2") => "add it with `--input NAME=VALUE` or `--input NAME=@PATH`";
+    pub INPUT_MISSING("input-missing", "6.2", Error, Decides::Always)
+        => "add it to the request";
 
     /// A request has an input that the offering does not declare, or has one twice.
     ///
@@ -34,7 +35,8 @@ declare_rules! {
     /// Example: `--input contrakt=@a.pdf`.
     ///
     /// Use instead: the input's name as declared.
-    INPUT_UNDECLARED("input-undeclared", Error, "6.2") => "give each declared input at most once";
+    pub INPUT_UNDECLARED("input-undeclared", "6.2", Error, Decides::Always)
+        => "give each declared input at most once";
 
     /// An input is not of its declared kind, or is granted by a mechanism that the operator does not accept.
     ///
@@ -44,7 +46,8 @@ declare_rules! {
     /// Example: a PNG file for an input of kind `application/pdf`.
     ///
     /// Use instead: a PDF file.
-    INPUT_KIND("input-kind", Error, "6.3") => "send what the input declares";
+    pub INPUT_KIND("input-kind", "6.3", Error, Decides::Always)
+        => "send what the input declares";
 
     /// An input is larger than its `max_bytes`.
     ///
@@ -53,7 +56,8 @@ declare_rules! {
     /// Example: a 6 MB file where 5,000,000 bytes are taken.
     ///
     /// Use instead: a smaller input, or another agent.
-    INPUT_TOO_LARGE("input-too-large", Error, "6.2") => "send a smaller input, and never a cut-off part of this one";
+    pub INPUT_TOO_LARGE("input-too-large", "6.2", Error, Decides::Always)
+        => "send a smaller input, and never a cut-off part of this one";
 
     /// It cannot be told whether the request fits.
     ///
@@ -63,7 +67,8 @@ declare_rules! {
     /// Example: an input whose `max_bytes` is `"5MB"`.
     ///
     /// Use instead: a Descriptor that states it as a number.
-    FIT_UNKNOWN("fit-unknown", Error, "6.4") => "ask the operator to state it so that it can be read";
+    pub FIT_UNKNOWN("fit-unknown", "6.4", Error, Decides::ByCase)
+        => "ask the operator to state it so that it can be read";
 }
 
 /// What a request has for one input.
@@ -93,7 +98,7 @@ pub fn preflight(
         let (at, offering) = find_offering(descriptor.descriptor(), offering, findings)?;
         check_request(offering, &at, inputs, findings);
         recall_unreadable(descriptor, "/sealing", findings);
-        recall("member-misspelt", descriptor, &format!("{at}/"), findings);
+        recall(&MEMBER_MISSPELT, descriptor, &format!("{at}/"), findings);
         if offering.needs.lost_any() {
             findings.report_as(
                 Severity::Warning,
@@ -271,9 +276,6 @@ fn check_payload(input: &Input, at: &str, payload: &Payload, findings: &mut Find
 
 /// What is wrong with the payload's kind, and what to do. A value is never quoted: it is the caller's.
 fn kind_fault(input: &Input, payload: &Payload) -> Option<(String, String)> {
-    let is_url = |text: &str| {
-        !text.contains(char::is_whitespace) && Url::parse(text).is_ok_and(|url| url.has_host())
-    };
     let fault = |fault: &str, help: &str| Some((fault.to_owned(), help.to_owned()));
     match (payload, &input.kind) {
         (Payload::Grant(_), _) if !input.is_grant() => {
@@ -288,15 +290,15 @@ fn kind_fault(input: &Input, payload: &Payload) -> Option<(String, String)> {
                 )
             })
         }
-        (Payload::Value(text), Kind::Url) if !is_url(text) => {
+        (Payload::Value(text), Kind::Url) if !is_absolute_url(text) => {
             fault("the value is not an absolute URL", "give the whole URL, with its scheme")
         }
         (Payload::Value(text), Kind::Identifier) if text.trim().is_empty() => {
             fault("the value is blank", "give the name of the thing")
         }
-        (Payload::Value(text), Kind::Document) if is_url(text) => None,
+        (Payload::Value(text), Kind::Document) if is_absolute_url(text) => None,
         (Payload::Value(_), kind) if kind.is_file() && !input.is_grant() => {
-            fault("a value was given, not a file", "give a file: `NAME=@PATH`")
+            fault("a value was given, not a file", "give a file")
         }
         (Payload::Value(_), _) | (Payload::File { .. }, Kind::Document) => None,
         (Payload::File { media_type: Some(media_type), .. }, kind)
@@ -306,14 +308,12 @@ fn kind_fault(input: &Input, payload: &Payload) -> Option<(String, String)> {
         }
         (Payload::File { media_type: Some(media_type), .. }, Kind::File(_)) => fault(
             &format!("the file is `{media_type}`"),
-            "send a file of that type; if it is one, say so with `--media-type NAME=TYPE`",
+            "send a file of that type; if it is one, state its media type",
         ),
         (Payload::File { .. }, Kind::File(wanted)) if *wanted == MediaType::octet_stream() => None,
         (Payload::File { .. }, Kind::File(_)) => {
-            fault("the file's type is unknown", "state it with `--media-type NAME=TYPE`")
+            fault("the file's type is unknown", "state its media type")
         }
-        (Payload::File { .. }, _) => {
-            fault("a file was given", "give the value inline: `NAME=VALUE`")
-        }
+        (Payload::File { .. }, _) => fault("a file was given", "give the value inline"),
     }
 }

@@ -2,12 +2,8 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, listed, quoted},
-    Conforming,
-    json::Number,
-};
+use agent_descriptor_checker::{Conforming, json::Number};
+use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Currency, Price, PriceModel, Revisions, Timestamp};
 use serde::{Serialize, Serializer};
 
@@ -24,7 +20,8 @@ declare_rules! {
     /// Example: a second revision where one is included and none is priced.
     ///
     /// Use instead: a new task.
-    REVISION_REFUSED("revision-refused", Error, "6.2") => "order a new task instead";
+    pub REVISION_REFUSED("revision-refused", "6.2", Error, Decides::Always)
+        => "order a new task instead";
 
     /// A revision cannot be priced as it was asked for.
     ///
@@ -34,7 +31,8 @@ declare_rules! {
     /// Example: `--step translate` for an offering without that step.
     ///
     /// Use instead: the steps that the finding lists.
-    REVISION_UNPRICED("revision-unpriced", Error, "6.2") => "name steps that have a flat price in one currency";
+    pub REVISION_UNPRICED("revision-unpriced", "6.2", Error, Decides::Always)
+        => "name steps that have a flat price in one currency";
 }
 
 /// A revision that a caller is thinking of asking for.
@@ -117,7 +115,7 @@ pub fn quote(descriptor: &Conforming, revision: &Revision<'_>, now: Timestamp) -
                 .report(&REVISION_UNPRICED, &at, message)
                 .help("give the time of the first delivery");
         }
-        if findings.has_error() {
+        if findings.is_decided() {
             return None;
         }
 

@@ -1,15 +1,14 @@
 //! Gives a draft its subject and its signature. Both edit the tree, so unknown members and member
 //! order survive.
 
+use agent_descriptor_diagnostics::{
+    Document, Finding, Findings, Report, SignatureState, declare_rules, quoted,
+};
 use agent_descriptor_json::{Node, Object};
 use agent_descriptor_signing::{self as signing, DESCRIPTOR_STATEMENT, PublicKey, SecretKey};
 
 use crate::{
-    Bound, Conforming, Finding, Options, Profile, Report, Severity, SignatureState, Verified,
-    check,
-    document::Document,
-    findings::{Findings, quoted},
-    rule::declare_rules,
+    Bound, Conforming, Options, Profile, Verified, check,
     rules::{bytes, members::SUBJECT_INVALID, signature},
 };
 
@@ -21,7 +20,9 @@ declare_rules! {
     /// Example: `sign` with a key that is not `subject.id`.
     ///
     /// Use instead: the subject's own key, or a copy without `subject` and `signatures`.
-    ALREADY_BOUND("already-bound", Error, "6.2") => "use the subject's own key and handle; for a new agent, remove `subject` and `signatures` first";
+    pub ALREADY_BOUND("already-bound", "6.2", Error, Decides::Always)
+        => "use the subject's own key and handle; for a new agent, remove `subject` and \
+            `signatures` first";
 
     /// Signing keeps other parties' signatures, but they cover content that has changed.
     ///
@@ -30,7 +31,8 @@ declare_rules! {
     /// Example: `sign` on a draft that a reviewer has signed under another tag.
     ///
     /// Use instead: other signatures made after the document is bound.
-    pub OTHER_SIGNATURES_STALE("other-signatures-stale", Warning, "6.6") => "ask their signers to sign the new document";
+    pub OTHER_SIGNATURES_STALE("other-signatures-stale", "6.6", Warning, Decides::Never)
+        => "ask their signers to sign the new document";
 }
 
 /// Binds a draft to `key` and `handle` without signing it. Any earlier statement is removed.
@@ -69,14 +71,11 @@ fn rewrite(
     let id = id.to_string();
     report.findings.retain(|finding| !signature::is_mended_by_signing(finding));
     report.findings.extend(check_subject(&document, &id, handle));
-    for finding in &mut report.findings {
-        if signer.is_some()
-            && [&bytes::INTEGER_ROUNDED, &signature::SIGNATURES_UNREADABLE].contains(&finding.rule)
-        {
-            finding.severity = Severity::Error;
-        }
+    if signer.is_some() {
+        report.findings = report.findings.into_iter().map(as_if_signed).collect();
     }
-    let Some(mut object) = document.root().as_object().filter(|_| report.ok()).cloned() else {
+    let Some(mut object) = document.root().as_object().filter(|_| report.conforms()).cloned()
+    else {
         return Err(report);
     };
 
@@ -105,6 +104,15 @@ fn rewrite(
         result.report.findings.push(finding);
     }
     result.try_into()
+}
+
+/// What is only a warning in an unsigned document, and stands in the way of signing it, decides.
+fn as_if_signed(finding: Finding) -> Finding {
+    if [&bytes::INTEGER_ROUNDED, &signature::SIGNATURES_UNREADABLE].contains(&finding.rule) {
+        finding.into_refusal()
+    } else {
+        finding
+    }
 }
 
 fn check_subject(document: &Document<'_>, id: &str, handle: Option<&str>) -> Vec<Finding> {
@@ -147,7 +155,7 @@ fn remove_statements(object: &mut Object<'_>) -> usize {
 
 /// Places in a result that was refused are in no file, and must not be taken for places in the input.
 fn in_the_result(mut report: Report) -> Report {
-    report.findings.retain(Finding::is_error);
+    report.findings.retain(Finding::is_decisive);
     for finding in &mut report.findings {
         finding.place.document = Some("the bound document".into());
     }

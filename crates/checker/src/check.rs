@@ -1,12 +1,11 @@
 //! Runs every rule over one document.
 
+use agent_descriptor_diagnostics::{Document, Finding, Findings, Report, SignatureState, State};
 use agent_descriptor_json::Digest;
 use agent_descriptor_model::{Descriptor, Stated};
 
 use crate::{
-    Options, Profile, Report, SignatureState, State,
-    document::Document,
-    findings::Findings,
+    Options, Profile,
     rules::{access, bytes, declarations, floor, leaks, members, offerings, run_config, signature},
 };
 
@@ -22,14 +21,14 @@ pub fn check(bytes: &[u8], options: &Options) -> Report {
 pub fn read(bytes: &[u8], options: &Options) -> (Report, Option<Descriptor>) {
     let (mut report, descriptor) = match Document::parse(None, bytes, options.max_bytes) {
         Ok(document) => check_document(&document, options),
-        Err(finding) => (finding.into(), None),
+        Err(report) => (report, None),
     };
     report.digest = (bytes.len() <= options.max_bytes).then(|| Digest::of(bytes));
     (report, descriptor)
 }
 
 fn check_document(document: &Document<'_>, options: &Options) -> (Report, Option<Descriptor>) {
-    let mut findings = Findings::new(document);
+    let mut findings = Findings::under(options.edition, document);
     bytes::check(&mut findings);
     let Some(mut descriptor) = members::read(&mut findings) else {
         leaks::check_credentials(&mut findings);
@@ -52,10 +51,10 @@ fn check_document(document: &Document<'_>, options: &Options) -> (Report, Option
     report.state = Some(if descriptor.subject.is_absent() { State::Draft } else { State::Bound });
     report.signature = Some(signature);
     // 6.9: an access block that carries a binding is dropped whole.
-    let in_access = |finding: &crate::Finding| {
+    let in_access = |finding: &Finding| {
         finding.place.pointer.steps().next().is_some_and(|step| step == "access")
     };
-    if report.findings.iter().any(|finding| finding.is_error() && in_access(finding)) {
+    if report.findings.iter().any(|finding| finding.is_decisive() && in_access(finding)) {
         descriptor.access = Stated::Unreadable;
     }
     (report, Some(descriptor))

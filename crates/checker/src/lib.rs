@@ -2,47 +2,73 @@
 
 mod binding;
 mod check;
-mod document;
-mod finding;
-mod findings;
 mod options;
 mod proof;
-mod report;
-mod rule;
 mod rules;
-mod scan;
 mod succession;
 
+pub use agent_descriptor_diagnostics as diagnostics;
+pub use agent_descriptor_diagnostics::{
+    Finding, Place, Report, Rule, Severity, SignatureState, State,
+};
 pub use agent_descriptor_json as json;
 pub use agent_descriptor_kinds as kinds;
 pub use agent_descriptor_model as model;
+pub use agent_descriptor_model::Edition;
+pub use agent_descriptor_scan as scan;
+pub use agent_descriptor_scan::redact;
 pub use agent_descriptor_signing as signing;
 pub use binding::{bind, sign};
 pub use check::{check, read};
-pub use finding::{Finding, Place};
 pub use options::{Options, Profile};
 pub use proof::{Bound, Conforming, Pins, Verified};
-pub use report::{Report, SignatureState, State};
-pub use rule::{Rule, Severity};
-pub use rules::rules;
-pub use scan::redact;
+pub use rules::leaks::check_credentials;
 pub use succession::{Succession, compare_versions};
 
-/// What the other `agent-descriptor` crates need to write rules of their own. It is no part of the
+/// Every rule that this crate reports. [`diagnostics::rules`] has those of the whole program.
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    let crates = [module_path!(), diagnostics::JSON_SYNTAX.crate_name()];
+    diagnostics::rules().filter(move |rule| crates.contains(&rule.crate_name()))
+}
+
+/// The refusals that a program may want to handle, for [`Report::find`].
+pub mod refusal {
+    pub use agent_descriptor_diagnostics::{
+        JSON_AMBIGUOUS, JSON_ENCODING, JSON_LIMIT, JSON_SYNTAX,
+    };
+
+    pub use crate::{
+        binding::ALREADY_BOUND,
+        proof::{DESCRIPTOR_IS_DRAFT, DIGEST_MISMATCH, SIGNATURE_REQUIRED, SUBJECT_MISMATCH},
+        rules::{
+            declarations::{GUEST_SELLS, SEALING_WITHOUT_KEY},
+            leaks::{ADDRESS, CREDENTIAL},
+            members::{FORMAT_UNKNOWN, REQUIRED_MEMBER},
+            other_formats::FILE_INVALID,
+            signature::SIGNATURE_INVALID,
+        },
+        succession::{SUBJECT_CHANGED, VERSION_REUSED},
+    };
+}
+
+/// The warnings that bear on what a program does with a Descriptor, for [`Report::find`].
+pub mod warning {
+    pub use crate::{
+        binding::OTHER_SIGNATURES_STALE,
+        rules::{
+            members::{DECLARATION_DROPPED, MEMBER_MISSPELT, MEMBER_UNREADABLE},
+            signature::UNSIGNED,
+        },
+    };
+}
+
+/// What the other `agent-descriptor` crates need to read formats of their own. It is no part of the
 /// public API and may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::{
-        binding::OTHER_SIGNATURES_STALE,
-        document::{Document, Locate},
-        findings::{Findings, Reported, listed, quoted, shown},
-        rules::{
-            access::{check_access, has_binding},
-            declarations::{GUEST_SELLS, SEALING_WITHOUT_KEY},
-            hidden::{escape, is_hidden},
-            leaks::{check_credentials, check_signable, secret_spans},
-            other_formats::{FILE_INVALID, parse_own_format, read_foreign_format, report_problems},
-        },
-        scan::without_addresses,
+    pub use crate::rules::{
+        access::{check_access, has_binding},
+        leaks::check_signable,
+        other_formats::{parse_own_format, read_foreign_format, report_problems},
     };
 }

@@ -1,11 +1,14 @@
 use agent_descriptor_json::DEFAULT_MAX_BYTES;
+use agent_descriptor_model::Edition;
 use jiff::Timestamp;
 
 /// How a document is checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The edition to hold the document to.
+    /// The edition that decides conformance.
+    pub edition: Edition,
+    /// What is required on top of that edition.
     pub profile: Profile,
     /// The largest document that is read.
     pub max_bytes: usize,
@@ -13,21 +16,32 @@ pub struct Options {
     pub now: Option<Timestamp>,
 }
 
-/// An edition of the rules.
+/// What is required of a Descriptor on top of its [`Edition`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Profile {
-    /// Section 6 of the specification.
+    /// Nothing more.
     #[default]
     Chapter,
-    /// The chapter, and the floor that later drafts raised under the same `format`.
+    /// The floor that edition 0.28 set: a signature, `acts_for`, complete offerings and no `shape`.
     Floor,
 }
 
 impl Options {
-    /// The chapter's rules, for documents of up to 1 MiB, with no clock.
+    /// The default edition, for documents of up to 1 MiB, with no clock.
     pub fn new() -> Self {
-        Self { profile: Profile::Chapter, max_bytes: DEFAULT_MAX_BYTES, now: None }
+        Self {
+            edition: Edition::default(),
+            profile: Profile::Chapter,
+            max_bytes: DEFAULT_MAX_BYTES,
+            now: None,
+        }
+    }
+
+    /// The same options under another edition.
+    #[must_use]
+    pub fn with_edition(self, edition: Edition) -> Self {
+        Self { edition, ..self }
     }
 
     /// The same options under another profile.

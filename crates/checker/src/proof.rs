@@ -2,14 +2,14 @@
 
 use std::ops::Deref;
 
+use agent_descriptor_diagnostics::{
+    Document, Finding, Report, Rule, SignatureState, declare_rules, quoted,
+};
 use agent_descriptor_json::Digest;
-use agent_descriptor_model::{Descriptor, Subject};
+use agent_descriptor_model::{Descriptor, Edition, Subject};
 use agent_descriptor_signing::PublicKey;
 
-use crate::{
-    Finding, Options, Report, Rule, SignatureState, document::Document, findings::quoted, read,
-    rule::declare_rules, rules::signature,
-};
+use crate::{Options, read, rules::signature};
 
 declare_rules! {
     /// A draft is used where only a bound Descriptor will do.
@@ -19,7 +19,8 @@ declare_rules! {
     /// Example: `project sow` on a document with no `subject`.
     ///
     /// Use instead: the output of `agent-descriptor sign`.
-    DESCRIPTOR_IS_DRAFT("descriptor-is-draft", Error, "6.2") => "bind it first: `agent-descriptor sign FILE --key KEY`";
+    pub DESCRIPTOR_IS_DRAFT("descriptor-is-draft", "6.2", Error, Decides::Always)
+        => "bind it to a key first, as `agent-descriptor sign` does";
 
     /// A verified signature was asked for, and the document has none.
     ///
@@ -28,7 +29,8 @@ declare_rules! {
     /// Example: `verify` on a document with no `signatures`.
     ///
     /// Use instead: a copy that the subject's key has signed.
-    SIGNATURE_REQUIRED("signature-required", Error, "6.6") => "get a signed copy from the operator, or sign it with `agent-descriptor sign`";
+    pub SIGNATURE_REQUIRED("signature-required", "6.6", Error, Decides::Always)
+        => "get a signed copy from the operator, or sign it with `agent-descriptor sign`";
 
     /// The bytes do not have the digest that was pinned.
     ///
@@ -37,7 +39,8 @@ declare_rules! {
     /// Example: `verify --digest` on a copy whose line ends were changed.
     ///
     /// Use instead: the bytes as they were served.
-    DIGEST_MISMATCH("digest-mismatch", Error, "6.5") => "fetch the version by its digest, and keep its bytes exactly as served";
+    pub DIGEST_MISMATCH("digest-mismatch", "6.5", Error, Decides::Always)
+        => "fetch the version by its digest, and keep its bytes exactly as served";
 
     /// The document describes another agent than the one that was asked for.
     ///
@@ -46,15 +49,17 @@ declare_rules! {
     /// Example: `verify --subject` with one key, on a Descriptor bound to another.
     ///
     /// Use instead: that agent's own Descriptor.
-    SUBJECT_MISMATCH("subject-mismatch", Error, "6.6") => "check where the document came from, and the key that you expected";
+    pub SUBJECT_MISMATCH("subject-mismatch", "6.6", Error, Decides::Always)
+        => "check where the document came from, and the key that you expected";
 }
 
-/// A Descriptor, draft or bound, that has no error.
+/// A Descriptor, draft or bound, against which no rule of its edition decides.
 #[derive(Clone, Debug)]
 pub struct Conforming {
     bytes: Vec<u8>,
     digest: Digest,
     descriptor: Descriptor,
+    edition: Edition,
     pub(crate) report: Report,
 }
 
@@ -64,8 +69,8 @@ impl Conforming {
         let bytes = bytes.into();
         let (report, descriptor) = read(&bytes, options);
         match (descriptor, report.digest) {
-            (Some(descriptor), Some(digest)) if report.ok() => {
-                Ok(Self { bytes, digest, descriptor, report })
+            (Some(descriptor), Some(digest)) if report.conforms() => {
+                Ok(Self { bytes, digest, descriptor, edition: options.edition, report })
             }
             _ => Err(report),
         }
@@ -92,6 +97,11 @@ impl Conforming {
         &self.descriptor
     }
 
+    /// The edition that it conforms to.
+    pub fn edition(&self) -> Edition {
+        self.edition
+    }
+
     /// The check's report, which has warnings and notes at most.
     pub fn report(&self) -> &Report {
         &self.report
@@ -112,13 +122,12 @@ impl Conforming {
         self.descriptor.does.text().unwrap_or_default()
     }
 
-    #[doc(hidden)]
+    /// The bytes, parsed again so that findings can be placed in them.
     pub fn document(&self) -> Document<'_> {
         Document::reparse(self.report.path.as_deref(), &self.bytes)
     }
 
     /// A report on this Descriptor with other findings than the check's.
-    #[doc(hidden)]
     pub fn report_with(&self, findings: Vec<Finding>) -> Report {
         let mut report = Report::from(findings);
         report.path.clone_from(&self.report.path);

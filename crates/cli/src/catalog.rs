@@ -1,10 +1,11 @@
-//! Every rule and every schema of the toolkit, joined from the crates that declare them.
+//! Every rule and every schema of the toolkit.
 //!
 //! It is public for the workspace's `xtask` alone.
 
 use agent_descriptor_caller::{Layers, Requirements};
-use agent_descriptor_checker::{Report, Rule, model::Descriptor};
-use agent_descriptor_conformance::__private::index_schema;
+use agent_descriptor_checker::{Report, model::Descriptor};
+use agent_descriptor_conformance::index_schema;
+pub use agent_descriptor_diagnostics::rules;
 use agent_descriptor_projections::schema;
 
 /// The version that every crate of the toolkit shares.
@@ -46,11 +47,3 @@ pub const SCHEMAS: &[Schema] = &[
         text: agent_descriptor_registry::openapi,
     },
 ];
-
-/// Every rule, in the order of the rules page.
-pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    agent_descriptor_checker::rules()
-        .chain(agent_descriptor_projections::rules())
-        .chain(agent_descriptor_caller::rules())
-        .chain(agent_descriptor_client::rules())
-}

@@ -2,23 +2,23 @@
 
 use std::{
     cell::RefCell,
-    fs::File,
-    io::{self, Read},
     path::{Path, PathBuf},
     rc::Rc,
     time::Duration,
 };
 
 use agent_descriptor_checker::{Conforming, Options, Report, json::DEFAULT_MAX_BYTES};
-use agent_descriptor_client::{Client, Policy, Url, public_part};
+use agent_descriptor_client::{Client, Policy};
 use anyhow::{Context as _, bail};
 use jiff::Timestamp;
 
 use crate::{
-    commands::serve::seconds,
+    hints,
+    input::{is_stdin, read_document},
     outcome::{Failure, Outcome, Status},
     output,
     render::{self, Format, Source},
+    values::seconds,
 };
 
 #[derive(Debug, clap::Args)]
@@ -40,7 +40,8 @@ pub(crate) struct GlobalArgs {
     #[arg(long, global = true, value_name = "NAME: VALUE")]
     header: Vec<String>,
     /// How long one request may take, or a conformance harness stay silent
-    #[arg(long, global = true, value_name = "SECONDS", default_value_t = Policy::default().timeout.as_secs(), value_parser = seconds())]
+    #[arg(long, global = true, value_name = "SECONDS", default_value_t = Policy::default().timeout.as_secs())]
+    #[arg(value_parser = seconds())]
     timeout: u64,
 }
 
@@ -129,16 +130,22 @@ impl Context {
         input
     }
 
+    fn with_flags(&self, report: Report) -> Report {
+        let inputs = self.inputs.borrow();
+        let source = inputs.iter().rev().find(|input| Some(&input.name) == report.path.as_ref());
+        hints::with_flags(report, source.map(|input| &*input.bytes))
+    }
+
     fn findings_as_text(&self, report: &Report) -> String {
         let inputs = self.inputs.borrow();
         let sources: Vec<_> =
             inputs.iter().map(|input| Source::new(&input.name, &input.bytes)).collect();
-        render::text::findings(report, &sources)
+        render::colored_text(report, &sources)
     }
 
     /// Shows findings beside a command's real result, on stderr.
     pub(crate) fn tell(&self, report: &Report) {
-        output::aside(&self.findings_as_text(report));
+        output::aside(&self.findings_as_text(&self.with_flags(report.clone())));
     }
 
     /// Shows the warnings of a command that is about to write something, and stops it if they are denied.
@@ -157,8 +164,9 @@ impl Context {
             Err(Failure::Refused(report)) => (report, String::new()),
             Err(failure) => return Err(failure),
         };
+        let report = self.with_flags(report);
         match format {
-            Format::Json => output::print(&render::json::line(&report))?,
+            Format::Json => output::print(&render::json_line(&report))?,
             Format::Text => output::print(
                 &(self.findings_as_text(&report) + &render::printable_lines(&summary)),
             )?,
@@ -180,57 +188,6 @@ pub(crate) fn for_each(paths: &[PathBuf], mut judge: impl FnMut(&Path) -> Outcom
         });
     }
     Ok(worst)
-}
-
-pub(crate) fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-/// The argument as a URL, if it starts like one.
-pub(crate) fn as_url(path: &Path) -> anyhow::Result<Option<Url>> {
-    let is_url = |text: &&str| {
-        text.split_once("://").is_some_and(|(scheme, _)| {
-            ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web))
-        })
-    };
-    path.to_str()
-        .filter(is_url)
-        .map(|text| text.parse().context("an argument starts like a URL and is not one"))
-        .transpose()
-}
-
-/// A document's name and bytes, from a file, a URL or stdin.
-pub(crate) fn read_document(
-    path: &Path,
-    client: &Client,
-    max_bytes: usize,
-) -> anyhow::Result<(String, Vec<u8>)> {
-    Ok(match as_url(path)? {
-        Some(url) => (public_part(&url), client.get(&url)?),
-        None => (path.to_string_lossy().into_owned(), read_limited(path, max_bytes)?),
-    })
-}
-
-pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
-    if is_stdin(path) {
-        return Ok(Box::new(io::stdin()));
-    }
-    Ok(Box::new(File::open(path).with_context(|| cannot_read(path))?))
-}
-
-pub(crate) fn cannot_read(path: &Path) -> String {
-    format!("cannot read {}", path.display())
-}
-
-/// Stops one byte past the limit, which is enough for the parser to refuse the document.
-pub(crate) fn read_limited(path: &Path, max_bytes: usize) -> anyhow::Result<Vec<u8>> {
-    const USUAL_SIZE: usize = 8192;
-    let mut bytes = Vec::with_capacity(USUAL_SIZE);
-    open(path)?
-        .take((max_bytes as u64).saturating_add(1))
-        .read_to_end(&mut bytes)
-        .with_context(|| cannot_read(path))?;
-    Ok(bytes)
 }
 
 // No doc comment: clap would show it as the summary of each command that has these arguments.

@@ -10,8 +10,8 @@ use std::{
     time::Duration,
 };
 
-use agent_descriptor_checker::__private::quoted;
 use agent_descriptor_conformance::{Case, Outcome, answered_number};
+use agent_descriptor_diagnostics::quoted;
 use anyhow::Context;
 
 /// The longest request or answer, which is several times the longest that the suite needs.

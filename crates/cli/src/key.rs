@@ -6,7 +6,7 @@ use agent_descriptor_checker::signing::SecretKey;
 use anyhow::{Context, bail, ensure};
 use zeroize::Zeroizing;
 
-use crate::{context::read_limited, text_file};
+use crate::{input::read_limited, text_file};
 
 const SEED_VARIABLE: &str = "AGENT_DESCRIPTOR_SEED";
 
@@ -46,7 +46,10 @@ impl KeyArgs {
 
     pub(crate) fn required(&self) -> anyhow::Result<SecretKey> {
         self.available()?.with_context(|| {
-            format!("no key to sign with: pass `--key FILE` or set {SEED_VARIABLE}; `agent-descriptor keygen` makes one")
+            format!(
+                "no key to sign with: pass `--key FILE` or set {SEED_VARIABLE}; \
+                `agent-descriptor keygen` makes one"
+            )
         })
     }
 }

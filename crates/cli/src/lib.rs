@@ -6,12 +6,15 @@ pub mod catalog;
 mod commands;
 mod context;
 mod harness;
+mod hints;
+mod input;
 mod key;
 mod outcome;
 mod output;
 mod render;
 mod site;
 mod text_file;
+mod values;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 

@@ -10,7 +10,7 @@ use agent_descriptor_checker::{redact, signing::SecretKey};
 use anyhow::{Context, bail};
 use tempfile::NamedTempFile;
 
-use crate::{key::MAX_KEY_FILE_BYTES, render};
+use crate::{hints, key::MAX_KEY_FILE_BYTES, render};
 
 /// Writes to stdout, without colour unless it is a terminal. Returns false once nobody is reading.
 pub(crate) fn try_print(text: &str) -> anyhow::Result<bool> {
@@ -27,7 +27,7 @@ pub(crate) fn print(text: &str) -> anyhow::Result<()> {
 pub(crate) fn print_document(bytes: &[u8]) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
     let written = if stdout.is_terminal() {
-        stdout.write_all(render::json::escape_hidden(&String::from_utf8_lossy(bytes)).as_bytes())
+        stdout.write_all(render::printable_json(&String::from_utf8_lossy(bytes)).as_bytes())
     } else {
         stdout.write_all(bytes)
     };
@@ -52,7 +52,8 @@ pub(crate) fn remark(line: &str) {
 }
 
 pub(crate) fn complain(error: &anyhow::Error) {
-    remark(&format!("error: {error:#}"));
+    let hint = error.downcast_ref().map(hints::for_error).unwrap_or_default();
+    remark(&format!("error: {error:#}{hint}"));
 }
 
 pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {

@@ -8,11 +8,7 @@ use std::{
 use agent_descriptor_checker::{Conforming, Options, json};
 use anyhow::{Context as _, ensure};
 
-use crate::{
-    context::{Context, cannot_read},
-    outcome::Outcome,
-    output,
-};
+use crate::{context::Context, input::cannot_read, outcome::Outcome, output};
 
 pub(crate) const DESCRIPTOR: &str = ".well-known/agent-descriptor.json";
 pub(crate) const CARD: &str = ".well-known/agent-card.json";

@@ -6,7 +6,7 @@ use agent_descriptor_checker::json::{self, Cause};
 use anyhow::{Context, bail, ensure};
 use zeroize::Zeroizing;
 
-use crate::context::{cannot_read, read_limited};
+use crate::input::{cannot_read, read_limited};
 
 /// Room for a quarter of a million keys.
 const MAX_BYTES: usize = 16 << 20;

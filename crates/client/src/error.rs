@@ -11,7 +11,7 @@ pub enum Error {
     #[error(transparent)]
     Refused(#[from] Report),
     /// The policy forbids the address, so nothing was sent to it.
-    #[error("will not reach {url} without `--allow-private`: {reason}")]
+    #[error("the address policy forbids {url}: {reason}")]
     #[non_exhaustive]
     NotPermitted {
         /// The address.
@@ -56,7 +56,6 @@ impl Error {
 }
 
 /// A URL without the parts that can hold a secret.
-#[doc(hidden)]
 pub fn public_part(url: &Url) -> String {
     let origin = if url.origin().is_tuple() {
         url.origin().ascii_serialization()

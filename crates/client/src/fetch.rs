@@ -1,12 +1,12 @@
 //! Finds a Descriptor, and hands it over only once it has been checked (6.7).
 
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules, Bound, Conforming, Finding, Pins, Place, Report, Rule,
-    Verified,
+    Bound, Conforming, Finding, Pins, Place, Report, Rule, Verified,
     json::{self, Digest},
     signing::PublicKey,
 };
-use agent_descriptor_projections::__private::ProjectionKind;
+use agent_descriptor_diagnostics::{Document, declare_rules};
+use agent_descriptor_projections::ProjectionKind;
 use url::Url;
 
 use crate::{
@@ -25,7 +25,8 @@ declare_rules! {
     /// Example: a site that was rebuilt while the registry still has the version before.
     ///
     /// Use instead: the same bytes in both places, or one of them fetched by its digest.
-    COPIES_DISAGREE("copies-disagree", Error, "6.7") => "tell the operator; to take one version, fetch it by its digest";
+    pub COPIES_DISAGREE("copies-disagree", "6.7", Error, Decides::Always)
+        => "tell the operator; to take one version, fetch it by its digest";
 
     /// A pointer to a Descriptor is missing, or leads to nothing.
     ///
@@ -34,7 +35,8 @@ declare_rules! {
     /// Example: a manifest from before the agent had a Descriptor.
     ///
     /// Use instead: `--registry` with `--subject`.
-    pub(crate) POINTER_UNUSABLE("pointer-unusable", Error, "6.7") => "fetch it from a registry, by the agent's key";
+    pub POINTER_UNUSABLE("pointer-unusable", "6.7", Error, Decides::Always)
+        => "fetch it from a registry, by the agent's key";
 }
 
 /// What a fetched Descriptor must be. By default: conforming, with a verified signature.
@@ -172,12 +174,7 @@ impl Client {
         wanted: &Wanted,
     ) -> Result<Conforming, Error> {
         let unusable = |message| refusal(&POINTER_UNUSABLE, None, message);
-        let document = agent_descriptor_checker::__private::Document::parse(
-            None,
-            manifest,
-            self.policy.options.max_bytes,
-        )
-        .map_err(Report::from)?;
+        let document = Document::parse(None, manifest, self.policy.options.max_bytes)?;
         let root = document.root();
         let pointer = |member| root.get("descriptor").and_then(|pointer| pointer.text(member));
         let subject = root

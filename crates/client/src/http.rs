@@ -6,7 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use agent_descriptor_checker::{__private::quoted, json};
+use agent_descriptor_checker::json;
+use agent_descriptor_diagnostics::quoted;
 use ureq::{
     Agent, Body,
     config::Config,

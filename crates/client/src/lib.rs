@@ -24,7 +24,20 @@ pub use watch::{Replacement, Watched};
 
 /// Every rule of this crate. Each needs a network.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [fetch::RULES, publish::RULES, audit::RULES].into_iter().flatten().copied()
+    agent_descriptor_diagnostics::rules().filter(|rule| rule.crate_name() == module_path!())
+}
+
+/// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
+pub mod refusal {
+    pub use crate::{
+        fetch::{COPIES_DISAGREE, POINTER_UNUSABLE},
+        publish::REGISTRY_REFUSED,
+    };
+}
+
+/// The warnings that a program may want to handle, for [`Report::find`](checker::Report::find).
+pub mod warning {
+    pub use crate::audit::NOT_CHECKED as AUDIT_NOT_CHECKED;
 }
 
 /// What the workspace's tests and fuzz targets need. It is no part of the public API and may change

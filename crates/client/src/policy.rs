@@ -1,7 +1,7 @@
 use std::{fmt, net::IpAddr, time::Duration};
 
 use agent_descriptor_checker::Options;
-use agent_descriptor_projections::__private::is_private_ip;
+use agent_descriptor_scan::is_private_ip;
 
 /// What every request is held to.
 #[derive(Clone)]

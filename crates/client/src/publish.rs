@@ -3,12 +3,11 @@
 use std::{fmt, thread, time::Duration};
 
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::quoted,
-    Bound, Finding, Pins,
+    Bound, Finding, Pins, Rule, Severity,
     json::{self, Digest, Node},
     signing::{PublicKey, SecretKey, write_proof_bytes},
 };
+use agent_descriptor_diagnostics::{declare_rules, quoted};
 use serde::Serialize;
 use ureq::http::Method;
 
@@ -29,7 +28,8 @@ declare_rules! {
     /// Example: a changed agent under an `agent_version` that the registry already holds.
     ///
     /// Use instead: a new `agent_version`.
-    REGISTRY_REFUSED("registry-refused", Error, "6.7") => "mend what the registry names, and publish again";
+    pub REGISTRY_REFUSED("registry-refused", "6.7", Error, Decides::Always)
+        => "mend what the registry names, and publish again";
 }
 
 /// What authorizes a write.
@@ -167,10 +167,10 @@ fn refusals(
         answer.items("findings").iter().filter(|finding| finding.text("severity") == Some("error"));
     let mut findings: Vec<_> = errors
         .map(|finding| {
-            let rule = agent_descriptor_checker::rules().find(|rule| {
-                finding.text("rule") == Some(rule.name)
-                    && rule.severity == REGISTRY_REFUSED.severity
-            });
+            let rule = finding
+                .text("rule")
+                .and_then(Rule::named)
+                .filter(|rule| rule.severity == Severity::Error);
             let message = format!("the registry refused it: {}", words(finding.text("message")));
             Finding::new(
                 rule.unwrap_or(&REGISTRY_REFUSED),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use agent_descriptor_checker::Severity;
-use agent_descriptor_model::__vocabulary as vocabulary;
+use agent_descriptor_model::__private::vocabulary;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use agent_descriptor_checker::json::Digest;
-use agent_descriptor_model::__private::schema_of;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::{Operation, Tag, case::Expectation, cases};
+use crate::{Operation, Tag, case::Expectation, cases, schema_of};
 
 /// The index of the conformance suite.
 #[derive(Serialize, JsonSchema)]

@@ -1,9 +1,7 @@
 //! Compares a harness's answer with what a case expects.
 
-use agent_descriptor_checker::{
-    __private::shown,
-    json::{self, Node, Value},
-};
+use agent_descriptor_checker::json::{self, Node, Value};
+use agent_descriptor_diagnostics::shown;
 
 use crate::{Case, case::Expectation};
 

@@ -8,8 +8,10 @@ mod harness;
 mod judge;
 mod protocol;
 
+use agent_descriptor_model::__private::schema_of;
 pub use case::{Case, Operation, Tag};
 pub use cases::cases;
+pub use files::index_schema;
 pub use harness::answer;
 pub use judge::Outcome;
 pub use protocol::answered_number;
@@ -20,6 +22,6 @@ pub use protocol::answered_number;
 pub mod __private {
     pub use crate::{
         clauses::{CLAUSES, Clause, Held},
-        files::{index_schema, vector_files},
+        files::vector_files,
     };
 }

@@ -25,12 +25,17 @@ impl Case {
     pub fn request(&self, number: usize) -> String {
         let documents: BTreeMap<_, _> =
             self.documents.iter().map(|(role, bytes)| (role, BASE64.encode(bytes))).collect();
-        json!({"id": number, "operation": self.operation, "documents": documents, "arguments": self.arguments}).to_string()
+        let request = json!({
+            "id": number,
+            "operation": self.operation,
+            "documents": documents,
+            "arguments": self.arguments,
+        });
+        request.to_string()
     }
 }
 
 /// The number of the request that a harness's line answers, unless the line is garbage.
-#[doc(hidden)]
 pub fn answered_number(line: &str) -> Option<usize> {
     serde_json::from_str::<Value>(line).ok()?.get("id")?.as_u64()?.try_into().ok()
 }

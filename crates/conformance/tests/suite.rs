@@ -4,8 +4,8 @@
 use std::collections::HashSet;
 
 use agent_descriptor_conformance::{
-    __private::{CLAUSES, Held, index_schema, vector_files},
-    Outcome, answer, cases,
+    __private::{CLAUSES, Held, vector_files},
+    Outcome, answer, cases, index_schema,
 };
 use serde_json::{Value, json};
 
@@ -50,10 +50,7 @@ fn every_rule_has_a_case_that_breaks_it_and_one_that_keeps_it() {
     let broken: HashSet<_> =
         entries("findings").map(|finding| finding["rule"].as_str().unwrap()).collect();
     let kept: HashSet<_> = entries("keeps").map(|rule| rule.as_str().unwrap()).collect();
-    let rules = agent_descriptor_checker::rules()
-        .chain(agent_descriptor_projections::rules())
-        .chain(agent_descriptor_caller::rules());
-    let rules: HashSet<_> = rules.map(|rule| rule.name).collect();
+    let rules: HashSet<_> = agent_descriptor_diagnostics::rules().map(|rule| rule.name).collect();
     assert_eq!(rules.symmetric_difference(&broken).collect::<Vec<_>>(), [&""; 0], "broken");
     assert_eq!(rules.symmetric_difference(&kept).collect::<Vec<_>>(), [&""; 0], "kept");
 }
@@ -102,4 +99,18 @@ fn findings_are_judged_only_when_they_are_reported() {
     }
     assert_eq!(case.judge(r#"{"result": {"ok": false}}"#), Outcome::Passed);
     assert_eq!(case.judge(r#"{"unsupported": true}"#), Outcome::Unsupported);
+}
+
+#[test]
+fn no_library_names_a_flag() {
+    let names_a_flag = |text: &str| text.contains("`--") || text.contains(" --");
+    for rule in agent_descriptor_diagnostics::rules() {
+        assert!(!names_a_flag(rule.help), "{}", rule.name);
+    }
+    for case in cases() {
+        let answer: Value = serde_json::from_str(&answer(case.request(1).as_bytes())).unwrap();
+        for finding in answer["result"]["findings"].as_array().into_iter().flatten() {
+            assert!(!names_a_flag(&finding.to_string()), "{}: {finding}", case.id());
+        }
+    }
 }

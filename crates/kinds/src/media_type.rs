@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use crate::{KindError, KindFault, extension};
+use crate::{KindError, KindFault, alias, extension};
 
 /// One media type, never a range.
 ///
@@ -33,6 +33,11 @@ impl MediaType {
     /// `type/subtype` alone.
     pub fn essence(&self) -> &str {
         self.0.split_once(';').map_or(&self.0, |(essence, _)| essence)
+    }
+
+    /// `type/subtype` under the format's usual name: `application/xml` for `text/xml` too.
+    pub fn usual_name(&self) -> &str {
+        alias::usual_name(self.essence())
     }
 
     /// The same type with no parameters.

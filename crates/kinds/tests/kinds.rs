@@ -119,3 +119,10 @@ fn a_parameter_needs_no_quotes_around_a_plain_word() {
     let media_type: MediaType = r#"text/csv; Header="Present""#.parse().unwrap();
     assert_eq!(media_type.as_str(), "text/csv; header=Present");
 }
+
+#[test]
+fn a_format_has_one_usual_name() {
+    let usual = |text: &str| text.parse::<MediaType>().unwrap().usual_name().to_owned();
+    assert_eq!(usual("text/xml; charset=utf-8"), "application/xml");
+    assert_eq!(usual("application/pdf"), "application/pdf");
+}

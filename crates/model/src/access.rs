@@ -9,14 +9,28 @@ use crate::{
 };
 
 record! {
-    /// The agent's door. It describes locks, and never holds a key or a list of who has one.
+    /// How callers identify themselves, and who is admitted. It never holds a credential or a list of callers.
     pub struct Access as "access declaration" {
         optional {
-            /// Who is let in.
-            admission: Admission,
             /// The ways to present identity; any one will do. An empty list says that there is nothing
             /// to present, which is not the same as leaving the member out.
-            schemes: List<Scheme> => read_schemes,
+            schemes: List<Scheme> => read_schemes {
+                diff: InCode,
+                shown: drawn(Drawing::Schemes).at(Section::Access, "schemes").or_from_other_sources(),
+            },
+            /// Who is let in.
+            admission: Admission {
+                diff: InCode,
+                shown: row("Admission")
+                    .styled(Style::Explained(&[
+                        ("open", "anyone who satisfies a scheme"),
+                        ("allowlist", "only parties already added"),
+                        ("screened", "each newcomer is weighed, and may be refused"),
+                        ("negotiated", "arranged beforehand"),
+                    ]))
+                    .at(Section::Access, "admission")
+                    .or_from_other_sources(),
+            },
         }
     }
 }
@@ -46,27 +60,27 @@ record! {
     pub struct Scheme as "scheme" {
         required {
             /// The scheme's name.
-            id: String,
+            id: String { diff: Key, shown: BY_PARENT },
             /// How the caller arrives.
-            transport: Transport,
+            transport: Transport { diff: Unjudged, shown: JSON_ONLY },
             /// What the caller presents.
-            kind as "type": SchemeType,
+            kind as "type": SchemeType { diff: InCode, shown: BY_PARENT },
         }
         optional {
             /// A note for people.
-            description: String,
+            description: String { diff: Wording, shown: detail("{}") },
             /// For `apiKey`: where the key goes.
-            location as "in": KeyLocation,
+            location as "in": KeyLocation { diff: InCode, shown: BY_PARENT },
             /// For `apiKey`: the name of the header, parameter or cookie.
-            name: String,
+            name: String { diff: InCode, shown: BY_PARENT },
             /// For `http`: the authentication scheme, such as `bearer`.
-            scheme: String,
+            scheme: String { diff: InCode, shown: BY_PARENT },
             /// For `http`: a hint at the token's format, such as `JWT`.
-            bearer_format as "bearerFormat": String,
+            bearer_format as "bearerFormat": String { diff: Wording, shown: JSON_ONLY },
             /// For `oauth2`: the flows. They hold URLs, so they belong in the deployment file.
-            flows: Flows,
+            flows: Flows { diff: Unjudged, shown: JSON_ONLY },
             /// For `openIdConnect`: the discovery URL, which belongs in the deployment file.
-            open_id_connect_url as "openIdConnectUrl": String,
+            open_id_connect_url as "openIdConnectUrl": String { diff: Unjudged, shown: JSON_ONLY },
         }
         check { fits_its_type }
     }
@@ -136,11 +150,14 @@ record! {
     pub struct Flows as "flows" {
         optional {
             /// A person signs in. It needs `authorizationUrl` and `tokenUrl`.
-            authorization_code as "authorizationCode": Flow,
+            authorization_code as "authorizationCode": Flow { diff: Unjudged, shown: JSON_ONLY },
             /// A program signs in as itself. It needs `tokenUrl`.
-            client_credentials as "clientCredentials": Flow,
+            client_credentials as "clientCredentials": Flow { diff: Unjudged, shown: JSON_ONLY },
             /// A person signs in on another device. It needs `deviceAuthorizationUrl` and `tokenUrl`.
-            device_code as "deviceCode" or "deviceAuthorization": Flow,
+            device_code as "deviceCode" or "deviceAuthorization": Flow {
+                diff: Unjudged,
+                shown: JSON_ONLY,
+            },
         }
         check { are_usable }
     }
@@ -169,17 +186,20 @@ record! {
     pub struct Flow as "flow" {
         required {
             /// Where a token is obtained.
-            token_url as "tokenUrl": String,
+            token_url as "tokenUrl": String { diff: Unjudged, shown: JSON_ONLY },
         }
         optional {
             /// Where a person is sent to sign in.
-            authorization_url as "authorizationUrl": String,
+            authorization_url as "authorizationUrl": String { diff: Unjudged, shown: JSON_ONLY },
             /// Where a device code is obtained.
-            device_authorization_url as "deviceAuthorizationUrl": String,
+            device_authorization_url as "deviceAuthorizationUrl": String {
+                diff: Unjudged,
+                shown: JSON_ONLY,
+            },
             /// Where a token is renewed.
-            refresh_url as "refreshUrl": String,
+            refresh_url as "refreshUrl": String { diff: Unjudged, shown: JSON_ONLY },
             /// Each scope, with what it allows.
-            scopes: Map<String> => read_scopes,
+            scopes: Map<String> => read_scopes { diff: Unjudged, shown: JSON_ONLY },
         }
     }
 }

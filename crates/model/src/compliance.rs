@@ -16,13 +16,13 @@ record! {
     pub struct Compliance as "compliance claim" {
         required {
             /// The standard, such as `soc2` or `iso27001`. Unique in the list.
-            standard: Standard,
+            standard: Standard { diff: Key, shown: BY_PARENT },
         }
         optional {
             /// What the claim covers.
-            scope: String,
+            scope: String { diff: Unjudged, shown: BY_PARENT },
             /// Where a reader can look further.
-            attestation: Attestation,
+            attestation: Attestation { diff: Within, shown: BY_PARENT },
         }
     }
 }
@@ -39,11 +39,11 @@ record! {
     pub struct Attestation as "attestation" {
         optional {
             /// The auditor's name.
-            by: String,
+            by: String { diff: Unjudged, shown: BY_PARENT },
             /// Where the report is.
-            url: String,
+            url: String { diff: Wording, shown: BY_PARENT, holds: Holds::Pointer },
             /// When the claim goes stale.
-            expires_at: Expiry,
+            expires_at: Expiry { diff: Weakens(Lowered), shown: BY_PARENT },
         }
     }
 }

@@ -18,14 +18,17 @@ record! {
     pub struct DataUse as "data-use declaration" {
         optional {
             /// The promises made. One that is left out is not made.
-            promises: Promises,
+            promises: Promises { diff: InCode, shown: drawn(Drawing::Promises) },
             /// How long content is kept.
-            retention: Retention,
+            retention: Retention { diff: InCode, shown: drawn(Drawing::Retention) },
             /// The services that content passes through. An empty list says that there are none.
-            processors: List<Processor>,
+            processors: List<Processor> { diff: Weakens(Widened), shown: row("Processors") },
             /// Where content may be processed and stored.
             #[schemars(length(min = 1))]
-            processed_in: List<Jurisdiction> => read_jurisdictions,
+            processed_in: List<Jurisdiction> => read_jurisdictions {
+                diff: Weakens(Widened),
+                shown: row("Processed in").styled(Style::OneLine),
+            },
         }
     }
 }
@@ -53,7 +56,7 @@ record! {
     pub struct Retention as "retention" {
         required {
             /// The most days.
-            max_days: NonZeroU64,
+            max_days: NonZeroU64 { diff: InCode, shown: BY_PARENT },
         }
     }
 }
@@ -63,13 +66,13 @@ record! {
     pub struct Processor as "processor" {
         required {
             /// The service's name.
-            service: String,
+            service: String { diff: Key, shown: BY_PARENT },
         }
         optional {
             /// The service's domain name.
-            domain: String,
+            domain: String { diff: Unjudged, shown: detail("{}"), holds: Holds::Pointer },
             /// What it does with the content.
-            purpose: String,
+            purpose: String { diff: Unjudged, shown: detail("{}") },
         }
     }
 }

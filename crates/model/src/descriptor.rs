@@ -4,11 +4,11 @@ use data_encoding::BASE64URL_NOPAD;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::{
-    Access, Compliance, DataUse, Limits, List, Offering, Reading, RunConfig, Shape, Stated, System,
-    When, compliance, data_use,
+    Access, Compliance, DataUse, Edition, Limits, List, Offering, Reading, RunConfig, Shape,
+    Stated, System, When, compliance, data_use,
     macros::{formatted_text, record, vocabulary},
-    reader::read_leniently,
-    schema,
+    reader::{Read, read_leniently},
+    schema, table,
 };
 
 record! {
@@ -18,87 +18,179 @@ record! {
     pub struct Descriptor as "Descriptor" {
         expected {
             /// The version of the format that the document follows.
-            format: Format,
+            format: Format { diff: Identity, shown: NEVER, rule: BadValue::Format },
             /// The version of the agent, in the operator's own scheme. A changed agent needs a new one.
-            agent_version: String,
+            agent_version: String {
+                diff: Identity,
+                shown: row("Version").at(Section::Identity, "agent_version"),
+                rule: BadValue::Required,
+            },
             /// What the agent does, in one sentence.
-            does: String,
+            does: String {
+                diff: Wording,
+                shown: BY_PARENT.at(Section::Identity, "does"),
+                rule: BadValue::Required,
+            },
         }
         optional {
+            /// The agent's name, for people.
+            name: String {
+                diff: Wording,
+                shown: BY_PARENT.at(Section::Identity, "name").even_if_silent().or_from_other_sources(),
+                since: V0_42,
+            },
             /// The agent that is described. A draft has none; once bound, it never changes.
-            subject: Subject,
-            /// The things that the agent can be hired for.
-            offerings: List<Offering>,
-            /// Whether a person attends the agent.
-            interaction: Interaction,
-            /// What the agent will not do, in the operator's words.
-            refusals: String,
-            /// The name of the standard role that the agent holds.
-            role: String,
-            /// The names of the interfaces that the agent implements.
-            interfaces: List<String>,
-            /// What the agent is made of.
-            shape: Shape,
-            /// The regions or jurisdictions in which the agent runs. Never a host name.
-            hosted_in: List<String>,
-            /// The systems that are bound at deployment and used across tasks.
-            systems: List<System>,
-            /// The ceilings for each caller.
-            limits: Limits,
-            /// Where the data-use declaration is kept, if not in `data_use`.
-            handling_ref: Location,
-            /// Where the price is kept.
-            price_ref: Location,
-            /// Where the samples document is kept.
-            samples_ref: Location,
-            /// What a job may set. Without it, the agent takes no settings.
-            run_config: RunConfig,
+            subject: Subject {
+                diff: Identity,
+                shown: drawn(Drawing::Subject).on_the_page_in(Section::Identity),
+            },
+            /// Whom the agent works for.
+            acts_for: ActsFor {
+                diff: Unjudged,
+                shown: row("Acts for").at(Section::Identity, "acts_for"),
+                since: V0_42,
+            },
+            /// The organization that the agent works for.
+            organization_name: String {
+                diff: Unjudged,
+                shown: row("Organization").at(Section::Identity, "organization_name").when_stated(),
+                since: V0_42,
+            },
             /// Declared only by a guest, which may have no offerings and no price.
-            standing: Standing,
+            standing: Standing {
+                diff: Unjudged,
+                shown: drawn(Drawing::Standing).at(Section::Identity, "standing").or_from_other_sources(),
+            },
+            /// The name of the standard role that the agent holds.
+            role: String { diff: Unjudged, shown: row("Role").at(Section::Role, "name") },
+            /// The names of the interfaces that the agent implements.
+            interfaces: List<String> {
+                diff: Breaks(Lost),
+                shown: row("Interfaces").styled(Style::Names).at(Section::Asked, "interfaces"),
+            },
+            /// The things that the agent can be hired for.
+            offerings: List<Offering> {
+                diff: InCode,
+                shown: drawn(Drawing::Offerings).at(Section::Sells, "offerings"),
+            },
             /// The media types taken by an offering that names neither modes nor inputs.
             #[schemars(with = "Vec<String>")]
-            default_input_modes: List<MediaType>,
+            default_input_modes: List<MediaType> { diff: Breaks(Lost), shown: BY_PARENT },
             /// The media types returned by an offering that names neither modes nor outputs.
             #[schemars(with = "Vec<String>")]
-            default_output_modes: List<MediaType>,
-            /// Whether requests are to be encrypted to the agent. It needs `encryption_key`.
-            sealing: Sealing,
-            /// The public key that requests can be sealed to.
-            encryption_key: EncryptionKey,
-            /// What happens to a buyer's content. If any part is unreadable, all of it is dropped.
-            data_use: DataUse => data_use::read_data_use,
-            /// The postures that the operator claims. If any entry is unreadable, all are dropped.
-            compliance: List<Compliance> => compliance::read_compliance,
+            default_output_modes: List<MediaType> { diff: Breaks(Lost), shown: BY_PARENT },
+            /// Where the price is kept.
+            price_ref: Location {
+                diff: Unjudged,
+                shown: row("Price").styled(Style::Link).at(Section::Sells, "price_ref"),
+                holds: Holds::Pointer,
+            },
+            /// Where the samples document is kept.
+            samples_ref: Location {
+                diff: Wording,
+                shown: row("Samples").styled(Style::Link).at(Section::Sells, "samples_ref"),
+                holds: Holds::Pointer,
+            },
+            /// What the agent will not do, in the operator's words.
+            refusals: String {
+                diff: All(&[Weakens(Silenced), Unjudged]),
+                shown: row("Will not do").styled(Style::Lines).at(Section::Refuses, "statement"),
+            },
+            /// The cases that the agent hands to a person.
+            escalates: List<String> {
+                diff: Unjudged,
+                shown: row("Hands to a person").if_empty("nothing").at(Section::Refuses, "hands_over"),
+                since: V0_42,
+            },
             /// How a caller presents identity, and who is let in.
-            access: Access,
-        }
-        later {
-            /// The agent's name, for people. From a later edition.
-            name: String,
-            /// Whom the agent works for. From a later edition.
-            acts_for: ActsFor,
-            /// The organization that the agent works for. From a later edition.
-            organization_name: String,
-            /// What the agent leaves behind for a reader to check. From a later edition.
-            records: List<Record>,
-            /// The cases that the agent hands to a person. From a later edition.
-            escalates: List<String>,
+            access: Access { diff: Within, shown: PARTS },
+            /// Whether requests are to be encrypted to the agent. It needs `encryption_key`.
+            sealing: Sealing {
+                diff: All(&[Breaks(Becomes("required")), Weakens(Lessened)]),
+                shown: drawn(Drawing::Sealing).at(Section::Access, "sealing").or_from_other_sources(),
+            },
+            /// The public key that requests can be sealed to.
+            encryption_key: EncryptionKey { diff: Unjudged, shown: NEVER },
+            /// What happens to a buyer's content. If any part is unreadable, all of it is dropped.
+            data_use: DataUse => data_use::read_data_use {
+                diff: Within,
+                shown: PARTS.at(Section::Handling, "data_use").or_from_other_sources(),
+            },
+            /// The postures that the operator claims. If any entry is unreadable, all are dropped.
+            compliance: List<Compliance> => compliance::read_compliance {
+                diff: Weakens(Lost),
+                shown: drawn(Drawing::Compliance).at(Section::Handling, "compliance").or_from_other_sources(),
+            },
+            /// Where the data-use declaration is kept, if not in `data_use`.
+            handling_ref: Location {
+                diff: All(&[Weakens(Silenced), Unjudged]),
+                shown: row("Data-use document").styled(Style::Link).at(Section::Handling, "handling_ref"),
+                holds: Holds::Pointer,
+            },
+            /// The systems that are bound at deployment and used across tasks.
+            systems: List<System> {
+                diff: Weakens(Widened),
+                shown: row("Reaches").if_empty("no system").at(Section::Reaches, "systems"),
+            },
+            /// What the agent leaves behind for a reader to check.
+            records: List<Record> {
+                diff: Unjudged,
+                shown: row("Keeps on record").if_empty("nothing").at(Section::Leaves, "records"),
+                since: V0_42,
+            },
+            /// The organization's material that the agent reads.
+            can_use: List<CanUse> { diff: Unjudged, shown: NEVER, since: V0_42 },
+            /// What a job may set. Without it, the agent takes no settings.
+            run_config: RunConfig { diff: Within, shown: PARTS, holds: Holds::AuthorsNames },
+            /// Whether a person attends the agent.
+            interaction: Interaction {
+                diff: Unjudged,
+                shown: row("Interaction").at(Section::Shape, "interaction").styled(Style::Explained(&[
+                    ("service", "nobody is in the loop"),
+                    ("interactive", "a person attends it"),
+                ])),
+            },
+            /// What the agent is made of.
+            shape: Shape { diff: Within, shown: PARTS, until: Some(V0_42) },
             /// Whether several processes answer as one identity. A later edition's place for `shape.fleet`.
-            fleet: bool,
+            fleet: bool {
+                diff: Unjudged,
+                shown: row("Fleet")
+                    .styled(Style::Flag("several processes answer as one", "one process"))
+                    .at(Section::Shape, "fleet"),
+                since: V0_42,
+            },
+            /// The regions or jurisdictions in which the agent runs. Never a host name.
+            hosted_in: List<String> {
+                diff: Weakens(Widened),
+                shown: row("Hosted in").if_empty("no region named").at(Section::Shape, "hosted_in"),
+                holds: Holds::Regions,
+            },
+            /// The ceilings for each caller.
+            limits: Limits { diff: Within, shown: PARTS.at(Section::Shape, "limits") },
         }
         also { "signatures" }
     }
 }
 
+const _: () = table::require_decisions(Descriptor::FORM);
+
 impl Descriptor {
-    /// Reads a tree. There is a value whenever the tree is an object.
+    /// Reads a tree under the default edition. There is a value whenever the tree is an object.
     pub fn read(root: &Node<'_>) -> Reading<Self> {
-        read_leniently(root)
+        Self::read_under(Edition::default(), root)
     }
 
-    /// The JSON Schema (2020-12) of a Descriptor, as indented JSON.
+    /// Reads the members of every edition, and keeps the problems of those that `edition` has.
+    pub fn read_under(edition: Edition, root: &Node<'_>) -> Reading<Self> {
+        let mut reading = read_leniently(root);
+        reading.problems.retain(|problem| edition.at_least(problem.edition));
+        reading
+    }
+
+    /// The JSON Schema (2020-12) of a Descriptor under the default edition, as indented JSON.
     pub fn schema() -> String {
-        schema::schema_of::<Self>()
+        schema::of_descriptor(Edition::default())
     }
 
     /// The offering with this id, and its index in `offerings`.
@@ -120,11 +212,11 @@ record! {
     pub struct Subject as "subject" {
         required {
             /// The agent's public key: a user nkey, 56 characters that start with `U`.
-            id: String,
+            id: String { diff: Identity, shown: BY_PARENT, rule: BadValue::Subject },
         }
         optional {
             /// The name that the agent goes by.
-            handle: String,
+            handle: String { diff: Identity, shown: BY_PARENT, holds: Holds::Handle },
         }
     }
 }
@@ -134,13 +226,23 @@ record! {
     pub struct Record as "record" {
         required {
             /// What is kept.
-            name: String,
+            name: String { diff: Key, shown: BY_PARENT },
         }
         optional {
             /// Whether it is kept for each task or across tasks.
-            when: When,
+            when: When { diff: Unjudged, shown: detail("{}") },
             /// A pattern for the file's name.
-            file: String,
+            file: String { diff: Wording, shown: JSON_ONLY },
+        }
+    }
+}
+
+record! {
+    /// A sort of the organization's material that the agent reads.
+    pub struct CanUse as "`can_use` entry" {
+        required {
+            /// The URL that names the material's schema. It is never fetched.
+            schema: String { diff: Key, shown: NEVER, holds: Holds::Pointer },
         }
     }
 }

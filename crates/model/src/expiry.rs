@@ -5,7 +5,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::reader::{Read, Reader};
+use crate::{
+    reader::{Read, Reader},
+    table::Form,
+};
 
 /// A date such as `2030-06-30`, which lasts to the end of that day in UTC, or an RFC 3339 time.
 #[derive(Clone, Debug, PartialEq, Eq, JsonSchema)]
@@ -30,6 +33,11 @@ impl Expiry {
             _ => return None,
         };
         Some(Self { text: text.to_owned(), last_moment })
+    }
+
+    /// The last moment at which it has not passed.
+    pub fn last_moment(&self) -> Timestamp {
+        self.last_moment
     }
 
     /// Whether `now` is later.
@@ -57,6 +65,8 @@ impl Serialize for Expiry {
 }
 
 impl Read for Expiry {
+    const FORM: Form = Form::Time;
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         let text = reader.text(node)?;
         reader.valid(node, Self::new(text), "a date such as `2030-06-30`, or an RFC 3339 time")

@@ -4,6 +4,7 @@ mod access;
 mod compliance;
 mod data_use;
 mod descriptor;
+mod edition;
 mod expiry;
 mod list;
 mod macros;
@@ -20,6 +21,7 @@ mod scalar;
 mod schema;
 mod spelling;
 mod stated;
+mod table;
 
 pub use access::{Access, Admission, Flow, Flows, KeyLocation, Scheme, SchemeType, Transport};
 pub use agent_descriptor_json as json;
@@ -27,9 +29,10 @@ pub use agent_descriptor_kinds as kinds;
 pub use compliance::{Attestation, Compliance, Standard};
 pub use data_use::{DataUse, Jurisdiction, Processor, Promise, Promises, Retention};
 pub use descriptor::{
-    ActsFor, Descriptor, EncryptionKey, Format, Interaction, Location, Record, Sealing, Standing,
-    Subject,
+    ActsFor, CanUse, Descriptor, EncryptionKey, Format, Interaction, Location, Record, Sealing,
+    Standing, Subject,
 };
+pub use edition::Edition;
 pub use expiry::Expiry;
 pub use jiff::Timestamp;
 pub use list::{List, Map};
@@ -43,19 +46,23 @@ pub use run_config::{NamedConfig, RunConfig, Setting, SettingKind, SettingValue}
 pub use runtime::{
     AgentKind, Ceiling, Limits, Memory, Shape, StepChoice, System, SystemAccess, ToolsRuntime,
 };
+pub use spelling::nearest;
 pub use stated::Stated;
 
-/// What the other `agent-descriptor` crates need to define their file formats with the same reader.
-/// It is no part of the public API and may change in any release.
+/// What the other `agent-descriptor` crates need to follow the member table, and to define their
+/// formats with the same reader. It is no part of the public API and may change in any release.
 #[doc(hidden)]
 pub mod __private {
-
     pub use crate::{
+        __formatted_text as formatted_text, __record as record, __vocabulary as vocabulary,
         compliance::read_compliance,
         data_use::read_data_use,
         reader::{Members, Read, Reader, read_leniently, read_strictly},
         reporting::read_reporting,
-        schema::{Lenient, schema_of},
-        spelling::nearest,
+        schema::schema_of,
     };
+
+    pub mod table {
+        pub use crate::table::*;
+    }
 }

@@ -1,12 +1,15 @@
 //! The two collections of the model.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use agent_descriptor_json::Node;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::reader::{Read, Reader};
+use crate::{
+    reader::{Read, Reader},
+    table::Form,
+};
 
 /// A list that remembers the entries it could not read, so it never passes for complete or empty.
 ///
@@ -66,6 +69,8 @@ impl<T: Serialize> Serialize for List<T> {
 }
 
 impl<T: Read> Read for List<T> {
+    const FORM: Form = Form::List(&T::FORM);
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         const MOST_RESERVED: usize = 1024;
         let entries = reader.expect(node, node.as_array(), "a list")?;
@@ -100,12 +105,12 @@ impl<T> Map<T> {
 /// Of two values with one name, the later is kept.
 impl<N: Into<String>, T> FromIterator<(N, T)> for Map<T> {
     fn from_iter<I: IntoIterator<Item = (N, T)>>(entries: I) -> Self {
-        let mut map = Vec::<(String, T)>::new();
-        for (name, value) in entries {
-            let name = name.into();
-            map.retain(|(earlier, _)| *earlier != name);
-            map.push((name, value));
-        }
+        let mut map: Vec<(String, T)> =
+            entries.into_iter().map(|(name, value)| (name.into(), value)).collect();
+        let mut later = HashSet::new();
+        map.reverse();
+        map.retain(|(name, _)| later.insert(name.clone()));
+        map.reverse();
         Self(map)
     }
 }

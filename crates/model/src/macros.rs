@@ -1,14 +1,15 @@
 //! Each macro turns one definition into a type, its reader, its writer and its JSON Schema.
 
-/// Defines an object. Its members come in four groups, each of which may be left out:
+/// Defines an object. Its members come in three groups, each of which may be left out:
 ///
 /// - `required`: a plain field. If it is absent or unreadable, the whole record is lost.
 /// - `expected`: a `Stated` field whose absence is a problem.
 /// - `optional`: a `Stated` field.
-/// - `later`: a `Stated` field from a later edition, which never has a problem.
 ///
 /// A member is `field: Type`, with `as "name"` where JSON spells it differently, `or "alias"` for a
-/// second name that is read and never written, and `=> function` for a reader of its own.
+/// second name that is read and never written, and `=> function` for a reader of its own. A member
+/// of a Descriptor ends in its decisions, in braces: see the module `table`.
+///
 /// `also` lists known members that have no field. `check` names a method that tests the members
 /// against each other and returns what was expected.
 #[doc(hidden)]
@@ -17,10 +18,18 @@ macro_rules! __record {
     (
         $(#[$meta:meta])*
         $vis:vis struct $name:ident as $noun:literal {
-            $(required { $($(#[$rm:meta])* $r:ident $(as $rw:literal)? $(or $ra:literal)?: $rt:ty $(=> $rf:path)?,)* })?
-            $(expected { $($(#[$em:meta])* $e:ident $(as $ew:literal)? $(or $ea:literal)?: $et:ty,)* })?
-            $(optional { $($(#[$om:meta])* $o:ident $(as $ow:literal)? $(or $oa:literal)?: $ot:ty $(=> $of:path)?,)* })?
-            $(later { $($(#[$lm:meta])* $l:ident: $lt:ty,)* })?
+            $(required {$(
+                $(#[$rm:meta])* $r:ident $(as $rw:literal)? $(or $ra:literal)?: $rt:ty
+                $(=> $rf:path)? $({ $($rd:tt)* })?,
+            )*})?
+            $(expected {$(
+                $(#[$em:meta])* $e:ident $(as $ew:literal)? $(or $ea:literal)?: $et:ty
+                $({ $($ed:tt)* })?,
+            )*})?
+            $(optional {$(
+                $(#[$om:meta])* $o:ident $(as $ow:literal)? $(or $oa:literal)?: $ot:ty
+                $(=> $of:path)? $({ $($od:tt)* })?,
+            )*})?
             $(also { $($also:literal),* })?
             $(check { $check:ident })?
         }
@@ -42,12 +51,6 @@ macro_rules! __record {
                 #[serde(default, skip_serializing_if = "Stated::is_silent")]
                 $vis $o: Stated<$ot>,
             )*)?
-            $($(
-                $(#[$lm])*
-                #[serde(default, skip_serializing_if = "Stated::is_silent")]
-                #[schemars(transform = $crate::__private::Lenient)]
-                $vis $l: Stated<$lt>,
-            )*)?
         }
 
         #[allow(clippy::new_without_default, dead_code, reason = "not every record needs it")]
@@ -58,36 +61,62 @@ macro_rules! __record {
                     $($($r: $r.into(),)*)?
                     $($($e: Stated::Is($e.into()),)*)?
                     $($($o: Stated::Absent,)*)?
-                    $($($l: Stated::Absent,)*)?
                 }
             }
         }
 
-        impl $crate::__private::Read for $name {
-            fn read(node: &$crate::json::Node<'_>, reader: &mut $crate::__private::Reader) -> Option<Self> {
-                use $crate::{__first as first, __private::Read};
+        const _: () = {
+            use $crate::{
+                __first as first, __member as member,
+                __private::{Read, Reader, table::{Form, Table}},
+            };
 
-                let mut members = reader.members(node, $noun)?;
-                $($(let $r = members.required(&[first!($($rw,)? stringify!($r)) $(, $ra)?], first!($($rf,)? <$rt as Read>::read));)*)?
-                $($(let $e = members.expected(&[first!($($ew,)? stringify!($e)) $(, $ea)?], <$et as Read>::read);)*)?
-                $($(let $o = members.optional(&[first!($($ow,)? stringify!($o)) $(, $oa)?], first!($($of,)? <$ot as Read>::read));)*)?
-                $($(let $l = members.later(&[stringify!($l)], <$lt as Read>::read);)*)?
-                members.finish(
-                    &[
-                        $($(first!($($rw,)? stringify!($r)), $($ra,)?)*)?
-                        $($(first!($($ew,)? stringify!($e)), $($ea,)?)*)?
-                        $($(first!($($ow,)? stringify!($o)), $($oa,)?)*)?
-                        $($($also,)*)?
-                    ],
-                    &[$($(stringify!($l),)*)?],
-                );
-                let record = Self { $($($r: $r?,)*)? $($($e,)*)? $($($o,)*)? $($($l,)*)? };
-                $(if let Err(expected) = record.$check() {
-                    return reader.refuse(node, $crate::Fault::Invalid { expected });
-                })?
-                Some(record)
+            const TABLE: &Table = &Table {
+                type_name: stringify!($name),
+                noun: $noun,
+                members: &[
+                    $($(member!([first!($($rw,)? stringify!($r)) $(, $ra)?] $rt, $($($rd)*)?),)*)?
+                    $($(member!([first!($($ew,)? stringify!($e)) $(, $ea)?] $et, $($($ed)*)?),)*)?
+                    $($(member!([first!($($ow,)? stringify!($o)) $(, $oa)?] $ot, $($($od)*)?),)*)?
+                ],
+                names: &[
+                    $($(first!($($rw,)? stringify!($r)), $($ra,)?)*)?
+                    $($(first!($($ew,)? stringify!($e)), $($ea,)?)*)?
+                    $($(first!($($ow,)? stringify!($o)), $($oa,)?)*)?
+                    $($($also,)*)?
+                ],
+            };
+
+            impl Read for $name {
+                const FORM: Form = Form::Record(TABLE);
+
+                fn read(node: &$crate::json::Node<'_>, reader: &mut Reader) -> Option<Self> {
+                    let mut members = reader.members(node, TABLE)?;
+                    $($(let $r = members.required(first!($($rf,)? <$rt as Read>::read));)*)?
+                    $($(let $e = members.expected(<$et as Read>::read);)*)?
+                    $($(let $o = members.optional(first!($($of,)? <$ot as Read>::read));)*)?
+                    members.finish();
+                    let record = Self { $($($r: $r?,)*)? $($($e,)*)? $($($o,)*)? };
+                    $(if let Err(expected) = record.$check() {
+                        return reader.refuse(node, $crate::Fault::Invalid { expected });
+                    })?
+                    Some(record)
+                }
             }
-        }
+        };
+    };
+}
+
+/// One entry of the member table, from a member's names, its type and its decisions.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __member {
+    ([$($name:expr),+] $type:ty, $($decision:ident: $value:expr),* $(,)?) => {
+        $crate::__private::table::Member::new(&[$($name),+], <$type as $crate::__private::Read>::FORM, {
+            #[allow(unused_imports, reason = "the members of other formats have no decisions")]
+            use $crate::__private::table::{Decided, words::*};
+            Decided { $($decision: $value,)* ..Decided::NOTHING }
+        })
     };
 }
 
@@ -103,9 +132,13 @@ macro_rules! __first {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vocabulary {
-    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$vm:meta])* $variant:ident = $word:literal,)* }) => {
+    (
+        $(#[$meta:meta])*
+        $vis:vis enum $name:ident { $($(#[$vm:meta])* $variant:ident = $word:literal,)* }
+    ) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ::serde::Serialize, ::schemars::JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(::serde::Serialize, ::serde::Deserialize, ::schemars::JsonSchema)]
         #[non_exhaustive]
         $vis enum $name {
             $($(#[$vm])* #[serde(rename = $word)] $variant,)*
@@ -144,6 +177,8 @@ macro_rules! __vocabulary {
         }
 
         impl $crate::__private::Read for $name {
+            const FORM: $crate::__private::table::Form = $crate::__private::table::Form::Word(Self::WORDS);
+
             fn read(node: &$crate::json::Node<'_>, reader: &mut $crate::__private::Reader) -> Option<Self> {
                 node.as_str().and_then(Self::from_word).or_else(|| reader.outside(node, Self::WORDS))
             }
@@ -156,7 +191,14 @@ macro_rules! __vocabulary {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __formatted_text {
-    ($(#[$meta:meta])* $vis:vis struct $name:ident { expected: $expected:literal, pattern: $pattern:literal, valid: $valid:expr, }) => {
+    (
+        $(#[$meta:meta])*
+        $vis:vis struct $name:ident {
+            expected: $expected:literal,
+            pattern: $pattern:literal,
+            valid: $valid:expr,
+        }
+    ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ::serde::Serialize, ::schemars::JsonSchema)]
         $vis struct $name(#[schemars(pattern($pattern))] String);

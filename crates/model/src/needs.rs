@@ -13,20 +13,20 @@ record! {
     pub struct Need as "need" {
         optional {
             /// The sort of shared resource that is needed, such as a repository.
-            resource: String,
+            resource: String { diff: InCode, shown: BY_PARENT },
             /// The access that is needed to the resource.
-            access: ResourceAccess,
+            access: ResourceAccess { diff: InCode, shown: BY_PARENT },
             /// The media type of a file that is needed.
             #[schemars(with = "String")]
-            file: MediaType,
+            file: MediaType { diff: Unjudged, shown: BY_PARENT },
             /// The name of a third party's service that the caller must sign in to. Never the credential.
-            credential: String,
+            credential: String { diff: InCode, shown: BY_PARENT },
             /// The narrowest scope of that sign-in which does the job.
-            scope: String,
+            scope: String { diff: InCode, shown: BY_PARENT },
             /// A need in words.
-            text: String,
+            text: String { diff: Unjudged, shown: BY_PARENT },
             /// Why or when it is needed.
-            description: String,
+            description: String { diff: Wording, shown: detail("{}") },
         }
         check { has_one_form }
     }
@@ -62,11 +62,11 @@ record! {
     pub struct Delivers as "delivers" {
         optional {
             /// The final deliverable, in words.
-            deliverable as "final": String,
+            deliverable as "final": String { diff: Wording, shown: BY_PARENT },
             /// Whether checkpoints arrive as task updates.
-            interim: bool,
+            interim: bool { diff: Unjudged, shown: BY_PARENT },
             /// Whether the deliverable lands in the caller's resource instead of being sent back.
-            in_resource: bool,
+            in_resource: bool { diff: Unjudged, shown: BY_PARENT },
         }
     }
 }

@@ -15,39 +15,50 @@ record! {
     pub struct Offering as "offering" {
         required {
             /// What a request calls this offering. Unique among the offerings.
-            id: String,
+            id: String {
+                diff: Key,
+                shown: row("Id").styled(Style::Code),
+                rule: BadValue::OfferingName,
+            },
             /// The offering's name, for people.
-            name: String,
+            name: String { diff: Wording, shown: BY_PARENT, rule: BadValue::OfferingName },
         }
         optional {
             /// What the offering does, in one sentence. `description` is read in its place.
-            does or "description": String,
+            does or "description": String { diff: Wording, shown: BY_PARENT.even_if_silent() },
             /// What a task takes. An empty list says that it takes nothing.
-            inputs: List<Input>,
+            inputs: List<Input> { diff: InCode, shown: drawn(Drawing::Inputs) },
             /// What a task returns.
-            outputs: List<Output>,
+            outputs: List<Output> { diff: InCode, shown: drawn(Drawing::Outputs) },
             /// The stages of the work. They cannot be ordered on their own.
-            steps: List<Step>,
+            steps: List<Step> { diff: Within, shown: row("How it works").if_empty("no steps") },
+            /// What must be in hand before work can start.
+            needs: List<Need> { diff: All(&[InCode, Unjudged]), shown: drawn(Drawing::Needs) },
+            /// What the caller gets, and how.
+            delivers: Delivers { diff: Within, shown: drawn(Drawing::Delivers) },
+            /// How much the agent reports while it works.
+            reporting: Reporting => reporting::read_reporting {
+                diff: InCode,
+                shown: drawn(Drawing::Reporting),
+            },
             /// What a change to delivered work costs. Without it, revisions are refused.
-            revisions: Revisions,
-            /// Words to find the offering by.
-            tags: List<String>,
+            revisions: Revisions { diff: Breaks(Silenced), shown: drawn(Drawing::Revisions) },
             /// The media types taken, where the inputs' kinds do not say it.
             #[schemars(with = "Vec<String>")]
-            input_modes: List<MediaType>,
+            input_modes: List<MediaType> {
+                diff: Breaks(Shortened),
+                shown: drawn(Drawing::InputModes).when_stated(),
+            },
             /// The media types returned, where the outputs' kinds do not say it.
             #[schemars(with = "Vec<String>")]
-            output_modes: List<MediaType>,
-            /// What must be in hand before work can start.
-            needs: List<Need>,
-            /// What the caller gets, and how.
-            delivers: Delivers,
-            /// How much the agent reports while it works.
-            reporting: Reporting => reporting::read_reporting,
-        }
-        later {
-            /// How widely the offering applies. From a later edition.
-            scope: String,
+            output_modes: List<MediaType> {
+                diff: Breaks(Shortened),
+                shown: drawn(Drawing::OutputModes).when_stated(),
+            },
+            /// Words to find the offering by.
+            tags: List<String> { diff: Wording, shown: JSON_ONLY },
+            /// How widely the offering applies.
+            scope: String { diff: Unjudged, shown: JSON_ONLY, since: V0_42 },
         }
     }
 }
@@ -57,25 +68,25 @@ record! {
     pub struct Input as "input" {
         required {
             /// The input's name. Unique within its list.
-            name: String,
+            name: String { diff: Key, shown: BY_PARENT, rule: BadValue::InputOutputName },
             /// A media type for a file, or `text`, `identifier`, `url` or `document`.
             #[schemars(schema_with = "kind_schema")]
-            kind: Kind,
+            kind: Kind { diff: Breaks(Changed), shown: BY_PARENT, rule: BadValue::Kind },
         }
         optional {
             /// Whether every task must have it. A member of a `one_of` group must not be required.
-            required: bool,
+            required: bool { diff: InCode, shown: BY_PARENT },
             /// True when the agent reaches the input instead of being sent it.
-            external: bool,
+            external: bool { diff: InCode, shown: BY_PARENT },
             /// The ways in which the operator accepts a grant of this input.
             #[schemars(schema_with = "via_schema")]
-            via: List<Mechanism> => read_via,
+            via: List<Mechanism> => read_via { diff: InCode, shown: BY_PARENT },
             /// The name of a group of inputs, of which at least one must arrive.
-            one_of: String,
+            one_of: String { diff: InCode, shown: BY_PARENT },
             /// The largest size taken, in bytes. A caller that has more sends nothing.
-            max_bytes: u64,
+            max_bytes: u64 { diff: InCode, shown: BY_PARENT },
             /// The parts of a run context that the agent reads.
-            fields: List<String>,
+            fields: List<String> { diff: Unjudged, shown: BY_PARENT },
         }
     }
 }
@@ -92,16 +103,16 @@ record! {
     pub struct Output as "output" {
         required {
             /// The output's name. Unique within its list.
-            name: String,
+            name: String { diff: Key, shown: BY_PARENT, rule: BadValue::InputOutputName },
             /// A media type for a file, or `text`, `identifier`, `url` or `document`.
             #[schemars(schema_with = "kind_schema")]
-            kind: Kind,
+            kind: Kind { diff: InCode, shown: BY_PARENT, rule: BadValue::Kind },
         }
         optional {
             /// Whether each task produces it, or it is kept up across tasks.
-            when: When,
+            when: When { diff: InCode, shown: BY_PARENT },
             /// True when it is the agent's working out rather than the deliverable.
-            working: bool,
+            working: bool { diff: Wording, shown: BY_PARENT },
         }
     }
 }
@@ -111,19 +122,19 @@ record! {
     pub struct Step as "step" {
         required {
             /// What a revision's price calls this step.
-            id: String,
+            id: String { diff: Key, shown: JSON_ONLY },
         }
         expected {
             /// The step's name, for people.
-            name: String,
+            name: String { diff: Wording, shown: BY_PARENT },
         }
         optional {
             /// What the step does.
-            does: String,
+            does: String { diff: Wording, shown: detail("{}") },
             /// What the step takes.
-            inputs: List<Input>,
+            inputs: List<Input> { diff: Wording, shown: JSON_ONLY },
             /// What the step produces.
-            outputs: List<Output>,
+            outputs: List<Output> { diff: Wording, shown: JSON_ONLY },
         }
     }
 }
@@ -190,7 +201,10 @@ fn kind_schema(_: &mut SchemaGenerator) -> Schema {
         "type": "string",
         "anyOf": [
             { "enum": ["text", "identifier", "url", "document"] },
-            { "pattern": format!("^{name}/{name}( *;.+)?$"), "examples": ["application/pdf", "application/json", "text/markdown"] },
+            {
+                "pattern": format!("^{name}/{name}( *;.+)?$"),
+                "examples": ["application/pdf", "application/json", "text/markdown"],
+            },
         ],
     })
 }

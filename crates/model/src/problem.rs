@@ -1,6 +1,8 @@
 use agent_descriptor_json::Span;
 use agent_descriptor_kinds::KindError;
 
+use crate::{Edition, table::BadValue};
+
 /// A value together with everything that stood in the way of reading it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -25,6 +27,10 @@ pub struct Problem {
     pub drops: Option<&'static str>,
     /// What is wrong.
     pub fault: Fault,
+    /// The edition that brought the member.
+    pub edition: Edition,
+    #[doc(hidden)]
+    pub rule: BadValue,
 }
 
 /// The ways in which a member can be unreadable or suspect.

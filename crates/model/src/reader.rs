@@ -2,10 +2,16 @@
 
 use agent_descriptor_json::{Node, Object, Span};
 
-use crate::{Fault, Problem, Reading, Stated, spelling};
+use crate::{
+    Edition, Fault, Problem, Reading, Stated, spelling,
+    table::{BadValue, Form, Member, Table},
+};
 
 /// A type that can be read from a tree.
 pub trait Read: Sized {
+    /// What the member table records of the type.
+    const FORM: Form = Form::Plain;
+
     /// The value, or `None` once the reason has been reported to `reader`.
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self>;
 }
@@ -14,9 +20,18 @@ pub trait Read: Sized {
 #[derive(Debug, Default)]
 pub struct Reader {
     problems: Vec<Problem>,
+    at: At,
+    refuses_unknown_members: bool,
+}
+
+/// The member that is being read.
+#[derive(Clone, Copy, Debug, Default)]
+struct At {
     record: &'static str,
     member: &'static str,
-    refuses_unknown_members: bool,
+    rule: BadValue,
+    /// The latest edition that brought this member, or any that it is inside.
+    edition: Edition,
 }
 
 /// Reads a format that others may extend, in which an unknown member is ignored.
@@ -40,13 +55,8 @@ impl Reader {
 
     /// Reports a problem with the member being read.
     pub fn report(&mut self, span: Span, fault: Fault) {
-        self.problems.push(Problem {
-            span,
-            record: self.record,
-            member: self.member,
-            drops: None,
-            fault,
-        });
+        let At { record, member, rule, edition } = self.at;
+        self.problems.push(Problem { span, record, member, drops: None, fault, edition, rule });
     }
 
     /// Reports a problem and gives up on the value.
@@ -108,87 +118,111 @@ impl Reader {
     pub fn members<'r, 'n, 'a>(
         &'r mut self,
         node: &'n Node<'a>,
-        record: &'static str,
+        table: &'static Table,
     ) -> Option<Members<'r, 'n, 'a>> {
+        let outer = self.at;
         let Some(object) = node.as_object() else {
-            return self.refuse(node, Fault::NotARecord { record, found: node.type_name() });
+            // What is no object lacks the record's first member, and so breaks that member's rule.
+            self.at.rule = table.members.first().map_or(outer.rule, |first| first.decided.rule);
+            self.report(
+                node.span(),
+                Fault::NotARecord { record: table.noun, found: node.type_name() },
+            );
+            self.at = outer;
+            return None;
         };
-        let outer = (self.record, self.member);
-        self.record = record;
-        Some(Members { reader: self, object, span: node.span(), outer, seen: 0 })
+        self.at.record = table.noun;
+        let unseen = object.members().len();
+        Some(Members { reader: self, object, span: node.span(), table, next: 0, outer, unseen })
     }
 }
 
-/// The members of one object, taken by name. Each name is a list: the member's, then any alias.
+/// The members of one object, taken one by one in the order of its table.
 #[derive(Debug)]
 pub struct Members<'r, 'n, 'a> {
     reader: &'r mut Reader,
     object: &'n Object<'a>,
     span: Span,
-    outer: (&'static str, &'static str),
-    seen: usize,
+    table: &'static Table,
+    /// The index in the table of the member to take next.
+    next: usize,
+    outer: At,
+    /// How many of the object's members have not been taken.
+    unseen: usize,
 }
 
 type ReadFn<T> = fn(&Node<'_>, &mut Reader) -> Option<T>;
 
 impl Members<'_, '_, '_> {
-    /// A member that may be absent. The first of its names that can be read wins.
-    pub fn optional<T>(&mut self, names: &[&'static str], read: ReadFn<T>) -> Stated<T> {
+    /// Takes a member that may be absent. The first of its names that can be read wins.
+    pub fn optional<T>(&mut self, read: ReadFn<T>) -> Stated<T> {
+        let member = &self.table.members[self.next];
+        self.next += 1;
         let mut result = Stated::Absent;
-        for name in names {
+        if self.unseen == 0 {
+            return result;
+        }
+        for name in member.names {
             let Some(node) = self.object.get(name) else { continue };
-            self.seen += 1;
+            self.unseen -= 1;
             if result.is_silent() {
-                self.reader.member = name;
+                self.enter(member, name);
                 result = read(node, self.reader).map_or(Stated::Unreadable, Stated::Is);
             }
         }
         result
     }
 
-    /// A member whose absence is a problem.
-    pub fn expected<T>(&mut self, names: &[&'static str], read: ReadFn<T>) -> Stated<T> {
-        let result = self.optional(names, read);
+    /// Takes a member whose absence is a problem.
+    pub fn expected<T>(&mut self, read: ReadFn<T>) -> Stated<T> {
+        let member = &self.table.members[self.next];
+        let result = self.optional(read);
         if result.is_absent() {
-            self.reader.member = names.first().copied().unwrap_or_default();
+            self.enter(member, member.name());
             self.reader.report(self.span, Fault::Missing);
         }
         result
     }
 
-    /// A member without which the record is lost.
-    pub fn required<T>(&mut self, names: &[&'static str], read: ReadFn<T>) -> Option<T> {
-        if let Stated::Is(value) = self.expected(names, read) { Some(value) } else { None }
+    /// Takes a member without which the record is lost.
+    pub fn required<T>(&mut self, read: ReadFn<T>) -> Option<T> {
+        if let Stated::Is(value) = self.expected(read) { Some(value) } else { None }
     }
 
-    /// A member from a later edition. Under this one it is somebody else's business (6.2), so
-    /// nothing about it is a problem.
-    pub fn later<T>(&mut self, names: &[&'static str], read: ReadFn<T>) -> Stated<T> {
-        let before = self.reader.problems.len();
-        let result = self.optional(names, read);
-        self.reader.problems.truncate(before);
-        result
+    fn enter(&mut self, member: &Member, name: &'static str) {
+        let at = &mut self.reader.at;
+        at.member = name;
+        at.rule = member.decided.rule;
+        at.edition = self.outer.edition.max(member.decided.since);
     }
 
     /// Looks at the members that were not taken, and returns to the enclosing record.
-    pub fn finish(self, known: &'static [&'static str], later: &[&str]) {
-        if self.seen < self.object.members().len() {
-            let is_known = |name: &str| known.contains(&name) || later.contains(&name);
-            for member in self.object.members().iter().filter(|member| !is_known(member.name())) {
-                let meant = known.iter().find(|known| {
-                    spelling::is_slip(member.name(), known) && self.object.get(known).is_none()
-                });
-                match meant {
-                    Some(known) => {
-                        self.reader.report(member.name_span(), Fault::Misspelt { known });
-                    }
-                    None if self.reader.refuses_unknown_members => {
-                        self.reader.report(member.name_span(), Fault::Unknown { known });
-                    }
-                    None => {}
+    pub fn finish(mut self) {
+        if self.unseen > 0 {
+            let known = self.table.names;
+            for member in self.object.members() {
+                if !known.contains(&member.name()) {
+                    self.report_unknown(member.name(), member.name_span());
                 }
             }
         }
-        (self.reader.record, self.reader.member) = self.outer;
+        self.reader.at = self.outer;
+    }
+
+    fn report_unknown(&mut self, name: &str, span: Span) {
+        let since = |known: &str| {
+            self.table.member(known).map_or(Edition::default(), |member| member.decided.since)
+        };
+        let slips = self.table.names.iter().copied().filter(|known| spelling::is_slip(name, known));
+        let meant =
+            slips.filter(|known| self.object.get(known).is_none()).min_by_key(|known| since(known));
+        self.reader.at.edition = self.outer.edition.max(meant.map(since).unwrap_or_default());
+        match meant {
+            Some(known) => self.reader.report(span, Fault::Misspelt { known }),
+            None if self.reader.refuses_unknown_members => {
+                self.reader.report(span, Fault::Unknown { known: self.table.names });
+            }
+            None => {}
+        }
     }
 }

@@ -13,11 +13,11 @@ record! {
     pub struct Reporting as "reporting" {
         required {
             /// How much is reported.
-            level: ReportingLevel,
+            level: ReportingLevel { diff: InCode, shown: BY_PARENT },
         }
         optional {
             /// The time between check-ins. Given with `check_ins`, and only then.
-            every: Interval,
+            every: Interval { diff: Unjudged, shown: BY_PARENT },
         }
         check { interval_fits_level }
     }

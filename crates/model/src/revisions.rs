@@ -15,11 +15,11 @@ record! {
     pub struct Revisions as "revisions" {
         optional {
             /// The revisions that cost nothing.
-            included: Included,
+            included: Included { diff: Unjudged, shown: BY_PARENT },
             /// The price of doing each step again.
-            steps: List<StepPrice>,
+            steps: List<StepPrice> { diff: Unjudged, shown: BY_PARENT },
             /// One price for any revision.
-            flat: Price,
+            flat: Price { diff: Unjudged, shown: BY_PARENT },
         }
     }
 }
@@ -29,9 +29,9 @@ record! {
     pub struct Included as "allowance" {
         required {
             /// How many are free.
-            count: u64,
+            count: u64 { diff: Unjudged, shown: BY_PARENT },
             /// For how many days after the first delivery.
-            window_days: u64,
+            window_days: u64 { diff: Unjudged, shown: BY_PARENT },
         }
     }
 }
@@ -41,11 +41,11 @@ record! {
     pub struct StepPrice as "priced step" {
         required {
             /// The id of one of the offering's own steps.
-            id: String,
+            id: String { diff: Key, shown: BY_PARENT },
         }
         expected {
             /// What it costs.
-            price: Price,
+            price: Price { diff: Unjudged, shown: BY_PARENT },
         }
     }
 }
@@ -55,23 +55,23 @@ record! {
     pub struct Price as "price" {
         required {
             /// How the amount is reached.
-            model: PriceModel,
+            model: PriceModel { diff: Unjudged, shown: BY_PARENT },
         }
         optional {
             /// The amount, in millionths of the currency's unit.
-            amount_micro: u64,
+            amount_micro: u64 { diff: Unjudged, shown: BY_PARENT },
             /// The currency.
-            currency: Currency,
+            currency: Currency { diff: Unjudged, shown: BY_PARENT },
             /// What is counted.
-            meter: String,
+            meter: String { diff: Unjudged, shown: JSON_ONLY },
             /// How many units the amount buys, under `per_unit`.
-            per: NonZeroU64,
+            per: NonZeroU64 { diff: Unjudged, shown: JSON_ONLY },
             /// How many units a package holds.
-            size: NonZeroU64,
+            size: NonZeroU64 { diff: Unjudged, shown: JSON_ONLY },
             /// The period over which units are counted.
-            period: String,
+            period: String { diff: Unjudged, shown: JSON_ONLY },
             /// The bands of a tiered price.
-            tiers: List<Tier>,
+            tiers: List<Tier> { diff: Unjudged, shown: JSON_ONLY },
         }
         check { fits_its_model }
     }
@@ -106,18 +106,20 @@ record! {
     pub struct Tier as "tier" {
         required {
             /// The price of a unit in this band, in millionths.
-            amount_micro: u64,
+            amount_micro: u64 { diff: Unjudged, shown: JSON_ONLY },
         }
         optional {
             /// The last unit of the band. The final band has none, or `null`.
-            up_to: Option<u64> => read_bound,
+            up_to: Option<u64> { diff: Unjudged, shown: JSON_ONLY },
         }
     }
 }
 
-#[expect(clippy::option_option, reason = "the outer is the reader's failure, the inner is `null`")]
-fn read_bound(node: &Node<'_>, reader: &mut Reader) -> Option<Option<u64>> {
-    if *node.value() == Value::Null { Some(None) } else { u64::read(node, reader).map(Some) }
+/// A whole number, or `null` for none.
+impl Read for Option<u64> {
+    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        if *node.value() == Value::Null { Some(None) } else { u64::read(node, reader).map(Some) }
+    }
 }
 
 vocabulary! {

@@ -17,13 +17,25 @@ record! {
     pub struct RunConfig as "run config" {
         optional {
             /// The settings. Nothing else can be set, at any layer.
-            settings: List<Setting>,
+            settings: List<Setting> {
+                diff: InCode,
+                shown: drawn(Drawing::Settings).at(Section::Configs, "settings"),
+            },
             /// The models that the author tested. They should be among those that `model` allows.
-            tested_models: List<String>,
+            tested_models: List<String> {
+                diff: Wording,
+                shown: drawn(Drawing::TestedModels).at(Section::Configs, "tested_models"),
+            },
             /// The author's named run configs.
-            named: List<NamedConfig>,
+            named: List<NamedConfig> {
+                diff: Breaks(Lost),
+                shown: drawn(Drawing::NamedConfigs).at(Section::Configs, "named"),
+            },
             /// Whether a saved run's step can be replayed without calling a model. Absent means no.
-            replay: bool,
+            replay: bool {
+                diff: Unjudged,
+                shown: drawn(Drawing::Replay).at(Section::Configs, "replay"),
+            },
         }
     }
 }
@@ -48,17 +60,21 @@ record! {
     pub struct Setting as "setting" {
         required {
             /// The setting's name. Unique in the block.
-            name: String,
+            name: String { diff: Key, shown: BY_PARENT, rule: BadValue::Setting },
             /// How closer layers may change it.
-            kind: SettingKind,
+            kind: SettingKind { diff: InCode, shown: BY_PARENT, rule: BadValue::Setting },
             /// The value when no layer gives one. For a rule, a number is also the ceiling.
-            default: SettingValue => read_default,
+            default: SettingValue => read_default {
+                diff: InCode,
+                shown: BY_PARENT,
+                rule: BadValue::Setting,
+            },
         }
         optional {
             /// The values that the agent can use. A rule whose values are words must have it.
-            allowed: List<SettingValue>,
+            allowed: List<SettingValue> { diff: InCode, shown: BY_PARENT },
             /// Whether a sender who does not own the agent may set it. Absent means no.
-            job_may_set: bool,
+            job_may_set: bool { diff: InCode, shown: BY_PARENT },
         }
     }
 }
@@ -85,13 +101,17 @@ record! {
     pub struct NamedConfig as "named run config" {
         required {
             /// The run config's name. Unique in the block.
-            name: String,
+            name: String { diff: Key, shown: BY_PARENT, rule: BadValue::Setting },
             /// A value for each of some declared settings.
-            settings: Map<SettingValue>,
+            settings: Map<SettingValue> {
+                diff: Unjudged,
+                shown: BY_PARENT,
+                rule: BadValue::Setting,
+            },
         }
         optional {
             /// `sha256:` and the hash of this entry's RFC 8785 form without `digest`. `check` prints it.
-            digest: String,
+            digest: String { diff: Wording, shown: JSON_ONLY },
         }
     }
 }

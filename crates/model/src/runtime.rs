@@ -10,6 +10,7 @@ use crate::{
     Stated,
     macros::{record, vocabulary},
     reader::{Read, Reader},
+    table::Form,
 };
 
 record! {
@@ -17,19 +18,27 @@ record! {
     pub struct Shape as "shape" {
         optional {
             /// The harness or framework that runs the agent.
-            harness: String,
+            harness: String { diff: Unjudged, shown: row("Harness").at(Section::Shape, "harness") },
             /// The AI model that it uses.
-            model: String,
+            model: String { diff: Unjudged, shown: row("Model").at(Section::Shape, "model") },
             /// Who decides the steps of the work.
-            steps: StepChoice,
+            steps: StepChoice { diff: Unjudged, shown: row("Steps").at(Section::Shape, "steps") },
             /// Whether it remembers earlier tasks.
-            memory: Memory,
+            memory: Memory { diff: Unjudged, shown: row("Memory").at(Section::Shape, "memory") },
             /// Whether its tools are settled before it runs.
-            tools_runtime: ToolsRuntime,
+            tools_runtime: ToolsRuntime {
+                diff: Unjudged,
+                shown: row("Tools").at(Section::Shape, "tools_runtime"),
+            },
             /// True when several processes answer as one identity.
-            fleet: bool,
+            fleet: bool {
+                diff: Unjudged,
+                shown: row("Fleet")
+                    .styled(Style::Flag("several processes answer as one", "one process"))
+                    .at(Section::Shape, "fleet"),
+            },
             /// How it is built.
-            kind: AgentKind,
+            kind: AgentKind { diff: Unjudged, shown: row("Built as").at(Section::Shape, "kind") },
         }
     }
 }
@@ -83,13 +92,13 @@ record! {
     pub struct System as "system" {
         required {
             /// The system's name, never its address. `role` is an old name for this member.
-            name or "role": String,
+            name or "role": String { diff: Key, shown: BY_PARENT },
         }
         optional {
             /// What the agent may do there.
-            access: SystemAccess,
+            access: SystemAccess { diff: InCode, shown: detail("access: {}").even_if_silent() },
             /// What the access is for.
-            needs: String,
+            needs: String { diff: Wording, shown: detail("{}") },
         }
     }
 }
@@ -111,11 +120,11 @@ record! {
     pub struct Limits as "limits" {
         optional {
             /// The most requests in an hour.
-            requests_per_hour: Ceiling,
+            requests_per_hour: Ceiling { diff: Breaks(Lowered), shown: row("Requests per hour") },
             /// The most that is spent on models in a day.
-            model_budget_per_day: Ceiling,
+            model_budget_per_day: Ceiling { diff: Unjudged, shown: row("Model budget per day") },
             /// What happens beyond the ceilings.
-            past_them: String,
+            past_them: String { diff: Wording, shown: row("Past the limits") },
         }
     }
 }
@@ -143,24 +152,34 @@ impl fmt::Display for Ceiling {
 }
 
 fn read_most(node: &Node<'_>, reader: &mut Reader) -> Option<Number<'static>> {
-    let number = reader.expect(node, node.as_number(), "a number")?;
-    reader.valid(
-        node,
-        (number.as_f64() >= 0.0).then(|| number.clone().into_owned()),
-        "zero or more",
-    )
+    let number = Number::read(node, reader)?;
+    reader.valid(node, (number.as_f64() >= 0.0).then_some(number), "zero or more")
+}
+
+record! {
+    /// A ceiling in its longer spelling.
+    struct CeilingObject as "ceiling" {
+        required {
+            /// The highest value allowed.
+            #[schemars(with = "f64")]
+            most: Number<'static> => read_most { diff: InCode, shown: BY_PARENT },
+        }
+        optional {
+            /// Who set it.
+            decided_by: String { diff: Unjudged, shown: JSON_ONLY },
+        }
+    }
 }
 
 impl Read for Ceiling {
+    const FORM: Form = CeilingObject::FORM;
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         if node.as_object().is_none() {
             return Some(Self { most: read_most(node, reader)?, decided_by: Stated::Absent });
         }
-        let mut members = reader.members(node, "ceiling")?;
-        let most = members.required(&["most"], read_most);
-        let decided_by = members.optional(&["decided_by"], String::read);
-        members.finish(&["most", "decided_by"], &[]);
-        Some(Self { most: most?, decided_by })
+        CeilingObject::read(node, reader)
+            .map(|CeilingObject { most, decided_by }| Self { most, decided_by })
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::{num::NonZeroU64, str::FromStr};
 
-use agent_descriptor_json::{Digest, Node, Pointer};
+use agent_descriptor_json::{Digest, Node, Number, Pointer};
 use agent_descriptor_kinds::{Kind, KindError, MediaType};
 
 use crate::{
     Fault,
     reader::{Read, Reader},
     spelling,
+    table::Form,
 };
 
 impl Read for String {
@@ -27,6 +28,12 @@ impl Read for u64 {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         let number = reader.expect(node, node.as_number(), "a number")?;
         reader.valid(node, number.as_u64(), "a whole number from 0 to 9007199254740991")
+    }
+}
+
+impl Read for Number<'static> {
+    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        reader.expect(node, node.as_number(), "a number").map(|number| number.clone().into_owned())
     }
 }
 
@@ -52,6 +59,8 @@ impl Read for Kind {
 }
 
 impl Read for MediaType {
+    const FORM: Form = Form::MediaType;
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         read_parsed(node, reader).inspect(|media_type| note_unregistered(media_type, node, reader))
     }

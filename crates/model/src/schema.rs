@@ -1,19 +1,50 @@
 //! JSON Schemas that agree with the reader.
 
 use agent_descriptor_json::Number;
-use schemars::{
-    JsonSchema, Schema,
-    generate::SchemaSettings,
-    json_schema,
-    transform::{RecursiveTransform, Transform},
+use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
+use serde_json::{Value, json};
+
+use crate::{
+    Descriptor, Edition,
+    table::{self, Table},
 };
-use serde_json::Value;
 
 /// The JSON Schema (2020-12) of `T`, as indented JSON.
 pub fn schema_of<T: JsonSchema>() -> String {
+    format!("{:#}\n", generate::<T>())
+}
+
+fn generate<T: JsonSchema>() -> Value {
     let settings =
         SchemaSettings::draft2020_12().with_transform(RecursiveTransform(match_the_reader));
-    format!("{:#}\n", settings.into_generator().into_root_schema_for::<T>().as_value())
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// The schema of a Descriptor under `edition`, as indented JSON.
+pub(crate) fn of_descriptor(edition: Edition) -> String {
+    let mut schema = generate::<Descriptor>();
+    let mut tables = vec![table::of::<Descriptor>()];
+    let mut next = 0;
+    while let Some(table) = tables.get(next).copied() {
+        let object = if next == 0 { String::new() } else { format!("/$defs/{}", table.type_name) };
+        for member in table.members {
+            if !edition.at_least(member.decided.since) {
+                let property = format!("{object}/properties/{}", member.name());
+                schema.pointer_mut(&property).into_iter().for_each(admit_anything);
+            }
+            let is_new =
+                |inner: &&Table| tables.iter().all(|seen| seen.type_name != inner.type_name);
+            tables.extend(member.form.table().filter(is_new));
+        }
+        next += 1;
+    }
+    format!("{schema:#}\n")
+}
+
+/// Keeps a member's shape for editors to suggest, and lets any other value pass.
+fn admit_anything(property: &mut Value) {
+    let description = property.as_object_mut().and_then(|property| property.remove("description"));
+    *property = json!({ "description": description, "anyOf": [property.take(), true] });
 }
 
 fn match_the_reader(schema: &mut Schema) {
@@ -32,27 +63,21 @@ fn match_the_reader(schema: &mut Schema) {
     }
 }
 
-/// Keeps a member's shape for editors to suggest, and lets any other value pass.
-#[derive(Clone, Copy, Debug)]
-pub struct Lenient;
-
-impl Transform for Lenient {
-    fn transform(&mut self, schema: &mut Schema) {
-        let description = schema.remove("description");
-        *schema = json_schema!({ "description": description, "anyOf": [schema.clone(), true] });
-    }
-}
-
 /// The schema of `signatures`, which the typed view does not hold.
 pub(crate) fn add_signatures(schema: &mut Schema) {
-    let signatures = serde_json::json!({
-        "description": "Tagged signatures over the RFC 8785 form of the document without this member. `agent-descriptor sign` writes it.",
+    let signatures = json!({
+        "description": "Tagged signatures over the RFC 8785 form of the document without this member. \
+            `agent-descriptor sign` writes it.",
         "type": "array",
         "items": {
             "type": "object",
             "required": ["tag"],
             "properties": {
-                "tag": { "description": "What the signature states.", "type": "string", "examples": ["descriptor-statement-v1"] },
+                "tag": {
+                    "description": "What the signature states.",
+                    "type": "string",
+                    "examples": ["descriptor-statement-v1"],
+                },
                 "by": { "description": "The signer's public key. For a statement, the same as `subject.id`." },
                 "sig": { "description": "The Ed25519 signature, in base64." },
                 "alg": { "description": "`ed25519`, if given." },

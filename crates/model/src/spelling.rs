@@ -26,7 +26,7 @@ pub(crate) fn is_slip(name: &str, known: &str) -> bool {
         <= 1
 }
 
-/// The word most like `given`, if any is much like it.
+/// The one of `words` that is most like `given`, if any is much like it: a guess for a message.
 pub fn nearest<'w>(given: &str, words: impl IntoIterator<Item = &'w str>) -> Option<&'w str> {
     const LIKE_ENOUGH: f64 = 0.75;
     const LONGEST_WORD: usize = 64;

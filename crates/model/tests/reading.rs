@@ -182,3 +182,13 @@ fn every_member_of_the_schema_has_a_description() {
     visit(&schema);
     schema["$defs"].as_object().unwrap().values().for_each(visit);
 }
+
+#[test]
+fn kinds_and_digests_go_through_serde_both_ways() {
+    use agent_descriptor_model::{json::Digest, kinds::Kind};
+
+    let values = (Kind::Url, "Text/CSV".parse::<Kind>().unwrap(), Digest::of(b""));
+    let text = serde_json::to_string(&values).unwrap();
+    assert_eq!(serde_json::from_str::<(Kind, Kind, Digest)>(&text).unwrap(), values);
+    assert!(serde_json::from_str::<Kind>(r#""pdf""#).is_err());
+}

@@ -1,13 +1,8 @@
 //! The URLs that a public document may hold.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
-
-use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, Locate, quoted},
-    Severity,
-};
-use agent_descriptor_model::__formatted_text as formatted_text;
+use agent_descriptor_checker::Severity;
+use agent_descriptor_diagnostics::{Findings, Locate, declare_rules, quoted};
+use agent_descriptor_scan::is_private_ip;
 use url::{Host, Url};
 
 declare_rules! {
@@ -18,7 +13,8 @@ declare_rules! {
     /// Example: `__ORIGIN__/a2a`.
     ///
     /// Use instead: `https://mail.example/a2a`.
-    URL_INVALID("url-invalid", Error, "A2A") => "write the whole public URL";
+    URL_INVALID("url-invalid", "A2A", Error, Decides::Always)
+        => "write the whole public URL";
 
     /// A public document names a loopback, private or internal address.
     ///
@@ -28,7 +24,8 @@ declare_rules! {
     /// Example: `http://localhost:9999`.
     ///
     /// Use instead: the address at which callers reach the agent.
-    URL_PRIVATE("url-private", Error, "capability manifest") => "use the public address";
+    URL_PRIVATE("url-private", "capability manifest", Error, Decides::ByCase)
+        => "use the public address";
 
     /// A public endpoint uses plain HTTP.
     ///
@@ -37,16 +34,8 @@ declare_rules! {
     /// Example: `http://mail.example/a2a`.
     ///
     /// Use instead: `https://mail.example/a2a`.
-    URL_INSECURE("url-insecure", Warning, "A2A") => "serve it over HTTPS";
-}
-
-formatted_text! {
-    /// An absolute `http` or `https` URL.
-    pub(crate) struct WebUrl {
-        expected: "an absolute `http` or `https` URL",
-        pattern: "^[Hh][Tt][Tt][Pp][Ss]?://.",
-        valid: |text| web_url(text).is_some(),
-    }
+    URL_INSECURE("url-insecure", "A2A", Warning, Decides::Never)
+        => "serve it over HTTPS";
 }
 
 /// The URL, if the text is one that a link may point at, with nothing that a parser would mend.
@@ -96,7 +85,7 @@ pub(crate) fn check_url(
 }
 
 /// Whether a URL's host is private by its spelling alone. No name is looked up.
-pub fn is_private_host(url: &Url) -> bool {
+pub(crate) fn is_private_host(url: &Url) -> bool {
     const SUFFIXES: [&str; 6] = [".localhost", ".internal", ".local", ".lan", ".home.arpa", ".svc"];
     match url.host() {
         Some(Host::Ipv4(address)) => is_private_ip(address.into()),
@@ -106,36 +95,5 @@ pub fn is_private_host(url: &Url) -> bool {
             !name.contains('.') || SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
         }
         None => true,
-    }
-}
-
-/// Whether an address is anything but one host on the public internet.
-pub fn is_private_ip(address: IpAddr) -> bool {
-    match address {
-        IpAddr::V4(address) => is_private_v4(address),
-        IpAddr::V6(address) => is_private_v6(address),
-    }
-}
-
-fn is_private_v4(address: Ipv4Addr) -> bool {
-    address.is_private()
-        || address.is_loopback()
-        || address.is_link_local()
-        // This network, carrier-grade NAT, protocol assignments, benchmarking, multicast and reserved.
-        || matches!(address.octets(), [0 | 224..=255, ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18 | 19, ..])
-}
-
-fn is_private_v6(address: Ipv6Addr) -> bool {
-    let embedded = |high: u16, low: u16| {
-        is_private_v4(Ipv4Addr::from_bits(u32::from(high) << 16 | u32::from(low)))
-    };
-    match address.segments() {
-        // IPv4-mapped, NAT64 and 6to4 addresses lead to the IPv4 address inside them.
-        [0, 0, 0, 0, 0, 0xFFFF, high, low]
-        | [0x64, 0xFF9B, 0, 0, 0, 0, high, low]
-        | [0x2002, high, low, ..] => embedded(high, low),
-        // Teredo does too, and hides it.
-        [0x2001, 0, ..] => true,
-        [first, ..] => !(0x2000..0x4000).contains(&first),
     }
 }

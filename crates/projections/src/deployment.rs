@@ -1,17 +1,20 @@
 //! The deployment file: the connection facts that a Descriptor may not hold. The format is ours.
 
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Document, check_access, parse_own_format},
+    __private::{check_access, parse_own_format},
     Options, Report,
-    json::Node,
+    json::{self, Node},
 };
+use agent_descriptor_diagnostics::{Document, declare_rules};
 use agent_descriptor_model::{
-    __formatted_text as formatted_text, __private::schema_of, __record as record, Access, Expiry,
-    List, Map, Stated,
+    __private::{formatted_text, record, schema_of},
+    Access, Expiry, List, Map, Stated,
 };
 
-use crate::{address::WebUrl, card};
+use crate::{
+    address::web_url,
+    protocol::{is_binding, major_minor},
+};
 
 declare_rules! {
     /// `access` is in both the Descriptor and the deployment file.
@@ -21,7 +24,8 @@ declare_rules! {
     /// Example: an `access` block in each.
     ///
     /// Use instead: one of the two.
-    pub(crate) ACCESS_TWICE("access-twice", Error, "6.4") => "keep `access` in one of the two files";
+    pub(crate) ACCESS_TWICE("access-twice", "6.4", Error, Decides::Always)
+        => "keep `access` in one of the two files";
 
     /// The deployment file has facts for an offering that the Descriptor lacks.
     ///
@@ -30,7 +34,8 @@ declare_rules! {
     /// Example: `manifest.skills.reviews` for the offering `review`.
     ///
     /// Use instead: the offering's id.
-    pub(crate) SKILL_UNKNOWN("deployment-skill-unknown", Warning, "agent-descriptor") => "use the id of an offering";
+    pub(crate) SKILL_UNKNOWN("deployment-skill-unknown", "agent-descriptor", Warning, Decides::Never)
+        => "use the id of an offering";
 }
 
 /// A deployment file that has no error. The default states nothing.
@@ -42,6 +47,13 @@ pub struct Deployment {
 }
 
 impl Deployment {
+    /// A deployment that is built in code. It is held to all that a file is held to.
+    pub fn new(facts: &Facts) -> Result<Self, Report> {
+        // Findings about a deployment are placed in its text, so it needs one.
+        let text = json::to_node(facts).map(|tree| tree.to_pretty()).unwrap_or_default();
+        Self::parse(None, text.as_bytes(), &Options::new().with_max_bytes(usize::MAX))
+    }
+
     /// Reads a deployment file. Findings refer to it by `name`.
     pub fn parse(name: Option<&str>, bytes: &[u8], options: &Options) -> Result<Self, Report> {
         let facts = parse_own_format(name, bytes, options, |findings| {
@@ -50,6 +62,11 @@ impl Deployment {
             }
         })?;
         Ok(Self { name: name.map(str::to_owned), bytes: bytes.into(), facts })
+    }
+
+    /// All that it states.
+    pub fn facts(&self) -> &Facts {
+        &self.facts
     }
 
     /// Where the Descriptor is served.
@@ -74,8 +91,9 @@ pub(crate) fn schema() -> String {
 
 record! {
     /// How one agent is reached. It holds no secret and restates nothing that the Descriptor says.
-    #[schemars(title = "agent-descriptor deployment file", deny_unknown_fields, extend("patternProperties" = {"^\\$schema$": {}}))]
-    pub(crate) struct Facts as "deployment file" {
+    #[schemars(title = "agent-descriptor deployment file", deny_unknown_fields)]
+    #[schemars(extend("patternProperties" = {"^\\$schema$": {}}))]
+    pub struct Facts as "deployment file" {
         optional {
             /// The agent's name on cards and manifests.
             name: String,
@@ -85,7 +103,7 @@ record! {
             descriptor_url: WebUrl,
             /// For how long a fetched capability manifest stays fresh.
             cache_seconds: u64,
-            /// The agent's door, unless the Descriptor declares it.
+            /// How callers identify themselves and who is admitted, unless the Descriptor declares it.
             access: Access,
             /// The agent's A2A service.
             a2a: A2a,
@@ -103,7 +121,7 @@ record! {
 record! {
     /// Who answers for the agent.
     #[schemars(deny_unknown_fields)]
-    pub(crate) struct Operator as "operator" {
+    pub struct Operator as "operator" {
         optional {
             /// The organization's or person's name.
             name: String,
@@ -118,7 +136,7 @@ record! {
 record! {
     /// An A2A service.
     #[schemars(deny_unknown_fields)]
-    pub(crate) struct A2a as "A2A service" {
+    pub struct A2a as "A2A service" {
         optional {
             /// Where the card is served.
             card_url: WebUrl,
@@ -139,7 +157,7 @@ record! {
 record! {
     /// One A2A endpoint.
     #[schemars(deny_unknown_fields)]
-    pub(crate) struct Interface as "interface" {
+    pub struct Interface as "interface" {
         required {
             /// Where requests go.
             url: WebUrl,
@@ -157,26 +175,26 @@ record! {
 
 formatted_text! {
     /// An A2A protocol binding.
-    pub(crate) struct Binding {
+    pub struct Binding {
         expected: "`JSONRPC`, `GRPC`, `HTTP+JSON` or a URI",
         pattern: "^(JSONRPC|GRPC|HTTP\\+JSON)$|:",
-        valid: card::is_binding,
+        valid: is_binding,
     }
 }
 
 formatted_text! {
     /// A version of A2A.
-    pub(crate) struct ProtocolVersion {
+    pub struct ProtocolVersion {
         expected: "a version such as `1.0`",
         pattern: "^[0-9]+\\.[0-9]+",
-        valid: |text| card::major_minor(text).is_some(),
+        valid: |text| major_minor(text).is_some(),
     }
 }
 
 record! {
     /// An MCP service over streamable HTTP.
     #[schemars(deny_unknown_fields)]
-    pub(crate) struct Mcp as "MCP service" {
+    pub struct Mcp as "MCP service" {
         optional {
             /// Where requests go.
             endpoint: WebUrl,
@@ -191,7 +209,7 @@ record! {
 record! {
     /// What a registration manifest needs from the mesh. Each member is copied as it is.
     #[schemars(deny_unknown_fields)]
-    pub(crate) struct Mesh as "mesh section" {
+    pub struct Mesh as "mesh section" {
         optional {
             /// The version of Agent Messaging.
             protocol_version: String,
@@ -208,7 +226,7 @@ record! {
 record! {
     /// What only the capability manifest says.
     #[schemars(deny_unknown_fields)]
-    pub(crate) struct ManifestFacts as "manifest section" {
+    pub struct ManifestFacts as "manifest section" {
         optional {
             /// The manifest's own version. Without it, `1.0.0`.
             version: String,
@@ -237,7 +255,7 @@ record! {
 record! {
     /// What the capability manifest says of one offering.
     #[schemars(deny_unknown_fields)]
-    pub(crate) struct SkillFacts as "skill" {
+    pub struct SkillFacts as "skill" {
         optional {
             /// How long a caller should wait.
             timeout_seconds: u64,
@@ -260,12 +278,21 @@ record! {
 record! {
     /// Pointers to authored records. None is proof of work.
     #[schemars(deny_unknown_fields)]
-    pub(crate) struct EvidenceFacts as "evidence section" {
+    pub struct EvidenceFacts as "evidence section" {
         optional {
             /// The board, by id or URL.
             board: String,
             /// The topics, by id or URL.
             topics: List<String>,
         }
+    }
+}
+
+formatted_text! {
+    /// An absolute `http` or `https` URL.
+    pub struct WebUrl {
+        expected: "an absolute `http` or `https` URL",
+        pattern: "^[Hh][Tt][Tt][Pp][Ss]?://.",
+        valid: |text| web_url(text).is_some(),
     }
 }

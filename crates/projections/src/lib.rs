@@ -3,49 +3,60 @@
 mod address;
 mod agentdoc;
 mod card;
-mod deployment;
+pub mod deployment;
 mod drift;
 mod inspector;
+mod jwks;
+mod kind;
 mod manifest;
+mod placement;
 mod pointer;
 mod projector;
+mod protocol;
 mod registration;
 mod repetition;
+mod scrutiny;
 mod sow;
 
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
 pub use agentdoc::{AgentDoc, Source, describe};
-pub use card::{CardVersion, Jwks, draft_from_card};
+pub use card::{CardVersion, draft_from_card};
 pub use deployment::Deployment;
 pub use inspector::Inspector;
+pub use jwks::Jwks;
+pub use kind::ProjectionKind;
 pub use manifest::manifest_is_stale;
 pub use projector::{Projection, Projector, is_impossible};
 pub use sow::Reference;
 
 /// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let modules = [
-        projector::RULES,
-        repetition::RULES,
-        deployment::RULES,
-        sow::RULES,
-        drift::RULES,
-        inspector::RULES,
-        address::RULES,
-        card::CHECK_RULES,
-        card::SIGNATURE_RULES,
-        card::IMPORT_RULES,
-        manifest::RULES,
-        registration::RULES,
-    ];
-    modules.into_iter().flatten().copied()
+    agent_descriptor_diagnostics::rules().filter(|rule| rule.crate_name() == module_path!())
+}
+
+/// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
+pub mod refusal {
+    pub use crate::{
+        card::IMPORT_IMPOSSIBLE,
+        drift::{DIGEST_STALE as DRIFT_DIGEST, DRIFT, UNRECOGNISED as PROJECTION_UNRECOGNISED},
+        projector::{
+            FACT_MISSING as DEPLOYMENT_FACT_MISSING, IMPOSSIBLE as PROJECTION_IMPOSSIBLE,
+            KEY_WRONG as PROJECTION_KEY,
+        },
+        repetition::TOO_LARGE as PROJECTION_LIMIT,
+        scrutiny::SIGNATURE_INVALID as PROJECTION_SIGNATURE_INVALID,
+        sow::{MEMBER_UNRESOLVED as SOW_MEMBER_UNRESOLVED, PROPOSAL_INVALID as SOW_INVALID},
+    };
+}
+
+/// The warnings that a program may want to handle, for [`Report::find`](checker::Report::find).
+pub mod warning {
+    pub use crate::card::SIGNATURE_UNCHECKED as CARD_SIGNATURE_UNCHECKED;
 }
 
 /// The JSON Schemas (2020-12) of the documents that this crate reads and writes, as indented JSON.
 pub mod schema {
-    use agent_descriptor_model::__private::schema_of;
-
     /// The deployment file.
     pub fn deployment() -> String {
         crate::deployment::schema()
@@ -53,29 +64,29 @@ pub mod schema {
 
     /// The SoW reference.
     pub fn sow_reference() -> String {
-        schema_of::<crate::Reference>()
+        crate::sow::schema()
     }
 
     /// The registration manifest.
     pub fn registration() -> String {
-        schema_of::<crate::registration::Registration>()
+        crate::registration::schema()
     }
 
     /// The capability manifest.
     pub fn manifest() -> String {
-        schema_of::<crate::manifest::Manifest>()
+        crate::manifest::schema()
     }
 }
 
-/// What the other `agent-descriptor` crates need to read projections. It is no part of the public
-/// API and may change in any release.
+/// What `client` needs to read cards and manifests. It is no part of the public API and may change
+/// in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
-        address::{is_private_host, is_private_ip},
-        card::{Card, Interface, major_minor},
-        drift::{ProjectionKind, endings},
+        card::{Card, Interface},
+        drift::endings,
         manifest::{Manifest, Protocol},
         pointer::DescriptorPointer,
+        protocol::major_minor,
     };
 }

@@ -1,5 +1,5 @@
 use agent_descriptor_checker::json::Digest;
-use agent_descriptor_model::{__record as record, Stated};
+use agent_descriptor_model::{__private::record, Stated};
 
 record! {
     /// Where a Descriptor is, and which bytes are meant (6.5).

@@ -1,19 +1,18 @@
 //! What every projection is made from.
 
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, listed, quoted},
     Conforming, Finding, Report, Severity,
     json::{self, Node},
     signing::SecretKey,
 };
+use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Access, Descriptor, Scheme, Stated, Timestamp, Transport};
 use serde::Serialize;
 
 use crate::{
     Deployment,
-    address::{UrlUse, WebUrl, check_url},
-    deployment::{ACCESS_TWICE, Facts, SKILL_UNKNOWN},
+    address::{UrlUse, check_url},
+    deployment::{ACCESS_TWICE, Facts, SKILL_UNKNOWN, WebUrl},
     pointer::DescriptorPointer,
     repetition,
 };
@@ -26,7 +25,8 @@ declare_rules! {
     /// Example: a capability manifest with no `operator.name`.
     ///
     /// Use instead: a deployment file that states it.
-    pub(crate) FACT_MISSING("deployment-fact-missing", Error, "6.8") => "add it to the deployment file; `agent-descriptor schema deployment` lists the members";
+    pub FACT_MISSING("deployment-fact-missing", "6.8", Error, Decides::ByCase)
+        => "add it to the deployment file; `agent-descriptor schema deployment` lists the members";
 
     /// This agent can have no such projection.
     ///
@@ -36,16 +36,18 @@ declare_rules! {
     /// Example: a card for an agent whose only scheme is `mesh-identity`.
     ///
     /// Use instead: its registration manifest.
-    pub(crate) IMPOSSIBLE("projection-impossible", Error, "6.8") => "add what is missing, or do without this projection";
+    pub IMPOSSIBLE("projection-impossible", "6.8", Error, Decides::Always)
+        => "add what is missing, or do without this projection";
 
     /// A projection cannot say exactly what the Descriptor does.
     ///
     /// The other format is coarser or stricter, so its readers may take it to mean something else.
     ///
-    /// Example: a card for an agent whose access is not stated, which reads as an open door.
+    /// Example: a card for an agent whose access is not stated, which reads as needing no credentials.
     ///
     /// Use instead: a statement that the other format can carry.
-    pub(crate) INEXACT("projection-inexact", Warning, "6.8") => "state it in a form that the projection can carry";
+    pub(crate) INEXACT("projection-inexact", "6.8", Warning, Decides::ByCase)
+        => "state it in a form that the projection can carry";
 
     /// A projection needs the subject's key, and has none or another.
     ///
@@ -54,16 +56,15 @@ declare_rules! {
     /// Example: `project registration` without `--key`, for an agent with an `encryption_key`.
     ///
     /// Use instead: `--key` with the seed of `subject.id`.
-    pub(crate) KEY_WRONG("projection-key", Error, "6.8") => "pass `--key` with the seed of `subject.id`";
+    pub KEY_WRONG("projection-key", "6.8", Error, Decides::Always)
+        => "supply the key of `subject.id`";
 }
 
 /// Whether a refusal says only that the agent can have no such projection.
-#[doc(hidden)]
 pub fn is_impossible(refusal: &Report) -> bool {
-    let mut errors = refusal.findings.iter().filter(|finding| finding.is_error());
-    let is_impossible = |finding: &Finding| *finding.rule == IMPOSSIBLE;
-    errors.clone().any(is_impossible)
-        && errors.all(|finding| is_impossible(finding) || *finding.rule == FACT_MISSING)
+    let mut decisive = refusal.findings.iter().filter(|finding| finding.is_decisive());
+    refusal.find(&IMPOSSIBLE).is_some()
+        && decisive.all(|finding| [&IMPOSSIBLE, &FACT_MISSING].contains(&finding.rule))
 }
 
 /// A derived document.
@@ -105,15 +106,15 @@ impl<'a> Projector<'a> {
         Self { key, ..self }
     }
 
-    /// Runs one projection, and refuses its result if any finding is an error.
+    /// Runs one projection, and refuses its result if any finding decides against it.
     pub(crate) fn run(
         &self,
         descriptor: &Conforming,
-        write: impl FnOnce(&mut Job<'_>) -> Node<'static>,
+        write: impl FnOnce(&mut Writing<'_>) -> Node<'static>,
     ) -> Result<Projection, Report> {
         repetition::admit(descriptor)?;
         let (on_descriptor, on_deployment) = (descriptor.document(), self.deployment.document());
-        let mut job = Job {
+        let mut writing = Writing {
             conforming: descriptor,
             descriptor: descriptor.descriptor(),
             facts: &self.deployment.facts,
@@ -121,20 +122,25 @@ impl<'a> Projector<'a> {
             on_descriptor: Findings::new(&on_descriptor),
             on_deployment: Findings::new(&on_deployment),
         };
-        if !job.descriptor.access.is_absent() && !job.facts.access.is_absent() {
-            job.on_deployment
+        if !writing.descriptor.access.is_absent() && !writing.facts.access.is_absent() {
+            writing
+                .on_deployment
                 .report(&ACCESS_TWICE, "/access", "the Descriptor declares `access` too")
                 .related(on_descriptor.place("/access"));
         }
-        let text = write(&mut job).to_pretty();
+        let text = write(&mut writing).to_pretty();
         let report = descriptor
-            .report_with([job.on_descriptor.finish(), job.on_deployment.finish()].concat());
-        if report.ok() { Ok(Projection { text, warnings: report.findings }) } else { Err(report) }
+            .report_with([writing.on_descriptor.finish(), writing.on_deployment.finish()].concat());
+        if report.conforms() {
+            Ok(Projection { text, warnings: report.findings })
+        } else {
+            Err(report)
+        }
     }
 }
 
 /// One projection being written.
-pub(crate) struct Job<'a> {
+pub(crate) struct Writing<'a> {
     pub(crate) conforming: &'a Conforming,
     pub(crate) descriptor: &'a Descriptor,
     pub(crate) facts: &'a Facts,
@@ -143,7 +149,7 @@ pub(crate) struct Job<'a> {
     pub(crate) on_deployment: Findings<'a>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> Writing<'a> {
     /// Names a member that the deployment file lacks, by its dotted path.
     pub(crate) fn lacks(&mut self, severity: Severity, member: &str, consequence: &str) {
         let pointer = format!("/{}", member.replace('.', "/"));

@@ -1,8 +1,7 @@
 //! Agent-wide modes apply to every offering, so the work of a projection is the product of two lists.
 
-use agent_descriptor_checker::{
-    __declare_rules as declare_rules, __private::Findings, Conforming, Report, json::Node,
-};
+use agent_descriptor_checker::{Conforming, Report, json::Node};
+use agent_descriptor_diagnostics::{Findings, declare_rules};
 
 /// The most text that repeating one list may come to.
 const MAX_BYTES: usize = 8_000_000;
@@ -21,7 +20,8 @@ declare_rules! {
     /// Example: 600 offerings, and 600 `default_input_modes`.
     ///
     /// Use instead: `document` as an input's kind, which takes a file of any type.
-    pub(crate) TOO_LARGE("projection-limit", Error, "6.9") => "shorten the list, and state modes on the offerings that need them";
+    pub TOO_LARGE("projection-limit", "6.9", Error, Decides::Always)
+        => "shorten the list, and state modes on the offerings that need them";
 }
 
 /// Reports each list of default modes, in a Descriptor or a projection, that is too long to repeat for

@@ -1,17 +1,19 @@
 //! The reference by which an Agent SoW proposal makes Descriptor members binding (6.5, 6.8).
 
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Document, Findings, OTHER_SIGNATURES_STALE, check_signable, listed, quoted},
+    __private::check_signable,
     Bound, Finding, Options, Pins, Report, SignatureState,
     json::{Digest, Node, Object, Pointer},
     signing::{MAX_ENTRIES, PublicKey, SecretKey, signed_bytes},
+    warning::OTHER_SIGNATURES_STALE,
 };
+use agent_descriptor_diagnostics::{Document, Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{
-    __private::read_leniently, __record as record, List, Stated, Timestamp,
+    __private::{read_leniently, record, schema_of},
+    List, Stated, Timestamp,
 };
 
-use crate::{Projection, inspector::SIGNATURE_INVALID, projector::tree};
+use crate::{Projection, projector::tree, scrutiny::SIGNATURE_INVALID};
 
 const TAG: &str = "agent-sow-v1";
 
@@ -23,7 +25,8 @@ declare_rules! {
     /// Example: `/offerings/2/inputs` where there are two offerings.
     ///
     /// Use instead: `/offerings/1/inputs`. Lists count from 0.
-    pub(crate) MEMBER_UNRESOLVED("sow-member-unresolved", Error, "6.8") => "use a JSON Pointer to a member that the Descriptor has";
+    pub MEMBER_UNRESOLVED("sow-member-unresolved", "6.8", Error, Decides::Always)
+        => "use a JSON Pointer to a member that the Descriptor has";
 
     /// A proposal or reference does not fit the Descriptor or the key.
     ///
@@ -33,7 +36,8 @@ declare_rules! {
     /// Example: a proposal signed with the agent's key where `owner_key` is another.
     ///
     /// Use instead: the owner's key.
-    pub(crate) PROPOSAL_INVALID("sow-invalid", Error, "Agent SoW") => "correct the proposal";
+    pub PROPOSAL_INVALID("sow-invalid", "Agent SoW", Error, Decides::Always)
+        => "correct the proposal";
 }
 
 record! {
@@ -58,6 +62,10 @@ record! {
     }
 }
 
+pub(crate) fn schema() -> String {
+    schema_of::<Reference>()
+}
+
 impl Reference {
     /// A reference to some members of `descriptor`, each of which must exist.
     pub fn to(
@@ -79,7 +87,7 @@ impl Reference {
         let reading = read_leniently::<Self>(root.get("descriptor").unwrap_or(root));
         verify(&mut findings);
         match reading.value.filter(|reference| reference.members.lost() == 0) {
-            Some(reference) if !findings.has_error() => return Ok(reference),
+            Some(reference) if !findings.is_decided() => return Ok(reference),
             Some(_) => {}
             None => drop(findings.report(
                 &PROPOSAL_INVALID,
@@ -124,7 +132,7 @@ impl Reference {
                 )),
             }
         }
-        if findings.has_error() {
+        if findings.is_decided() {
             Err(descriptor.report_with(findings.finish()))
         } else {
             Ok(values)
@@ -151,7 +159,7 @@ impl Reference {
         let (root, key) = (document.root(), owner.public_key().to_string());
         check_signable(&mut findings);
         check_proposal(descriptor, &key, &mut findings);
-        let Some(mut signed) = root.as_object().filter(|_| !findings.has_error()).cloned() else {
+        let Some(mut signed) = root.as_object().filter(|_| !findings.is_decided()).cloned() else {
             return Err(findings.finish().into());
         };
 

@@ -2,9 +2,10 @@
 #![cfg(test)]
 
 use agent_descriptor_projections::{
-    __private::is_private_ip,
     CardVersion, Deployment, Inspector, Projector, Reference, Source,
-    checker::{Bound, Conforming, Options, Report, Severity, sign, signing::SecretKey},
+    checker::{
+        Bound, Conforming, Options, Report, Severity, scan::is_private_ip, sign, signing::SecretKey,
+    },
     describe, manifest_is_stale, schema,
 };
 use proptest::{prelude::*, sample::Index};
@@ -316,4 +317,20 @@ fn modes_that_would_multiply_are_refused_on_either_side() {
         [false, true, true]
     );
     assert!(is_refused(describe(&descriptor(501), NOW.parse().unwrap()).unwrap_err()));
+}
+
+#[test]
+fn a_deployment_that_is_built_in_code_is_held_to_the_rules_of_the_file() {
+    use agent_descriptor_projections::{
+        checker::refusal::CREDENTIAL,
+        deployment::{Facts, WebUrl},
+    };
+
+    let at = |url| {
+        let mut facts = Facts::new();
+        facts.descriptor_url = WebUrl::new(url).into();
+        Deployment::new(&facts)
+    };
+    assert_eq!(at("https://a.example/d").unwrap().descriptor_url(), Some("https://a.example/d"));
+    assert!(at("https://me:hunter22@a.example/d").unwrap_err().find(&CREDENTIAL).is_some());
 }

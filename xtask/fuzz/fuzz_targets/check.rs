@@ -3,7 +3,7 @@
 
 mod places;
 
-use agent_descriptor_checker::{__private::secret_spans, Conforming, Options, check, redact};
+use agent_descriptor_checker::{scan::secret_spans, Conforming, Options, check, redact};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = Options::new().with_now("2026-01-01T00:00:00Z".parse().unwrap());

@@ -51,7 +51,8 @@ pub(super) fn documents() -> anyhow::Result<()> {
         })?;
         let (size, over_floor, under_node) = (documents[0].len(), ours / floor, node / ours);
         println!(
-            "  {size} bytes: {ours:.0} µs; {over_floor:.2} times the floor ({floor:.0} µs); {under_node:.2} times as fast as Node ({node:.0} µs)"
+            "  {size} bytes: {ours:.0} µs; {over_floor:.2} times the floor \
+                ({floor:.0} µs); {under_node:.2} times as fast as Node ({node:.0} µs)"
         );
     }
     Ok(())

@@ -158,7 +158,8 @@ pub(super) fn run() -> anyhow::Result<()> {
             )
         })?;
         println!(
-            "  random digests {reads}: a median of {large:.0} µs with 100000 stored; {:.2} times that with 10000 ({small:.0} µs)",
+            "  random digests {reads}: a median of {large:.0} µs with 100000 \
+                stored; {:.2} times that with 10000 ({small:.0} µs)",
             large / small
         );
     }

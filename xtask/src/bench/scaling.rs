@@ -10,10 +10,15 @@ use crate::interop::{command, folders};
 /// The members that make a Descriptor of some size. `word` makes an old and a new version differ throughout.
 type Shape = fn(usize, &str) -> Value;
 
-const SHAPES: [(&str, Shape); 4] = [
+const SHAPES: [(&str, Shape); 5] = [
     ("offerings", |count, word| {
         let offering = |id| json!({"id": format!("o{id}"), "name": "A", "does": word, "inputs": [{"name": word, "kind": "text"}], "outputs": []});
         json!({"offerings": (0..count).map(offering).collect::<Value>()})
+    }),
+    ("one long id", |count, word| {
+        let input = |id| json!({"name": format!("{word}{id}"), "kind": "text"});
+        let inputs: Value = (0..count / 2).map(input).collect();
+        json!({"agent_version": "1", "offerings": [{"id": "i".repeat(count * 30), "name": "A", "inputs": inputs}]})
     }),
     ("settings", |count, word| {
         let setting = |id| json!({"name": format!("s{id}"), "kind": "rule", "default": word, "allowed": [word]});
@@ -56,9 +61,12 @@ pub(super) fn run() -> anyhow::Result<()> {
             ))?;
         }
         let mut ratios = Vec::new();
-        for (arguments, status) in
-            [("check 2.json", 0), ("diff 1.json 2.json", 0), ("drift 2.json card.json", 1)]
-        {
+        let reuses_its_version = i32::from(shape(1, "word").get("agent_version").is_some());
+        for (arguments, status) in [
+            ("check 2.json", 0),
+            ("diff 1.json 2.json", reuses_its_version),
+            ("drift 2.json card.json", 1),
+        ] {
             let [start, small, large] = alternate(15, |size| {
                 timed(ours(&folders[size], arguments).arg("--format=json"), status)
             })?;

@@ -1,4 +1,4 @@
-//! What the tests of `registry`, `client` and the binary share. It is never published.
+//! What the crates' tests share. It is never published.
 #![allow(
     clippy::missing_panics_doc,
     clippy::unwrap_used,
@@ -11,5 +11,6 @@ pub mod database;
 pub mod documents;
 pub mod endpoint;
 pub mod http;
+pub mod members;
 pub mod mock;
 pub mod replica;

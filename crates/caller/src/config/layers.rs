@@ -2,27 +2,11 @@
 
 use agent_descriptor_checker::{__private::parse_own_format, Options, Report};
 use agent_descriptor_model::{
-    __private::schema_of, __record as record, __vocabulary as vocabulary, List, Map, SettingValue,
-    Stated,
+    __private::{record, schema_of},
+    List, Map, SettingValue, Stated,
 };
 
-vocabulary! {
-    /// Who gives a value, from the furthest to the closest.
-    pub enum Layer {
-        /// The agent's author: the defaults, then the chosen named run config.
-        Author = "author",
-        /// Whoever built the agent into a solution.
-        SolutionAuthor = "solution_author",
-        /// The owning organization.
-        Organization = "organization",
-        /// A team in it.
-        Team = "team",
-        /// The person who sends the job.
-        Person = "person",
-        /// This one run.
-        Run = "run",
-    }
-}
+use crate::Layer;
 
 /// What each layer closer than the author says. The default says nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +23,25 @@ impl Layers {
         schema_of::<File>()
     }
 
+    /// Sets what one layer says, in place of what it said before.
+    pub fn set(&mut self, layer: Layer, statement: Statement) -> Result<(), LayerError> {
+        let may_lock = matches!(layer, Layer::Organization | Layer::Team);
+        if !may_lock && statement.locks.readable().next().is_some() {
+            return Err(LayerError::MayNotLock(layer));
+        }
+        let file = &mut self.0;
+        let slot = match layer {
+            Layer::Author => return Err(LayerError::Author),
+            Layer::SolutionAuthor => &mut file.solution_author,
+            Layer::Organization => &mut file.organization,
+            Layer::Team => &mut file.team,
+            Layer::Person => &mut file.person,
+            Layer::Run => &mut file.run,
+        };
+        *slot = statement.into();
+        Ok(())
+    }
+
     pub(super) fn each(&self) -> impl Iterator<Item = (Layer, &Statement)> {
         let File { solution_author, organization, team, person, run } = &self.0;
         [
@@ -53,6 +56,18 @@ impl Layers {
     }
 }
 
+/// Why a layer cannot say something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LayerError {
+    /// Only the Descriptor speaks for the author.
+    #[error("the author's layer is the Descriptor itself")]
+    Author,
+    /// Only an organization or a team may lock.
+    #[error("the `{0}` layer may not lock a setting")]
+    MayNotLock(Layer),
+}
+
 impl Default for Layers {
     fn default() -> Self {
         Self(File::new())
@@ -61,7 +76,8 @@ impl Default for Layers {
 
 record! {
     /// What each layer says about an agent's settings. The author's layer is the Descriptor.
-    #[schemars(title = "agent-descriptor layers file", deny_unknown_fields, extend("patternProperties" = {"^\\$schema$": {}}))]
+    #[schemars(title = "agent-descriptor layers file", deny_unknown_fields)]
+    #[schemars(extend("patternProperties" = {"^\\$schema$": {}}))]
     struct File as "layers file" {
         optional {
             /// Whoever built the agent into a solution.
@@ -93,7 +109,7 @@ impl File {
 record! {
     /// What one layer says.
     #[schemars(deny_unknown_fields)]
-    pub(super) struct Statement as "layer" {
+    pub struct Statement as "layer" {
         optional {
             /// A value for each of some settings.
             values: Map<SettingValue>,

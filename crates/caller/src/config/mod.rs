@@ -5,19 +5,15 @@ mod state;
 
 use std::collections::{BTreeMap, HashMap};
 
-use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, listed, quoted, shown},
-    Conforming, json,
-};
-use agent_descriptor_model::{__vocabulary as vocabulary, Map, RunConfig, SettingValue};
-use layers::Statement;
-pub use layers::{Layer, Layers};
+use agent_descriptor_checker::{Conforming, json};
+use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted, shown};
+use agent_descriptor_model::{Map, RunConfig, SettingValue};
+pub use layers::{LayerError, Layers, Statement};
 use serde::Serialize;
 use state::State;
 
 use crate::{
-    Decision,
+    Decision, Layer, Reason,
     decision::{decide, recall_unreadable},
 };
 
@@ -30,7 +26,8 @@ declare_rules! {
     /// Example: `--set max_pages=500` under a ceiling of 200.
     ///
     /// Use instead: `--set max_pages=200`.
-    SETTING_REFUSED("setting-refused", Error, "5.8") => "give a value that the layers before allow";
+    pub SETTING_REFUSED("setting-refused", "5.8", Error, Decides::Always)
+        => "give a value that the layers before allow";
 
     /// The agent has no named run config of that name.
     ///
@@ -39,7 +36,8 @@ declare_rules! {
     /// Example: `--named Strict` for `Strict review`.
     ///
     /// Use instead: the whole name.
-    NAMED_UNKNOWN("named-config-unknown", Error, "6.2") => "use the name of one that the Descriptor has";
+    pub NAMED_UNKNOWN("named-config-unknown", "6.2", Error, Decides::Always)
+        => "use the name of one that the Descriptor has";
 
     /// The resolved model is permitted, and its author has not tested it.
     ///
@@ -48,7 +46,8 @@ declare_rules! {
     /// Example: a model that is in `allowed` and not in `tested_models`.
     ///
     /// Use instead: a tested model, where the result matters.
-    MODEL_UNTESTED("model-untested", Warning, "6.2") => "choose one of `tested_models`, or accept the risk";
+    MODEL_UNTESTED("model-untested", "6.2", Warning, Decides::Never)
+        => "choose one of `tested_models`, or accept the risk";
 }
 
 /// What one job asks for.
@@ -94,20 +93,6 @@ pub struct Resolved {
     /// True for a model that its author has not tested.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub untested: bool,
-}
-
-vocabulary! {
-    /// Why a value is refused.
-    pub enum Reason {
-        /// The agent has no such setting.
-        NotDeclared = "not_declared",
-        /// Only the agent's owner may set it.
-        NotSettable = "not_settable",
-        /// The rule in force does not allow the value.
-        NotAllowed = "not_allowed",
-        /// A further layer has locked it.
-        Locked = "locked",
-    }
 }
 
 /// One value that is refused.

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use agent_descriptor_checker::{__private::listed, redact};
+use agent_descriptor_checker::redact;
+use agent_descriptor_diagnostics::listed;
 use agent_descriptor_model::{List, Setting, SettingKind, SettingValue};
 
-use super::{Layer, Reason};
+use crate::{Layer, Reason};
 
 pub(super) struct State<'c> {
     pub(super) index: usize,

@@ -1,23 +1,27 @@
-//! The changes after which a request that fitted may fail, or get something else back.
+//! The changes after which a request that fitted may fail, where several members bear on each other.
+//! The member table marks these `InCode`.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use agent_descriptor_checker::__private::{listed, quoted};
+use agent_descriptor_diagnostics::{listed, quoted};
 use agent_descriptor_model::{
-    Access, Admission, Descriptor, Input, Offering, RunConfig, Scheme, Sealing, Setting,
-    SettingKind, SettingValue,
+    Access, Admission, Descriptor, Input, Offering, RunConfig, Scheme, Setting, SettingKind,
+    SettingValue,
 };
 
-use super::{At, Notices, matched, only_in};
+use super::{
+    notices::Notices,
+    pairing::{At, matched, only_in},
+};
 
-pub(super) fn compare(notices: &mut Notices<'_, '_>, old: &Descriptor, new: &Descriptor) {
+pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descriptor) {
     let root = At::default();
     for (at, was, is) in
         matched(&root.member("/offerings"), &old.offerings, &new.offerings, |offering| &offering.id)
     {
         match (was, is) {
             (Some(was), None) => {
-                notices.add(&at, "", format_args!("the offering {} is gone", quoted(&was.id)));
+                notices.breaks(&at, "", format_args!("the offering {} is gone", quoted(&was.id)));
             }
             (Some(was), Some(is)) => offering(notices, &at, was, is),
             _ => {}
@@ -34,53 +38,21 @@ pub(super) fn compare(notices: &mut Notices<'_, '_>, old: &Descriptor, new: &Des
         if let Some((was, narrowing)) = was.and_then(|was| {
             Some((was, is.map_or(Some("is gone".into()), |is| narrowing(was, is))?))
         }) {
-            notices.add(&at, "", format_args!("the setting {} {narrowing}", quoted(&was.name)));
+            notices.breaks(&at, "", format_args!("the setting {} {narrowing}", quoted(&was.name)));
         }
     }
-    for name in only_in(&was.named, &is.named, |named| &named.name) {
-        notices.add(
-            &root,
-            "/run_config/named",
-            format_args!("the named run config {} is gone", quoted(name)),
-        );
-    }
-
-    if new.sealing.get() == Some(&Sealing::Required) && old.sealing != new.sealing {
-        notices.add(&root, "/sealing", "requests must now be sealed");
-    }
-    let [was, is] = [old, new].map(|descriptor| {
-        descriptor.limits.get().and_then(|limits| limits.requests_per_hour.get())
-    });
-    if let Some(is) = is.filter(|is| was.is_none_or(|was| is.most.as_f64() < was.most.as_f64())) {
-        notices.add(
-            &root,
-            "/limits/requests_per_hour",
-            format_args!("a caller is now held to {is} requests an hour"),
-        );
-    }
-    let no_door = Access::new();
-    access(notices, old.access.get().unwrap_or(&no_door), new.access.get().unwrap_or(&no_door));
-    for (member, was, is) in [
-        ("/default_input_modes", &old.default_input_modes, &new.default_input_modes),
-        ("/default_output_modes", &old.default_output_modes, &new.default_output_modes),
-    ] {
-        for mode in only_in(was, is, |mode| mode.essence()) {
-            notices.add(&root, member, format_args!("the default mode `{mode}` is gone"));
-        }
-    }
-    for name in only_in(&old.interfaces, &new.interfaces, String::as_str) {
-        notices.add(&root, "/interfaces", format_args!("the interface {} is gone", quoted(name)));
-    }
+    let unstated = Access::new();
+    access(notices, old.access.get().unwrap_or(&unstated), new.access.get().unwrap_or(&unstated));
 }
 
-fn access(notices: &mut Notices<'_, '_>, old: &Access, new: &Access) {
+fn access(notices: &mut Notices<'_>, old: &Access, new: &Access) {
     let root = At::default();
     if let Some(admission) = new
         .admission
         .get()
         .filter(|new| **new != Admission::Open && old.admission.get() == Some(&Admission::Open))
     {
-        notices.add(
+        notices.breaks(
             &root,
             "/access/admission",
             format_args!("admission went from open to {admission}"),
@@ -90,7 +62,7 @@ fn access(notices: &mut Notices<'_, '_>, old: &Access, new: &Access) {
         return;
     }
     if old.schemes.get().is_some_and(agent_descriptor_model::List::is_empty) {
-        notices.add(&root, "/access/schemes", "a caller must now present identity");
+        notices.breaks(&root, "/access/schemes", "a caller must now present identity");
     }
     for (at, was, is) in
         matched(&root.member("/access/schemes"), &old.schemes, &new.schemes, |scheme| &scheme.id)
@@ -99,7 +71,7 @@ fn access(notices: &mut Notices<'_, '_>, old: &Access, new: &Access) {
             (scheme.kind, scheme.location.clone(), scheme.name.clone(), scheme.scheme.clone())
         };
         if let Some(was) = was.filter(|was| is.map(presented) != Some(presented(was))) {
-            notices.add(
+            notices.breaks(
                 &at,
                 "",
                 format_args!("the scheme {} is gone, or takes something else", quoted(&was.id)),
@@ -108,17 +80,14 @@ fn access(notices: &mut Notices<'_, '_>, old: &Access, new: &Access) {
     }
 }
 
-fn offering(notices: &mut Notices<'_, '_>, at: &At, old: &Offering, new: &Offering) {
+fn offering(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) {
     let id = quoted(&old.id);
-    if !old.revisions.is_silent() && new.revisions.is_silent() {
-        notices.add(at, "/revisions", format_args!("{id} no longer offers revisions"));
-    }
     for (at, was, is) in
         matched(&at.member("/outputs"), &old.outputs, &new.outputs, |output| &output.name)
     {
         let Some(was) = was else { continue };
         let mut add = |member, what: &str| {
-            notices.add(
+            notices.breaks(
                 &at,
                 member,
                 format_args!("the output {} of {id} {what}", quoted(&was.name)),
@@ -140,20 +109,11 @@ fn offering(notices: &mut Notices<'_, '_>, at: &At, old: &Offering, new: &Offeri
     {
         let Some(was) = was else { continue };
         for (member, what) in is.map_or_else(|| vec![("", "is gone".into())], |is| input(was, is)) {
-            notices.add(
+            notices.breaks(
                 &at,
                 member,
                 format_args!("the input {} of {id} {what}", quoted(&was.name)),
             );
-        }
-    }
-    for (member, was, is) in [
-        ("/input_modes", &old.input_modes, &new.input_modes),
-        ("/output_modes", &old.output_modes, &new.output_modes),
-    ] {
-        for mode in only_in(was, is, |mode| mode.essence()).into_iter().filter(|_| !is.is_silent())
-        {
-            notices.add(at, member, format_args!("the mode `{mode}` of {id} is gone"));
         }
     }
 
@@ -169,7 +129,7 @@ fn offering(notices: &mut Notices<'_, '_>, at: &At, old: &Offering, new: &Offeri
             let what = if names.len() == 1 { "the input" } else { "one of the inputs" };
             let at =
                 At { old: format!("{}/inputs", at.old), new: format!("{}/inputs/{index}", at.new) };
-            notices.add(&at, "", format_args!("{id} now requires {what} {}", listed(&names)));
+            notices.breaks(&at, "", format_args!("{id} now requires {what} {}", listed(&names)));
         }
     }
 }
@@ -198,9 +158,6 @@ fn demands(offering: &Offering) -> Vec<(usize, BTreeSet<&str>)> {
 
 fn input(old: &Input, new: &Input) -> Vec<(&'static str, String)> {
     let mut changes = Vec::new();
-    if old.kind != new.kind {
-        changes.push(("/kind", format!("changed its kind from `{}` to `{}`", old.kind, new.kind)));
-    }
     if let Some(most) =
         new.max_bytes.get().filter(|most| old.max_bytes.get().is_none_or(|before| *most < before))
     {

@@ -1,14 +1,14 @@
 //! Each requirement against its declaration. Taking a statement away can only make a result worse.
 
 use agent_descriptor_checker::{
-    __private::listed,
     Conforming, SignatureState,
     kinds::{Kind, MediaType},
 };
+use agent_descriptor_diagnostics::listed;
 use agent_descriptor_model::{DataUse, Descriptor, List, Offering, Stated, Timestamp};
 
-use super::{Requirement, Verdict, requirements::Required};
-use crate::file_type::covers;
+use super::{Requirement, Requirements};
+use crate::{Verdict, file_type::covers};
 
 /// Whether a declaration passes, and the declaration in words. `None` is silence.
 type Evidence = Option<(bool, String)>;
@@ -82,7 +82,7 @@ fn or_a_mode(
 pub(super) fn all(
     conforming: &Conforming,
     data_use: Option<&DataUse>,
-    required: &Required,
+    required: &Requirements,
     now: Timestamp,
 ) -> Vec<Requirement> {
     let mut results = Results::default();
@@ -104,7 +104,7 @@ fn is_among(name: &str, allowed: &List<String>) -> Option<bool> {
     allowed.readable().any(|allowed| allowed.eq_ignore_ascii_case(name)).into()
 }
 
-fn of_data_use(data_use: &DataUse, required: &Required, results: &mut Results) {
+fn of_data_use(data_use: &DataUse, required: &Requirements, results: &mut Results) {
     for promise in required.promises.readable() {
         let is_made = data_use.promises.get().is_some_and(|promises| promises.contains(*promise));
         results.add(
@@ -135,7 +135,12 @@ fn of_data_use(data_use: &DataUse, required: &Required, results: &mut Results) {
     }
 }
 
-fn of_agent(descriptor: &Descriptor, required: &Required, now: Timestamp, results: &mut Results) {
+fn of_agent(
+    descriptor: &Descriptor,
+    required: &Requirements,
+    now: Timestamp,
+    results: &mut Results,
+) {
     if let Some(allowed) = required.hosted_in.get() {
         // Every agent runs somewhere, so an empty list says nothing.
         let names_a_region = descriptor.hosted_in.readable().next().is_some();
@@ -212,7 +217,7 @@ fn of_agent(descriptor: &Descriptor, required: &Required, now: Timestamp, result
 
 type OfferingTest<'r> = Box<dyn Fn(&Offering) -> Evidence + 'r>;
 
-fn of_offerings(descriptor: &Descriptor, required: &Required, results: &mut Results) {
+fn of_offerings(descriptor: &Descriptor, required: &Requirements, results: &mut Results) {
     if let Some(id) = required.offering.get() {
         results.add(
             "offering",

@@ -3,16 +3,13 @@
 mod assess;
 mod requirements;
 
-use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Document, FILE_INVALID, Findings, check_credentials, report_problems},
-    Conforming, Options, Report,
-};
-use agent_descriptor_model::{__vocabulary as vocabulary, DataUse, Timestamp};
-pub use requirements::Requirements;
+use agent_descriptor_checker::Conforming;
+use agent_descriptor_diagnostics::declare_rules;
+use agent_descriptor_model::{DataUse, Timestamp};
+pub use requirements::{Requirements, parse_data_use};
 use serde::Serialize;
 
-use crate::{Decision, decision::decide};
+use crate::{Decision, Verdict, decision::decide};
 
 declare_rules! {
     /// What the agent declares does not meet a requirement.
@@ -22,7 +19,8 @@ declare_rules! {
     /// Example: a retention of 90 days where at most 30 are allowed.
     ///
     /// Use instead: another agent, or a looser requirement.
-    NOT_MET("requirement-not-met", Error, "6.10") => "choose another agent, or loosen the requirement";
+    pub NOT_MET("requirement-not-met", "6.10", Error, Decides::Always)
+        => "choose another agent, or loosen the requirement";
 
     /// The agent says nothing that could meet a requirement.
     ///
@@ -31,19 +29,8 @@ declare_rules! {
     /// Example: a requirement on jurisdictions, and no `processed_in`.
     ///
     /// Use instead: a Descriptor that declares it.
-    NOT_STATED("requirement-not-stated", Error, "6.10") => "ask the operator to declare it, or choose another agent";
-}
-
-vocabulary! {
-    /// How one requirement comes out, worst first.
-    pub enum Verdict {
-        /// The agent declares something else.
-        NotMet = "not_met",
-        /// The agent does not say, which fails too.
-        NotStated = "not_stated",
-        /// What the agent declares meets it.
-        Met = "met",
-    }
+    pub NOT_STATED("requirement-not-stated", "6.10", Error, Decides::Always)
+        => "ask the operator to declare it, or choose another agent";
 }
 
 /// One requirement, and how it came out.
@@ -83,7 +70,7 @@ pub fn meets(
         let model = descriptor.descriptor();
         let is_elsewhere = model.data_use.is_absent() && !model.handling_ref.is_silent();
         let data_use = model.data_use.get().or(handling.filter(|_| is_elsewhere));
-        let results = assess::all(descriptor, data_use, &requirements.0, now);
+        let results = assess::all(descriptor, data_use, requirements, now);
         for Requirement { requirement, result, declared, pointer } in
             results.iter().filter(|one| one.result != Verdict::Met)
         {
@@ -101,24 +88,12 @@ pub fn meets(
                 format_args!("`{requirement}` is not met: it is not stated"),
             );
             if is_elsewhere && handling.is_none() && pointer.starts_with("/data_use") {
-                reported.help("the declaration is behind `handling_ref`; fetch it and pass it with `--handling FILE`");
+                reported.help(
+                    "the declaration is behind `handling_ref`; fetch it, and supply it \
+                    beside the Descriptor",
+                );
             }
         }
         Some(Assessment { requirements: results })
     })
-}
-
-/// Reads the data-use declaration that a `handling_ref` points at, alone or under `data_use`. Findings
-/// refer to it by `name`.
-pub fn parse_data_use(
-    name: Option<&str>,
-    bytes: &[u8],
-    options: &Options,
-) -> Result<DataUse, Report> {
-    let document = Document::parse(name, bytes, options.max_bytes)?;
-    let mut findings = Findings::new(&document);
-    let reading = DataUse::read(document.root().get("data_use").unwrap_or(document.root()));
-    report_problems(&FILE_INVALID, &reading.problems, &mut findings);
-    check_credentials(&mut findings);
-    reading.value.filter(|_| !findings.has_error()).ok_or_else(|| findings.finish().into())
 }

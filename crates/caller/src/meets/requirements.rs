@@ -1,33 +1,37 @@
-//! The requirements file. The format is ours.
+//! What a buyer hands over: the requirements file, whose format is ours, and a data-use declaration.
 
 use std::num::NonZeroU64;
 
-use agent_descriptor_checker::{__private::parse_own_format, Options, Report, kinds::Kind};
-use agent_descriptor_model::{
-    __private::schema_of, __record as record, Admission, Interaction, Jurisdiction, List, Promise,
-    ReportingLevel, Sealing, Standard, Stated, SystemAccess,
+use agent_descriptor_checker::{
+    __private::{parse_own_format, report_problems},
+    Options, Report, check_credentials,
+    kinds::Kind,
+    refusal::FILE_INVALID,
 };
-
-/// What a buyer requires of an agent.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Requirements(pub(super) Required);
+use agent_descriptor_diagnostics::{Document, Findings};
+use agent_descriptor_model::{
+    __private::{record, schema_of},
+    Admission, DataUse, Interaction, Jurisdiction, List, Promise, ReportingLevel, Sealing,
+    Standard, Stated, SystemAccess,
+};
 
 impl Requirements {
     /// Reads a requirements file, in which an unknown member is an error. Findings refer to it by `name`.
     pub fn parse(name: Option<&str>, bytes: &[u8], options: &Options) -> Result<Self, Report> {
-        parse_own_format(name, bytes, options, |_| {}).map(Self)
+        parse_own_format(name, bytes, options, |_| {})
     }
 
     /// The file's JSON Schema (2020-12), as indented JSON.
     pub fn schema() -> String {
-        schema_of::<Required>()
+        schema_of::<Self>()
     }
 }
 
 record! {
     /// What a buyer requires of an agent. Every member that is given must be met, and silence meets none.
-    #[schemars(title = "agent-descriptor requirements file", deny_unknown_fields, extend("patternProperties" = {"^\\$schema$": {}}))]
-    pub(super) struct Required as "requirements file" {
+    #[schemars(title = "agent-descriptor requirements file", deny_unknown_fields)]
+    #[schemars(extend("patternProperties" = {"^\\$schema$": {}}))]
+    pub struct Requirements as "requirements file" {
         optional {
             /// Each of these promises is made.
             promises: List<Promise>,
@@ -70,4 +74,19 @@ record! {
         }
         also { "$schema" }
     }
+}
+
+/// Reads the data-use declaration that a `handling_ref` points at, alone or under `data_use`. Findings
+/// refer to it by `name`.
+pub fn parse_data_use(
+    name: Option<&str>,
+    bytes: &[u8],
+    options: &Options,
+) -> Result<DataUse, Report> {
+    let document = Document::parse(name, bytes, options.max_bytes)?;
+    let mut findings = Findings::new(&document);
+    let reading = DataUse::read(document.root().get("data_use").unwrap_or(document.root()));
+    report_problems(&FILE_INVALID, &reading.problems, &mut findings);
+    check_credentials(&mut findings);
+    reading.value.filter(|_| !findings.is_decided()).ok_or_else(|| findings.finish().into())
 }

@@ -1,9 +1,9 @@
 //! An access declaration holds shapes, never bindings (6.9).
 
+use agent_descriptor_diagnostics::{Findings, declare_rules};
 use agent_descriptor_json::{Node, Value};
+use agent_descriptor_scan::Name;
 use agent_descriptor_signing::PublicKey;
-
-use crate::{findings::Findings, rule::declare_rules, scan::Name};
 
 declare_rules! {
     /// `access` holds a key, an account, a per-caller URL, or a list of who is admitted.
@@ -14,7 +14,8 @@ declare_rules! {
     /// Example: `"access": {"admission": "allowlist", "allowlist": ["acme"]}`
     ///
     /// Use instead: `"access": {"admission": "allowlist"}`
-    ACCESS_BINDING("access-binding", Error, "6.9") => "keep only the admission policy and the shape of each scheme";
+    ACCESS_BINDING("access-binding", "6.9", Error, Decides::Always)
+        => "keep only the admission policy and the shape of each scheme";
 }
 
 /// Checks an `access` block, in a Descriptor or in any other document.
@@ -75,7 +76,7 @@ fn binding_member(name: &str, value: &Node<'_>) -> Option<&'static str> {
 }
 
 /// Names that are harmless elsewhere, but in a scheme can only hold what the caller presents.
-pub(crate) fn is_key_member(name: &str) -> bool {
+fn is_key_member(name: &str) -> bool {
     matches!(name, "key" | "value" | "credential" | "credentials")
 }
 

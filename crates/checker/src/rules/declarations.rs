@@ -1,10 +1,9 @@
 //! The agent-level members, and the declarations of 6.9.
 
+use agent_descriptor_diagnostics::{Findings, declare_rules};
 use agent_descriptor_json::Node;
 use agent_descriptor_model::Descriptor;
 use jiff::Timestamp;
-
-use crate::{findings::Findings, rule::declare_rules};
 
 declare_rules! {
     /// `does` runs to more than one sentence.
@@ -14,7 +13,8 @@ declare_rules! {
     /// Example: `"does": "Sorts the mail. Then sends it on."`
     ///
     /// Use instead: `"does": "Sorts the mail and sends it on."`
-    DOES_LONG("does-long", Note, "6.2") => "keep one sentence here, and move the rest into the offerings";
+    DOES_LONG("does-long", "6.2", Note, Decides::Never)
+        => "keep one sentence here, and move the rest into the offerings";
 
     /// A system is named by `role`.
     ///
@@ -23,7 +23,8 @@ declare_rules! {
     /// Example: `"systems": [{"role": "archive"}]`
     ///
     /// Use instead: `"systems": [{"name": "archive"}]`
-    SYSTEM_ROLE_ALIAS("system-role-alias", Warning, "6.2") => "use `name` alone";
+    SYSTEM_ROLE_ALIAS("system-role-alias", "6.2", Warning, Decides::Never)
+        => "use `name` alone";
 
     /// A guest has an offering or a price.
     ///
@@ -32,7 +33,8 @@ declare_rules! {
     /// Example: `"standing": "guest", "price_ref": "https://mail.example/price.json"`
     ///
     /// Use instead: `"standing": "guest"`
-    pub GUEST_SELLS("guest-sells", Error, "6.9") => "remove it, or remove `standing` if the agent is not a guest";
+    pub GUEST_SELLS("guest-sells", "6.9", Error, Decides::Always)
+        => "remove it, or remove `standing` if the agent is not a guest";
 
     /// `sealing` is stated without a readable `encryption_key`.
     ///
@@ -41,7 +43,8 @@ declare_rules! {
     /// Example: `"sealing": "required"`
     ///
     /// Use instead: `"sealing": "required", "encryption_key": "hSDwCYkwp1R0i33ctD73Wg2_Og0mOBr066SpjqqbTmo"`
-    pub SEALING_WITHOUT_KEY("sealing-without-key", Error, "6.9") => "add `encryption_key`, a raw X25519 public key in unpadded base64url";
+    pub SEALING_WITHOUT_KEY("sealing-without-key", "6.9", Error, Decides::Always)
+        => "add `encryption_key`, a raw X25519 public key in unpadded base64url";
 
     /// Data use is declared in two places, or on an offering.
     ///
@@ -51,7 +54,8 @@ declare_rules! {
     /// Example: `"data_use": {}, "handling_ref": "https://mail.example/handling.json"`
     ///
     /// Use instead: `"handling_ref": "https://mail.example/handling.json"`
-    DATA_USE_MISPLACED("data-use-misplaced", Warning, "6.9") => "declare it once: in the top-level `data_use`, or behind `handling_ref`";
+    DATA_USE_MISPLACED("data-use-misplaced", "6.9", Warning, Decides::Never)
+        => "declare it once: in the top-level `data_use`, or behind `handling_ref`";
 
     /// A compliance attestation is past its expiry.
     ///
@@ -60,7 +64,8 @@ declare_rules! {
     /// Example: `"compliance": [{"standard": "soc2", "attestation": {"expires_at": "2020-01-31"}}]`
     ///
     /// Use instead: `"compliance": [{"standard": "soc2", "attestation": {"expires_at": "2099-01-31"}}]`
-    ATTESTATION_STALE("attestation-stale", Warning, "6.9") => "point at the current attestation, or remove the claim";
+    ATTESTATION_STALE("attestation-stale", "6.9", Warning, Decides::Never)
+        => "point at the current attestation, or remove the claim";
 }
 
 pub(crate) fn check(descriptor: &Descriptor, now: Option<Timestamp>, findings: &mut Findings<'_>) {

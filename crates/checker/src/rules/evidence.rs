@@ -1,12 +1,8 @@
 //! Evidence stays outside a Descriptor (6.4 rule 4).
 
+use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
 use agent_descriptor_json::{Member, Node};
 use agent_descriptor_signing::DESCRIPTOR_STATEMENT;
-
-use crate::{
-    findings::{Findings, quoted},
-    rule::declare_rules,
-};
 
 declare_rules! {
     /// A third party's signed record is embedded in the Descriptor.
@@ -17,7 +13,8 @@ declare_rules! {
     /// Example: `"proof": {"passed": true, "signatures": [{"tag": "agent-eval-record-v1", "sig": "…"}]}`
     ///
     /// Use instead: a record that its evaluator publishes.
-    EVIDENCE_EMBEDDED("evidence-embedded", Error, "6.4") => "remove it; the record's issuer publishes it";
+    EVIDENCE_EMBEDDED("evidence-embedded", "6.4", Error, Decides::Always)
+        => "remove it; the record's issuer publishes it";
 
     /// A member is named like a verdict: `reputation`, `reviews`, `rating` and the like.
     ///
@@ -27,7 +24,8 @@ declare_rules! {
     /// Example: `"rating": 4.9`
     ///
     /// Use instead: nothing; directories and AgentDocs gather verdicts.
-    VERDICT_MEMBER("verdict-member", Warning, "6.4") => "remove it, unless it is the operator's own statement under an unlucky name";
+    VERDICT_MEMBER("verdict-member", "6.4", Warning, Decides::Never)
+        => "remove it, unless it is the operator's own statement under an unlucky name";
 }
 
 /// `object` is any object but the root and the entries of the root's `signatures`.

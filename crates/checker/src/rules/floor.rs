@@ -1,9 +1,8 @@
 //! The floor that later drafts raised, applied under `Profile::Floor`.
 
+use agent_descriptor_diagnostics::{Findings, declare_rules};
 use agent_descriptor_json::Node;
 use agent_descriptor_model::{ActsFor, Descriptor};
-
-use crate::{findings::Findings, rule::declare_rules};
 
 declare_rules! {
     /// Under `--profile floor`, the Descriptor is not both bound and signed.
@@ -13,7 +12,8 @@ declare_rules! {
     /// Example: a draft.
     ///
     /// Use instead: the output of `agent-descriptor sign`.
-    FLOOR_SIGNATURE("floor-signature", Error, "floor") => "bind and sign it with `agent-descriptor sign`";
+    FLOOR_SIGNATURE("floor-signature", "floor", Error, Decides::Always)
+        => "bind and sign it with `agent-descriptor sign`";
 
     /// Under `--profile floor`, `acts_for` is absent or unknown, or `organization_name` does not fit it.
     ///
@@ -22,7 +22,8 @@ declare_rules! {
     /// Example: an `organization_name` beside an `acts_for` of `anyone`.
     ///
     /// Use instead: `person`, `anyone`, or `organization` with an optional `organization_name`.
-    FLOOR_ACTS_FOR("floor-acts-for", Error, "floor") => "set `acts_for` to `person`, `organization` or `anyone`";
+    FLOOR_ACTS_FOR("floor-acts-for", "floor", Error, Decides::Always)
+        => "set `acts_for` to `person`, `organization` or `anyone`";
 
     /// Under `--profile floor`, `offerings` is absent, or an offering lacks `inputs` or `outputs`.
     ///
@@ -31,7 +32,8 @@ declare_rules! {
     /// Example: a Descriptor with no `offerings`.
     ///
     /// Use instead: a list, even an empty one.
-    FLOOR_OFFERINGS("floor-offerings", Error, "floor") => "add the list; `[]` says that there are none";
+    FLOOR_OFFERINGS("floor-offerings", "floor", Error, Decides::Always)
+        => "add the list; `[]` says that there are none";
 
     /// Under `--profile floor`, the Descriptor has a `shape`.
     ///
@@ -40,7 +42,8 @@ declare_rules! {
     /// Example: any `shape` member.
     ///
     /// Use instead: the top-level `fleet`, the one part that stays.
-    FLOOR_SHAPE("floor-shape", Error, "floor") => "remove `shape`; `fleet` moves to the top level";
+    FLOOR_SHAPE("floor-shape", "floor", Error, Decides::Always)
+        => "remove `shape`; `fleet` moves to the top level";
 }
 
 pub(crate) fn check(descriptor: &Descriptor, is_verified: bool, findings: &mut Findings<'_>) {

@@ -1,10 +1,7 @@
 //! Characters that a model reads and a person cannot see.
 
-use std::borrow::Cow;
-
+use agent_descriptor_diagnostics::{Findings, declare_rules, render::is_hidden};
 use agent_descriptor_json::Span;
-
-use crate::{findings::Findings, rule::declare_rules};
 
 declare_rules! {
     /// Text holds a control, direction-override, zero-width or Unicode tag character.
@@ -16,38 +13,8 @@ declare_rules! {
     /// Example: `"refusals": "Signs nothing.\u202e"`
     ///
     /// Use instead: `"refusals": "Signs nothing."`
-    HIDDEN_CHARACTER("hidden-character", Warning, "6.10") => "remove it";
-}
-
-/// Whether a character is invisible or changes how other text is shown. A tab and a line feed are not.
-pub fn is_hidden(character: char) -> bool {
-    match character {
-        '\t' | '\n' => false,
-        '\u{200B}'
-        | '\u{2028}'..='\u{202E}'
-        | '\u{2060}'
-        | '\u{2066}'..='\u{2069}'
-        | '\u{FEFF}' => true,
-        _ => character.is_control() || is_tag(character),
-    }
-}
-
-/// The text with some characters written as JSON's `\u` escapes.
-pub fn escape(text: &str, must_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
-    if !text.contains(&must_escape) {
-        return text.into();
-    }
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        if must_escape(character) {
-            escaped.extend(
-                character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")),
-            );
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped.into()
+    HIDDEN_CHARACTER("hidden-character", "6.10", Warning, Decides::Never)
+        => "remove it";
 }
 
 fn is_tag(character: char) -> bool {

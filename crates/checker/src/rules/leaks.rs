@@ -1,13 +1,10 @@
 //! One walk over every value and member name, for what must not be in a document (6.4).
 
-use agent_descriptor_json::{Member, Node, Span, Value, parse_with_limit};
+use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
+use agent_descriptor_json::{Member, Node, Object, Span, Value};
+use agent_descriptor_scan::{self as scan, Class, Context, Hit, Name};
 
-use super::{access, bytes, evidence, hidden, position::Position};
-use crate::{
-    findings::{Findings, quoted},
-    rule::declare_rules,
-    scan::{self, Class, Hit, Name},
-};
+use super::{bytes, evidence, hidden, position::Position, table::Holds};
 
 declare_rules! {
     /// The document holds a credential.
@@ -19,7 +16,8 @@ declare_rules! {
     /// Example: `"systems": [{"name": "archive", "password": "not-a-real-one"}]`
     ///
     /// Use instead: `"systems": [{"name": "archive", "access": "read"}]`
-    CREDENTIAL("credential", Error, "6.4") => "remove it, and revoke it if the file has been shared or committed";
+    pub CREDENTIAL("credential", "6.4", Error, Decides::Always)
+        => "remove it, and revoke it if the file has been shared or committed";
 
     /// The Descriptor holds an address, an endpoint or an account identifier.
     ///
@@ -30,7 +28,8 @@ declare_rules! {
     /// Example: `"systems": [{"name": "archive", "needs": "to read db.mail.example:5432"}]`
     ///
     /// Use instead: `"systems": [{"name": "archive", "needs": "to read past letters"}]`
-    ADDRESS("address", Error, "6.4") => "say what is reached, not where; addresses belong in the deployment file";
+    pub ADDRESS("address", "6.4", Error, Decides::Always)
+        => "say what is reached, not where; addresses belong in the deployment file";
 
     /// Prose holds what looks like a host name.
     ///
@@ -39,7 +38,8 @@ declare_rules! {
     /// Example: `"refusals": "Reads nothing but api.example.com."`
     ///
     /// Use instead: `"refusals": "Reads nothing but example.com."`
-    HOST_NAME("host-name", Warning, "6.4") => "name the service, not its host";
+    HOST_NAME("host-name", "6.4", Warning, Decides::Never)
+        => "name the service, not its host";
 
     /// The Descriptor has a top-level `$schema`.
     ///
@@ -48,114 +48,113 @@ declare_rules! {
     /// Example: `"$schema": "https://mail.example/descriptor.schema.json"`
     ///
     /// Use instead: an editor setting that maps the file's name to the schema.
-    SCHEMA_MEMBER("schema-member", Warning, "6.4") => "remove it, and map the file to the schema in your editor's settings";
+    SCHEMA_MEMBER("schema-member", "6.4", Warning, Decides::Never)
+        => "remove it, and map the file to the schema in your editor's settings";
 }
 
-/// What a walk knows about a value from the way that led to it.
-#[derive(Clone, Copy)]
-struct Context {
-    position: Position,
-    /// The name of the nearest member, which the entries of a list inherit.
-    name: Name,
-}
-
-impl Context {
-    const ROOT: Self = Self { position: Position::Root, name: Name::Other };
-    const MEMBER_NAME: Self = Self { position: Position::Elsewhere, name: Name::Other };
-
-    fn member(self, object: &Node<'_>, member: &Member<'_>) -> Self {
-        let is_access = self.position == Position::Access;
-        let name = match member.name() {
-            _ if self.name == Name::Scopes => Name::Other,
-            key if is_access && (access::is_key_member(key) || self.name == Name::Secret) => {
-                Name::Secret
+/// Applies every rule that looks at each value of a Descriptor.
+pub(crate) fn check_descriptor(is_signed: bool, findings: &mut Findings<'_>) {
+    let root = findings.root();
+    let mut walk = Walk { is_signed, findings };
+    for member in root.as_object().map(Object::members).unwrap_or_default() {
+        let context = Context::ROOT.member(root, member);
+        walk.name(member, context, Position::ELSEWHERE);
+        match (member.name(), member.value().as_array()) {
+            ("$schema", _) => {
+                let message = "`$schema` is an address, which a Descriptor should not hold";
+                walk.findings.report(&SCHEMA_MEMBER, member, message);
+                walk.value(member.value(), context, Position::POINTER);
             }
-            "value" if self.name == Name::Secret => Name::Secret,
-            // A setting, or a `{name, value}` pair, says in `name` what its value is.
-            "default" | "allowed" | "value" => object.text("name").map_or(Name::Other, Name::of),
-            name => Name::of(name),
-        };
-        Self { position: self.position.member(member.name()), name }
-    }
-}
-
-/// What a walk meets.
-enum Visit<'n> {
-    /// A string, or a member's name that is not plain.
-    Text(&'n str, Span),
-    Member(&'n Member<'n>),
-    /// A number or an object.
-    Other(&'n Node<'n>),
-}
-
-fn walk<'n>(node: &'n Node<'n>, context: Context, visit: &mut impl FnMut(Visit<'n>, Context)) {
-    match node.value() {
-        Value::String(text) => visit(Visit::Text(text, node.span()), context),
-        Value::Array(entries) => {
-            let context = Context { position: context.position.entry(), ..context };
-            for entry in entries {
-                walk(entry, context, visit);
-            }
-        }
-        Value::Object(object) => {
-            visit(Visit::Other(node), context);
-            for member in object.members() {
-                let inner = context.member(node, member);
-                visit(Visit::Member(member), inner);
-                if !scan::is_plain_name(member.name()) {
-                    visit(Visit::Text(member.name(), member.name_span()), Context::MEMBER_NAME);
+            // Here, and nowhere else, a signed entry is not evidence.
+            ("signatures", Some(entries)) => {
+                for entry in entries {
+                    walk.inside(entry, context, Position::ELSEWHERE);
                 }
-                walk(member.value(), inner, visit);
             }
+            (name, _) => walk.value(member.value(), context, Position::root().member(name)),
         }
-        Value::Number(_) => visit(Visit::Other(node), context),
-        Value::Null | Value::Bool(_) => {}
     }
 }
 
-/// What one string holds: the first hit of each sort.
-fn hits(text: &str, context: Context) -> Vec<Hit> {
-    let whole = |class, what| Hit { range: 0..text.len(), class, what };
-    let is_blank = || text.trim().is_empty();
-    if context.name == Name::Secret && !is_blank()
-        || context.name == Name::PerhapsSecret && scan::is_opaque(text)
-    {
-        return vec![whole(Class::Credential, "a value under a secret's name")];
-    }
-    let mut hits = Vec::<Hit>::new();
-    scan::scan(text, &mut |hit| {
-        if hits.iter().all(|earlier| earlier.what != hit.what) {
-            hits.push(hit);
-        }
-    });
-    if hits.iter().all(|hit| hit.class == Class::Host) {
-        if context.name == Name::Account && !is_blank() {
-            return vec![whole(Class::Address, "an account identifier")];
-        }
-        if (context.name == Name::Address
-            || context.name == Name::PerhapsAddress && !hits.is_empty())
-            && let Some(length) = scan::leading_host(text)
-        {
-            return vec![Hit { range: 0..length, class: Class::Address, what: "an endpoint" }];
-        }
-        if matches!(context.position, Position::Region | Position::HostedIn)
-            && scan::is_host(text.trim())
-        {
-            return vec![whole(Class::Address, "a host name where a region belongs")];
-        }
-    }
-    hits
+struct Walk<'f, 'd> {
+    is_signed: bool,
+    findings: &'f mut Findings<'d>,
 }
 
-fn is_allowed(hit: &Hit, text: &str, context: Context) -> bool {
-    match (hit.class, context.position) {
-        (Class::Credential, _) => false,
-        (_, Position::Pointer | Position::SchemaMember) => true,
-        (class, Position::Handle) => {
-            (class == Class::Host || hit.what == scan::EMAIL)
-                && text.trim_start_matches('@').len() == hit.range.len()
+impl Walk<'_, '_> {
+    fn value(&mut self, node: &Node<'_>, context: Context, position: Position) {
+        if node.as_object().is_some() {
+            evidence::check_object(node, self.findings);
         }
-        _ => context.name == Name::Version && hit.what == scan::IPV4,
+        self.inside(node, context, position);
+    }
+
+    fn inside(&mut self, node: &Node<'_>, context: Context, position: Position) {
+        match node.value() {
+            Value::String(text) => self.text(text, node.span(), context, position.holds),
+            Value::Array(entries) => {
+                for entry in entries {
+                    self.value(entry, context, position.entry());
+                }
+            }
+            Value::Object(object) => {
+                for member in object.members() {
+                    let context = context.member(node, member);
+                    self.name(member, context, position);
+                    self.value(member.value(), context, position.member(member.name()));
+                }
+            }
+            Value::Number(_) if context.name() == Name::Account => {
+                self.findings.report(&ADDRESS, node, "the number is an account identifier");
+            }
+            Value::Number(number) => {
+                bytes::check_number(node, number, self.is_signed, self.findings);
+            }
+            Value::Null | Value::Bool(_) => {}
+        }
+    }
+
+    /// `position` is that of the object which has the member.
+    fn name(&mut self, member: &Member<'_>, context: Context, position: Position) {
+        if context.name() == Name::Verdict && position.holds != Holds::AuthorsNames {
+            evidence::report_verdict(member, self.findings);
+        }
+        if !scan::is_plain_name(member.name()) {
+            self.text(member.name(), member.name_span(), Context::NONE, Holds::Shapes);
+        }
+    }
+
+    fn text(&mut self, text: &str, span: Span, context: Context, holds: Holds) {
+        hidden::check(text, span, self.findings);
+        let hits = context.hits(text);
+        let is_a_host_for_a_region = holds == Holds::Regions
+            && hits.iter().all(|hit| hit.class == Class::Host)
+            && scan::is_host(text.trim());
+        if is_a_host_for_a_region {
+            let message =
+                format!("the text holds a host name where a region belongs, {}", quoted(text));
+            self.findings.report(&ADDRESS, span, message);
+            return;
+        }
+        for hit in hits.iter().filter(|hit| !is_allowed(hit, text, holds)) {
+            let found = || quoted(&without_private_parts(&text[hit.range.clone()]));
+            let (rule, message) = match hit.class {
+                Class::Credential => (&CREDENTIAL, credential_message(hit)),
+                Class::Host => (&HOST_NAME, format!("{} looks like {}", found(), hit.what)),
+                _ => (&ADDRESS, format!("the text holds {}, {}", hit.what, found())),
+            };
+            self.findings.report(rule, span, message);
+        }
+    }
+}
+
+fn is_allowed(hit: &Hit, text: &str, holds: Holds) -> bool {
+    let is_the_whole_text = || text.trim_start_matches('@').len() == hit.range.len();
+    match holds {
+        _ if hit.class == Class::Credential => false,
+        Holds::Pointer => true,
+        Holds::Handle => (hit.class == Class::Host || hit.is_email()) && is_the_whole_text(),
+        Holds::Shapes | Holds::Regions | Holds::AuthorsNames => false,
     }
 }
 
@@ -173,117 +172,30 @@ fn without_private_parts(address: &str) -> String {
     }
 }
 
-fn report(hit: &Hit, text: &str, span: Span, findings: &mut Findings<'_>) {
-    let found = || quoted(&without_private_parts(&text[hit.range.clone()]));
-    match hit.class {
-        Class::Credential => {
-            findings.report(&CREDENTIAL, span, format_args!("this is a credential: {}", hit.what))
-        }
-        Class::Address => findings.report(
-            &ADDRESS,
-            span,
-            format_args!("the text holds {}, {}", hit.what, found()),
-        ),
-        Class::Host => {
-            findings.report(&HOST_NAME, span, format_args!("{} looks like {}", found(), hit.what))
-        }
-    };
+fn credential_message(hit: &Hit) -> String {
+    format!("this is a credential: {}", hit.what)
 }
 
-/// Applies every rule that looks at each value of a Descriptor.
-pub(crate) fn check_descriptor(is_signed: bool, findings: &mut Findings<'_>) {
-    walk(findings.root(), Context::ROOT, &mut |visit, context| match visit {
-        Visit::Text(text, span) => {
-            hidden::check(text, span, findings);
-            for hit in hits(text, context).iter().filter(|hit| !is_allowed(hit, text, context)) {
-                report(hit, text, span, findings);
-            }
-        }
-        Visit::Member(member) if context.position == Position::SchemaMember => {
-            findings.report(
-                &SCHEMA_MEMBER,
-                member,
-                "`$schema` is an address, which a Descriptor should not hold",
-            );
-        }
-        Visit::Member(member)
-            if context.name == Name::Verdict && context.position != Position::RunConfig =>
-        {
-            evidence::report_verdict(member, findings);
-        }
-        Visit::Member(_) => {}
-        Visit::Other(node) => match node.as_number() {
-            Some(_) if context.name == Name::Account => {
-                findings.report(&ADDRESS, node, "the number is an account identifier");
-            }
-            Some(number) => bytes::check_number(node, number, is_signed, findings),
-            None if matches!(context.position, Position::Root | Position::SignatureEntry) => {}
-            None => evidence::check_object(node, findings),
-        },
-    });
-}
-
-fn each_credential<'n>(
-    root: &'n Node<'n>,
-    context: Context,
-    found: &mut impl FnMut(&Hit, &str, Span),
-) {
-    walk(root, context, &mut |visit, context| {
-        if let Visit::Text(text, span) = visit {
-            hits(text, context)
-                .iter()
-                .filter(|hit| hit.class == Class::Credential)
-                .for_each(|hit| found(hit, text, span));
-        }
-    });
-}
-
-/// Whether the value of a member called `name` has a credential anywhere in it.
-pub(crate) fn holds_a_credential(name: &str, value: &Node<'_>) -> bool {
-    let mut any = false;
-    each_credential(
-        value,
-        Context { name: Name::of(name), ..Context::MEMBER_NAME },
-        &mut |_, _, _| any = true,
-    );
-    any
-}
-
-/// Reports the credentials in any document.
+/// Reports the credentials in any JSON document.
 pub fn check_credentials(findings: &mut Findings<'_>) {
-    each_credential(findings.root(), Context::ROOT, &mut |hit, text, span| {
-        report(hit, text, span, findings);
-    });
+    for (span, hit) in scan::credentials(findings.root(), Context::ROOT) {
+        findings.report(&CREDENTIAL, span, credential_message(&hit));
+    }
 }
 
 /// Reports what keeps any document from being signed: a credential, or an integer that would be rounded.
 pub fn check_signable(findings: &mut Findings<'_>) {
     check_credentials(findings);
-    walk(findings.root(), Context::ROOT, &mut |visit, _| {
-        if let Visit::Other(node) = visit
-            && let Some(number) = node.as_number()
-        {
-            bytes::check_number(node, number, true, findings);
-        }
-    });
+    check_numbers(findings.root(), findings);
 }
 
-/// The parts of a source that must not be shown, in order and without overlap.
-pub fn secret_spans(source: &str) -> Vec<Span> {
-    let Ok(root) = parse_with_limit(source.as_bytes(), usize::MAX) else {
-        return scan::unparsed_secret_spans(source);
-    };
-    let mut spans = Vec::new();
-    walk(&root, Context::ROOT, &mut |visit, context| match visit {
-        Visit::Text(text, span)
-            if hits(text, context).iter().any(|hit| hit.class == Class::Credential) =>
-        {
-            spans.push(Span::new(span.start() + 1, span.end() - 1));
-        }
-        Visit::Other(node) if context.name == Name::Secret && node.as_number().is_some() => {
-            spans.push(node.span());
+fn check_numbers(node: &Node<'_>, findings: &mut Findings<'_>) {
+    match node.value() {
+        Value::Number(number) => bytes::check_number(node, number, true, findings),
+        Value::Array(entries) => entries.iter().for_each(|entry| check_numbers(entry, findings)),
+        Value::Object(object) => {
+            object.members().iter().for_each(|member| check_numbers(member.value(), findings));
         }
         _ => {}
-    });
-    spans
+    }
 }

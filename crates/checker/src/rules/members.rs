@@ -1,13 +1,10 @@
 //! Turns what the model could not read into findings.
 
+use agent_descriptor_diagnostics::{Findings, Rule, declare_rules, listed, quoted};
 use agent_descriptor_json::Node;
 use agent_descriptor_model::{Descriptor, Fault, Problem};
 
-use crate::{
-    Rule,
-    findings::{Findings, listed, quoted},
-    rule::declare_rules,
-};
+use super::table::BadValue;
 
 declare_rules! {
     /// The document is not a JSON object.
@@ -17,7 +14,8 @@ declare_rules! {
     /// Example: a list of Descriptors in one file.
     ///
     /// Use instead: a file for each, or one a line in a `.jsonl` file.
-    NOT_AN_OBJECT("not-an-object", Error, "6.2") => "put one JSON object in the file";
+    NOT_AN_OBJECT("not-an-object", "6.2", Error, Decides::Always)
+        => "put one JSON object in the file";
 
     /// `format`, `agent_version` or `does` is absent, blank or not a string.
     ///
@@ -26,7 +24,8 @@ declare_rules! {
     /// Example: `"agent_version": 2`
     ///
     /// Use instead: `"agent_version": "2"`
-    REQUIRED_MEMBER("required-member", Error, "6.2") => "state it as a string that is not blank";
+    pub REQUIRED_MEMBER("required-member", "6.2", Error, Decides::Always)
+        => "state it as a string that is not blank";
 
     /// `format` names another format.
     ///
@@ -35,7 +34,8 @@ declare_rules! {
     /// Example: `"format": "agent-descriptor-v2"`
     ///
     /// Use instead: `"format": "agent-descriptor-v1"`
-    FORMAT_UNKNOWN("format-unknown", Error, "6.2") => "use `agent-descriptor-v1`";
+    pub FORMAT_UNKNOWN("format-unknown", "6.2", Error, Decides::Always)
+        => "use `agent-descriptor-v1`";
 
     /// `subject` is present without a string `id`.
     ///
@@ -44,7 +44,8 @@ declare_rules! {
     /// Example: `"subject": {"handle": "sorter"}`
     ///
     /// Use instead: no `subject` in a draft; `sign` fills it in.
-    pub(crate) SUBJECT_INVALID("subject-invalid", Error, "6.2") => "leave `subject` out of a draft; `agent-descriptor sign` fills it in";
+    pub(crate) SUBJECT_INVALID("subject-invalid", "6.2", Error, Decides::Always)
+        => "leave `subject` out of a draft; `agent-descriptor sign` fills it in";
 
     /// An offering has no `id` or no `name`.
     ///
@@ -53,7 +54,8 @@ declare_rules! {
     /// Example: `"offerings": [{"name": "Sort"}]`
     ///
     /// Use instead: `"offerings": [{"id": "sort", "name": "Sort"}]`
-    OFFERING_UNNAMED("offering-unnamed", Error, "6.2") => "give each offering a string `id` and `name`";
+    OFFERING_UNNAMED("offering-unnamed", "6.2", Error, Decides::Always)
+        => "give each offering a string `id` and `name`";
 
     /// An input or output has no `name`.
     ///
@@ -62,7 +64,8 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": ["text"]}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "letter", "kind": "text"}]}]`
-    INPUT_OUTPUT_UNNAMED("input-output-unnamed", Error, "6.2") => "write each as an object with a `name` and a `kind`";
+    INPUT_OUTPUT_UNNAMED("input-output-unnamed", "6.2", Error, Decides::Always)
+        => "write each as an object with a `name` and a `kind`";
 
     /// An input's or output's `kind` is absent, or is neither a media type nor a value kind.
     ///
@@ -72,7 +75,8 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "scan", "kind": "pdf"}]}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "scan", "kind": "application/pdf"}]}]`
-    KIND_INVALID("kind-invalid", Error, "6.3") => "use a media type for a file, or `text`, `identifier`, `url` or `document`";
+    KIND_INVALID("kind-invalid", "6.3", Error, Decides::Always)
+        => "use a media type for a file, or `text`, `identifier`, `url` or `document`";
 
     /// A media type's first half is not one that IANA registers.
     ///
@@ -81,7 +85,9 @@ declare_rules! {
     /// Example: `"default_input_modes": ["aplication/pdf"]`
     ///
     /// Use instead: `"default_input_modes": ["application/pdf"]`
-    MEDIA_TYPE_UNREGISTERED("media-type-unregistered", Warning, "6.3") => "start it with `application`, `text`, `image`, `audio`, `video` or another registered type";
+    MEDIA_TYPE_UNREGISTERED("media-type-unregistered", "6.3", Warning, Decides::Never)
+        => "start it with `application`, `text`, `image`, `audio`, `video` or another registered \
+            type";
 
     /// A setting lacks its `name`, `kind` or `default`, or a named run config its `name` or `settings`.
     ///
@@ -90,7 +96,9 @@ declare_rules! {
     /// Example: `"run_config": {"settings": [{"name": "pages", "default": 9}]}`
     ///
     /// Use instead: `"run_config": {"settings": [{"name": "pages", "kind": "rule", "default": 9}]}`
-    SETTING_INCOMPLETE("setting-incomplete", Error, "6.2") => "give a setting its `name`, `kind` and `default`, and a named run config its `name` and `settings`";
+    SETTING_INCOMPLETE("setting-incomplete", "6.2", Error, Decides::Always)
+        => "give a setting its `name`, `kind` and `default`, and a named run config its `name` and \
+            `settings`";
 
     /// An optional member has the wrong type, or a value outside its vocabulary.
     ///
@@ -99,7 +107,8 @@ declare_rules! {
     /// Example: `"interaction": "Service"`
     ///
     /// Use instead: `"interaction": "service"`
-    MEMBER_UNREADABLE("member-unreadable", Warning, "6.4") => "correct it, or leave it out";
+    pub MEMBER_UNREADABLE("member-unreadable", "6.4", Warning, Decides::Never)
+        => "correct it, or leave it out";
 
     /// Part of `data_use`, `compliance` or `reporting` is unreadable, so all of it is dropped.
     ///
@@ -108,7 +117,8 @@ declare_rules! {
     /// Example: `"data_use": {"promises": {"no_training": true, "no_human_reading": false}}`
     ///
     /// Use instead: `"data_use": {"promises": {"no_training": true}}`
-    pub(crate) DECLARATION_DROPPED("declaration-dropped", Warning, "6.9") => "correct it; until then consumers see none of this declaration";
+    pub DECLARATION_DROPPED("declaration-dropped", "6.9", Warning, Decides::Never)
+        => "correct it; until then consumers see none of this declaration";
 
     /// An unknown member is one slip from a known member that is absent.
     ///
@@ -117,7 +127,8 @@ declare_rules! {
     /// Example: `"hostedIn": ["de"]`
     ///
     /// Use instead: `"hosted_in": ["de"]`
-    MEMBER_MISSPELT("member-misspelt", Warning, "6.2") => "correct the name";
+    pub MEMBER_MISSPELT("member-misspelt", "6.2", Warning, Decides::Never)
+        => "correct the name";
 
     /// `via` names a grant mechanism that Agent SoW does not define.
     ///
@@ -126,13 +137,14 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "via": "oauth2"}]}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "via": "oauth"}]}]`
-    VIA_UNKNOWN("via-unknown", Warning, "6.2") => "use a defined mechanism";
+    VIA_UNKNOWN("via-unknown", "6.2", Warning, Decides::Never)
+        => "use a defined mechanism";
 }
 
 /// The typed view, if the document is an object.
 pub(crate) fn read(findings: &mut Findings<'_>) -> Option<Descriptor> {
     let root = findings.root();
-    let reading = Descriptor::read(root);
+    let reading = Descriptor::read_under(findings.edition(), root);
     for problem in &reading.problems {
         report(rule_for(problem, root), problem, findings);
     }
@@ -152,26 +164,18 @@ fn rule_for(problem: &Problem, root: &Node<'_>) -> &'static Rule {
     if let Some(warning) = warning_in_any_format(problem) {
         return warning;
     }
-    let (record, member) = match problem.fault {
-        Fault::Unfamiliar { .. } => return &VIA_UNKNOWN,
-        Fault::NotARecord { record, .. } => (record, ""),
-        _ => (problem.record, problem.member),
-    };
-    match (record, member) {
-        ("Descriptor", "") => &NOT_AN_OBJECT,
-        ("Descriptor", "format")
-            if root.text("format").is_some_and(|format| !format.trim().is_empty()) =>
-        {
-            &FORMAT_UNKNOWN
-        }
-        ("Descriptor", "format" | "agent_version" | "does") => &REQUIRED_MEMBER,
-        ("subject", "" | "id") => &SUBJECT_INVALID,
-        ("offering", "" | "id" | "name") => &OFFERING_UNNAMED,
-        ("input" | "output", "" | "name") => &INPUT_OUTPUT_UNNAMED,
-        ("input" | "output", "kind") => &KIND_INVALID,
-        ("setting", "" | "name" | "kind" | "default")
-        | ("named run config", "" | "name" | "settings") => &SETTING_INCOMPLETE,
-        _ => &MEMBER_UNREADABLE,
+    let names_a_format = || root.text("format").is_some_and(|format| !format.trim().is_empty());
+    match (problem.rule, &problem.fault) {
+        (_, Fault::Unfamiliar { .. }) => &VIA_UNKNOWN,
+        (BadValue::Format, Fault::NotARecord { .. }) => &NOT_AN_OBJECT,
+        (BadValue::Format, _) if names_a_format() => &FORMAT_UNKNOWN,
+        (BadValue::Format | BadValue::Required, _) => &REQUIRED_MEMBER,
+        (BadValue::Subject, _) => &SUBJECT_INVALID,
+        (BadValue::OfferingName, _) => &OFFERING_UNNAMED,
+        (BadValue::InputOutputName, _) => &INPUT_OUTPUT_UNNAMED,
+        (BadValue::Kind, _) => &KIND_INVALID,
+        (BadValue::Setting, _) => &SETTING_INCOMPLETE,
+        (BadValue::Unreadable, _) => &MEMBER_UNREADABLE,
     }
 }
 
@@ -190,10 +194,10 @@ pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Find
         _ => format!("use one of {}", listed(words)),
     };
     let (message, help) = match &problem.fault {
-        Fault::Missing if member == "format" => (
+        Fault::Missing if problem.rule == BadValue::Format => (
             "the document has no `format`".into(),
             Some(if is_like_a_card(findings.root()) {
-                "this looks like an A2A card; try `check --as card`, or `init --from-card`".into()
+                "this looks like an A2A card; check it as a card, or import it as a draft".into()
             } else {
                 "add `\"format\": \"agent-descriptor-v1\"`".into()
             }),

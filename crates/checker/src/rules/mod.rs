@@ -14,27 +14,4 @@ mod position;
 pub(crate) mod run_config;
 pub(crate) mod signature;
 
-use crate::{Rule, binding, findings, proof, succession};
-
-/// Every rule of this crate.
-pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let modules = [
-        bytes::RULES,
-        hidden::RULES,
-        members::RULES,
-        offerings::RULES,
-        run_config::RULES,
-        declarations::RULES,
-        leaks::RULES,
-        access::RULES,
-        evidence::RULES,
-        signature::RULES,
-        floor::RULES,
-        binding::RULES,
-        proof::RULES,
-        succession::RULES,
-        other_formats::RULES,
-        findings::RULES,
-    ];
-    modules.into_iter().flatten().copied()
-}
+use agent_descriptor_model::__private::{Read, read_leniently, read_strictly, table};

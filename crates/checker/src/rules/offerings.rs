@@ -7,25 +7,22 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
+use agent_descriptor_diagnostics::{Findings, Rule, declare_rules, listed, quoted};
 use agent_descriptor_json::Node;
-
-use crate::{
-    Rule,
-    findings::{Findings, listed, quoted},
-    rule::declare_rules,
-};
 
 const RUN_CONTEXT_KIND: &str = "application/vnd.agentmesh.run-context+json";
 
 declare_rules! {
-    /// Two offerings share an `id`, or two entries of one list of inputs, outputs, settings or named run configs a `name`.
+    /// Two offerings share an `id`, or two entries of one list of inputs, outputs, settings or named
+    /// run configs a `name`.
     ///
     /// A request that used the name could mean either.
     ///
     /// Example: `"offerings": [{"id": "a", "name": "Sort"}, {"id": "a", "name": "Send"}]`
     ///
     /// Use instead: `"offerings": [{"id": "sort", "name": "Sort"}, {"id": "send", "name": "Send"}]`
-    pub(crate) NAME_REPEATED("name-repeated", Error, "6.2") => "rename or remove one of the two";
+    pub(crate) NAME_REPEATED("name-repeated", "6.2", Error, Decides::Always)
+        => "rename or remove one of the two";
 
     /// Two of an offering's steps share an `id`, or one step is priced twice.
     ///
@@ -34,7 +31,8 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "steps": [{"id": "s"}, {"id": "s"}]}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "steps": [{"id": "s"}, {"id": "t"}]}]`
-    STEP_REPEATED("step-repeated", Warning, "6.2") => "rename or remove one of the two";
+    STEP_REPEATED("step-repeated", "6.2", Warning, Decides::Never)
+        => "rename or remove one of the two";
 
     /// An offering does not say what it does.
     ///
@@ -43,7 +41,8 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "Sort"}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "Sort", "does": "Sorts one letter."}]`
-    OFFERING_SENTENCE_MISSING("offering-sentence-missing", Warning, "6.2") => "add `does`, with one sentence";
+    OFFERING_SENTENCE_MISSING("offering-sentence-missing", "6.2", Warning, Decides::Never)
+        => "add `does`, with one sentence";
 
     /// An offering has both `does` and `description`, and they differ.
     ///
@@ -52,7 +51,8 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "does": "Sorts.", "description": "Sends."}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "does": "Sorts."}]`
-    OFFERING_SENTENCE_TWICE("offering-sentence-twice", Warning, "6.4") => "keep `does` and remove `description`";
+    OFFERING_SENTENCE_TWICE("offering-sentence-twice", "6.4", Warning, Decides::Never)
+        => "keep `does` and remove `description`";
 
     /// An offering has no `inputs` or no `outputs`.
     ///
@@ -61,25 +61,31 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A"}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [], "outputs": []}]`
-    OFFERING_LIST_MISSING("offering-list-missing", Warning, "6.2") => "list them, or write `[]` if there are none";
+    OFFERING_LIST_MISSING("offering-list-missing", "6.2", Warning, Decides::Never)
+        => "list them, or write `[]` if there are none";
 
     /// A member of a `one_of` group is marked required.
     ///
     /// The group means that any one member will do, so none is required on its own.
     ///
-    /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "one_of": "g", "required": true}]}]`
+    /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url",
+    /// "one_of": "g", "required": true}]}]`
     ///
-    /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "one_of": "g", "required": false}]}]`
-    ONE_OF_REQUIRED("one-of-required", Error, "6.2") => "set `required` to `false`, or take the input out of the group";
+    /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url",
+    /// "one_of": "g", "required": false}]}]`
+    ONE_OF_REQUIRED("one-of-required", "6.2", Error, Decides::Always)
+        => "set `required` to `false`, or take the input out of the group";
 
     /// The run context is declared under another name than `run-context`.
     ///
     /// A process runner hands it over under that name.
     ///
-    /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "context", "kind": "application/vnd.agentmesh.run-context+json"}]}]`
+    /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "context",
+    /// "kind": "application/vnd.agentmesh.run-context+json"}]}]`
     ///
     /// Use instead: the name `run-context`.
-    RUN_CONTEXT_NAME("run-context-name", Warning, "6.2") => "name it `run-context`";
+    RUN_CONTEXT_NAME("run-context-name", "6.2", Warning, Decides::Never)
+        => "name it `run-context`";
 
     /// `revisions` has both `steps` and `flat`.
     ///
@@ -88,7 +94,8 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "revisions": {"steps": [], "flat": {"model": "free"}}}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "revisions": {"flat": {"model": "free"}}}]`
-    REVISIONS_PRICED_TWICE("revisions-priced-twice", Error, "6.2") => "keep either `steps` or `flat`";
+    REVISIONS_PRICED_TWICE("revisions-priced-twice", "6.2", Error, Decides::Always)
+        => "keep either `steps` or `flat`";
 
     /// `revisions` prices a step that the offering does not have.
     ///
@@ -96,8 +103,10 @@ declare_rules! {
     ///
     /// Example: `"offerings": [{"id": "a", "name": "A", "revisions": {"steps": [{"id": "s"}]}}]`
     ///
-    /// Use instead: `"offerings": [{"id": "a", "name": "A", "steps": [{"id": "s"}], "revisions": {"steps": [{"id": "s"}]}}]`
-    REVISION_STEP_UNKNOWN("revision-step-unknown", Error, "6.2") => "use the id of one of the offering's `steps`";
+    /// Use instead: `"offerings": [{"id": "a", "name": "A", "steps": [{"id": "s"}],
+    /// "revisions": {"steps": [{"id": "s"}]}}]`
+    REVISION_STEP_UNKNOWN("revision-step-unknown", "6.2", Error, Decides::Always)
+        => "use the id of one of the offering's `steps`";
 
     /// A revision has a metered price.
     ///
@@ -106,7 +115,8 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "revisions": {"flat": {"model": "per_unit"}}}]`
     ///
     /// Use instead: a price whose `model` is `flat` or `free`.
-    REVISION_PRICE_METERED("revision-price-metered", Warning, "6.2") => "use a price whose `model` is `flat` or `free`";
+    REVISION_PRICE_METERED("revision-price-metered", "6.2", Warning, Decides::Never)
+        => "use a price whose `model` is `flat` or `free`";
 }
 
 pub(crate) fn check(findings: &mut Findings<'_>) {

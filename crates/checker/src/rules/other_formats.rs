@@ -1,12 +1,10 @@
 //! Other documents than a Descriptor, read with the model's reader.
 
-use agent_descriptor_model::{
-    __private::{Read, read_leniently, read_strictly},
-    Problem,
-};
+use agent_descriptor_diagnostics::{Document, Findings, Report, Rule, declare_rules};
+use agent_descriptor_model::Problem;
 
-use super::{leaks, members};
-use crate::{Options, Report, Rule, document::Document, findings::Findings, rule::declare_rules};
+use super::{Read, leaks, members, read_leniently, read_strictly};
+use crate::Options;
 
 declare_rules! {
     /// A deployment, requirements or layers file has a member that is unknown or cannot be read.
@@ -17,7 +15,8 @@ declare_rules! {
     /// Example: `descriptorUrl` in a deployment file.
     ///
     /// Use instead: `descriptor_url`. `agent-descriptor schema deployment` lists every member.
-    pub FILE_INVALID("file-invalid", Error, "agent-descriptor") => "correct it; `agent-descriptor schema` prints each file's format";
+    pub FILE_INVALID("file-invalid", "agent-descriptor", Error, Decides::Always)
+        => "correct it; `agent-descriptor schema` prints each file's format";
 }
 
 /// Reads a whole file of ours, in which every problem and every credential is an error. `check` may
@@ -34,7 +33,7 @@ pub fn parse_own_format<T: Read>(
     report_problems(&FILE_INVALID, &reading.problems, &mut findings);
     leaks::check_credentials(&mut findings);
     check(&mut findings);
-    reading.value.filter(|_| !findings.has_error()).ok_or_else(|| findings.finish().into())
+    reading.value.filter(|_| !findings.is_decided()).ok_or_else(|| findings.finish().into())
 }
 
 /// Reports each problem as a finding of `rule`.

@@ -1,65 +1,46 @@
-//! Where in a Descriptor a value stands. Addresses are allowed by position, so a member that is
-//! merely named `subject/handle`, or a `price_ref` inside an extension, gains nothing.
+//! Where in a Descriptor a value stands. The member table allows addresses by position, so a member
+//! that is merely named `subject/handle`, or a `price_ref` inside an extension, gains nothing.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Position {
-    Root,
-    Subject,
-    Handle,
-    SchemaMember,
-    Signatures,
-    SignatureEntry,
-    HostedIn,
-    Region,
-    CanUse,
-    CanUseEntry,
-    Compliance,
-    Claim,
-    Attestation,
-    DataUse,
-    Processors,
-    Processor,
-    /// Anywhere under `access`.
-    Access,
-    /// Anywhere under `run_config`, where member names are the author's own words.
-    RunConfig,
-    /// A string that is an address by design.
-    Pointer,
-    Elsewhere,
+use agent_descriptor_model::Descriptor;
+
+use super::table::{self, Form, Holds};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Position {
+    /// What belongs here, for as long as something further in has a `holds` decision.
+    form: Form,
+    pub(super) holds: Holds,
 }
 
 impl Position {
-    pub(crate) fn member(self, name: &str) -> Self {
-        match (self, name) {
-            (Self::Root, "subject") => Self::Subject,
-            (Self::Root, "$schema") => Self::SchemaMember,
-            (Self::Root, "signatures") => Self::Signatures,
-            (Self::Root, "hosted_in") => Self::HostedIn,
-            (Self::Root, "can_use") => Self::CanUse,
-            (Self::Root, "compliance") => Self::Compliance,
-            (Self::Root, "data_use") => Self::DataUse,
-            (Self::Root, "access") | (Self::Access, _) => Self::Access,
-            (Self::Root, "run_config") | (Self::RunConfig, _) => Self::RunConfig,
-            (Self::Subject, "handle") => Self::Handle,
-            (Self::Claim, "attestation") => Self::Attestation,
-            (Self::DataUse, "processors") => Self::Processors,
-            (Self::Root, "handling_ref" | "price_ref" | "samples_ref")
-            | (Self::CanUseEntry, "schema")
-            | (Self::Attestation, "url")
-            | (Self::Processor, "domain") => Self::Pointer,
-            _ => Self::Elsewhere,
+    /// A place that the table does not know, or under which it allows nothing.
+    pub(super) const ELSEWHERE: Self = Self { form: Form::Plain, holds: Holds::Shapes };
+
+    /// The value of `$schema`, which has a rule of its own.
+    pub(super) const POINTER: Self = Self { form: Form::Plain, holds: Holds::Pointer };
+
+    pub(super) fn root() -> Self {
+        Self { form: Form::Record(table::of::<Descriptor>()), holds: Holds::Shapes }
+    }
+
+    pub(super) fn member(self, name: &str) -> Self {
+        match self.form {
+            _ if self.holds == Holds::AuthorsNames => self,
+            Form::Record(table) => match table.member(name) {
+                Some(member) if member.leads_to_an_address => {
+                    Self { form: member.form, holds: member.decided.holds }
+                }
+                _ => Self::ELSEWHERE,
+            },
+            _ => Self::ELSEWHERE,
         }
     }
 
-    pub(crate) fn entry(self) -> Self {
-        match self {
-            Self::Signatures => Self::SignatureEntry,
-            Self::HostedIn => Self::Region,
-            Self::CanUse => Self::CanUseEntry,
-            Self::Compliance => Self::Claim,
-            Self::Processors => Self::Processor,
-            Self::Access | Self::RunConfig => self,
-            _ => Self::Elsewhere,
+    pub(super) fn entry(self) -> Self {
+        match self.form {
+            _ if self.holds == Holds::AuthorsNames => self,
+            Form::List(entry) => Self { form: *entry, ..self },
+            _ => Self::ELSEWHERE,
         }
     }
 }

@@ -5,17 +5,14 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
+use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_json::{Digest, Node};
 use agent_descriptor_model::{
     Descriptor, NamedConfig, RunConfig, Setting, SettingKind, SettingValue,
 };
+use agent_descriptor_scan::Name;
 
 use super::offerings::{NAME_REPEATED, check_unique};
-use crate::{
-    findings::{Findings, listed, quoted},
-    rule::declare_rules,
-    scan::Name,
-};
 
 declare_rules! {
     /// A rule's values are words, and it has no `allowed` list.
@@ -24,17 +21,22 @@ declare_rules! {
     ///
     /// Example: `"run_config": {"settings": [{"name": "tone", "kind": "rule", "default": "calm"}]}`
     ///
-    /// Use instead: `"run_config": {"settings": [{"name": "tone", "kind": "rule", "default": "calm", "allowed": ["calm"]}]}`
-    RULE_WITHOUT_ALLOWED("rule-without-allowed", Error, "6.2") => "list its values in `allowed`, or make it a `preference`";
+    /// Use instead: `"run_config": {"settings": [{"name": "tone", "kind": "rule", "default": "calm",
+    /// "allowed": ["calm"]}]}`
+    RULE_WITHOUT_ALLOWED("rule-without-allowed", "6.2", Error, Decides::Always)
+        => "list its values in `allowed`, or make it a `preference`";
 
     /// A default or a named value is outside `allowed`, above the ceiling, or of another type.
     ///
     /// The agent would have to refuse its own author's value.
     ///
-    /// Example: `"run_config": {"settings": [{"name": "tone", "kind": "rule", "default": "curt", "allowed": ["calm"]}]}`
+    /// Example: `"run_config": {"settings": [{"name": "tone", "kind": "rule", "default": "curt",
+    /// "allowed": ["calm"]}]}`
     ///
-    /// Use instead: `"run_config": {"settings": [{"name": "tone", "kind": "rule", "default": "calm", "allowed": ["calm"]}]}`
-    SETTING_VALUE_INVALID("setting-value-invalid", Error, "6.2") => "use a value that the setting allows";
+    /// Use instead: `"run_config": {"settings": [{"name": "tone", "kind": "rule", "default": "calm",
+    /// "allowed": ["calm"]}]}`
+    SETTING_VALUE_INVALID("setting-value-invalid", "6.2", Error, Decides::Always)
+        => "use a value that the setting allows";
 
     /// A named run config gives a value to a setting that is not declared.
     ///
@@ -43,7 +45,8 @@ declare_rules! {
     /// Example: `"run_config": {"named": [{"name": "Calm", "settings": {"tone": "calm"}}]}`
     ///
     /// Use instead: a declaration of `tone` under `settings`.
-    SETTING_UNDECLARED("setting-undeclared", Error, "6.2") => "declare it under `settings`, or remove the value";
+    SETTING_UNDECLARED("setting-undeclared", "6.2", Error, Decides::Always)
+        => "declare it under `settings`, or remove the value";
 
     /// A named run config's `digest` is absent or wrong.
     ///
@@ -52,7 +55,8 @@ declare_rules! {
     /// Example: `"run_config": {"named": [{"name": "Plain", "settings": {}, "digest": "sha256:0"}]}`
     ///
     /// Use instead: the digest that the finding's help gives.
-    NAMED_DIGEST_WRONG("named-digest-wrong", Error, "6.2") => "compute it over the entry without `digest`";
+    NAMED_DIGEST_WRONG("named-digest-wrong", "6.2", Error, Decides::Always)
+        => "compute it over the entry without `digest`";
 
     /// A setting is a credential, a key, an address or an account.
     ///
@@ -61,16 +65,20 @@ declare_rules! {
     /// Example: `"run_config": {"settings": [{"name": "base_url", "kind": "preference", "default": ""}]}`
     ///
     /// Use instead: an entry in `systems` that names what is reached.
-    SETTING_IS_BINDING("setting-is-binding", Error, "6.2") => "move it to the install file, and name what it reaches under `systems`";
+    SETTING_IS_BINDING("setting-is-binding", "6.2", Error, Decides::Always)
+        => "move it to the install file, and name what it reaches under `systems`";
 
     /// A tested model is not one that the `model` setting allows.
     ///
     /// No job can choose it, so the test says nothing about a run.
     ///
-    /// Example: `"run_config": {"settings": [{"name": "model", "kind": "rule", "default": "a", "allowed": ["a"]}], "tested_models": ["b"]}`
+    /// Example: `"run_config": {"settings": [{"name": "model", "kind": "rule", "default": "a",
+    /// "allowed": ["a"]}], "tested_models": ["b"]}`
     ///
-    /// Use instead: `"run_config": {"settings": [{"name": "model", "kind": "rule", "default": "a", "allowed": ["a"]}], "tested_models": ["a"]}`
-    TESTED_MODEL_NOT_ALLOWED("tested-model-not-allowed", Warning, "6.2") => "add it to the `model` setting's `allowed`, or remove it";
+    /// Use instead: `"run_config": {"settings": [{"name": "model", "kind": "rule", "default": "a",
+    /// "allowed": ["a"]}], "tested_models": ["a"]}`
+    TESTED_MODEL_NOT_ALLOWED("tested-model-not-allowed", "6.2", Warning, Decides::Never)
+        => "add it to the `model` setting's `allowed`, or remove it";
 }
 
 /// A setting, with its `allowed` list ready for many look-ups.

@@ -1,9 +1,8 @@
 //! The subject's statement (6.6).
 
+use agent_descriptor_diagnostics::{Finding, Findings, Severity, SignatureState, declare_rules};
 use agent_descriptor_json::Node;
 use agent_descriptor_signing::{DESCRIPTOR_STATEMENT, PublicKey, VerifyError, entries, verify};
-
-use crate::{Finding, Severity, SignatureState, findings::Findings, rule::declare_rules};
 
 declare_rules! {
     /// A bound Descriptor has no `descriptor-statement-v1` signature.
@@ -13,7 +12,8 @@ declare_rules! {
     /// Example: a `subject` with no `signatures`.
     ///
     /// Use instead: the output of `agent-descriptor sign`.
-    pub(crate) UNSIGNED("unsigned", Warning, "6.6") => "sign it: `agent-descriptor sign FILE --key KEY`";
+    pub UNSIGNED("unsigned", "6.6", Warning, Decides::Never)
+        => "sign it with the subject's key";
 
     /// A `descriptor-statement-v1` entry is not by the subject, or does not verify.
     ///
@@ -22,7 +22,8 @@ declare_rules! {
     /// Example: a document that was edited after it was signed.
     ///
     /// Use instead: the edited document, signed again.
-    SIGNATURE_INVALID("signature-invalid", Error, "6.6") => "do not trust this copy; if it is yours and you edited it, sign it again";
+    pub SIGNATURE_INVALID("signature-invalid", "6.6", Error, Decides::Always)
+        => "do not trust this copy; if it is yours and you edited it, sign it again";
 
     /// A draft carries a `descriptor-statement-v1` signature.
     ///
@@ -31,7 +32,8 @@ declare_rules! {
     /// Example: `"signatures": [{"tag": "descriptor-statement-v1"}]`
     ///
     /// Use instead: `"signatures": []`
-    DRAFT_SIGNED("draft-signed", Error, "6.6") => "remove the entry, or bind the draft with `agent-descriptor sign`";
+    DRAFT_SIGNED("draft-signed", "6.6", Error, Decides::Always)
+        => "remove the entry, or bind the draft with `agent-descriptor sign`";
 
     /// `subject.id` is not a user nkey.
     ///
@@ -40,7 +42,8 @@ declare_rules! {
     /// Example: `"subject": {"id": "did:example:7"}`
     ///
     /// Use instead: the public key that `agent-descriptor keygen` prints.
-    SUBJECT_KEY_UNKNOWN("subject-key-unknown", Warning, "6.6") => "use the agent's public key, which has 56 characters and starts with `U`";
+    SUBJECT_KEY_UNKNOWN("subject-key-unknown", "6.6", Warning, Decides::ByCase)
+        => "use the agent's public key, which has 56 characters and starts with `U`";
 
     /// `signatures` is not a list, or an entry has no `tag`.
     ///
@@ -49,7 +52,8 @@ declare_rules! {
     /// Example: `"signatures": {}`
     ///
     /// Use instead: `"signatures": []`
-    pub(crate) SIGNATURES_UNREADABLE("signatures-unreadable", Warning, "6.6") => "remove it; `agent-descriptor sign` writes the list";
+    pub(crate) SIGNATURES_UNREADABLE("signatures-unreadable", "6.6", Warning, Decides::ByCase)
+        => "remove it; `agent-descriptor sign` writes the list";
 }
 
 /// Whether the document has a statement, good or bad.

@@ -1,8 +1,7 @@
 use std::sync::LazyLock;
 
 use agent_descriptor_checker::{
-    __private::secret_spans, Options, SignatureState, check, json, model::Descriptor, read, redact,
-    sign,
+    Options, SignatureState, check, json, model::Descriptor, read, redact, scan::secret_spans, sign,
 };
 use proptest::{prelude::*, sample::Index};
 use serde_json::{Value, json};
@@ -10,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{checked, draft, key, places};
 
 /// A draft that has every member of the model.
-const FULL: &str = include_str!("full.json");
+const FULL: &str = testkit::members::EVERY_MEMBER;
 
 static SCHEMA: LazyLock<jsonschema::Validator> = LazyLock::new(|| {
     jsonschema::validator_for(&serde_json::from_str(&Descriptor::schema()).unwrap()).unwrap()

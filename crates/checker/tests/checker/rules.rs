@@ -7,7 +7,7 @@ use crate::{checked, draft, places};
 
 /// The members that a paragraph of a rule's page shows, as a whole document.
 fn shown(explanation: &str, label: &str) -> Option<String> {
-    let paragraph = explanation.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+    let paragraph = explanation.split("\n\n").find_map(|text| text.strip_prefix(label)).unwrap();
     let members = paragraph
         .strip_prefix('`')?
         .strip_suffix('`')

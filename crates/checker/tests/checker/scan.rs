@@ -1,9 +1,6 @@
 //! Tokens are put together here, so that no file holds a string that a secret scanner would stop.
 
-use agent_descriptor_checker::{
-    __private::{secret_spans, shown},
-    Options, read, redact,
-};
+use agent_descriptor_checker::{Options, diagnostics::shown, read, redact, scan::secret_spans};
 use serde_json::{Value, json};
 
 use crate::{checked, draft, key, places};

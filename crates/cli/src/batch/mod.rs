@@ -1,11 +1,11 @@
 //! Works through many documents on every core, with output in input order and bounded memory.
 
-mod jobs;
+mod items;
 
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-pub(crate) use jobs::{Job, Jobs};
+pub(crate) use items::{Item, Items};
 use rayon::prelude::*;
 
 /// A batch ends at this many documents, or once its lines hold this many bytes. At most three are
@@ -16,24 +16,24 @@ const BATCH_BYTES: usize = 4 << 20;
 /// A shorter run shows no progress bar.
 const PROGRESS_AFTER: Duration = Duration::from_millis(500);
 
-/// Calls `work` on each job, and `emit` on the results in order until it returns false.
+/// Calls `work` on each item, and `emit` on the results in order until it returns false.
 pub(crate) fn run<R: Send>(
-    mut jobs: Jobs,
-    work: impl Fn(Job) -> R + Sync,
+    mut items: Items,
+    work: impl Fn(Item) -> R + Sync,
     mut emit: impl FnMut(Vec<R>) -> anyhow::Result<bool> + Send,
 ) -> anyhow::Result<()> {
-    let mut batch = next_batch(&mut jobs);
+    let mut batch = next_batch(&mut items);
     // A commit hook checks one file in a process, and should not wait for threads to start.
     let pool = if batch.len() > 1 { rayon::ThreadPoolBuilder::new().build().ok() } else { None };
     let Some(pool) = pool else {
         while !batch.is_empty() && emit(batch.into_iter().map(&work).collect())? {
-            batch = next_batch(&mut jobs);
+            batch = next_batch(&mut items);
         }
         return Ok(());
     };
 
     let mut progress =
-        Progress { started: Instant::now(), total: jobs.total(), done: 0, bar: None };
+        Progress { started: Instant::now(), total: items.total(), done: 0, bar: None };
     let mut finished = Vec::new();
     while !batch.is_empty() || !finished.is_empty() {
         let (next, results) = pool.join(
@@ -41,7 +41,7 @@ pub(crate) fn run<R: Send>(
                 anyhow::Ok(
                     progress
                         .advance(finished.len(), || emit(finished))?
-                        .then(|| next_batch(&mut jobs)),
+                        .then(|| next_batch(&mut items)),
                 )
             },
             || batch.into_par_iter().with_max_len(8).map(&work).collect(),
@@ -52,14 +52,14 @@ pub(crate) fn run<R: Send>(
     Ok(())
 }
 
-fn next_batch(jobs: &mut Jobs) -> Vec<Job> {
+fn next_batch(items: &mut Items) -> Vec<Item> {
     let (mut batch, mut bytes) = (Vec::new(), 0);
     while batch.len() < BATCH_DOCUMENTS && bytes < BATCH_BYTES {
-        let Some(job) = jobs.next() else { break };
-        if let Job::Line { bytes: line, .. } = &job {
+        let Some(item) = items.next() else { break };
+        if let Item::Line { bytes: line, .. } = &item {
             bytes += line.len();
         }
-        batch.push(job);
+        batch.push(item);
     }
     batch
 }

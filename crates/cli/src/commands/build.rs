@@ -6,7 +6,9 @@ use agent_descriptor_checker::{
     self as checker, Bound, Conforming, Finding, Report, Succession, Verified, json,
     signing::SecretKey,
 };
-use agent_descriptor_projections::{Deployment, Projection, Projector, Source, is_impossible};
+use agent_descriptor_projections::{
+    Deployment, Projection, Projector, Source, is_impossible, refusal::PROJECTION_IMPOSSIBLE,
+};
 
 use super::project::{A2aVersion, SourceArgs, as_sources};
 use crate::{
@@ -71,10 +73,7 @@ impl Build {
                 Ok(Some(projection.text().to_owned()))
             }
             Err(refusal) if is_impossible(&refusal) => {
-                let reason = refusal
-                    .findings
-                    .iter()
-                    .find(|finding| finding.rule.name == "projection-impossible");
+                let reason = refusal.find(&PROJECTION_IMPOSSIBLE);
                 skipped.push(format!(
                     "Skipped {path}: {}",
                     reason.map_or("", |finding| &finding.message)

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{__private::Document, Report, json};
+use agent_descriptor_checker::{Report, json};
+use agent_descriptor_diagnostics::Document;
 
 use crate::{
     context::{Context, Input, OutputArgs},
@@ -44,5 +45,5 @@ impl Canonical {
 }
 
 fn parse<'a>(input: &'a Input, context: &Context) -> Result<Document<'a>, Report> {
-    Ok(Document::parse(Some(&input.name), &input.bytes, context.options.max_bytes)?)
+    Document::parse(Some(&input.name), &input.bytes, context.options.max_bytes)
 }

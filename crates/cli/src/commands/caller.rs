@@ -8,13 +8,15 @@ use std::{
 
 use agent_descriptor_caller::{
     self as caller, DiffOptions, Job, Layers, Payload, Requirements, Revision, parse_data_use,
+    refusal::REQUIREMENT_NOT_STATED,
 };
-use agent_descriptor_checker::{Succession, kinds::MediaType};
+use agent_descriptor_checker::{Report, Succession, kinds::MediaType};
 use anyhow::{Context as _, anyhow, ensure};
 use jiff::Timestamp;
 
 use crate::{
-    context::{Context, cannot_read, for_each},
+    context::{Context, for_each},
+    input::cannot_read,
     outcome::Outcome,
     render::{FormatArgs, answers},
 };
@@ -112,7 +114,11 @@ impl Meets {
                     .filter(|(url, _)| url.contains("://"))
                     .map_or((None, &**argument), |(url, path)| (Some(url), path));
                 if url.is_none() && self.files.len() > 1 {
-                    return Err(anyhow!("with several Descriptors, say whose declaration it is: `--handling URL={path}`").into());
+                    return Err(anyhow!(
+                        "with several Descriptors, say whose declaration it is: \
+                        `--handling URL={path}`"
+                    )
+                    .into());
                 }
                 handling.push((url, context.parse(Path::new(path), parse_data_use)?));
             }
@@ -129,10 +135,28 @@ impl Meets {
                     .iter()
                     .find(|(url, _)| url.is_none() || *url == pointer)
                     .map(|(_, data_use)| data_use);
-                caller::meets(&descriptor, &requirements, data_use, context.now)
+                let mut decision = caller::meets(&descriptor, &requirements, data_use, context.now);
+                if pointer.is_some()
+                    && data_use.is_none()
+                    && descriptor.descriptor().data_use.is_absent()
+                {
+                    name_the_handling_flag(&mut decision.report);
+                }
+                decision
             });
             context.judge(format, decision.map(answers::meets))
         })
+    }
+}
+
+/// The library gives help of its own to each requirement that the missing declaration could meet.
+fn name_the_handling_flag(report: &mut Report) {
+    let unstated =
+        report.findings.iter_mut().filter(|finding| *finding.rule == REQUIREMENT_NOT_STATED);
+    for finding in unstated.filter(|finding| finding.help != finding.rule.help) {
+        finding.help =
+            "the declaration is behind `handling_ref`; fetch it and pass it with `--handling FILE`"
+                .into();
     }
 }
 

@@ -6,8 +6,10 @@ use agent_descriptor_checker::{self as checker, Report, Severity};
 
 use super::drift::JwkArgs;
 use crate::{
-    batch::{self, Job, Jobs},
-    context::{Context, read_document},
+    batch::{self, Item, Items},
+    context::Context,
+    hints,
+    input::read_document,
     outcome::{Outcome, Status},
     output,
     render::{self, Source, count, github, sarif},
@@ -97,7 +99,7 @@ impl Check {
                 Some(Kind::Manifest) => inspector.manifest(bytes),
                 Some(Kind::Registration) => inspector.registration(bytes),
             };
-            let report = report
+            let report = hints::with_flags(report, Some(bytes))
                 .with_path(&line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}")));
             Checked {
                 rendered: self.format.render(&report, Source::new(file, bytes).on_line(line)),
@@ -107,19 +109,19 @@ impl Check {
             }
         };
         let client = &context.client;
-        let work = |job| match job {
-            Job::File(path) => read_document(&path, client, options.max_bytes)
+        let work = |item| match item {
+            Item::File(path) => read_document(&path, client, options.max_bytes)
                 .map(|(name, bytes)| check(&name, None, &bytes)),
-            Job::Line { file, number, bytes } => Ok(check(&file, Some(number), &bytes)),
-            Job::Failed(error) => Err(error),
+            Item::Line { file, number, bytes } => Ok(check(&file, Some(number), &bytes)),
+            Item::Failed(error) => Err(error),
         };
 
         if self.format == Format::Sarif {
             output::print(&sarif::opening())?;
         }
         let mut totals = Totals::default();
-        let jobs = Jobs::new(&self.paths, self.jsonl, options.max_bytes);
-        batch::run(jobs, work, |results| output::try_print(&totals.add(results, self.format)))?;
+        let items = Items::new(&self.paths, self.jsonl, options.max_bytes);
+        batch::run(items, work, |results| output::try_print(&totals.add(results, self.format)))?;
         match self.format {
             Format::Sarif => output::print(&sarif::closing(totals.status != Status::CannotRun))?,
             Format::Text if totals.documents > 1 => output::print(&totals.summary())?,
@@ -135,12 +137,10 @@ impl Format {
             report.findings.iter().map(|finding| render(finding, &source)).collect::<Vec<_>>()
         };
         match self {
-            Self::Json => render::json::line(report),
+            Self::Json => render::json_line(report),
             Self::Sarif => each(sarif::result).join(sarif::SEPARATOR),
             Self::Github => each(github::annotation).concat(),
-            Self::Text => {
-                render::text::findings(report, &[source]) + &render::text::verdict(report)
-            }
+            Self::Text => render::colored_text(report, &[source]) + &render::summary(report),
         }
     }
 }

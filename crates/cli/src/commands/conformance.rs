@@ -32,7 +32,8 @@ pub(crate) enum Conformance {
 #[derive(Debug, clap::Args)]
 pub(crate) struct Run {
     /// Only the cases of these operations
-    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Operation::WORDS), hide_possible_values = true)]
+    #[arg(long, value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Operation::WORDS), hide_possible_values = true)]
     operation: Vec<String>,
     /// Only the cases that have one of these tags
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Tag::WORDS))]
@@ -85,7 +86,7 @@ fn answer_requests() -> anyhow::Result<()> {
             "a request is longer than {} bytes",
             harness::MAX_LINE_BYTES
         );
-        let reply = || render::json::escape_hidden(&answer(&line)).into_owned() + "\n";
+        let reply = || render::printable_json(&answer(&line)).into_owned() + "\n";
         if length == 0 || !line.trim_ascii().is_empty() && !output::try_print(&reply())? {
             return Ok(());
         }
@@ -93,6 +94,7 @@ fn answer_requests() -> anyhow::Result<()> {
 }
 
 /// How a case came out, once the expected failures are taken into account.
+#[derive(serde::Serialize)]
 struct Verdict {
     id: String,
     result: &'static str,
@@ -173,13 +175,19 @@ impl Run {
                 });
                 let nothing = if passed == 0 { "; nothing passed, so the run fails" } else { "" };
                 let summary = format!(
-                    "{passed} passed, {failed} failed, {expected} failed as expected, {unsupported} unsupported{nothing}\n"
+                    "{passed} passed, {failed} failed, {expected} failed as expected, \
+                        {unsupported} unsupported{nothing}\n"
                 );
                 failures.chain([summary]).collect()
             }
-            Format::Json => render::json::line(&json!({
-                "ok": ok, "passed": passed, "failed": failed, "expected_failures": expected, "unsupported": unsupported, "findings": [],
-                "cases": verdicts.iter().map(|verdict| json!({"id": verdict.id, "result": verdict.result, "reason": verdict.reason})).collect::<Vec<_>>(),
+            Format::Json => render::json_line(&json!({
+                "ok": ok,
+                "passed": passed,
+                "failed": failed,
+                "expected_failures": expected,
+                "unsupported": unsupported,
+                "findings": [],
+                "cases": verdicts,
             })),
             Format::Junit => {
                 let outcome = |verdict: &Verdict| match verdict.failure() {

@@ -48,7 +48,7 @@ impl Drift {
             let projection = context.read(path)?;
             let report =
                 inspector.drift(&descriptor, &projection.bytes).with_path(&projection.name);
-            let verdict = render::text::verdict(&report);
+            let verdict = render::summary(&report);
             context.judge(format, Ok((report, verdict)))
         })
     }

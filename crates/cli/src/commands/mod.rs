@@ -7,10 +7,10 @@ mod check;
 mod conformance;
 mod drift;
 mod init;
-pub(crate) mod network;
+mod network;
 mod project;
 mod reference;
-pub(crate) mod serve;
+mod serve;
 mod show;
 mod sign;
 mod store;
@@ -31,7 +31,8 @@ pub(crate) struct Cli {
     pub(crate) global: GlobalArgs,
 }
 
-const AFTER_HELP: &str = "Exit status: 0 fine, 1 the input has an error or was refused, 2 the command could not run. `-` is stdin.";
+const AFTER_HELP: &str = "Exit status: 0 fine, 1 the input has an error or was refused, \
+    2 the command could not run. `-` is stdin.";
 
 #[derive(Debug, clap::Subcommand)]
 // Only the command that runs has its arguments built, which a commit hook would otherwise wait for.

@@ -10,22 +10,18 @@ use anyhow::{anyhow, ensure};
 use serde_json::json;
 use zeroize::Zeroizing;
 
-use super::serve::seconds;
 use crate::{
-    context::{Context, OutputArgs, as_url, is_stdin},
+    context::{Context, OutputArgs},
+    hints,
+    input::{as_url, is_stdin},
     key::KeyArgs,
     outcome::{Outcome, Status},
     output,
     render::{self, Format, FormatArgs, printable},
+    values::{seconds, web_url},
 };
 
 const TOKEN_VARIABLE: &str = "AGENT_DESCRIPTOR_TOKEN";
-
-pub(crate) fn web_url(text: &str) -> anyhow::Result<Url> {
-    let url: Url = text.parse()?;
-    ensure!(matches!(url.scheme(), "http" | "https"), "expected an http or https URL");
-    Ok(url)
-}
 
 fn registry(text: &str) -> anyhow::Result<Registry> {
     web_url(text).map(Registry::new)
@@ -141,7 +137,8 @@ impl Fetch {
 #[derive(Debug, clap::Args)]
 pub(crate) struct Watch {
     /// An operator's copy to poll
-    #[arg(value_name = "URL|DOMAIN", value_parser = url_or_domain, required_unless_present = "registry", conflicts_with = "registry")]
+    #[arg(value_name = "URL|DOMAIN")]
+    #[arg(value_parser = url_or_domain, required_unless_present = "registry", conflicts_with = "registry")]
     source: Option<Url>,
     /// A registry whose events to follow. One without events is polled for `--subject`
     #[arg(long, value_name = "URL", value_parser = registry)]
@@ -178,7 +175,10 @@ impl Watch {
                 Err(error) if last_failure == error.to_string() => {}
                 Err(error) => {
                     last_failure = error.to_string();
-                    output::remark(&format!("warning: {error}; trying again"));
+                    output::remark(&format!(
+                        "warning: {error}{}; trying again",
+                        hints::for_error(&error)
+                    ));
                 }
                 Ok(replacement) => {
                     let (is_sound, line) = describe(replacement, self.format.format);
@@ -207,7 +207,7 @@ fn describe(replacement: Replacement, format: Format) -> (bool, String) {
     report.digest = Some(digest);
     let subject = subject.map(|subject| subject.to_string());
     let line = match format {
-        Format::Json => render::json::line(
+        Format::Json => render::json_line(
             &report.with_details(&json!({"agent_id": subject, "event_id": event_id})),
         ),
         Format::Text => {
@@ -269,7 +269,7 @@ impl Audit {
             }
         }
         let report: Report = audit.report;
-        summary += &render::text::verdict(&report);
+        summary += &render::summary(&report);
         context.judge(self.format.format, Ok((report, summary)))
     }
 }

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{
-    __private::Document, Bound, Conforming, Finding, Report, json::Pointer,
-};
+use agent_descriptor_checker::{Bound, Conforming, Finding, Report, json::Pointer};
+use agent_descriptor_diagnostics::Document;
 use agent_descriptor_projections::{
     CardVersion, Deployment, Projection, Projector, Reference, Source,
 };
@@ -87,7 +86,7 @@ impl SourceArgs {
             let input = context.read(path)?;
             // The library takes a source of any size, so the limit is applied here.
             Document::parse(None, &input.bytes, context.options.max_bytes)
-                .map_err(|finding| Report::from(finding).with_path(&input.name))?;
+                .map_err(|report| report.with_path(&input.name))?;
             Ok(input)
         };
         self.source.iter().map(read).collect()

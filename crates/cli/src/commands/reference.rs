@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use agent_descriptor_checker::model::__private::nearest;
+use agent_descriptor_checker::model::nearest;
 use anyhow::{Context, anyhow};
 use clap::{CommandFactory, builder::PossibleValuesParser};
 
@@ -12,7 +12,7 @@ use crate::{
     context::OutputArgs,
     outcome::{Outcome, Status},
     output,
-    render::text::citation,
+    render::citation,
 };
 
 #[derive(Debug, clap::Args)]
@@ -60,7 +60,8 @@ fn page(name: &str) -> anyhow::Result<String> {
 #[derive(Debug, clap::Args)]
 pub(crate) struct Schema {
     /// Which schema
-    #[arg(default_value = SCHEMAS[0].name, value_parser = PossibleValuesParser::new(SCHEMAS.iter().map(|schema| schema.name)))]
+    #[arg(default_value = SCHEMAS[0].name)]
+    #[arg(value_parser = PossibleValuesParser::new(SCHEMAS.iter().map(|schema| schema.name)))]
     name: String,
     #[command(flatten)]
     output: OutputArgs,

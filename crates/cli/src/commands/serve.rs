@@ -13,14 +13,12 @@ use agent_descriptor_client::Url;
 use agent_descriptor_registry::{Config, Limits, PlatformToken, Server, Store};
 use anyhow::{Context as _, ensure};
 
-use super::{
-    network::web_url,
-    store::{StoreArgs, runtime},
-};
+use super::store::{StoreArgs, runtime};
 use crate::{
     context::Context,
     outcome::{Outcome, Status},
     output, text_file,
+    values::{seconds, web_url},
 };
 
 /// A shorter token could be guessed.
@@ -74,16 +72,13 @@ struct LimitArgs {
     #[arg(long, value_name = "N", default_value_t = Limits::default().max_subscribers)]
     max_subscribers: usize,
     /// How long a request's headers may take
-    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().header_timeout.as_secs(), value_parser = seconds())]
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().header_timeout.as_secs())]
+    #[arg(value_parser = seconds())]
     header_timeout: u64,
     /// How long the rest of a request may take
-    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().request_timeout.as_secs(), value_parser = seconds())]
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().request_timeout.as_secs())]
+    #[arg(value_parser = seconds())]
     request_timeout: u64,
-}
-
-/// From a second to a day.
-pub(crate) fn seconds() -> clap::builder::RangedU64ValueParser {
-    clap::value_parser!(u64).range(1..=86_400)
 }
 
 fn host(text: &str) -> anyhow::Result<(String, PublicKey)> {
@@ -157,11 +152,17 @@ impl Serve {
             .try_init();
         runtime()?.block_on(async {
             let stop = stop_signal().context("cannot listen for signals")?;
-            let store = Store::open(&self.store.store).await.map_err(|error| self.store.describe(error))?;
-            let server = Server::bind(self.listen, store, config).await.with_context(|| format!("cannot listen on {}", self.listen))?;
+            let store =
+                Store::open(&self.store.store).await.map_err(|error| self.store.describe(error))?;
+            let server = Server::bind(self.listen, store, config)
+                .await
+                .with_context(|| format!("cannot listen on {}", self.listen))?;
             output::remark(&format!("listening on http://{}", server.address()));
             if self.public_url.is_none() && self.listen.ip().is_unspecified() {
-                output::remark("warning: without `--public-url`, no client's proof will name this registry, so no key can write");
+                output::remark(
+                    "warning: without `--public-url`, no client's proof will name this \
+                    registry, so no key can write",
+                );
             }
             server.run(stop).await;
             Ok(Status::Fine)

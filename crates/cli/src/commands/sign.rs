@@ -7,7 +7,8 @@ use anyhow::{Context as _, anyhow};
 use zeroize::Zeroizing;
 
 use crate::{
-    context::{Context, OutputArgs, is_stdin},
+    context::{Context, OutputArgs},
+    input::is_stdin,
     key::KeyArgs,
     outcome::{Outcome, Status},
     output,

@@ -12,7 +12,8 @@ use anyhow::{Context as _, ensure};
 use tokio::runtime::Runtime;
 
 use crate::{
-    context::{OutputArgs, cannot_read, is_stdin, open},
+    context::OutputArgs,
+    input::{cannot_read, is_stdin, open},
     outcome::{Outcome, Status},
     output, text_file,
 };

@@ -42,7 +42,7 @@ impl Verify {
                     verified.digest()
                 )
             }
-            _ => render::text::verdict(&report),
+            _ => render::summary(&report),
         };
         context.judge(self.format.format, Ok((report, summary)))
     }

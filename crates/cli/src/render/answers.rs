@@ -1,9 +1,8 @@
 //! The answers to a consumer's questions, for people. Each follows its report's findings.
 
 use agent_descriptor_caller::{Advice, Assessment, Decision, Diff, Quote, Resolution, Seal};
-use agent_descriptor_checker::{
-    __private::shown, Report, json::Node, kinds::MediaType, model::Interaction,
-};
+use agent_descriptor_checker::{Report, json::Node, kinds::MediaType, model::Interaction};
+use agent_descriptor_diagnostics::shown;
 
 use super::{count, printable};
 

@@ -10,7 +10,7 @@ pub(crate) fn annotation(finding: &Finding, source: &Source<'_>) -> String {
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let file = data(&redact(source.file)).replace(':', "%3A").replace(',', "%2C");
+    let file = data(&redact(source.file())).replace(':', "%3A").replace(',', "%2C");
     let (line, column, rule) =
         (source.line_of(&finding.place), finding.place.column, finding.rule.name);
     let (message, help) = (data(&finding.message), data(&finding.help));

@@ -15,7 +15,9 @@ pub(crate) fn suite(results: &[(String, Outcome)]) -> String {
         count(|outcome| *outcome == Outcome::Unsupported),
     );
     let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"agent-descriptor\" tests=\"{}\" failures=\"{failures}\" skipped=\"{skipped}\">\n",
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite \
+            name=\"agent-descriptor\" tests=\"{}\" failures=\"{failures}\" \
+            skipped=\"{skipped}\">\n",
         results.len()
     );
     for (id, outcome) in results {

@@ -3,7 +3,7 @@
 use agent_descriptor_checker::{Finding, Place, redact};
 use serde_json::{Value, json};
 
-use super::{Source, json::line};
+use super::{Source, json_line};
 use crate::catalog;
 
 pub(crate) const SEPARATOR: &str = ",";
@@ -38,7 +38,7 @@ pub(crate) fn result(finding: &Finding, source: &Source<'_>) -> String {
     let text = format!("{}. Help: {}", finding.message, finding.help)
         .replace('[', "\\[")
         .replace(']', "\\]");
-    line(&json!({
+    json_line(&json!({
         "ruleId": finding.rule.name,
         "level": finding.severity,
         "message": {"text": text},
@@ -50,7 +50,7 @@ pub(crate) fn result(finding: &Finding, source: &Source<'_>) -> String {
 fn location(place: &Place, source: &Source<'_>) -> Value {
     json!({
         "physicalLocation": {
-            "artifactLocation": {"uri": uri(&redact(source.file))},
+            "artifactLocation": {"uri": uri(&redact(source.file()))},
             "region": {"startLine": source.line_of(place), "startColumn": place.column},
         },
         "logicalLocations": [{"fullyQualifiedName": place.pointer}],

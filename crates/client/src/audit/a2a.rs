@@ -2,20 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use agent_descriptor_checker::{
-    __private::{listed, quoted},
-    json::{self, Node},
-};
-use agent_descriptor_projections::{
-    __private::{Card, Interface, Manifest, Protocol, major_minor},
-    Inspector,
-};
+use agent_descriptor_checker::json::{self, Node};
+use agent_descriptor_diagnostics::{listed, quoted};
+use agent_descriptor_projections::Inspector;
 use url::Url;
 
 use super::{
-    MOST,
+    Card, Interface, MOST, Manifest, Protocol,
     a2a_probe::{self, Door},
     log::Log,
+    major_minor,
     rules::{AUTHENTICATION, ENDPOINT, VERSION},
 };
 use crate::{Error, error::public_part};

@@ -3,14 +3,16 @@
 //! The official SDKs run the agent for any valid message, whatever the card says of security. So the only
 //! requests are for a task that does not exist, and a send that has no message.
 
-use agent_descriptor_checker::{__private::listed, Severity, json::Digest};
-use agent_descriptor_projections::__private::{Card, Interface, Protocol, major_minor};
+use agent_descriptor_checker::{Severity, json::Digest};
+use agent_descriptor_diagnostics::listed;
 use serde_json::json;
 use ureq::http::Method;
 use url::Url;
 
 use super::{
+    Card, Interface, Protocol,
     log::{Log, Reply},
+    major_minor,
     rules::{AUTHENTICATION, MEDIA_TYPE, VERSION},
 };
 use crate::{
@@ -248,7 +250,9 @@ pub(super) fn probe(
     }
     match (any(Meaning::Reached), send_meaning) {
         (Some(_), _) if door.is_required => {
-            log.failed(CHECK, &AUTHENTICATION, at, "credentials are declared as required, and a request without any reached the handler");
+            let detail = "credentials are declared as required, and a request without any \
+                reached the handler";
+            log.failed(CHECK, &AUTHENTICATION, at, detail);
         }
         (_, Meaning::Unauthorized) => {
             door.judge_refusal(log, CHECK, at, send_reply.challenge.as_deref());

@@ -1,13 +1,10 @@
 //! The Descriptor that the manifest or the card points at, and their drift from it.
 
 use agent_descriptor_checker::{Conforming, Pins};
-use agent_descriptor_projections::{
-    __private::{Card, Manifest},
-    Inspector,
-};
+use agent_descriptor_projections::Inspector;
 use url::Url;
 
-use super::{a2a::LiveCard, log::Log};
+use super::{Card, Manifest, a2a::LiveCard, log::Log};
 use crate::error::public_part;
 
 pub(super) fn audit(

@@ -1,9 +1,7 @@
 //! Evidence pointers: whether each record exists, and what it says of its author. Never proof of work.
 
-use agent_descriptor_checker::{
-    __private::quoted,
-    json::{self, Node, Value},
-};
+use agent_descriptor_checker::json::{self, Node, Value};
+use agent_descriptor_diagnostics::quoted;
 use url::Url;
 
 use super::{MOST, log::Log, rules::DEAD_POINTER};

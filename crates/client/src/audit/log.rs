@@ -3,11 +3,11 @@
 use std::fmt::Display;
 
 use agent_descriptor_checker::{
-    __private::{Findings, quoted, shown},
     Finding, Report, Rule, Severity,
     json::{self, Node},
     redact,
 };
+use agent_descriptor_diagnostics::{Findings, quoted, shown};
 use url::Url;
 
 use super::{
@@ -88,7 +88,7 @@ impl<'a> Log<'a> {
         let mut live = self.checks.iter().filter(|check| !check.exchanges.is_empty()).peekable();
         if live.peek().is_some()
             && live.all(|check| check.outcome == CheckOutcome::Inconclusive)
-            && !self.findings.has_error()
+            && !self.findings.is_decided()
         {
             self.findings.report(
                 &UNREACHABLE,

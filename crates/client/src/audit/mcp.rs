@@ -1,14 +1,14 @@
 //! The manifest's MCP claims against the server.
 
 use agent_descriptor_checker::{
-    __private::{listed, quoted},
     Severity,
     json::{Member, Node, Object},
 };
-use agent_descriptor_projections::__private::Protocol;
+use agent_descriptor_diagnostics::{listed, quoted};
 use serde_json::{Map, json};
 
 use super::{
+    Protocol,
     a2a_probe::Door,
     log::{Log, Reply},
     mcp_session::{FIRST_STATELESS, Session},
@@ -118,7 +118,13 @@ fn converse(
             ),
             401 => {
                 door.judge_refusal(log, "mcp.authentication", at, reply.challenge.as_deref());
-                log.inconclusive("mcp.version", Severity::Note, at, "authentication comes first, so the revision, extensions and tools were not seen");
+                log.inconclusive(
+                    "mcp.version",
+                    Severity::Note,
+                    at,
+                    "authentication comes first, so the revision, extensions and \
+                    tools were not seen",
+                );
             }
             200 => log.no_answer(
                 "mcp.version",
@@ -156,7 +162,13 @@ fn converse(
     let capabilities = result.get("capabilities").unwrap_or(result);
     compare_extensions(log, at, claim, capabilities);
     if door.is_required {
-        log.inconclusive("mcp.authentication", Severity::Warning, at, "authentication is declared, and the server answered without any; a tool call may still need it");
+        log.inconclusive(
+            "mcp.authentication",
+            Severity::Warning,
+            at,
+            "authentication is declared, and the server answered without any; a \
+            tool call may still need it",
+        );
     }
 
     Some(listing(log, at, session, capabilities))

@@ -13,17 +13,15 @@ mod mcp_session;
 mod rules;
 mod skills;
 
-use agent_descriptor_checker::{
-    __private::{Document, Findings},
-    Report,
-};
-use agent_descriptor_model::{__private::read_leniently, __vocabulary as vocabulary};
+use agent_descriptor_checker::Report;
+use agent_descriptor_diagnostics::{Document, Findings};
+use agent_descriptor_model::__private::vocabulary;
 use agent_descriptor_projections::{
-    __private::{Manifest, Protocol},
+    __private::{Card, Interface, Manifest, Protocol, endings, major_minor},
     Inspector,
 };
 use log::Log;
-pub(crate) use rules::RULES;
+pub use rules::NOT_CHECKED;
 use serde::Serialize;
 use url::Url;
 
@@ -115,7 +113,7 @@ impl Client {
             bytes.filter(|bytes| bytes.len() <= self.policy.options.max_bytes).unwrap_or_default(),
         );
         let mut log = Log::new(self, Findings::new(&document));
-        let manifest = read_leniently::<Manifest>(document.root()).value;
+        let manifest = Manifest::of(document.root());
         match bytes {
             Some(bytes) => log.report("manifest", None, inspector.manifest(bytes)),
             None => log.not_checked("manifest", "", "the origin serves no capability manifest"),

@@ -1,4 +1,4 @@
-use agent_descriptor_checker::__declare_rules as declare_rules;
+use agent_descriptor_diagnostics::declare_rules;
 
 declare_rules! {
     /// The agent, or a protocol that it speaks, has another version than the manifest says.
@@ -8,7 +8,8 @@ declare_rules! {
     /// Example: a manifest that says MCP `2026-07-28`, and a server that negotiates `2025-11-25`.
     ///
     /// Use instead: the version that the server speaks.
-    pub(super) VERSION("audit-version", Error, "capability manifest") => "make the manifest say what the server does";
+    pub(super) VERSION("audit-version", "capability manifest", Error, Decides::Always)
+        => "make the manifest say what the server does";
 
     /// The manifest's endpoint is not one of the card's, or the card is not where the manifest says.
     ///
@@ -17,7 +18,8 @@ declare_rules! {
     /// Example: `/a2a/v2` in the manifest and `/a2a` in the card.
     ///
     /// Use instead: both derived from one deployment file.
-    pub(super) ENDPOINT("audit-endpoint", Error, "capability manifest") => "derive the manifest and the card from one deployment file";
+    pub(super) ENDPOINT("audit-endpoint", "capability manifest", Error, Decides::Always)
+        => "derive the manifest and the card from one deployment file";
 
     /// The endpoint refuses the media type that the manifest declares.
     ///
@@ -26,7 +28,8 @@ declare_rules! {
     /// Example: a 415 for `application/a2a+json`.
     ///
     /// Use instead: the type that the binding takes.
-    pub(super) MEDIA_TYPE("audit-media-type", Error, "capability manifest") => "declare the media type that the endpoint takes";
+    pub(super) MEDIA_TYPE("audit-media-type", "capability manifest", Error, Decides::Always)
+        => "declare the media type that the endpoint takes";
 
     /// The door is not as it is declared.
     ///
@@ -37,7 +40,9 @@ declare_rules! {
     /// Example: a card that requires a bearer token, with nothing in front of the server to ask for one.
     ///
     /// Use instead: middleware that enforces it. The A2A SDKs do not.
-    pub(super) AUTHENTICATION("audit-authentication", Error, "capability manifest") => "enforce the declared scheme in front of the server, or declare the one that is enforced";
+    pub(super) AUTHENTICATION("audit-authentication", "capability manifest", Error, Decides::Always)
+        => "enforce the declared scheme in front of the server, or declare the one that is \
+            enforced";
 
     /// The MCP server does not offer an extension that the manifest claims.
     ///
@@ -46,7 +51,8 @@ declare_rules! {
     /// Example: `io.modelcontextprotocol/tasks` in the manifest alone.
     ///
     /// Use instead: only the extensions in the server's capabilities.
-    pub(super) EXTENSION("audit-extension", Error, "capability manifest") => "offer the extension, or remove it from the manifest";
+    pub(super) EXTENSION("audit-extension", "capability manifest", Error, Decides::Always)
+        => "offer the extension, or remove it from the manifest";
 
     /// A skill of the manifest is on no interface.
     ///
@@ -55,7 +61,8 @@ declare_rules! {
     /// Example: `example.mail.send`, where the card has only `sort`.
     ///
     /// Use instead: a manifest derived from the same Descriptor as the card.
-    pub(super) SKILL_MISSING("audit-skill-missing", Error, "capability manifest") => "offer the skill, or remove it from the manifest";
+    pub(super) SKILL_MISSING("audit-skill-missing", "capability manifest", Error, Decides::Always)
+        => "offer the skill, or remove it from the manifest";
 
     /// An interface offers a skill or tool that the manifest lacks.
     ///
@@ -64,7 +71,8 @@ declare_rules! {
     /// Example: an MCP tool `debug`.
     ///
     /// Use instead: a manifest that lists it, or a server that hides it.
-    pub(super) SKILL_UNDECLARED("audit-skill-undeclared", Warning, "capability manifest") => "declare it, or stop exposing it";
+    pub(super) SKILL_UNDECLARED("audit-skill-undeclared", "capability manifest", Warning, Decides::Never)
+        => "declare it, or stop exposing it";
 
     /// A document or record that the manifest points at is not there, or its signature fails.
     ///
@@ -73,7 +81,8 @@ declare_rules! {
     /// Example: an evidence URL that answers 404.
     ///
     /// Use instead: a pointer that resolves.
-    pub(super) DEAD_POINTER("audit-dead-pointer", Error, "capability manifest") => "correct the pointer, or remove it";
+    pub(super) DEAD_POINTER("audit-dead-pointer", "capability manifest", Error, Decides::Always)
+        => "correct the pointer, or remove it";
 
     /// A server is down, too slow, endless or too large, or does not speak the protocol.
     ///
@@ -82,7 +91,8 @@ declare_rules! {
     /// Example: an MCP endpoint that answers with a web page.
     ///
     /// Use instead: an endpoint that answers. `--timeout` gives a slow one longer.
-    pub(super) UNREACHABLE("audit-unreachable", Error, "capability manifest") => "check that the server is up at this address, and audit again";
+    pub(super) UNREACHABLE("audit-unreachable", "capability manifest", Error, Decides::Always)
+        => "check that the server is up at this address, and audit again";
 
     /// An answer neither confirms nor contradicts a claim.
     ///
@@ -92,7 +102,8 @@ declare_rules! {
     /// Example: a firewall's 403.
     ///
     /// Use instead: a 401 that names the scheme.
-    pub(super) INCONCLUSIVE("audit-inconclusive", Warning, "capability manifest") => "look at what came back, and check it by other means";
+    pub(super) INCONCLUSIVE("audit-inconclusive", "capability manifest", Warning, Decides::Never)
+        => "look at what came back, and check it by other means";
 
     /// A claim was not checked.
     ///
@@ -101,5 +112,6 @@ declare_rules! {
     /// Example: a gRPC interface, or an evidence topic that is not a URL.
     ///
     /// Use instead: other means of checking it.
-    pub(super) NOT_CHECKED("audit-not-checked", Note, "capability manifest") => "check it by other means";
+    pub NOT_CHECKED("audit-not-checked", "capability manifest", Note, Decides::Never)
+        => "check it by other means";
 }

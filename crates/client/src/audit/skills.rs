@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use agent_descriptor_checker::{
-    __private::{listed, quoted},
-    Severity,
-};
-use agent_descriptor_projections::__private::{Manifest, endings};
+use agent_descriptor_checker::Severity;
+use agent_descriptor_diagnostics::{listed, quoted};
 
 use super::{
+    Manifest,
     a2a::LiveCard,
+    endings,
     log::Log,
     mcp::Listing,
     rules::{SKILL_MISSING, SKILL_UNDECLARED},
@@ -44,7 +43,15 @@ pub(super) fn audit(
         if !found.is_empty() {
             log.passed("skill", format_args!("{id} is offered by {}", found.join(" and ")));
         } else if cards.is_empty() {
-            log.inconclusive("skill", Severity::Warning, &at, format_args!("{id} was not seen, but no card was read, and a tool may be hidden from an anonymous caller"));
+            log.inconclusive(
+                "skill",
+                Severity::Warning,
+                &at,
+                format_args!(
+                    "{id} was not seen, but no card was read, and a tool may be hidden \
+                from an anonymous caller"
+                ),
+            );
         } else {
             log.failed(
                 "skill",

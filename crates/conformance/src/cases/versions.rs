@@ -83,6 +83,7 @@ fn breaking() -> Vec<Case> {
 #[rustfmt::skip]
 fn weakening() -> Vec<Case> {
     let weakens = |name, old, new, pointer| diff(name, old, new).warning("declaration-weakened", pointer).gives("/weakened", true).gives("/breaking", false);
+    let expiring = |time: &str| json!({"compliance": [{"standard": "soc2", "attestation": {"expires_at": time}}]});
     let data_use = |members: Value| json!({"data_use": members});
     let system = |access: &str| json!({"systems": [{"name": "archive", "access": access}]});
     vec![
@@ -94,6 +95,9 @@ fn weakening() -> Vec<Case> {
         weakens("more-access", system("read"), system("write"), "/systems/0/access"),
         weakens("more-access-in-a-second-entry", system("read"), json!({"systems": [system("write")["systems"][0], system("read")["systems"][0]]}), "/systems/0/access"),
         weakens("new-credential-need", offering(json!({})), offering(json!({"needs": [{"credential": "Example Drive"}]})), "/offerings/0/needs"),
+        weakens("expiry-a-day-shorter", expiring("2030-06-30"), expiring("2030-06-30T00:00:00Z"), "/compliance/0/attestation/expires_at"),
+        weakens("expiry-earlier-by-its-offset", expiring("2030-06-30T10:00:00Z"), expiring("2030-06-30T11:00:00+02:00"), "/compliance/0/attestation/expires_at"),
+        diff("expiry-later-to-the-end-of-the-day", expiring("2030-06-30T00:00:00Z"), expiring("2030-06-30")).ok().gives("/weakened", false),
         diff("less-access", system("write"), system("read")).ok().gives("/weakened", false),
     ]
 }

@@ -61,7 +61,8 @@ pub(super) fn key(request: &Request) -> Performed {
         "seed" => SecretKey::from_seed(text).map(|key| key.public_key()),
         _ => text.parse::<PublicKey>(),
     };
-    Ok(key.map_or_else(|_| json!({"valid": false}), |key| json!({"valid": true, "public": key.to_string(), "hex": HEXLOWER.encode(key.as_bytes())})))
+    let Ok(key) = key else { return Ok(json!({"valid": false})) };
+    Ok(json!({"valid": true, "public": key, "hex": HEXLOWER.encode(key.as_bytes())}))
 }
 
 pub(super) fn sign(request: &Request) -> Performed {

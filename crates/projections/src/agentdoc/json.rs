@@ -5,48 +5,67 @@ use agent_descriptor_checker::{
     json::{Node, Object},
     signing::{self, SecretKey},
 };
-use serde_json::json;
 
-use super::{ASSEMBLY_TAG, Origin, facts, facts::Fact, sources::View};
-use crate::projector::tree;
+use super::sources::{Listed, View};
+use crate::{
+    placement::{ASSEMBLY_TAG, Fact, Look, Member, Section, facts},
+    projector::tree,
+};
 
-/// Every section, in order. We hold no third party's report, so the last two are never filled.
-const SECTIONS: [&str; 13] = [
-    "identity", "shape", "sells", "asked", "role", "access", "refuses", "reaches", "leaves",
-    "configs", "handling", "standing", "triggers",
-];
+/// One member of a section.
+struct Entry {
+    section: Section,
+    name: &'static str,
+    /// `None` when it is not stated.
+    value: Option<Node<'static>>,
+    names_silence: bool,
+    /// The members that are named as not stated inside it.
+    silent_parts: Vec<&'static str>,
+    /// Whether a list in it lost an entry.
+    is_incomplete: bool,
+}
 
-/// The parts of a declaration that are named when it is there and they are not.
-const PARTS: [(&str, &[&str]); 3] = [
-    (
-        "offerings",
-        &["does", "inputs", "outputs", "steps", "needs", "delivers", "reporting", "revisions"],
-    ),
-    ("limits", &["requests_per_hour", "model_budget_per_day", "past_them"]),
-    ("data_use", &["promises", "retention", "processors", "processed_in"]),
-];
+impl Entry {
+    fn of(fact: &Fact, view: &View) -> Option<Self> {
+        let (value, is_incomplete) = fact.json(&view.descriptor);
+        Some(Self {
+            section: fact.home.section,
+            name: fact.home.name?,
+            silent_parts: value.as_ref().map(|value| silent_parts(fact, value)).unwrap_or_default(),
+            value,
+            names_silence: fact.shown().names_silence,
+            is_incomplete,
+        })
+    }
+
+    fn path(&self) -> String {
+        format!("{}.{}", self.section.name(), self.name)
+    }
+}
 
 pub(super) fn write(view: &View, key: Option<&SecretKey>) -> Node<'static> {
-    let mut facts = facts(&view.descriptor);
-    facts.extend(facts_of_the_assembly(view));
+    let mut entries: Vec<_> =
+        facts(&view.descriptor).iter().filter_map(|fact| Entry::of(fact, view)).collect();
+    entries.extend(entries_of_the_assembly(view));
 
     let (mut sections, mut not_stated) = (Object::new(), Vec::new());
-    for name in SECTIONS {
-        let members = || facts.iter().filter(|fact| fact.section == name);
-        if members().all(|fact| fact.value.is_none()) {
-            not_stated.push(name.to_owned());
+    for section in Section::ALL {
+        let members = || entries.iter().filter(|entry| entry.section == section);
+        if members().all(|entry| entry.value.is_none()) {
+            not_stated.push(section.name().to_owned());
             continue;
         }
-        let mut section = Object::new().with("from", tree(&view.sources_of(name)));
-        for fact in members() {
-            match &fact.value {
-                Some(value) => section.insert(fact.member, value.clone()),
-                None => not_stated.push(format!("{name}.{}", fact.member)),
+        let mut object = Object::new().with("from", tree(&view.sources_of(section)));
+        for entry in members() {
+            match &entry.value {
+                Some(value) => object.insert(entry.name, value.clone()),
+                None if entry.names_silence => not_stated.push(entry.path()),
+                None => {}
             }
             not_stated
-                .extend(silent_parts(fact).map(|part| format!("{name}.{}.{part}", fact.member)));
+                .extend(entry.silent_parts.iter().map(|part| format!("{}.{part}", entry.path())));
         }
-        sections.insert(name, section);
+        sections.insert(section.name(), object);
     }
     // We resolve no interface's exchanges.
     not_stated.extend(view.descriptor.interfaces.readable().map(|name| format!("asked.{name}")));
@@ -62,10 +81,11 @@ pub(super) fn write(view: &View, key: Option<&SecretKey>) -> Node<'static> {
         .with("sources", sources(view))
         .with("sections", sections)
         .with("not_stated", tree(&not_stated));
-    let incomplete: Vec<_> = facts
+    let incomplete: Vec<_> = Section::ALL
         .iter()
-        .filter(|fact| fact.is_incomplete)
-        .map(|fact| format!("{}.{}", fact.section, fact.member))
+        .flat_map(|section| entries.iter().filter(|entry| entry.section == *section))
+        .filter(|entry| entry.is_incomplete)
+        .map(Entry::path)
         .collect();
     if !incomplete.is_empty() {
         document.insert("incomplete", tree(&incomplete));
@@ -79,13 +99,13 @@ pub(super) fn write(view: &View, key: Option<&SecretKey>) -> Node<'static> {
 }
 
 /// The facts that are not the Descriptor's own statements.
-fn facts_of_the_assembly(view: &View) -> [Fact; 6] {
-    let fact = |section, member, value: Option<&str>| Fact {
+fn entries_of_the_assembly(view: &View) -> [Entry; 6] {
+    let fact = |section, name, value: Option<&str>| Entry {
         section,
-        member,
-        pointer: "",
-        origin: Origin::Any,
+        name,
         value: value.map(|text| text.to_owned().into()),
+        names_silence: true,
+        silent_parts: Vec::new(),
         is_incomplete: false,
     };
     let is_verified = view
@@ -95,32 +115,31 @@ fn facts_of_the_assembly(view: &View) -> [Fact; 6] {
     let (address, protocol) =
         view.address.as_ref().map(|(address, protocol)| (&**address, &**protocol)).unzip();
     [
-        fact("identity", "operator", view.operator.as_deref()),
+        fact(Section::Identity, "operator", view.operator.as_deref()),
         fact(
-            "identity",
+            Section::Identity,
             "signed_by",
             view.descriptor.subject.get().filter(|_| is_verified).map(|subject| &*subject.id),
         ),
         // Only a deployment record could say, and we hold none.
-        fact("shape", "visibility", None),
-        fact("access", "address", address),
-        fact("access", "protocol", protocol),
-        fact("refuses", "kind", view.descriptor.refusals.get().map(|_| "prose")),
+        fact(Section::Shape, "visibility", None),
+        fact(Section::Access, "address", address),
+        fact(Section::Access, "protocol", protocol),
+        fact(Section::Refuses, "kind", view.descriptor.refusals.get().map(|_| "prose")),
     ]
 }
 
-/// For a list, the parts that none of its entries has.
-fn silent_parts(fact: &Fact) -> impl Iterator<Item = &'static str> {
-    let holders = fact
-        .value
-        .as_ref()
-        .map(|value| value.as_array().unwrap_or(std::slice::from_ref(value)))
-        .unwrap_or_default();
-    let parts = PARTS
-        .iter()
-        .filter(move |(member, _)| *member == fact.member && !holders.is_empty())
-        .flat_map(|(_, parts)| *parts);
-    parts.copied().filter(move |part| holders.iter().all(|holder| holder.get(part).is_none()))
+/// The members of a value whose silence is named. For a list, those that none of its entries has.
+fn silent_parts(fact: &Fact, value: &Node<'_>) -> Vec<&'static str> {
+    let holders = value.as_array().unwrap_or(std::slice::from_ref(value));
+    let members =
+        fact.member.form.table().filter(|_| !holders.is_empty()).map(|table| table.members);
+    let named = members.unwrap_or_default().iter().filter(|member| {
+        let shown = &member.decided.shown;
+        shown.names_silence && !matches!(shown.look, Look::Detail(_))
+    });
+    let names = named.map(Member::name);
+    names.filter(|name| holders.iter().all(|holder| holder.get(name).is_none())).collect()
 }
 
 fn subject(view: &View) -> Object<'static> {
@@ -134,19 +153,18 @@ fn subject(view: &View) -> Object<'static> {
 }
 
 fn sources(view: &View) -> Vec<Node<'static>> {
-    let entry = |source: &super::sources::Listed| {
-        let mut entry = json!({
-            "id": source.id,
-            "kind": source.kind,
-            "url": source.citation(),
-            "fetched_at": view.now.to_string(),
-            "digest": source.digest,
-            "signature": source.signature,
-        });
+    let entry = |source: &Listed| {
+        let mut entry = Object::new()
+            .with("id", source.id.clone())
+            .with("kind", source.kind)
+            .with("url", source.citation())
+            .with("fetched_at", view.now.to_string())
+            .with("digest", source.digest.to_string())
+            .with("signature", source.signature.as_str());
         if !source.disagreements.is_empty() {
-            entry["disagreements"] = json!(source.disagreements);
+            entry.insert("disagreements", tree(&source.disagreements));
         }
-        tree(&entry)
+        entry.into()
     };
     view.sources.iter().map(entry).collect()
 }

@@ -1,25 +1,22 @@
 //! The AgentDoc: one agent's assembled view, in which every section names its sources and every
 //! silence is named.
 
-mod facts;
+mod drawings;
 mod html;
 mod json;
 mod offerings;
 mod outline;
+mod rows;
 mod sections;
 mod sources;
 mod text;
 
 use agent_descriptor_checker::{Bound, Conforming, Finding, Report, Severity};
 use agent_descriptor_model::Timestamp;
-pub(crate) use facts::{OFFERING_MEMBERS, Origin, facts, offering};
 pub use sources::Source;
 use sources::View;
 
 use crate::{Deployment, Projector};
-
-/// The tag of an assembler's signature. It is ours.
-pub(crate) const ASSEMBLY_TAG: &str = "agentdoc-assembly-v1";
 
 /// An assembled AgentDoc.
 #[derive(Clone, Debug)]
@@ -37,9 +34,9 @@ impl Projector<'_> {
     pub fn agentdoc(&self, descriptor: &Bound, sources: &[Source<'_>]) -> Result<AgentDoc, Report> {
         crate::repetition::admit(descriptor)?;
         let (view, mut warnings) = View::assemble(descriptor, self.deployment, sources, self.now)?;
-        let projection = self.run(descriptor, |job| {
-            if job.facts.descriptor_url.is_silent() {
-                job.lacks(
+        let projection = self.run(descriptor, |writing| {
+            if writing.facts.descriptor_url.is_silent() {
+                writing.lacks(
                     Severity::Warning,
                     "descriptor_url",
                     "so the Descriptor is cited by its digest alone",

@@ -1,84 +1,22 @@
 //! One offering, as a person is shown it.
 
 use agent_descriptor_model::{
-    Descriptor, Input, Modes, Need, Offering, Output, Price, PriceModel, Revisions, When,
+    Delivers, Descriptor, Input, List, Modes, Need, Offering, Output, Price, PriceModel, Reporting,
+    Revisions, Stated, When,
 };
 
-use super::outline::{Entry, Group, NOT_STATED, Row, Style, joined};
+use super::{
+    outline::{Entry, Group, NOT_STATED, Row, Style, joined},
+    rows::{self, details},
+};
+use crate::{
+    placement::{Drawing, table},
+    projector::tree,
+};
 
 pub(super) fn group(descriptor: &Descriptor, offering: &Offering) -> Group {
-    let is_grant = |input: &&Input| input.is_grant();
-    let inputs = || offering.inputs.readable();
-    let outputs = |working| {
-        offering
-            .outputs
-            .readable()
-            .filter(move |output| output.working.is_true() == working)
-            .map(output)
-    };
-
-    let mut rows = vec![Row::of("Id", [Entry::styled(Style::Code, &offering.id)])];
-    // A row that is stated and has no entries of its sort must not read as silence.
-    let or_nothing = |mut entries: Vec<Entry>, is_stated: bool| {
-        entries.extend((entries.is_empty() && is_stated).then(|| Entry::new("nothing")));
-        entries
-    };
-    rows.push(Row::of(
-        "You send",
-        or_nothing(
-            inputs().filter(|one| !is_grant(one)).map(input).collect(),
-            !offering.inputs.is_silent(),
-        ),
-    ));
-    if inputs().any(|one| is_grant(&one)) {
-        rows.push(Row::of("You grant", inputs().filter(is_grant).map(input)));
-    }
-    rows.push(Row::of(
-        "You get",
-        or_nothing(outputs(false).collect(), !offering.outputs.is_silent()),
-    ));
-    if outputs(true).next().is_some() {
-        rows.push(Row::of("Working pieces", outputs(true)));
-    }
-    rows.extend([
-        Row::list("Needs", Some(&offering.needs), "nothing", need),
-        Row::of(
-            "Delivers",
-            offering.delivers.get().map(|delivers| {
-                let either =
-                    |flag: Option<&bool>, yes, no| flag.map(|flag| if *flag { yes } else { no });
-                Entry::new(delivers.deliverable.text().unwrap_or("final deliverable not stated"))
-                    .detail(either(delivers.interim.get(), "with checkpoints", "no checkpoints"))
-                    .detail(either(delivers.in_resource.get(), "into your resource", "sent back"))
-            }),
-        ),
-        Row::of(
-            "Reporting",
-            offering.reporting.get().map(|reporting| {
-                Entry::new(reporting.level)
-                    .detail(reporting.every.get().map(|every| format!("every {every}")))
-                    .detail(Some("self-declared"))
-            }),
-        ),
-        Row::list("How it works", Some(&offering.steps), "no steps", |step| {
-            Entry::new(step.name.get().unwrap_or(&step.id)).detail(step.does.get())
-        }),
-        Row::of(
-            "Revisions",
-            offering.revisions.get().map_or_else(
-                || {
-                    vec![Entry::new(if offering.revisions.is_absent() {
-                        "not offered"
-                    } else {
-                        NOT_STATED
-                    })]
-                },
-                |revisions| priced(offering, revisions),
-            ),
-        ),
-        Row::of("Input modes", modes(descriptor.input_modes(offering))),
-        Row::of("Output modes", modes(descriptor.output_modes(offering))),
-    ]);
+    let draw = |drawing| draw(drawing, descriptor, offering);
+    let rows = rows::of_object(table::of::<Offering>(), Some(&tree(offering)), &draw);
     let sign_in = |need: &Need| {
         let scope = need.scope.text().unwrap_or(NOT_STATED);
         Some(format!(
@@ -88,6 +26,59 @@ pub(super) fn group(descriptor: &Descriptor, offering: &Offering) -> Group {
     };
     let alerts = offering.needs.readable().filter_map(sign_in).collect();
     Group { title: offering.name.clone(), lead: offering.does.get().cloned(), alerts, rows }
+}
+
+fn draw(drawing: Drawing, descriptor: &Descriptor, offering: &Offering) -> Vec<Row> {
+    let row = match drawing {
+        Drawing::Inputs => {
+            return two_rows(["You send", "You grant"], &offering.inputs, Input::is_grant, input);
+        }
+        Drawing::Outputs => {
+            let is_working = |output: &Output| output.working.is_true();
+            return two_rows(["You get", "Working pieces"], &offering.outputs, is_working, output);
+        }
+        Drawing::Needs => Row::list("Needs", Some(&offering.needs), "nothing", need),
+        Drawing::Delivers => Row::of("Delivers", offering.delivers.get().map(delivers)),
+        Drawing::Reporting => Row::of("Reporting", offering.reporting.get().map(reporting)),
+        Drawing::Revisions => match &offering.revisions {
+            Stated::Is(revisions) => Row::of("Revisions", priced(offering, revisions)),
+            Stated::Absent => Row::text("Revisions", Some("not offered")),
+            Stated::Unreadable => Row::of("Revisions", []),
+        },
+        Drawing::InputModes => Row::of("Input modes", modes(descriptor.input_modes(offering))),
+        Drawing::OutputModes => Row::of("Output modes", modes(descriptor.output_modes(offering))),
+        _ => return Vec::new(),
+    };
+    vec![row]
+}
+
+/// A row for the ordinary entries of a list, and one for those that are set apart, if there are any.
+fn two_rows<T>(
+    [ordinary, apart]: [&'static str; 2],
+    list: &Stated<List<T>>,
+    is_apart: fn(&T) -> bool,
+    entry: fn(&T) -> Entry,
+) -> Vec<Row> {
+    let entries = |wanted| list.readable().filter(move |one| is_apart(one) == wanted).map(entry);
+    let (mut first, second) = (Row::of(ordinary, entries(false)), Row::of(apart, entries(true)));
+    // A list that is stated and has no ordinary entries must not read as silence.
+    if first.entries.is_empty() && !list.is_silent() {
+        first.entries.push(Entry::new("nothing"));
+    }
+    if second.entries.is_empty() { vec![first] } else { vec![first, second] }
+}
+
+fn delivers(delivers: &Delivers) -> Entry {
+    let either = |flag: Option<&bool>, yes, no| flag.map(|flag| if *flag { yes } else { no });
+    Entry::new(delivers.deliverable.text().unwrap_or("final deliverable not stated"))
+        .detail(either(delivers.interim.get(), "with checkpoints", "no checkpoints"))
+        .detail(either(delivers.in_resource.get(), "into your resource", "sent back"))
+}
+
+fn reporting(reporting: &Reporting) -> Entry {
+    Entry::new(reporting.level)
+        .detail(reporting.every.get().map(|every| format!("every {every}")))
+        .detail(Some("self-declared"))
 }
 
 fn input(input: &Input) -> Entry {
@@ -103,6 +94,7 @@ fn input(input: &Input) -> Entry {
         .detail(input.max_bytes.get().map(|most| format!("at most {most} bytes")))
         .detail(joined(input.via.readable(), " or ").map(|via| format!("by {via}")))
         .detail(joined(input.fields.readable(), ", ").map(|fields| format!("reads {fields}")))
+        .with_details(details(table::of::<Input>(), &tree(input)))
         .caution(input.max_bytes.is_unreadable().then_some("its size limit could not be read"))
 }
 
@@ -111,7 +103,10 @@ fn output(output: &Output) -> Entry {
         .when
         .get()
         .map(|when| if *when == When::Standing { "kept up across tasks" } else { "for each task" });
-    Entry::new(&output.name).detail(Some(&output.kind)).detail(when)
+    Entry::new(&output.name)
+        .detail(Some(&output.kind))
+        .detail(when)
+        .with_details(details(table::of::<Output>(), &tree(output)))
 }
 
 fn need(need: &Need) -> Entry {
@@ -124,7 +119,7 @@ fn need(need: &Need) -> Entry {
         (.., Some(file)) => Entry::new("a file").detail(Some(file)),
         _ => Entry::new(need.text.text().unwrap_or_default()),
     };
-    entry.detail(need.description.get())
+    entry.with_details(details(table::of::<Need>(), &tree(need)))
 }
 
 fn modes(modes: Option<Modes>) -> Option<Entry> {

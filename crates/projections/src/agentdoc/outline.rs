@@ -1,7 +1,7 @@
 //! What a person is shown, apart from how it is drawn. The page and the terminal draw the same outline,
 //! so the chapter's rendering rules are applied once.
 
-use agent_descriptor_checker::__private::{escape, is_hidden};
+use agent_descriptor_diagnostics::render::printable_lines;
 use agent_descriptor_model::{List, Stated};
 
 pub(super) const NOT_STATED: &str = "not stated";
@@ -70,6 +70,23 @@ impl Entry {
         self
     }
 
+    pub(super) fn with_details(mut self, details: Vec<String>) -> Self {
+        self.details.extend(details);
+        self
+    }
+
+    /// The entry that stands for those of a list that could not be read, if there are any.
+    pub(super) fn for_lost(count: usize) -> Option<Self> {
+        (count > 0).then(|| Self::new(format!("{count} more")).caution(Some("could not be read")))
+    }
+
+    /// The text, with its details in brackets and any caution in square ones.
+    pub(super) fn in_words(&self) -> String {
+        let details = joined(&self.details, "; ").map(|details| format!(" ({details})"));
+        let caution = self.caution.as_ref().map(|caution| format!(" [{caution}]"));
+        [self.text.clone()].into_iter().chain(details).chain(caution).collect()
+    }
+
     pub(super) fn caution(self, caution: Option<impl std::fmt::Display>) -> Self {
         Self { caution: caution.map(|caution| caution.to_string()), ..self }
     }
@@ -93,16 +110,14 @@ impl Row {
     ) -> Self {
         let Some(list) = list.and_then(Stated::get) else { return Self::of(label, []) };
         let none = list.is_empty().then(|| Entry::new(none));
-        let lost = (list.lost() > 0).then(|| {
-            Entry::new(format!("{} more", list.lost())).caution(Some("could not be read"))
-        });
+        let lost = Entry::for_lost(list.lost());
         Self::of(label, list.readable().map(entry).chain(none).chain(lost))
     }
 }
 
 /// A document's text with its invisible characters made visible.
 pub(super) fn visible(text: &str) -> String {
-    escape(&text.replace("\r\n", "\n"), is_hidden).into_owned()
+    printable_lines(&text.replace("\r\n", "\n")).into_owned()
 }
 
 pub(super) fn joined<T: AsRef<str>>(

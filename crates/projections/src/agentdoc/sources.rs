@@ -1,25 +1,24 @@
 //! Gathers what the sources say. The Descriptor always wins, and another source only fills its silences.
 
 use agent_descriptor_checker::{
-    __private::has_binding,
-    Conforming, Finding, Options, Place, Report, Severity, SignatureState,
+    Conforming, Finding, Options, Place, Report, SignatureState,
     json::{self, Digest, Node},
     redact,
 };
 use agent_descriptor_model::{
-    __private::read_leniently, Access, Descriptor, KeyLocation, Scheme, Stated, Timestamp,
-    Transport,
+    Access, Descriptor, KeyLocation, Scheme, Stated, Timestamp, Transport,
 };
 use data_encoding::{BASE64URL_NOPAD, HEXLOWER};
 
 use crate::{
-    Deployment, Inspector,
+    Deployment, Inspector, ProjectionKind,
     address::{is_private_host, web_url},
     card::{Card, Interface},
-    drift::{DIGEST_STALE, DRIFT, ProjectionKind, UNRECOGNISED},
-    inspector::SIGNATURE_INVALID,
+    drift::{DIGEST_STALE, DRIFT, UNRECOGNISED},
+    placement::Section,
     projector::is_mesh_only,
     registration::Registration,
+    scrutiny::SIGNATURE_INVALID,
     sow::MEMBER_UNRESOLVED,
 };
 
@@ -75,7 +74,7 @@ pub(super) struct View {
     /// The Descriptor comes first.
     pub(super) sources: Vec<Listed>,
     /// Each section that another source added to, with that source's id.
-    pub(super) contributions: Vec<(&'static str, String)>,
+    pub(super) contributions: Vec<(Section, String)>,
     pub(super) now: Timestamp,
 }
 
@@ -118,9 +117,9 @@ impl View {
             };
             let root = json::parse_with_limit(source.bytes, usize::MAX).ok();
             let Some(root) = root.filter(|_| {
-                report.findings.iter().all(|finding| is_drift(finding) || !finding.is_error())
+                report.findings.iter().all(|finding| is_drift(finding) || !finding.is_decisive())
             }) else {
-                report.findings.retain(|finding| finding.is_error() && !is_drift(finding));
+                report.findings.retain(|finding| finding.is_decisive() && !is_drift(finding));
                 return Err(report);
             };
             report.findings.retain(is_drift);
@@ -142,9 +141,8 @@ impl View {
             }
             view.sources.push(listed);
             warnings.extend(report.findings.into_iter().map(|mut finding| {
-                (finding.severity, finding.place.document) =
-                    (Severity::Warning, report.path.clone());
-                finding
+                finding.place.document.clone_from(&report.path);
+                finding.into_advice()
             }));
         }
         // A registration goes first: it says whether a card may name an outside endpoint.
@@ -180,8 +178,8 @@ impl View {
             _ => ("sow-standing-proposal", None),
         };
         let id = match self.sources.iter().filter(|listed| listed.kind == kind_name).count() {
-            0 => kind.to_string(),
-            earlier => format!("{kind}-{}", earlier + 1),
+            0 => kind.as_str().to_owned(),
+            earlier => format!("{}-{}", kind.as_str(), earlier + 1),
         };
         let fetched_from =
             web_url(source.name).map(|_| source.name).filter(|url| redact(url) == *url);
@@ -212,11 +210,8 @@ impl View {
     }
 
     fn take_registration(&mut self, id: &str, root: &Node<'_>) -> Option<()> {
-        let mut manifest = read_leniently::<Registration>(root).value?;
-        // A block that carries a binding is dropped whole (6.9).
-        let is_clean =
-            !root.get("public").and_then(|public| public.get("access")).is_some_and(has_binding);
-        let access = manifest.public.get().filter(|_| is_clean).map(|public| public.access.clone());
+        let mut manifest = Registration::of(root)?;
+        let access = manifest.public.get().map(|public| public.access.clone());
         let operator = manifest.provider.get().and_then(|provider| provider.name.text());
         self.take_identity(id, manifest.name.text(), operator);
         if manifest.encryption_key.is_silent() && self.descriptor.encryption_key.is_silent() {
@@ -224,11 +219,11 @@ impl View {
         }
         let descriptor = &mut self.descriptor;
         let filled = [
-            ("identity", fill(&mut descriptor.standing, manifest.standing)),
-            ("access", fill(&mut descriptor.access, access.unwrap_or_default())),
-            ("access", fill(&mut descriptor.sealing, manifest.sealing)),
-            ("handling", fill(&mut descriptor.data_use, manifest.data_use)),
-            ("handling", fill(&mut descriptor.compliance, manifest.compliance)),
+            (Section::Identity, fill(&mut descriptor.standing, manifest.standing)),
+            (Section::Access, fill(&mut descriptor.access, access.unwrap_or_default())),
+            (Section::Access, fill(&mut descriptor.sealing, manifest.sealing)),
+            (Section::Handling, fill(&mut descriptor.data_use, manifest.data_use)),
+            (Section::Handling, fill(&mut descriptor.compliance, manifest.compliance)),
         ];
         self.contributions.extend(
             filled
@@ -287,7 +282,7 @@ impl View {
                 && fill(&mut access.schemes, schemes.into_iter().collect())
             {
                 self.descriptor.access = access.into();
-                self.contributions.push(("access", id.to_owned()));
+                self.contributions.push((Section::Access, id.to_owned()));
             }
         }
     }
@@ -298,7 +293,7 @@ impl View {
             (self.operator, filled) = (operator.map(str::to_owned), true);
         }
         if filled {
-            self.contributions.push(("identity", id.to_owned()));
+            self.contributions.push((Section::Identity, id.to_owned()));
         }
     }
 
@@ -306,12 +301,12 @@ impl View {
     fn take_address(&mut self, id: &str, address: &str, protocol: String) {
         if self.address.as_ref().is_none_or(|(earlier, _)| earlier.starts_with("mesh.")) {
             self.address = Some((address.to_owned(), protocol));
-            self.contributions.push(("access", id.to_owned()));
+            self.contributions.push((Section::Access, id.to_owned()));
         }
     }
 
     /// The ids of the sources behind a section.
-    pub(super) fn sources_of(&self, section: &str) -> Vec<&str> {
+    pub(super) fn sources_of(&self, section: Section) -> Vec<&str> {
         let contributes = |id: &str| {
             id == DESCRIPTOR_ID
                 || self.contributions.iter().any(|(to, by)| *to == section && by == id)

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::outline::{Entry, NOT_STATED, Outline, Row, visible};
+use super::outline::{NOT_STATED, Outline, Row, visible};
 
 pub(super) fn render(outline: &Outline) -> String {
     let mut out = format!(
@@ -39,7 +39,7 @@ fn one_line(text: &str) -> String {
 fn rows(out: &mut String, indent: &str, rows: &[Row]) {
     let width = rows.iter().map(|row| row.label.len()).max().unwrap_or_default();
     for row in rows {
-        let mut entries = row.entries.iter().map(entry);
+        let mut entries = row.entries.iter().map(|entry| one_line(&entry.in_words()));
         let _ = writeln!(
             out,
             "{indent}{:width$}  {}",
@@ -50,14 +50,4 @@ fn rows(out: &mut String, indent: &str, rows: &[Row]) {
             let _ = writeln!(out, "{indent}{:width$}  {entry}", "");
         }
     }
-}
-
-fn entry(entry: &Entry) -> String {
-    let details = if entry.details.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", entry.details.join("; "))
-    };
-    let caution = entry.caution.as_ref().map_or(String::new(), |caution| format!(" [{caution}]"));
-    one_line(&format!("{}{details}{caution}", entry.text))
 }

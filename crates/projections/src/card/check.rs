@@ -3,22 +3,22 @@
 use std::collections::HashSet;
 
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, quoted},
     Severity, SignatureState,
     json::{Node, Object, Value},
     kinds::{KindFault, MediaType},
 };
+use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
 use agent_descriptor_model::SchemeType;
 
 use super::{
-    Card, is_binding,
+    Card,
     layout::{CARD, Field, Presence, Type},
-    major_minor, verify,
+    verify,
 };
 use crate::{
-    Inspector,
     address::{UrlUse, check_url},
+    protocol::{is_binding, major_minor},
+    scrutiny::Scrutiny,
 };
 
 declare_rules! {
@@ -29,7 +29,8 @@ declare_rules! {
     /// Example: a skill without `tags`.
     ///
     /// Use instead: a card from `agent-descriptor project a2a`.
-    CARD_INVALID("card-invalid", Error, "A2A") => "correct it, or derive the card from a Descriptor with `agent-descriptor project a2a`";
+    CARD_INVALID("card-invalid", "A2A", Error, Decides::Always)
+        => "correct it, or derive the card from a Descriptor with `agent-descriptor project a2a`";
 
     /// A card's mode is not a media type.
     ///
@@ -38,7 +39,8 @@ declare_rules! {
     /// Example: the mode `text`.
     ///
     /// Use instead: `text/plain`.
-    CARD_MODE("card-mode-invalid", Error, "A2A") => "use a media type, such as `text/plain`";
+    CARD_MODE("card-mode-invalid", "A2A", Error, Decides::ByCase)
+        => "use a media type, such as `text/plain`";
 
     /// A card has a member or a spelling that its version of A2A does not define.
     ///
@@ -47,7 +49,8 @@ declare_rules! {
     /// Example: `security` in a 1.0 card, whose readers then see no requirement.
     ///
     /// Use instead: `securityRequirements`.
-    CARD_NONSTANDARD("card-nonstandard", Warning, "A2A") => "remove it, or carry it in an extension's `params`";
+    CARD_NONSTANDARD("card-nonstandard", "A2A", Warning, Decides::Never)
+        => "remove it, or carry it in an extension's `params`";
 
     /// A card has the layout of A2A 0.3 or earlier.
     ///
@@ -56,7 +59,8 @@ declare_rules! {
     /// Example: a root `url` and no `supportedInterfaces`.
     ///
     /// Use instead: a 1.0 card, once the server speaks 1.0.
-    CARD_LEGACY("card-legacy", Note, "A2A") => "serve a 1.0 card once the server speaks 1.0";
+    CARD_LEGACY("card-legacy", "A2A", Note, Decides::Never)
+        => "serve a 1.0 card once the server speaks 1.0";
 }
 
 /// Members of 0.3 that official servers put beside their 1.0 counterparts.
@@ -80,14 +84,14 @@ struct Checker<'f, 'd> {
     is_hybrid: bool,
 }
 
-pub(crate) fn check(inspector: &Inspector, findings: &mut Findings<'_>) -> Option<SignatureState> {
+pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
     let card = findings.root();
     let has_root_url = card.get("url").is_some();
     let claims_v1 = card.text("protocolVersion").is_some_and(|version| !version.starts_with('0'));
     let is_legacy = has_root_url && !claims_v1 && card.get("supportedInterfaces").is_none();
     let mut checker = Checker {
         findings,
-        private: inspector.private,
+        private: scrutiny.private,
         is_legacy,
         is_hybrid: has_root_url && !is_legacy,
     };
@@ -105,7 +109,7 @@ pub(crate) fn check(inspector: &Inspector, findings: &mut Findings<'_>) -> Optio
             );
         }
     }
-    Some(verify(inspector.jwks.as_ref(), findings).0)
+    Some(verify(scrutiny.jwks.as_ref(), findings).0)
 }
 
 impl Checker<'_, '_> {

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Document, Findings, is_hidden, quoted, without_addresses},
     Conforming, Finding, Options, Report,
     json::Node,
     kinds::{Kind, MediaType},
     redact,
 };
+use agent_descriptor_diagnostics::{Document, Findings, declare_rules, quoted, render::is_hidden};
 use agent_descriptor_model::{Descriptor, Format, Input, Offering, Output, Stated};
+use agent_descriptor_scan::without_addresses;
 
 use super::mode;
 use crate::projector::tree;
@@ -24,7 +24,8 @@ declare_rules! {
     /// Example: an input named `text`, made from the mode `text/plain`.
     ///
     /// Use instead: the input's real name and kind.
-    IMPORT_GUESS("import-guess", Note, "6.8") => "confirm it in the draft, or correct it";
+    IMPORT_GUESS("import-guess", "6.8", Note, Decides::Never)
+        => "confirm it in the draft, or correct it";
 
     /// No draft can be made from this document.
     ///
@@ -33,7 +34,8 @@ declare_rules! {
     /// Example: a card without a description.
     ///
     /// Use instead: `agent-descriptor init`, and your own words.
-    IMPORT_IMPOSSIBLE("import-impossible", Error, "6.2") => "start from `agent-descriptor init` instead";
+    pub IMPORT_IMPOSSIBLE("import-impossible", "6.2", Error, Decides::Always)
+        => "start from `agent-descriptor init` instead";
 }
 
 /// A conforming draft from a card of any version, and a note on the card for each guess.

@@ -2,21 +2,20 @@
 
 mod check;
 mod import;
-mod jwk;
 mod layout;
 mod read;
 mod security;
 mod signature;
+mod wire;
 mod write;
 
-pub(crate) use check::{RULES as CHECK_RULES, check};
-pub(crate) use import::RULES as IMPORT_RULES;
-pub use import::draft_from_card;
-pub use jwk::Jwks;
-pub use read::{Card, Interface, major_minor};
-pub(crate) use read::{is_binding, mode};
+pub(crate) use check::check;
+pub use import::{IMPORT_IMPOSSIBLE, draft_from_card};
+pub(crate) use read::mode;
+pub use read::{Card, Interface};
 pub(crate) use security::label;
-pub(crate) use signature::{RULES as SIGNATURE_RULES, verify};
+pub use signature::SIGNATURE_UNCHECKED;
+pub(crate) use signature::verify;
 pub use write::CardVersion;
 
 /// The extension under which a card points at its Descriptor. It is ours.

@@ -1,20 +1,18 @@
 //! A card's detached JWS signatures, over either of its two canonical forms.
 
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, listed},
     Severity, SignatureState,
-    json::{self, Node, Object, Span, Value},
-    signing::{MAX_ENTRIES, SecretKey},
+    json::{Node, Object, Span, Value},
+    signing::{MAX_ENTRIES, PublicKey, SecretKey},
 };
-use data_encoding::BASE64URL_NOPAD;
+use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
+use agent_descriptor_signing::jose::{Jwk, Jws, JwsVerifyError};
 
 use super::{
-    CardVersion, Jwks,
-    jwk::{Key, decode},
+    CardVersion,
     layout::{CARD, Presence, Type},
 };
-use crate::inspector::SIGNATURE_INVALID;
+use crate::{jwks::Jwks, scrutiny::SIGNATURE_INVALID};
 
 declare_rules! {
     /// A card's signature holds, and the finding says over which canonical form.
@@ -26,16 +24,19 @@ declare_rules! {
     /// Example: a card signed by an SDK, with a bearer scheme that has no scopes.
     ///
     /// Use instead: one signature in each form, as `project a2a --key` writes.
-    SIGNATURE_FORM("card-signature-form", Note, "A2A") => "for full cover, sign the specification's form as well";
+    SIGNATURE_FORM("card-signature-form", "A2A", Note, Decides::Never)
+        => "for full cover, sign the specification's form as well";
 
-    /// There is no key to check a card's signature against.
+    /// There is no key to check a card's signature against, or its algorithm is not one of ours.
     ///
-    /// No key is ever fetched from an address that the card itself names.
+    /// No key is ever fetched from an address that the card itself names. The algorithms are `EdDSA`, and
+    /// RS, PS and ES at 256, 384 and 512.
     ///
     /// Example: a signature whose `kid` is not an nkey.
     ///
     /// Use instead: `--jwk FILE` with the signer's public key.
-    SIGNATURE_UNCHECKED("card-signature-unchecked", Warning, "A2A") => "pass the signer's public key with `--jwk FILE`";
+    pub SIGNATURE_UNCHECKED("card-signature-unchecked", "A2A", Warning, Decides::Never)
+        => "supply the signer's public key as a JWK";
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +52,7 @@ enum Form {
 /// One canonical form of a card.
 struct Payload {
     form: Form,
-    encoded: String,
+    canonical: String,
     /// The parts of the card that mean something and are left out.
     uncovered: Vec<Span>,
 }
@@ -69,7 +70,7 @@ impl Payload {
             .and_then(Node::as_object)
             .unwrap_or(&Object::new())
             .write_canonical_without("signatures", &mut canonical);
-        Self { form, encoded: BASE64URL_NOPAD.encode(canonical.as_bytes()), uncovered }
+        Self { form, canonical, uncovered }
     }
 }
 
@@ -138,53 +139,17 @@ fn reduce<'a>(
 
 /// Adds one signature for each form that differs.
 pub(super) fn sign(card: &mut Node<'static>, version: CardVersion, key: &SecretKey) {
-    // The JS SDK refuses a header without `typ`.
-    let header = Object::new()
-        .with("alg", "EdDSA")
-        .with("kid", key.public_key().to_string())
-        .with("typ", "JOSE");
-    let protected = BASE64URL_NOPAD.encode(Node::from(header).to_canonical().as_bytes());
     let forms = if version == CardVersion::V1 {
         &[Form::Specification, Form::Sdk][..]
     } else {
         &[Form::Written]
     };
-    let mut payloads: Vec<_> = forms.iter().map(|form| Payload::of(card, *form).encoded).collect();
+    let mut payloads: Vec<_> =
+        forms.iter().map(|form| Payload::of(card, *form).canonical).collect();
     payloads.dedup();
-    let entry = |payload| {
-        let signature = key.sign(format!("{protected}.{payload}").as_bytes()).to_base64url();
-        Node::from(Object::new().with("protected", protected.clone()).with("signature", signature))
-    };
+    let entry = |payload: &String| Node::from(Jws::sign(payload.as_bytes(), key).to_object());
     if let Some(card) = card.as_object_mut() {
         card.insert("signatures", payloads.iter().map(entry).collect::<Vec<_>>());
-    }
-}
-
-/// One entry of `signatures`.
-struct Jws<'n> {
-    node: &'n Node<'n>,
-    algorithm: String,
-    kid: Option<String>,
-}
-
-impl<'n> Jws<'n> {
-    fn read(node: &'n Node<'n>) -> Option<Self> {
-        let header = decode(node.text("protected")?)?;
-        let header = json::parse(&header).ok().filter(|header| header.get("crit").is_none())?;
-        Some(Self {
-            node,
-            algorithm: header.text("alg")?.to_owned(),
-            kid: header.text("kid").map(str::to_owned),
-        })
-    }
-
-    fn holds(&self, key: &Key, payload: &Payload) -> bool {
-        let member = |name| self.node.text(name).unwrap_or_default();
-        key.verifies(
-            &self.algorithm,
-            format!("{}.{}", member("protected"), payload.encoded).as_bytes(),
-            member("signature"),
-        )
     }
 }
 
@@ -207,7 +172,7 @@ pub(crate) fn verify(
     }
     let Some(entries) = nodes
         .iter()
-        .map(Jws::read)
+        .map(|node| Jws::read(node).ok())
         .collect::<Option<Vec<_>>>()
         .filter(|_| nodes.len() <= MAX_ENTRIES)
     else {
@@ -221,54 +186,75 @@ pub(crate) fn verify(
     let payloads =
         [Form::Specification, Form::Written, Form::Sdk].map(|form| Payload::of(card, form));
     let (mut held, mut failed) = (Vec::new(), false);
-    for jws in &entries {
-        let keys = keys_for(jws, &entries, jwks);
-        match payloads.iter().find(|payload| keys.iter().any(|key| jws.holds(key, payload))) {
-            Some(payload) => held.push((jws, payload)),
-            None if keys.is_empty() => drop(findings.report(
-                &SIGNATURE_UNCHECKED,
-                jws.node,
-                "there is no key for this signature",
-            )),
-            None => {
-                findings.report(
-                    &SIGNATURE_INVALID,
-                    jws.node,
-                    "the signature holds over neither canonical form of the card",
-                );
+    for (jws, node) in entries.iter().zip(nodes) {
+        match attempt(jws, &keys_for(jws, &entries, jwks), &payloads) {
+            Attempt::Holds(payload) => held.push((jws, node, payload)),
+            Attempt::NoKey => {
+                findings.report(&SIGNATURE_UNCHECKED, node, "there is no key for this signature");
+            }
+            Attempt::NoAlgorithm => {
+                let message = format!("the algorithm {} is not supported", quoted(jws.algorithm()));
+                findings
+                    .report(&SIGNATURE_UNCHECKED, node, message)
+                    .help("check it with another tool");
+            }
+            Attempt::Fails => {
+                let message = "the signature holds over neither canonical form of the card";
+                findings.report(&SIGNATURE_INVALID, node, message);
                 failed = true;
             }
         }
     }
-    if let Some((jws, payload)) = held.iter().min_by_key(|(_, payload)| payload.form == Form::Sdk) {
-        report_form(jws, payload, findings);
+    if let Some((_, node, payload)) =
+        held.iter().min_by_key(|(.., payload)| payload.form == Form::Sdk)
+    {
+        report_form(node, payload, findings);
     }
     let state = match (failed, held.is_empty()) {
         (true, _) => SignatureState::Failed,
         (false, true) => SignatureState::NotChecked,
         (false, false) => SignatureState::Verified,
     };
-    (state, held.iter().filter_map(|(jws, _)| jws.kid.clone()).collect())
+    (state, held.iter().filter_map(|(jws, ..)| jws.kid().map(str::to_owned)).collect())
+}
+
+/// How one signature comes out.
+enum Attempt<'p> {
+    Holds(&'p Payload),
+    NoKey,
+    NoAlgorithm,
+    Fails,
+}
+
+fn attempt<'p>(jws: &Jws, keys: &[Jwk], payloads: &'p [Payload]) -> Attempt<'p> {
+    for payload in payloads {
+        for key in keys {
+            match jws.verify(payload.canonical.as_bytes(), key) {
+                Ok(()) => return Attempt::Holds(payload),
+                Err(JwsVerifyError::UnsupportedAlgorithm) => return Attempt::NoAlgorithm,
+                Err(_) => {}
+            }
+        }
+    }
+    if keys.is_empty() { Attempt::NoKey } else { Attempt::Fails }
 }
 
 /// Given keys are matched by `kid`. If that matches no signature at all, each is tried on each.
-fn keys_for(jws: &Jws<'_>, all: &[Jws<'_>], jwks: Option<&Jwks>) -> Vec<Key> {
+fn keys_for(jws: &Jws, all: &[Jws], jwks: Option<&Jwks>) -> Vec<Jwk> {
     let Some(Jwks(keys)) = jwks else {
-        return jws.kid.iter().filter_map(|kid| kid.parse().ok()).map(Key::Ed25519).collect();
+        let named = jws.kid().and_then(|kid| kid.parse::<PublicKey>().ok());
+        return named.map(Jwk::from).into_iter().collect();
     };
-    let any_matches =
-        all.iter().any(|jws| jws.kid.is_some() && keys.iter().any(|(kid, _)| *kid == jws.kid));
-    keys.iter()
-        .filter(|(kid, _)| !any_matches || *kid == jws.kid)
-        .map(|(_, key)| key.clone())
-        .collect()
+    let is_named = |kid| keys.iter().any(|key| key.kid() == Some(kid));
+    let any_matches = all.iter().filter_map(Jws::kid).any(is_named);
+    keys.iter().filter(|key| !any_matches || key.kid() == jws.kid()).cloned().collect()
 }
 
-fn report_form(jws: &Jws<'_>, payload: &Payload, findings: &mut Findings<'_>) {
+fn report_form(entry: &Node<'_>, payload: &Payload, findings: &mut Findings<'_>) {
     if payload.form != Form::Sdk {
-        findings
-            .report(&SIGNATURE_FORM, jws.node, "the signature holds over the specification's canonical form, which covers the whole card")
-            .help("nothing needs doing");
+        let message = "the signature holds over the specification's canonical form, \
+            which covers the whole card";
+        findings.report(&SIGNATURE_FORM, entry, message).help("nothing needs doing");
         return;
     }
     let uncovered = listed(
@@ -277,5 +263,5 @@ fn report_form(jws: &Jws<'_>, payload: &Payload, findings: &mut Findings<'_>) {
     let message = format!(
         "the signature holds only over the SDKs' canonical form, which leaves uncovered: {uncovered}"
     );
-    findings.report_as(Severity::Warning, &SIGNATURE_FORM, jws.node, message);
+    findings.report_as(Severity::Warning, &SIGNATURE_FORM, entry, message);
 }

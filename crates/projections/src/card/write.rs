@@ -4,13 +4,20 @@ use std::collections::HashSet;
 
 use agent_descriptor_checker::{Conforming, Report, json::Node, kinds::MediaType};
 use agent_descriptor_model::{Descriptor, List, Modes, Offering, Stated};
-use serde_json::{Value, json};
 
-use super::{POINTER_EXTENSION, major_minor, security, signature};
+use super::{
+    POINTER_EXTENSION, security, signature,
+    wire::{
+        AgentCard, Capabilities, Endpoints, Interface, LegacyInterface, PointerExtension,
+        PointerParams, Provider, Skill,
+    },
+};
 use crate::{
     Projection, Projector,
     address::UrlUse,
-    projector::{IMPOSSIBLE, INEXACT, Job, tree},
+    deployment,
+    projector::{IMPOSSIBLE, INEXACT, Writing, tree},
+    protocol::major_minor,
 };
 
 /// The layout of a card.
@@ -31,131 +38,154 @@ impl Projector<'_> {
         descriptor: &Conforming,
         version: CardVersion,
     ) -> Result<Projection, Report> {
-        self.run(descriptor, |job| write(job, version))
+        self.run(descriptor, |writing| write(writing, version))
     }
 }
 
-/// The object without its `null` members, which stand for facts that are not stated.
-pub(super) fn object(mut value: Value) -> Value {
-    if let Some(members) = value.as_object_mut() {
-        members.retain(|_, member| !member.is_null());
-    }
-    value
-}
-
-fn write(job: &mut Job<'_>, version: CardVersion) -> Node<'static> {
-    let (descriptor, a2a) = (job.descriptor, job.facts.a2a.get());
+fn write(writing: &mut Writing<'_>, version: CardVersion) -> Node<'static> {
+    let (descriptor, a2a) = (writing.descriptor, writing.facts.a2a.get());
     if descriptor.offerings.readable().next().is_none() {
-        job.on_descriptor.report(
+        writing.on_descriptor.report(
             &IMPOSSIBLE,
             "/offerings",
             "a card needs a skill, and the agent has no offerings",
         );
     }
-    let interfaces = interfaces(job, version);
-    let (schemes, requirements) = security::write(job, version);
-    let is_v1 = version == CardVersion::V1;
-    let legacy = |value: Option<&Value>, member: &str| {
-        value.filter(|_| !is_v1).map(|interface| interface[member].clone())
-    };
-    let operator = job.facts.operator.get();
-
-    let mut card = tree(&object(json!({
-        "protocolVersion": (!is_v1).then_some("0.3.0"),
-        "name": job.name(),
-        "description": job.conforming.does(),
-        "version": job.conforming.agent_version(),
-        "supportedInterfaces": is_v1.then_some(&interfaces),
-        "url": legacy(interfaces.first(), "url"),
-        "preferredTransport": legacy(interfaces.first(), "transport"),
-        "additionalInterfaces": (!is_v1 && interfaces.len() > 1).then_some(&interfaces),
-        "provider": operator.and_then(|operator| Some(json!({"organization": operator.name.get()?, "url": operator.url.get()?}))),
-        "documentationUrl": a2a.map(|a2a| &a2a.documentation_url),
-        "iconUrl": a2a.map(|a2a| &a2a.icon_url),
-        "capabilities": capabilities(job),
-        "securitySchemes": schemes,
-        (if is_v1 { "securityRequirements" } else { "security" }): requirements,
-        "defaultInputModes": default_modes(descriptor, &descriptor.default_input_modes, Descriptor::input_modes),
-        "defaultOutputModes": default_modes(descriptor, &descriptor.default_output_modes, Descriptor::output_modes),
-        "skills": descriptor.offerings.readable().map(|offering| skill(descriptor, offering)).collect::<Vec<_>>(),
-    })));
-    if let Some(key) = job.subject_key() {
+    let endpoints = endpoints(writing, version);
+    let security = security::write(writing, version);
+    let provider = writing.facts.operator.get().and_then(|operator| {
+        Some(Provider { organization: operator.name.text()?, url: operator.url.text()? })
+    });
+    let mut card = tree(&AgentCard {
+        protocol_version: (version == CardVersion::V0_3).then_some("0.3.0"),
+        name: writing.name(),
+        description: writing.conforming.does(),
+        version: writing.conforming.agent_version(),
+        endpoints,
+        provider,
+        documentation_url: a2a.and_then(|a2a| a2a.documentation_url.text()),
+        icon_url: a2a.and_then(|a2a| a2a.icon_url.text()),
+        capabilities: capabilities(writing),
+        security,
+        default_input_modes: default_modes(
+            descriptor,
+            &descriptor.default_input_modes,
+            Descriptor::input_modes,
+        ),
+        default_output_modes: default_modes(
+            descriptor,
+            &descriptor.default_output_modes,
+            Descriptor::output_modes,
+        ),
+        skills: descriptor
+            .offerings
+            .readable()
+            .map(|offering| skill(descriptor, offering))
+            .collect(),
+    });
+    if let Some(key) = writing.subject_key() {
         signature::sign(&mut card, version, key);
     }
     card
 }
 
-fn interfaces(job: &mut Job<'_>, version: CardVersion) -> Vec<Value> {
-    if job.is_mesh_only() {
-        job.on_deployment
-            .report(&IMPOSSIBLE, "/access", "the agent is on a mesh and has no `http` scheme, so no card may name an outside endpoint")
+fn endpoints<'a>(writing: &mut Writing<'a>, version: CardVersion) -> Endpoints<'a> {
+    let published = interfaces(writing, version).into_iter().map(|(index, interface)| {
+        let pointer = format!("/a2a/interfaces/{index}/url");
+        (writing.publish(&interface.url, UrlUse::Endpoint, &pointer), interface)
+    });
+    if version == CardVersion::V1 {
+        let interfaces = published.map(|(url, interface)| Interface {
+            url,
+            protocol_binding: interface.binding.as_str(),
+            protocol_version: major_minor(interface.version.as_str()).unwrap_or_default(),
+            tenant: interface.tenant.text(),
+        });
+        return Endpoints::V1 { supported_interfaces: interfaces.collect() };
+    }
+    let all: Vec<_> = published
+        .map(|(url, interface)| LegacyInterface { url, transport: interface.binding.as_str() })
+        .collect();
+    let LegacyInterface { url, transport } = all.first().cloned().unwrap_or_default();
+    let additional_interfaces = if all.len() > 1 { all } else { Vec::new() };
+    Endpoints::V0_3 { url, preferred_transport: transport, additional_interfaces }
+}
+
+/// The deployment's interfaces that a card of this version names, each with its index.
+fn interfaces<'a>(
+    writing: &mut Writing<'a>,
+    version: CardVersion,
+) -> Vec<(usize, &'a deployment::Interface)> {
+    if writing.is_mesh_only() {
+        writing
+            .on_deployment
+            .report(
+                &IMPOSSIBLE,
+                "/access",
+                "the agent is on a mesh and has no `http` scheme, so no card may \
+                name an outside endpoint",
+            )
             .help("to open it to outside callers, add an `http` scheme to `access`");
         return Vec::new();
     }
     let mut interfaces: Vec<_> =
-        job.facts.a2a.get().into_iter().flat_map(|a2a| a2a.interfaces.indexed()).collect();
+        writing.facts.a2a.get().into_iter().flat_map(|a2a| a2a.interfaces.indexed()).collect();
     if interfaces.is_empty() {
-        job.on_deployment.report(
+        writing.on_deployment.report(
             &IMPOSSIBLE,
             "/a2a/interfaces",
             "a card needs an endpoint, and there is none in `a2a.interfaces`",
         );
     } else if version == CardVersion::V0_3 {
-        let speaks = |interface: &crate::deployment::Interface| {
+        let speaks = |interface: &deployment::Interface| {
             major_minor(interface.version.as_str()) == Some("0.3")
         };
         if interfaces.iter().any(|(_, interface)| speaks(interface)) {
             interfaces.retain(|(_, interface)| speaks(interface));
         } else {
-            job.on_deployment
-                .report(&INEXACT, "/a2a/interfaces", "a 0.3 card says that its endpoints speak 0.3, and none is listed with that version")
+            writing
+                .on_deployment
+                .report(
+                    &INEXACT,
+                    "/a2a/interfaces",
+                    "a 0.3 card says that its endpoints speak 0.3, and none is \
+                    listed with that version",
+                )
                 .help("list the endpoint again with `\"version\": \"0.3\"`, if it does");
         }
     }
-    let write = |(index, interface): (usize, &crate::deployment::Interface)| {
-        let url =
-            job.publish(&interface.url, UrlUse::Endpoint, &format!("/a2a/interfaces/{index}/url"));
-        match version {
-            CardVersion::V0_3 => json!({"url": url, "transport": interface.binding}),
-            CardVersion::V1 => object(json!({
-                "url": url,
-                "protocolBinding": interface.binding,
-                "protocolVersion": major_minor(interface.version.as_str()),
-                "tenant": interface.tenant,
-            })),
-        }
-    };
-    interfaces.into_iter().map(write).collect()
+    interfaces
 }
 
-fn capabilities(job: &mut Job<'_>) -> Value {
-    let a2a = job.facts.a2a.get();
-    let extensions = job.descriptor.subject.get().map(|_| {
-        json!([{
-            "uri": POINTER_EXTENSION,
-            "description": "The Agent Descriptor that this card is derived from.",
-            "params": {"descriptor": job.pointer(job.conforming.digest().to_string())},
-        }])
+fn capabilities(writing: &mut Writing<'_>) -> Capabilities {
+    let a2a = writing.facts.a2a.get();
+    let pointer = writing.descriptor.subject.get().map(|_| PointerExtension {
+        uri: POINTER_EXTENSION,
+        description: "The Agent Descriptor that this card is derived from.",
+        params: PointerParams {
+            descriptor: writing.pointer(writing.conforming.digest().to_string()),
+        },
     });
-    let capabilities = object(json!({
-        "streaming": a2a.map(|a2a| &a2a.streaming),
-        "pushNotifications": a2a.map(|a2a| &a2a.push_notifications),
-        "extensions": extensions,
-    }));
+    let push_notifications = a2a.and_then(|a2a| a2a.push_notifications.get().copied());
     // It must have a member to survive the SDKs' canonical form. To A2A, absent already means false.
-    if capabilities == json!({}) { json!({"streaming": false}) } else { capabilities }
+    let filler = (pointer.is_none() && push_notifications.is_none()).then_some(false);
+    Capabilities {
+        streaming: a2a.and_then(|a2a| a2a.streaming.get().copied()).or(filler),
+        push_notifications,
+        extensions: pointer.into_iter().collect(),
+    }
 }
 
-fn skill(descriptor: &Descriptor, offering: &Offering) -> Value {
+fn skill<'a>(descriptor: &Descriptor, offering: &'a Offering) -> Skill<'a> {
     let tags: Vec<_> = offering.tags.readable().collect();
-    object(json!({
-        "id": offering.id,
-        "name": offering.name,
-        "description": offering.does.get().unwrap_or(&offering.name),
-        "tags": if tags.is_empty() { vec![&offering.id] } else { tags },
-        "inputModes": descriptor.input_modes(offering).map(|modes| modes.types),
-        "outputModes": descriptor.output_modes(offering).map(|modes| modes.types),
-    }))
+    Skill {
+        id: &offering.id,
+        name: &offering.name,
+        description: offering.does.get().unwrap_or(&offering.name),
+        tags: if tags.is_empty() { vec![&offering.id] } else { tags },
+        input_modes: descriptor.input_modes(offering).map(|modes| modes.types),
+        output_modes: descriptor.output_modes(offering).map(|modes| modes.types),
+    }
 }
 
 /// The agent's own defaults, else all that its skills have, else text.

@@ -1,14 +1,14 @@
 use agent_descriptor_checker::{
-    __private::quoted,
     Severity, SignatureState,
     json::Node,
     signing::{PublicKey, entries, verify},
 };
+use agent_descriptor_diagnostics::quoted;
 
 use super::comparison::Comparison;
 use crate::{
-    agentdoc::{ASSEMBLY_TAG, OFFERING_MEMBERS, Origin, facts, offering},
-    inspector::SIGNATURE_INVALID,
+    placement::{ASSEMBLY_TAG, facts, offering, offering_members},
+    scrutiny::SIGNATURE_INVALID,
 };
 
 pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
@@ -33,22 +33,26 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
     if section("identity").text("signed_by").is_some() {
         comparison.subject(section("identity"), "signed_by");
     }
-    for fact in facts(descriptor).into_iter().filter(|fact| fact.member != "offerings") {
-        match (fact.origin, &fact.value) {
-            // Another source may supply what the Descriptor leaves unsaid.
-            (Origin::Any, None) => {}
-            (_, value) => {
-                let one_sided = if value.is_some() { Severity::Warning } else { Severity::Error };
-                let parent = section(fact.section);
-                if parent.span() != sections.span() || value.is_some() {
-                    comparison.member(one_sided, parent, fact.member, fact.pointer, value.as_ref());
-                }
-            }
+    for fact in facts(descriptor).into_iter().filter(|fact| !fact.is_the_offerings()) {
+        let Some(name) = fact.home.name else { continue };
+        let (value, _) = fact.json(descriptor);
+        let parent = sections.get(fact.home.section.name());
+        // Another source may supply what the Descriptor leaves unsaid.
+        if value.is_none() && (fact.shown().has_other_sources || parent.is_none()) {
+            continue;
         }
+        let one_sided = if value.is_some() { Severity::Warning } else { Severity::Error };
+        comparison.member(
+            one_sided,
+            parent.unwrap_or(sections),
+            name,
+            &fact.pointer,
+            value.as_ref(),
+        );
     }
     for pair in comparison.pair(section("sells"), "offerings", |id| vec![id]) {
         let derived = offering(descriptor, pair.offering).0;
-        for member in OFFERING_MEMBERS {
+        for member in offering_members() {
             comparison.member(
                 Severity::Warning,
                 pair.entry,

@@ -1,11 +1,7 @@
 use std::collections::BTreeSet;
 
-use agent_descriptor_checker::{
-    __private::{listed, quoted},
-    Severity, SignatureState,
-    json::Node,
-    signing::PublicKey,
-};
+use agent_descriptor_checker::{Severity, SignatureState, json::Node, signing::PublicKey};
+use agent_descriptor_diagnostics::{listed, quoted};
 use agent_descriptor_model::{SchemeType, Transport};
 
 use super::{comparison::Comparison, modes::Side};
@@ -82,7 +78,8 @@ fn compare_access(comparison: &mut Comparison<'_, '_>, card: Card<'_>) {
     }
     comparison.not_compared(card.0, "the card's name and endpoints are not in the Descriptor");
     if is_mesh_only(access, false) && !card.interfaces().is_empty() {
-        let message = "the card names an outside endpoint, and the Descriptor says that the agent is reachable only on its mesh";
+        let message = "the card names an outside endpoint, and the Descriptor says that the \
+            agent is reachable only on its mesh";
         return comparison.disagree(Severity::Error, card.0, "/access/schemes", message);
     }
     let placed = |label: String, place: Option<(&str, &str)>| {

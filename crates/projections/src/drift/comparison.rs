@@ -4,10 +4,10 @@
 use std::collections::{HashMap, HashSet};
 
 use agent_descriptor_checker::{
-    __private::{Document, Findings, quoted, shown},
     Conforming, Severity,
     json::{Digest, Node, Pointer, Value},
 };
+use agent_descriptor_diagnostics::{Document, Findings, quoted, shown};
 use agent_descriptor_model::{Descriptor, Offering};
 
 use super::{DIGEST_STALE, DRIFT, NOT_COMPARED};

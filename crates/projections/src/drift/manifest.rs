@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 
-use agent_descriptor_checker::{__private::quoted, Severity, json::Node, signing::PublicKey};
+use agent_descriptor_checker::{Severity, json::Node, signing::PublicKey};
+use agent_descriptor_diagnostics::quoted;
 use agent_descriptor_model::{Descriptor, Transport};
 
 use super::{comparison::Comparison, modes::Side};
@@ -115,7 +116,8 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) {
         .find_map(|protocol| protocol.get("endpoint").or(protocol.get("cardUrl")));
     match outside.filter(|_| is_mesh_only(descriptor.access.get(), false)) {
         Some(endpoint) => {
-            let message = "this is an outside endpoint, and the Descriptor says that the agent is reachable only on its mesh";
+            let message = "this is an outside endpoint, and the Descriptor says that the agent \
+                is reachable only on its mesh";
             comparison.disagree(Severity::Error, endpoint, "/access/schemes", message);
         }
         None => comparison.not_compared(

@@ -8,14 +8,12 @@ mod modes;
 mod registration;
 mod sow;
 
-use agent_descriptor_checker::{
-    __declare_rules as declare_rules, __private::Findings, Conforming, SignatureState, json::Node,
-};
-use agent_descriptor_model::__vocabulary as vocabulary;
+use agent_descriptor_checker::{Conforming, SignatureState};
+use agent_descriptor_diagnostics::{Findings, declare_rules};
 use comparison::Comparison;
 pub use manifest::endings;
 
-use crate::{Inspector, repetition};
+use crate::{ProjectionKind, repetition, scrutiny::Scrutiny};
 
 declare_rules! {
     /// A projection says something other than its Descriptor.
@@ -26,7 +24,8 @@ declare_rules! {
     /// Example: a card whose `description` is not the Descriptor's `does`.
     ///
     /// Use instead: a Descriptor that says what is true, and a card derived from it again.
-    pub(crate) DRIFT("drift", Error, "6.8") => "make the Descriptor say what is true, then derive the projection again";
+    pub DRIFT("drift", "6.8", Error, Decides::ByCase)
+        => "make the Descriptor say what is true, then derive the projection again";
 
     /// A projection points at another version of the Descriptor.
     ///
@@ -35,7 +34,8 @@ declare_rules! {
     /// Example: a card that was not rebuilt after the Descriptor was signed again.
     ///
     /// Use instead: a projection of the current bytes. A signed proposal rightly keeps its own digest.
-    pub(crate) DIGEST_STALE("drift-digest", Error, "6.5") => "derive the projection again, or compare it with the version that it names";
+    pub DIGEST_STALE("drift-digest", "6.5", Error, Decides::Always)
+        => "derive the projection again, or compare it with the version that it names";
 
     /// Part of a projection could not be compared.
     ///
@@ -44,7 +44,8 @@ declare_rules! {
     /// Example: a card's endpoints, which a Descriptor never holds.
     ///
     /// Use instead: `audit`, which compares interfaces with the live agent.
-    NOT_COMPARED("drift-not-compared", Note, "6.8") => "check it by other means";
+    NOT_COMPARED("drift-not-compared", "6.8", Note, Decides::Never)
+        => "check it by other means";
 
     /// The document is no known kind of projection.
     ///
@@ -53,55 +54,14 @@ declare_rules! {
     /// Example: a second Descriptor given to `drift`.
     ///
     /// Use instead: `diff` for two Descriptors.
-    pub(crate) UNRECOGNISED("projection-unrecognised", Error, "6.8") => "give an A2A card, a registration or capability manifest, a SoW proposal or reference, or an AgentDoc";
-}
-
-vocabulary! {
-    /// The kinds of projection.
-    pub enum ProjectionKind {
-        /// An A2A card of any version.
-        Card = "card",
-        /// A registration manifest.
-        Registration = "registration",
-        /// A capability manifest.
-        Manifest = "manifest",
-        /// A SoW proposal, or a reference alone.
-        Sow = "sow",
-        /// An AgentDoc.
-        AgentDoc = "agentdoc",
-    }
-}
-
-impl ProjectionKind {
-    /// Recognises a projection by the members that only its kind has.
-    pub fn of(root: &Node<'_>) -> Option<Self> {
-        let any = |names: &[&str]| names.iter().any(|name| root.get(name).is_some());
-        let is_on_a_mesh =
-            root.text("endpoint").is_some_and(|endpoint| endpoint.starts_with("mesh."));
-        Some(match () {
-            () if any(&["format", "agent_version"]) => return None,
-            () if any(&["agentdoc"]) => Self::AgentDoc,
-            () if any(&["sow"]) || any(&["members"]) && any(&["digest"]) => Self::Sow,
-            () if any(&["manifestVersion", "agentId"]) => Self::Manifest,
-            () if any(&["supportedInterfaces", "defaultInputModes", "protocolVersion"]) => {
-                Self::Card
-            }
-            () if is_on_a_mesh
-                || any(&["protocol_version", "node", "offerings", "descriptor", "trust"]) =>
-            {
-                Self::Registration
-            }
-            () if any(&["skills", "capabilities", "url"]) && any(&["name", "description"]) => {
-                Self::Card
-            }
-            () => return None,
-        })
-    }
+    pub UNRECOGNISED("projection-unrecognised", "6.8", Error, Decides::Always)
+        => "give an A2A card, a registration or capability manifest, a SoW proposal or reference, \
+            or an AgentDoc";
 }
 
 /// Returns the state of the projection's own signature, if its kind has one.
 pub(crate) fn check(
-    inspector: &Inspector,
+    scrutiny: &Scrutiny,
     kind: Option<ProjectionKind>,
     descriptor: &Conforming,
     findings: &mut Findings<'_>,
@@ -131,7 +91,7 @@ pub(crate) fn check(
         findings,
     };
     match kind {
-        ProjectionKind::Card => Some(card::compare(&mut comparison, inspector.jwks.as_ref())),
+        ProjectionKind::Card => Some(card::compare(&mut comparison, scrutiny.jwks.as_ref())),
         ProjectionKind::Registration => Some(registration::compare(&mut comparison)),
         ProjectionKind::Sow => Some(sow::compare(&mut comparison)),
         ProjectionKind::AgentDoc => Some(agentdoc::compare(&mut comparison)),

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use agent_descriptor_checker::{
-    __private::listed,
     Severity,
     json::Node,
     kinds::{Kind, MediaType},
 };
+use agent_descriptor_diagnostics::listed;
 use agent_descriptor_model::{Descriptor, List, ModeSource, Offering, Stated};
 
 use super::comparison::{Comparison, Pair};

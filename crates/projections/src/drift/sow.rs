@@ -1,10 +1,7 @@
 use std::collections::HashSet;
 
-use agent_descriptor_checker::{
-    __private::{quoted, shown},
-    Severity, SignatureState,
-    json::Pointer,
-};
+use agent_descriptor_checker::{Severity, SignatureState, json::Pointer};
+use agent_descriptor_diagnostics::{quoted, shown};
 
 use super::comparison::Comparison;
 use crate::sow::{MEMBER_UNRESOLVED, PROPOSAL_INVALID, verify};
@@ -56,7 +53,11 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
                 );
             }
         }
-        comparison.not_compared(root, "the proposal's own clauses are not compared; where they differ from a declaration, they win");
+        comparison.not_compared(
+            root,
+            "the proposal's own clauses are not compared; where they differ from a \
+            declaration, they win",
+        );
     }
     verify(comparison.findings)
 }

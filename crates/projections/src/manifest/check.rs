@@ -1,16 +1,13 @@
 use std::collections::HashSet;
 
-use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, quoted, read_foreign_format},
-    json::{Node, Value},
-};
+use agent_descriptor_checker::json::{Node, Value};
+use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
 use agent_descriptor_model::{Expiry, Stated, Timestamp};
 
-use super::Manifest;
+use super::{Manifest, read_foreign_format};
 use crate::{
-    Inspector,
     address::{UrlUse, check_url},
+    scrutiny::Scrutiny,
 };
 
 declare_rules! {
@@ -21,7 +18,8 @@ declare_rules! {
     /// Example: a manifest with no `agentId`.
     ///
     /// Use instead: a manifest from `agent-descriptor project manifest`.
-    MANIFEST_INVALID("manifest-invalid", Error, "capability manifest") => "correct it, or derive the manifest with `agent-descriptor project manifest`";
+    MANIFEST_INVALID("manifest-invalid", "capability manifest", Error, Decides::Always)
+        => "correct it, or derive the manifest with `agent-descriptor project manifest`";
 
     /// A capability manifest leaves out something that peers rely on.
     ///
@@ -30,7 +28,8 @@ declare_rules! {
     /// Example: a skill with the id `summarize`.
     ///
     /// Use instead: `example.summarize`.
-    MANIFEST_INCOMPLETE("manifest-incomplete", Warning, "capability manifest") => "add it";
+    MANIFEST_INCOMPLETE("manifest-incomplete", "capability manifest", Warning, Decides::Never)
+        => "add it";
 
     /// A manifest's `updatedAt` is in the future, or something in it is past its retirement date.
     ///
@@ -39,15 +38,16 @@ declare_rules! {
     /// Example: a skill whose `retiresOn` was last year.
     ///
     /// Use instead: a manifest without that skill.
-    MANIFEST_DATE("manifest-date", Warning, "capability manifest") => "correct the date, or remove what has retired";
+    MANIFEST_DATE("manifest-date", "capability manifest", Warning, Decides::Never)
+        => "correct the date, or remove what has retired";
 }
 
-pub(crate) fn check(inspector: &Inspector, findings: &mut Findings<'_>) {
+pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
     let Some(manifest) = read_foreign_format::<Manifest>(&MANIFEST_INVALID, findings) else {
         return;
     };
     let root = findings.root();
-    check_urls(root, "", inspector, findings);
+    check_urls(root, "", scrutiny, findings);
 
     for member in ["cacheSeconds", "authority", "excluded"]
         .into_iter()
@@ -71,7 +71,7 @@ pub(crate) fn check(inspector: &Inspector, findings: &mut Findings<'_>) {
         }
     }
 
-    let now = inspector.options.now;
+    let now = scrutiny.options.now;
     match manifest.updated_at.text().map(str::parse::<Timestamp>) {
         Some(Err(_)) => drop(findings.report(
             &MANIFEST_INVALID,
@@ -127,29 +127,29 @@ pub(crate) fn check(inspector: &Inspector, findings: &mut Findings<'_>) {
 }
 
 /// The format is open, so a URL may stand under any member.
-fn check_urls(node: &Node<'_>, name: &str, inspector: &Inspector, findings: &mut Findings<'_>) {
+fn check_urls(node: &Node<'_>, name: &str, scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
     match node.value() {
         Value::Array(items) => {
             for item in items {
-                check_urls(item, name, inspector, findings);
+                check_urls(item, name, scrutiny, findings);
             }
         }
         Value::Object(object) => {
             for member in object.members() {
-                check_urls(member.value(), member.name(), inspector, findings);
+                check_urls(member.value(), member.name(), scrutiny, findings);
             }
         }
         Value::String(text) if name == "endpoint" => {
-            check_url(text, UrlUse::Endpoint, inspector.private, node, findings);
+            check_url(text, UrlUse::Endpoint, scrutiny.private, node, findings);
         }
         Value::String(text) if matches!(name, "url" | "cardUrl") => {
-            check_url(text, UrlUse::Link, inspector.private, node, findings);
+            check_url(text, UrlUse::Link, scrutiny.private, node, findings);
         }
         Value::String(text) => {
             for url in
                 text.split_whitespace().filter(|word| crate::address::web_url(word).is_some())
             {
-                check_url(url, UrlUse::Link, inspector.private, node, findings);
+                check_url(url, UrlUse::Link, scrutiny.private, node, findings);
             }
         }
         _ => {}

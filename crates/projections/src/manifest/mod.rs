@@ -4,14 +4,15 @@ mod check;
 mod write;
 
 use agent_descriptor_checker::{
+    __private::read_foreign_format,
     json::{self, Node},
     kinds::MediaType,
 };
 use agent_descriptor_model::{
-    __private::{Read, Reader},
-    __record as record, Ceiling, Expiry, List, Stated, Timestamp,
+    __private::{Read, Reader, read_leniently, record, schema_of},
+    Ceiling, Expiry, List, Stated, Timestamp,
 };
-pub(crate) use check::{RULES, check};
+pub(crate) use check::check;
 pub(crate) use write::{max_input_bytes, retention};
 
 use crate::pointer::DescriptorPointer;
@@ -25,6 +26,17 @@ pub fn manifest_is_stale(manifest: &[u8], fetched_at: Timestamp, now: Timestamp)
     lifetime.is_none_or(|seconds| {
         i128::from(now.duration_since(fetched_at).as_secs()) >= i128::from(seconds)
     })
+}
+
+pub(crate) fn schema() -> String {
+    schema_of::<Manifest>()
+}
+
+impl Manifest {
+    /// All that can be read of a manifest.
+    pub fn of(root: &Node<'_>) -> Option<Self> {
+        read_leniently(root).value
+    }
 }
 
 record! {

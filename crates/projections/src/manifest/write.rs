@@ -8,13 +8,15 @@ use super::{
 use crate::{
     Projection, Projector,
     address::UrlUse,
-    card::{label, major_minor},
+    card::label,
     deployment::ManifestFacts,
-    projector::{IMPOSSIBLE, Job, schemes_over, text_of, tree},
+    projector::{IMPOSSIBLE, Writing, schemes_over, text_of, tree},
+    protocol::major_minor,
 };
 
 const FIRST_VERSION: &str = "1.0.0";
-const ATTESTATION: &str = "Everything in this manifest is self-declared by the operator. A pointer to a record is not proof of work.";
+const ATTESTATION: &str = "Everything in this manifest is self-declared by the operator. A \
+    pointer to a record is not proof of work.";
 const EXCLUDED: [&str; 5] = [
     "credentials",
     "private memory",
@@ -26,35 +28,35 @@ const EXCLUDED: [&str; 5] = [
 impl Projector<'_> {
     /// The public capability manifest.
     pub fn manifest(&self, descriptor: &Bound) -> Result<Projection, Report> {
-        self.run(descriptor, |job| {
+        self.run(descriptor, |writing| {
             let nothing = ManifestFacts::new();
-            let facts = job.facts.manifest.get().unwrap_or(&nothing);
+            let facts = writing.facts.manifest.get().unwrap_or(&nothing);
             let id = &descriptor.subject().id;
             let mut manifest = Manifest::new(
                 facts.version.text().unwrap_or(FIRST_VERSION),
                 id,
                 descriptor.agent_version(),
-                operator(job, id),
+                operator(writing, id),
                 self.now.to_string(),
-                protocols(job),
-                skills(job, facts),
+                protocols(writing),
+                skills(writing, facts),
             );
-            manifest.cache_seconds = job.facts.cache_seconds.clone();
+            manifest.cache_seconds = writing.facts.cache_seconds.clone();
             if manifest.cache_seconds.is_silent() {
-                job.lacks(
+                writing.lacks(
                     Severity::Warning,
                     "cache_seconds",
                     "so peers must treat every copy as stale",
                 );
             }
-            manifest.descriptor = job.pointer(descriptor.digest().to_string()).into();
+            manifest.descriptor = writing.pointer(descriptor.digest().to_string()).into();
             // The model budget is an internal cost, which a public manifest leaves out.
             let per_hour =
-                job.descriptor.limits.get().and_then(|limits| limits.requests_per_hour.get());
+                writing.descriptor.limits.get().and_then(|limits| limits.requests_per_hour.get());
             manifest.limits = per_hour
                 .map(|ceiling| AgentLimits { requests_per_hour: plain(ceiling).into() })
                 .into();
-            manifest.authority = authority(job.descriptor, facts).into();
+            manifest.authority = authority(writing.descriptor, facts).into();
 
             let mut evidence = Evidence { attestation: ATTESTATION.into(), ..Evidence::new() };
             if let Some(pointers) = facts.evidence.get() {
@@ -81,8 +83,8 @@ fn plain(ceiling: &Ceiling) -> Ceiling {
     plain
 }
 
-fn operator(job: &mut Job<'_>, id: &str) -> ManifestOperator {
-    let stated = job.facts.operator.get();
+fn operator(writing: &mut Writing<'_>, id: &str) -> ManifestOperator {
+    let stated = writing.facts.operator.get();
     let name = stated.and_then(|operator| operator.name.text());
     let mut operator = ManifestOperator::new(name.unwrap_or_default());
     operator.verification_key = id.into();
@@ -90,13 +92,13 @@ fn operator(job: &mut Job<'_>, id: &str) -> ManifestOperator {
         (operator.url, operator.contact) = (text_of(&stated.url), stated.contact.clone());
     }
     if name.is_none() {
-        job.lacks(
+        writing.lacks(
             Severity::Error,
             "operator.name",
             "and a manifest must say who answers for the agent",
         );
     } else if operator.contact.is_silent() {
-        job.lacks(
+        writing.lacks(
             Severity::Warning,
             "operator.contact",
             "so peers have nowhere to escalate a problem",
@@ -105,18 +107,18 @@ fn operator(job: &mut Job<'_>, id: &str) -> ManifestOperator {
     operator
 }
 
-fn protocols(job: &mut Job<'_>) -> List<Protocol> {
+fn protocols(writing: &mut Writing<'_>) -> List<Protocol> {
     let mut protocols = Vec::new();
-    if job.is_mesh_only() {
-        let version = job.facts.mesh.get().and_then(|mesh| mesh.protocol_version.get());
+    if writing.is_mesh_only() {
+        let version = writing.facts.mesh.get().and_then(|mesh| mesh.protocol_version.get());
         return version
             .map(|version| Protocol::new("agent-messaging", version))
             .into_iter()
             .collect();
     }
-    if let Some(a2a) = job.facts.a2a.get() {
+    if let Some(a2a) = writing.facts.a2a.get() {
         let card_url =
-            a2a.card_url.get().map(|url| job.publish(url, UrlUse::Link, "/a2a/card_url"));
+            a2a.card_url.get().map(|url| writing.publish(url, UrlUse::Link, "/a2a/card_url"));
         for (index, interface) in a2a.interfaces.indexed() {
             let mut protocol = Protocol::new("a2a", interface.version.as_str());
             let media_type =
@@ -127,50 +129,65 @@ fn protocols(job: &mut Job<'_>) -> List<Protocol> {
                 };
             protocol.media_type = media_type.into();
             protocol.transport = interface.binding.as_str().into();
-            protocol.endpoint = job
+            protocol.endpoint = writing
                 .publish(&interface.url, UrlUse::Endpoint, &format!("/a2a/interfaces/{index}/url"))
                 .into();
             protocol.card_url = card_url.clone().into();
             protocols.push(protocol);
         }
     }
-    if let Some(mcp) = job.facts.mcp.get() {
+    if let Some(mcp) = writing.facts.mcp.get() {
         match (mcp.endpoint.get(), mcp.version.get()) {
-            (None, _) => job.lacks(Severity::Error, "mcp.endpoint", "which an MCP service needs"),
-            (_, None) => job.lacks(Severity::Error, "mcp.version", "which an MCP service needs"),
+            (None, _) => {
+                writing.lacks(Severity::Error, "mcp.endpoint", "which an MCP service needs");
+            }
+            (_, None) => {
+                writing.lacks(Severity::Error, "mcp.version", "which an MCP service needs");
+            }
             (Some(endpoint), Some(version)) => protocols.push(Protocol {
                 transport: "streamable-http".into(),
-                endpoint: job.publish(endpoint, UrlUse::Endpoint, "/mcp/endpoint").into(),
+                endpoint: writing.publish(endpoint, UrlUse::Endpoint, "/mcp/endpoint").into(),
                 extensions: mcp.extensions.clone(),
                 ..Protocol::new("mcp", version)
             }),
         }
     }
     if protocols.is_empty() {
-        job.lacks(
+        writing.lacks(
             Severity::Warning,
             "a2a.interfaces",
             "and no `mcp`, so the manifest names no way to call the agent",
         );
     }
-    let schemes = schemes_over(job.access(), Transport::Http)
+    let schemes = schemes_over(writing.access(), Transport::Http)
         .map(|scheme| label(scheme.kind, scheme.scheme.text()));
-    let authentication =
-        job.access().and_then(|access| access.schemes.get()).map(|_| schemes.collect::<List<_>>());
+    let authentication = writing
+        .access()
+        .and_then(|access| access.schemes.get())
+        .map(|_| schemes.collect::<List<_>>());
     protocols
         .into_iter()
         .map(|protocol| Protocol { authentication: authentication.clone().into(), ..protocol })
         .collect()
 }
 
-fn skills(job: &mut Job<'_>, facts: &ManifestFacts) -> List<Skill> {
-    let descriptor = job.descriptor;
-    job.check_skill_facts();
+fn skills(writing: &mut Writing<'_>, facts: &ManifestFacts) -> List<Skill> {
+    let descriptor = writing.descriptor;
+    writing.check_skill_facts();
     if facts.namespace.is_silent() && descriptor.offerings.readable().next().is_some() {
-        if job.facts.manifest.is_silent() {
-            job.on_deployment.report(&IMPOSSIBLE, "", "a capability manifest needs `manifest.namespace`, and there is no `manifest` section");
+        if writing.facts.manifest.is_silent() {
+            writing.on_deployment.report(
+                &IMPOSSIBLE,
+                "",
+                "a capability manifest needs `manifest.namespace`, and there is \
+                no `manifest` section",
+            );
         } else {
-            job.lacks(Severity::Error, "manifest.namespace", "which every skill's id starts with");
+            writing.lacks(
+                Severity::Error,
+                "manifest.namespace",
+                "which every skill's id starts with",
+            );
         }
     }
     let namespaced = |id: &str| format!("{}.{id}", facts.namespace.text().unwrap_or_default());

@@ -1,14 +1,14 @@
 use agent_descriptor_checker::{
-    __declare_rules as declare_rules,
-    __private::{Findings, GUEST_SELLS, SEALING_WITHOUT_KEY, check_access, read_foreign_format},
     SignatureState,
+    refusal::{GUEST_SELLS, SEALING_WITHOUT_KEY},
     signing::PublicKey,
 };
+use agent_descriptor_diagnostics::{Findings, declare_rules};
 
-use super::{Registration, verify};
+use super::{Registration, check_access, read_foreign_format, verify};
 use crate::{
-    Inspector,
     address::{UrlUse, check_url},
+    scrutiny::Scrutiny,
 };
 
 declare_rules! {
@@ -19,7 +19,8 @@ declare_rules! {
     /// Example: an `encryption_key` without a key claim under `trust`.
     ///
     /// Use instead: a manifest from `agent-descriptor project registration`.
-    REGISTRATION_INVALID("registration-invalid", Error, "Agent Messaging") => "correct it, or derive the manifest with `agent-descriptor project registration`";
+    REGISTRATION_INVALID("registration-invalid", "Agent Messaging", Error, Decides::Always)
+        => "correct it, or derive the manifest with `agent-descriptor project registration`";
 
     /// A registration manifest is not yet ready for a registry.
     ///
@@ -29,10 +30,11 @@ declare_rules! {
     /// Example: a manifest with no `node`.
     ///
     /// Use instead: `mesh.node` in the deployment file, once the node has issued it.
-    REGISTRATION_INCOMPLETE("registration-incomplete", Warning, "Agent Messaging") => "add it before registering";
+    REGISTRATION_INCOMPLETE("registration-incomplete", "Agent Messaging", Warning, Decides::Never)
+        => "add it before registering";
 }
 
-pub(crate) fn check(inspector: &Inspector, findings: &mut Findings<'_>) -> Option<SignatureState> {
+pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
     let manifest: Registration = read_foreign_format(&REGISTRATION_INVALID, findings)?;
     let root = findings.root();
     for member in ["protocol_version", "node", "capabilities", "descriptor"]
@@ -63,7 +65,7 @@ pub(crate) fn check(inspector: &Inspector, findings: &mut Findings<'_>) -> Optio
         ("/endpoint", manifest.endpoint.text().filter(|endpoint| endpoint.starts_with("http"))),
     ];
     for (pointer, url) in urls.into_iter().filter_map(|(pointer, url)| Some((pointer, url?))) {
-        check_url(url, UrlUse::Link, inspector.private, pointer, findings);
+        check_url(url, UrlUse::Link, scrutiny.private, pointer, findings);
     }
 
     if manifest.standing.get().is_some()

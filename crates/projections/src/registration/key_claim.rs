@@ -1,14 +1,14 @@
 //! The key claim under `trust`. It covers the two keys and the time, and nothing else of the manifest.
 
 use agent_descriptor_checker::{
-    __private::Findings,
     SignatureState,
     signing::{PublicKey, SecretKey},
 };
+use agent_descriptor_diagnostics::Findings;
 use agent_descriptor_model::Timestamp;
 
 use super::Trust;
-use crate::inspector::SIGNATURE_INVALID;
+use crate::scrutiny::SIGNATURE_INVALID;
 
 fn signed_bytes(issued_at: &str, id: &str, encryption_key: Option<&str>) -> Vec<u8> {
     ["agentmesh-manifest-key-v1", issued_at, id, encryption_key.unwrap_or_default()]

@@ -4,17 +4,39 @@ mod check;
 mod key_claim;
 mod write;
 
-use agent_descriptor_checker::{json::Node, kinds::MediaType};
-use agent_descriptor_model::{
-    __private::{read_compliance, read_data_use, read_reporting},
-    __record as record, Access, Compliance, DataUse, Delivers, EncryptionKey, Interaction, List,
-    Need, Reporting, Sealing, Standing, Stated,
+use agent_descriptor_checker::{
+    __private::{check_access, has_binding, read_foreign_format},
+    json::Node,
+    kinds::MediaType,
 };
-pub(crate) use check::{RULES, check};
+use agent_descriptor_model::{
+    __private::{
+        read_compliance, read_data_use, read_leniently, read_reporting, record, schema_of,
+    },
+    Access, Compliance, DataUse, Delivers, EncryptionKey, Interaction, List, Need, Reporting,
+    Sealing, Standing, Stated,
+};
+pub(crate) use check::check;
 pub(crate) use key_claim::verify;
 pub(crate) use write::from_descriptor;
 
 use crate::pointer::DescriptorPointer;
+
+pub(crate) fn schema() -> String {
+    schema_of::<Registration>()
+}
+
+impl Registration {
+    /// All that a consumer may take from a manifest.
+    pub(crate) fn of(root: &Node<'_>) -> Option<Self> {
+        let mut manifest: Self = read_leniently(root).value?;
+        // An access block that carries a binding is dropped whole (6.9).
+        if root.get("public").and_then(|public| public.get("access")).is_some_and(has_binding) {
+            manifest.public = Stated::Unreadable;
+        }
+        Some(manifest)
+    }
+}
 
 record! {
     /// What an agent registers on a mesh. Only the members that a Descriptor bears on are described.
@@ -125,7 +147,7 @@ record! {
     /// What strangers may read before admission.
     pub(crate) struct Public as "public section" {
         optional {
-            /// The agent's door.
+            /// How callers identify themselves, and who is admitted.
             access: Access,
         }
     }

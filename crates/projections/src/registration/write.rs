@@ -11,12 +11,13 @@ impl Projector<'_> {
     /// The registration manifest, with a key claim if the projector has a key. An agent with an
     /// `encryption_key` needs one.
     pub fn registration(&self, descriptor: &Bound) -> Result<Projection, Report> {
-        self.run(descriptor, |job| {
-            let mut manifest = from_descriptor(job.descriptor);
-            manifest.name = job.name().into();
-            manifest.descriptor = job.pointer(descriptor.digest().to_hex()).into();
+        self.run(descriptor, |writing| {
+            let mut manifest = from_descriptor(writing.descriptor);
+            manifest.name = writing.name().into();
+            manifest.descriptor = writing.pointer(descriptor.digest().to_hex()).into();
             if semver::Version::parse(descriptor.agent_version()).is_err() {
-                job.on_descriptor
+                writing
+                    .on_descriptor
                     .report(
                         &INEXACT,
                         "/agent_version",
@@ -25,17 +26,17 @@ impl Projector<'_> {
                     .help("use three numbers for `agent_version`");
             }
             if let Some(operator) =
-                job.facts.operator.get().filter(|operator| !operator.name.is_silent())
+                writing.facts.operator.get().filter(|operator| !operator.name.is_silent())
             {
                 manifest.provider =
                     Provider { name: operator.name.clone(), url: text_of(&operator.url) }.into();
             }
-            if let Some(access) = job.facts.access.get() {
+            if let Some(access) = writing.facts.access.get() {
                 manifest.public = Public { access: access.clone().into() }.into();
             }
 
             manifest.capabilities = Stated::<List<Node<'_>>>::from_iter([]);
-            if let Some(mesh) = job.facts.mesh.get() {
+            if let Some(mesh) = writing.facts.mesh.get() {
                 (manifest.protocol_version, manifest.node) =
                     (mesh.protocol_version.clone(), mesh.node.clone());
                 manifest.capabilities = mesh.capabilities.readable().cloned().collect();
@@ -45,17 +46,17 @@ impl Projector<'_> {
                 ("mesh.node", manifest.node.is_silent()),
             ] {
                 if lacks {
-                    job.lacks(Severity::Warning, member, "which a registry requires");
+                    writing.lacks(Severity::Warning, member, "which a registry requires");
                 }
             }
 
-            match job.subject_key() {
+            match writing.subject_key() {
                 Some(key) => {
                     manifest.trust =
                         key_claim::sign(key, manifest.encryption_key.text(), self.now).into();
                 }
                 None if manifest.encryption_key.is_silent() => {}
-                None => drop(job.on_descriptor.report(
+                None => drop(writing.on_descriptor.report(
                     &KEY_WRONG,
                     "/encryption_key",
                     "an encryption key is registered only with a signed key claim",

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use agent_descriptor_checker::{Bound, Options, json::Digest, signing::PublicKey};
-use agent_descriptor_projections::{AgentDoc, Deployment, Projector};
+use agent_descriptor_projections::{
+    AgentDoc, Deployment, Projector,
+    deployment::{Facts, WebUrl},
+};
 use axum::{
     body::Bytes,
     extract::{Path, Query, Request, State, rejection::QueryRejection},
@@ -169,12 +172,13 @@ async fn agentdoc<T: Send + 'static>(
         .public_url
         .as_ref()
         .map_or(&*registry.origin, |url| url.as_str().trim_end_matches('/'));
-    let deployment =
-        json!({"descriptor_url": format!("{base}/v1/descriptors/{}", digest.to_hex())}).to_string();
+    let mut facts = Facts::new();
+    facts.descriptor_url =
+        WebUrl::new(&format!("{base}/v1/descriptors/{}", digest.to_hex())).into();
     super::writes::off_the_runtime(move || {
         let options = Options::new().with_max_bytes(usize::MAX);
-        let deployment =
-            Deployment::parse(None, deployment.as_bytes(), &options).unwrap_or_default();
+        // A public URL that holds a credential is not cited.
+        let deployment = Deployment::new(&facts).unwrap_or_default();
         let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
         Ok(render(
             &Projector::new(&deployment, now).agentdoc(&Bound::check(bytes, &options)?, &[])?,

@@ -206,7 +206,7 @@ async fn judge(
             succession.check_with_history(current, same_version.as_ref(), &descriptor)
         });
         let report = Report::from(findings.unwrap_or_default());
-        if report.ok() { Ok(descriptor) } else { Err(report) }
+        if report.conforms() { Ok(descriptor) } else { Err(report) }
     })
     .await
 }

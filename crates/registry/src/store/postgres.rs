@@ -21,7 +21,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const MIGRATION_LOCK: &str = "SELECT pg_advisory_xact_lock(8470)";
 
 /// An acknowledged write must be on disk, whatever the server's default.
-const DURABLE: &str = "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
+const DURABLE: &str = "SELECT set_config('synchronous_commit', 'on', true) WHERE \
+    current_setting('synchronous_commit') = 'off'";
 
 /// Its `Debug` would show the connection's settings.
 pub(super) struct Postgres(Pool);

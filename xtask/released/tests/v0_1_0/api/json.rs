@@ -13,8 +13,7 @@ use agent_descriptor_json::{
     Object, ParseError, Pointer, PointerError, Position, Span, Value, parse, parse_with_limit,
     to_node,
 };
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 
 fn pin_top_level() {
     const _: usize = DEFAULT_MAX_BYTES;

@@ -19,8 +19,7 @@ use agent_descriptor_model::{
     SystemAccess, Tier, ToolsRuntime, Transport, When,
 };
 use jiff::Timestamp;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 
 fn pin_top_level() {
     let _: fn(agent_descriptor_model::Timestamp) -> jiff::Timestamp = |same| same;

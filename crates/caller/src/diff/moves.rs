@@ -1,0 +1,137 @@
+//! The ways in which one member's value can change, as the member table names them.
+
+use std::{cmp::Ordering, collections::HashSet};
+
+use agent_descriptor_checker::{
+    json::{Node, Value},
+    kinds::MediaType,
+};
+use agent_descriptor_diagnostics::{listed, shown};
+pub(super) use agent_descriptor_model::__private::table::{self, Diff, Form, Member, Move, Table};
+use agent_descriptor_model::Expiry;
+
+/// One member or entry in one version.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Side<'n> {
+    /// As the model reads it, in the one spelling that the model writes. A lost entry is `null`.
+    pub(super) read: Option<&'n Node<'n>>,
+    /// As the document has it.
+    pub(super) written: Option<&'n Node<'n>>,
+}
+
+impl<'n> Side<'n> {
+    pub(super) fn member(self, member: &Member) -> Self {
+        Self {
+            read: self.read.and_then(|read| read.get(member.name())),
+            written: member.names.iter().find_map(|name| self.written?.get(name)),
+        }
+    }
+
+    pub(super) fn entries(self) -> impl Iterator<Item = Self> {
+        let list = |node: Option<&'n Node<'n>>| node.and_then(Node::as_array).unwrap_or_default();
+        let written = list(self.written);
+        let entry = move |(index, read)| Self { read: Some(read), written: written.get(index) };
+        list(self.read).iter().enumerate().map(entry)
+    }
+
+    /// The keys of the entries that could be read.
+    fn keys(self, list: Form) -> Vec<String> {
+        let form = if let Form::List(entry) = list { *entry } else { list };
+        let readable = self.entries().filter_map(|entry| entry.read).filter(|read| !is_lost(read));
+        readable.map(|read| key(form, read)).collect()
+    }
+
+    fn is_complete(self) -> bool {
+        self.read.and_then(Node::as_array).is_some_and(|entries| !entries.iter().any(is_lost))
+    }
+
+    fn in_words(self) -> String {
+        self.read.map_or("not stated".into(), |value| shown("", value))
+    }
+}
+
+fn is_lost(entry: &Node<'_>) -> bool {
+    *entry.value() == Value::Null
+}
+
+fn key_members(table: &Table) -> impl Iterator<Item = &Member> {
+    table.members.iter().filter(|member| matches!(member.decided.diff, Diff::Key))
+}
+
+pub(super) fn has_a_key(table: &Table) -> bool {
+    key_members(table).next().is_some()
+}
+
+/// What tells an entry of a list from the others.
+pub(super) fn key(form: Form, entry: &Node<'_>) -> String {
+    match (form, entry.as_str()) {
+        (Form::Record(table), _) if has_a_key(table) => {
+            let parts: Vec<_> =
+                key_members(table).filter_map(|member| entry.text(member.name())).collect();
+            parts.join(": ")
+        }
+        (Form::MediaType, Some(text)) => {
+            text.parse::<MediaType>().map_or_else(|_| text.into(), |parsed| parsed.essence().into())
+        }
+        (_, Some(text)) => text.to_owned(),
+        (_, None) => entry.to_canonical(),
+    }
+}
+
+fn only_in(keys: Vec<String>, others: &[String]) -> Vec<String> {
+    let others: HashSet<_> = others.iter().collect();
+    keys.into_iter().filter(|key| !others.contains(key)).collect()
+}
+
+/// Each way in which the value has moved as `how` says, as the rest of a sentence about it.
+pub(super) fn describe(how: Move, form: Form, old: Side<'_>, new: Side<'_>) -> Vec<String> {
+    let has_moved = match how {
+        Move::Shortened if new.read.is_none() => false,
+        Move::Lost | Move::Shortened => {
+            let lost = only_in(old.keys(form), &new.keys(form));
+            return lost.iter().map(|key| format!("no longer has {}", listed([key]))).collect();
+        }
+        Move::Widened => return widening(form, old, new).into_iter().collect(),
+        Move::Silenced if old.read.is_some() && new.read.is_none() => {
+            return vec!["is no longer stated".into()];
+        }
+        Move::Silenced => false,
+        Move::Changed => old.read != new.read,
+        Move::Becomes(word) => {
+            old.read != new.read && new.read.and_then(Node::as_str) == Some(word)
+        }
+        Move::Lowered => compare_limits(form, new, old) == Some(Ordering::Less),
+        Move::Lessened => rank(form, new) < rank(form, old),
+    };
+    let change = || format!("went from {} to {}", old.in_words(), new.in_words());
+    has_moved.then(change).into_iter().collect()
+}
+
+fn widening(form: Form, old: Side<'_>, new: Side<'_>) -> Option<String> {
+    let added = only_in(new.keys(form), &old.keys(form));
+    if added.is_empty() {
+        (old.is_complete() && !new.is_complete()).then(|| "is no longer stated in full".into())
+    } else {
+        Some(format!("gains {}", listed(added)))
+    }
+}
+
+/// Orders two limits or two times. Silence is no limit, and so above them all.
+fn compare_limits(form: Form, a: Side<'_>, b: Side<'_>) -> Option<Ordering> {
+    let (Some(a), Some(b)) = (a.read, b.read) else {
+        return Some(a.read.is_none().cmp(&b.read.is_none()));
+    };
+    if let Form::Time = form {
+        let end = |time: &Node<'_>| Some(Expiry::new(time.as_str()?)?.last_moment());
+        return Some(end(a)?.cmp(&end(b)?));
+    }
+    let most = |limit: &Node<'_>| Some(limit.get("most").unwrap_or(limit).as_number()?.as_f64());
+    most(a)?.partial_cmp(&most(b)?)
+}
+
+/// A word's place in its vocabulary.
+fn rank(form: Form, side: Side<'_>) -> Option<usize> {
+    let Form::Word(words) = form else { return None };
+    let word = side.read?.as_str()?;
+    words.iter().position(|known| *known == word)
+}

@@ -1,0 +1,165 @@
+//! Whether one Descriptor may replace another (6.2, 6.5).
+
+mod substance;
+
+use std::cmp::Ordering;
+
+use agent_descriptor_diagnostics::{Finding, Findings, declare_rules, quoted};
+
+use crate::Conforming;
+
+declare_rules! {
+    /// The new Descriptor has another subject than the old, in its key or its handle.
+    ///
+    /// A subject never changes. Some platforms do rename handles, which `--allow-handle-change` permits.
+    ///
+    /// Example: the same draft, signed with a new key.
+    ///
+    /// Use instead: the old key and handle, or a separate history for the new agent.
+    pub SUBJECT_CHANGED("subject-changed", "6.2", Error, Decides::Always)
+        => "bind it to the same key and handle; a new agent gets a history of its own";
+
+    /// The new document is a draft, and the old one is bound.
+    ///
+    /// The two can be compared, but the draft succeeds nothing until it is bound to the same subject.
+    ///
+    /// Example: `diff published.json draft.json`.
+    ///
+    /// Use instead: the draft as signed with the same key and handle.
+    SUCCESSOR_IS_DRAFT("successor-is-draft", "6.2", Warning, Decides::Never)
+        => "bind it to the same key and handle before publishing it";
+
+    /// The agent changed, and `agent_version` did not.
+    ///
+    /// Other offerings, inputs, outputs, systems or settings make another agent. Any other edit is a second
+    /// spelling of the same version, which only the digest tells apart.
+    ///
+    /// Example: a new input under an `agent_version` that was already published.
+    ///
+    /// Use instead: a new `agent_version`.
+    pub VERSION_REUSED("version-reused", "6.5", Error, Decides::Always)
+        => "give the changed agent a new `agent_version`";
+
+    /// `agent_version` is lower than before.
+    ///
+    /// Consumers order Descriptors by it, so this reads as a rollback.
+    ///
+    /// Example: `1.9` after `1.10`.
+    ///
+    /// Use instead: a higher version, unless it is a rollback.
+    VERSION_LOWER("version-lower", "6.5", Warning, Decides::Never)
+        => "use a higher version, unless this is a rollback";
+}
+
+/// The rules by which a Descriptor replaces another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Succession {
+    allow_handle_change: bool,
+}
+
+impl Succession {
+    /// The chapter's rules.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The same rules, but a subject that keeps its key may be renamed.
+    #[must_use]
+    pub fn allow_handle_change(self, allow_handle_change: bool) -> Self {
+        Self { allow_handle_change }
+    }
+
+    /// The findings, placed in `new`, against its replacing `old`. Unless one of them decides, it may.
+    pub fn check(self, old: &Conforming, new: &Conforming) -> Vec<Finding> {
+        self.check_with_history(old, Some(old), new)
+    }
+
+    /// As [`Self::check`], for whoever keeps a history. `same_version` is the first document in it that
+    /// has `new`'s `agent_version`, so a version cannot be given a new meaning by way of another.
+    pub fn check_with_history(
+        self,
+        current: &Conforming,
+        same_version: Option<&Conforming>,
+        new: &Conforming,
+    ) -> Vec<Finding> {
+        let (before, after) = (current.document(), new.document());
+        let mut findings = Findings::new(&after);
+        match (current.descriptor().subject.get(), new.descriptor().subject.get()) {
+            (Some(was), Some(is)) if was.id != is.id => {
+                let message = format!(
+                    "the subject's key was {}, and is now {}",
+                    quoted(&was.id),
+                    quoted(&is.id)
+                );
+                findings
+                    .report(&SUBJECT_CHANGED, "/subject/id", message)
+                    .related(before.place("/subject/id"));
+            }
+            (Some(was), Some(is))
+                if was.handle.get() != is.handle.get() && !self.allow_handle_change =>
+            {
+                let [was, is] = [was, is]
+                    .map(|subject| subject.handle.text().map_or("not stated".into(), quoted));
+                let message = format!("the subject's handle was {was}, and is now {is}");
+                findings
+                    .report(&SUBJECT_CHANGED, "/subject/handle", message)
+                    .related(before.place("/subject/handle"));
+            }
+            (Some(_), None) => drop(findings.report(
+                &SUCCESSOR_IS_DRAFT,
+                "",
+                "this is a draft, and the old Descriptor is bound",
+            )),
+            _ => {}
+        }
+        if compare_versions(new.agent_version(), current.agent_version()).is_lt() {
+            let message = format!(
+                "{} comes before {}",
+                quoted(new.agent_version()),
+                quoted(current.agent_version())
+            );
+            findings
+                .report(&VERSION_LOWER, "/agent_version", message)
+                .related(before.place("/agent_version"));
+        }
+        if let Some(first) =
+            same_version.filter(|first| first.agent_version() == new.agent_version())
+        {
+            check_same_agent(first, new, &mut findings);
+        }
+        findings.finish()
+    }
+}
+
+fn check_same_agent(first: &Conforming, new: &Conforming, findings: &mut Findings<'_>) {
+    let changed = substance::changed_parts(first.descriptor(), new.descriptor());
+    let Some((part, others)) = changed.split_first() else { return };
+    let others = match others.len() {
+        0 => String::new(),
+        count => format!(" and {count} more part(s)"),
+    };
+    let message = format!(
+        "{} is already the version of an agent that differs in the {part}{others}",
+        quoted(new.agent_version())
+    );
+    findings
+        .report(&VERSION_REUSED, "/agent_version", message)
+        .related(first.document().place("/agent_version"));
+}
+
+/// Orders two `agent_version`s: as semantic versions where both are, otherwise with each run of
+/// digits as a number, so that `1.10` comes after `1.9`.
+pub fn compare_versions(a: &str, b: &str) -> Ordering {
+    fn runs(version: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
+        version.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|run| {
+            let is_number = run.first().is_some_and(u8::is_ascii_digit);
+            let run = &run[run.iter().take_while(|byte| **byte == b'0').count()..];
+            // Of two numbers without leading zeros, the longer is the greater.
+            (!is_number, if is_number { run.len() } else { 0 }, run)
+        })
+    }
+    match (semver::Version::parse(a), semver::Version::parse(b)) {
+        (Ok(a), Ok(b)) => a.cmp_precedence(&b),
+        _ => runs(a).cmp(runs(b)),
+    }
+}

@@ -1,0 +1,61 @@
+//! Reads a file, a URL or stdin.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use agent_descriptor_client::{Client, Url, public_part};
+use anyhow::Context as _;
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The argument as a URL, if it starts like one.
+pub(crate) fn as_url(path: &Path) -> anyhow::Result<Option<Url>> {
+    let is_url = |text: &&str| {
+        text.split_once("://").is_some_and(|(scheme, _)| {
+            ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web))
+        })
+    };
+    path.to_str()
+        .filter(is_url)
+        .map(|text| text.parse().context("an argument starts like a URL and is not one"))
+        .transpose()
+}
+
+/// A document's name and bytes, from a file, a URL or stdin.
+pub(crate) fn read_document(
+    path: &Path,
+    client: &Client,
+    max_bytes: usize,
+) -> anyhow::Result<(String, Vec<u8>)> {
+    Ok(match as_url(path)? {
+        Some(url) => (public_part(&url), client.get(&url)?),
+        None => (path.to_string_lossy().into_owned(), read_limited(path, max_bytes)?),
+    })
+}
+
+pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
+    if is_stdin(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| cannot_read(path))?))
+}
+
+pub(crate) fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}
+
+/// Stops one byte past the limit, which is enough for the parser to refuse the document.
+pub(crate) fn read_limited(path: &Path, max_bytes: usize) -> anyhow::Result<Vec<u8>> {
+    const USUAL_SIZE: usize = 8192;
+    let mut bytes = Vec::with_capacity(USUAL_SIZE);
+    open(path)?
+        .take((max_bytes as u64).saturating_add(1))
+        .read_to_end(&mut bytes)
+        .with_context(|| cannot_read(path))?;
+    Ok(bytes)
+}

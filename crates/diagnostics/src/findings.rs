@@ -1,0 +1,136 @@
+//! Collects the findings about one document.
+
+use std::fmt;
+
+use agent_descriptor_json::Node;
+use agent_descriptor_model::Edition;
+
+use crate::{Document, Finding, Locate, Place, Rule, Severity, declare_rules};
+
+/// The most findings kept for a document. A megabyte of `0,0,0` would otherwise take hundreds of
+/// megabytes to describe.
+const MAX_FINDINGS: usize = 20_000;
+
+declare_rules! {
+    /// A document has more than 20,000 findings, and the rest are only counted.
+    ///
+    /// The limit bounds the memory that one document can take. An error is never hidden by it: if the
+    /// document has any, at least one is reported.
+    ///
+    /// Example: a list of 30,000 numbers under `hosted_in`.
+    ///
+    /// Use instead: a document with the reported faults mended.
+    FINDINGS_OMITTED("findings-omitted", "6.8", Note, Decides::Never)
+        => "mend the findings above and check again";
+}
+
+/// The findings about one document.
+#[derive(Debug)]
+pub struct Findings<'d> {
+    document: &'d Document<'d>,
+    edition: Edition,
+    list: Vec<Finding>,
+    omitted: usize,
+    /// Whether any finding so far decides.
+    is_decided: bool,
+}
+
+impl<'d> Findings<'d> {
+    /// No findings yet, under the default edition.
+    pub fn new(document: &'d Document<'d>) -> Self {
+        Self::under(Edition::default(), document)
+    }
+
+    /// No findings yet. `edition` settles which rules decide.
+    pub fn under(edition: Edition, document: &'d Document<'d>) -> Self {
+        Self { document, edition, list: Vec::new(), omitted: 0, is_decided: false }
+    }
+
+    /// The edition that the document is judged by.
+    pub fn edition(&self) -> Edition {
+        self.edition
+    }
+
+    /// The document.
+    pub fn document(&self) -> &'d Document<'d> {
+        self.document
+    }
+
+    /// The document's tree.
+    pub fn root(&self) -> &'d Node<'d> {
+        self.document.root()
+    }
+
+    /// Adds a finding at the rule's own severity.
+    pub fn report(
+        &mut self,
+        rule: &'static Rule,
+        at: impl Locate,
+        message: impl fmt::Display,
+    ) -> Reported<'_> {
+        self.report_as(rule.severity, rule, at, message)
+    }
+
+    /// Adds a finding at a severity that depends on the case. Whether it decides is still for the
+    /// rule to say: see [`Decides`](crate::Decides).
+    pub fn report_as(
+        &mut self,
+        severity: Severity,
+        rule: &'static Rule,
+        at: impl Locate,
+        message: impl fmt::Display,
+    ) -> Reported<'_> {
+        let (severity, is_decisive) = rule.weigh(severity, self.edition);
+        self.is_decided |= is_decisive;
+        if let Some(beyond_the_limit) = self.list.get(MAX_FINDINGS..) {
+            let is_first_error = severity == Severity::Error && beyond_the_limit.is_empty();
+            let is_first_to_decide =
+                is_decisive && !beyond_the_limit.iter().any(Finding::is_decisive);
+            if !is_first_error && !is_first_to_decide {
+                self.omitted += 1;
+                return Reported(None);
+            }
+        }
+        let place = self.document.place(at);
+        self.list.push(Finding::weighed(rule, (severity, is_decisive), place, message));
+        Reported(self.list.last_mut())
+    }
+
+    /// Whether any finding so far decides against the document.
+    pub fn is_decided(&self) -> bool {
+        self.is_decided
+    }
+
+    /// The findings, in the order of the source.
+    pub fn finish(mut self) -> Vec<Finding> {
+        self.list.sort_by_key(|finding| finding.place.span.start());
+        if self.omitted > 0 {
+            let message = format!("{} more findings are not listed", self.omitted);
+            self.list.push(Finding::new(&FINDINGS_OMITTED, self.document.place(""), message));
+        }
+        self.list
+    }
+}
+
+/// A finding that was just added, to which more can be said.
+#[derive(Debug)]
+pub struct Reported<'f>(Option<&'f mut Finding>);
+
+#[expect(clippy::return_self_not_must_use, reason = "the finding is already in the list")]
+impl Reported<'_> {
+    /// Replaces the rule's general help.
+    pub fn help(mut self, help: impl fmt::Display) -> Self {
+        if let Some(finding) = &mut self.0 {
+            finding.set_help(help);
+        }
+        self
+    }
+
+    /// Adds a second place.
+    pub fn related(mut self, place: Place) -> Self {
+        if let Some(finding) = &mut self.0 {
+            finding.related = Some(Box::new(place));
+        }
+        self
+    }
+}

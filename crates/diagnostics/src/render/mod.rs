@@ -1,0 +1,19 @@
+//! Reports as text and as JSON. Nothing here lets a document's text steer a terminal.
+
+mod escape;
+mod json;
+#[cfg(feature = "snippets")]
+mod snippet;
+#[cfg(feature = "snippets")]
+mod source;
+mod summary;
+#[cfg(feature = "snippets")]
+mod text;
+
+pub use escape::{is_hidden, printable, printable_lines};
+pub use json::{json_line, printable_json};
+#[cfg(feature = "snippets")]
+pub use source::Source;
+pub use summary::{citation, count, summary};
+#[cfg(feature = "snippets")]
+pub use text::{colored_text, text};

@@ -1,0 +1,39 @@
+use std::cell::OnceCell;
+
+use agent_descriptor_json::Span;
+
+use crate::Place;
+
+/// A document that findings point into.
+#[derive(Debug)]
+pub struct Source<'a> {
+    pub(super) file: &'a str,
+    /// The document's line, if the file is a stream of them.
+    pub(super) line: Option<usize>,
+    pub(super) bytes: &'a [u8],
+    /// The text and the parts of it that must not be shown, found when a snippet first needs them.
+    pub(super) masked: OnceCell<Option<(&'a str, Vec<Span>)>>,
+}
+
+impl<'a> Source<'a> {
+    /// The bytes that were read from `file`.
+    pub fn new(file: &'a str, bytes: &'a [u8]) -> Self {
+        Self { file, line: None, bytes, masked: OnceCell::new() }
+    }
+
+    /// The file's name.
+    pub fn file(&self) -> &'a str {
+        self.file
+    }
+
+    /// The same document, as one line of a file that holds a document on each.
+    #[must_use]
+    pub fn on_line(self, line: Option<usize>) -> Self {
+        Self { line, ..self }
+    }
+
+    /// The line of the file on which a place in the document falls.
+    pub fn line_of(&self, place: &Place) -> usize {
+        self.line.unwrap_or(place.line)
+    }
+}

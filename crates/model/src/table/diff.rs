@@ -1,0 +1,48 @@
+//! What a change to a member means to a caller.
+
+/// How `diff` judges a change to a member. Where the value is an object, or a list of objects that
+/// have a [`Key`](Self::Key), the members inside it are judged too.
+#[derive(Clone, Copy, Debug)]
+pub enum Diff {
+    /// Nothing is decided.
+    Undecided,
+    /// It is there for people, or for finding the agent. No change, inside it either, matters to a caller.
+    Wording,
+    /// It says which document this is, and succession judges it.
+    Identity,
+    /// It tells one entry of a list from the others.
+    Key,
+    /// Only the members inside it matter.
+    Within,
+    /// After this change, a request that fitted may fail or get something else back.
+    Breaks(Move),
+    /// After this change, a requirement that was met may fail.
+    Weakens(Move),
+    /// It is judged together with its neighbours, by code in `caller`.
+    InCode,
+    /// A change may matter, and only a person can tell. In `All`, it takes what the others leave.
+    Unjudged,
+    /// Each of these.
+    All(&'static [Diff]),
+}
+
+/// A way in which a value changes.
+#[derive(Clone, Copy, Debug)]
+pub enum Move {
+    /// A list loses an entry. Silence has none.
+    Lost,
+    /// A list loses an entry, and is still stated.
+    Shortened,
+    /// A list gains an entry, or is no longer stated in full.
+    Widened,
+    /// It is no longer stated.
+    Silenced,
+    /// It differs in any way.
+    Changed,
+    /// It is now this word.
+    Becomes(&'static str),
+    /// A limit is lower, or a time earlier. Silence is no limit.
+    Lowered,
+    /// It is an earlier word of its vocabulary. Silence comes before them all.
+    Lessened,
+}

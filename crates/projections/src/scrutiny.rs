@@ -1,0 +1,28 @@
+//! What every check of a projection shares.
+
+use agent_descriptor_checker::{Options, Severity};
+use agent_descriptor_diagnostics::declare_rules;
+
+use crate::jwks::Jwks;
+
+declare_rules! {
+    /// A projection's own signature does not hold.
+    ///
+    /// That is a card's JWS, a registration's key claim, or a proposal's or an AgentDoc's signature. An
+    /// AgentDoc lists such a source and uses nothing from it.
+    ///
+    /// Example: a signed card whose description was then edited.
+    ///
+    /// Use instead: a projection derived and signed afresh.
+    pub SIGNATURE_INVALID("projection-signature-invalid", "6.8", Error, Decides::Always)
+        => "do not trust this copy; its operator should derive and sign it again";
+}
+
+/// How closely a projection is looked at.
+#[derive(Clone, Debug)]
+pub(crate) struct Scrutiny {
+    pub(crate) options: Options,
+    pub(crate) jwks: Option<Jwks>,
+    /// How much a private address matters.
+    pub(crate) private: Severity,
+}

@@ -1,0 +1,96 @@
+//! A string in a JSON document, judged together with the names that lead to it.
+
+use agent_descriptor_json::{Member, Node};
+
+use crate::{Class, Hit, Name, assignment::is_opaque, hit::Form, host::leading_host, text::scan};
+
+/// What is known about a value from the way that leads to it.
+#[derive(Clone, Copy, Debug)]
+pub struct Context {
+    /// That of the nearest member, which the entries of a list inherit.
+    name: Name,
+    place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Place {
+    Root,
+    /// Anywhere under a top-level `access`, which describes how callers present secrets.
+    Access,
+    Elsewhere,
+}
+
+impl Context {
+    /// A whole document.
+    pub const ROOT: Self = Self { name: Name::Other, place: Place::Root };
+
+    /// Text about which nothing is known, such as a member's name.
+    pub const NONE: Self = Self { name: Name::Other, place: Place::Elsewhere };
+
+    /// The value of a member called `name`, wherever that stands.
+    pub fn under(name: &str) -> Self {
+        Self { name: Name::of(name), ..Self::NONE }
+    }
+
+    /// The value of `member`, where this is the context of `object`, which holds it.
+    #[must_use]
+    #[inline]
+    pub fn member(self, object: &Node<'_>, member: &Member<'_>) -> Self {
+        let in_access = self.place == Place::Access;
+        let name = match member.name() {
+            _ if self.name == Name::Scopes => Name::Other,
+            _ if in_access && self.name == Name::Secret => Name::Secret,
+            "key" | "value" | "credential" | "credentials" if in_access => Name::Secret,
+            "value" if self.name == Name::Secret => Name::Secret,
+            // A setting, or a `{name, value}` pair, says in `name` what its value is.
+            "default" | "allowed" | "value" => object.text("name").map_or(Name::Other, Name::of),
+            name => Name::of(name),
+        };
+        let enters_access = self.place == Place::Root && member.name() == "access";
+        let place = if in_access || enters_access { Place::Access } else { Place::Elsewhere };
+        Self { name, place }
+    }
+
+    /// An entry of the list whose context this is.
+    #[must_use]
+    pub fn entry(self) -> Self {
+        if self.place == Place::Root { Self::NONE } else { self }
+    }
+
+    /// What the nearest name says about the value.
+    pub fn name(self) -> Name {
+        self.name
+    }
+
+    /// What a string holds here: the first hit of each sort.
+    pub fn hits(self, text: &str) -> Vec<Hit> {
+        let whole = |class, what| vec![Hit::new(0..text.len(), class, what)];
+        let is_blank = || text.trim().is_empty();
+        let is_secret = match self.name {
+            Name::Secret => !is_blank(),
+            Name::PerhapsSecret => is_opaque(text),
+            _ => false,
+        };
+        if is_secret {
+            return whole(Class::Credential, "a value under a secret's name");
+        }
+        let mut hits = Vec::<Hit>::new();
+        scan(text, &mut |hit| {
+            let is_a_version = self.name == Name::Version && hit.form == Form::Ipv4;
+            if !is_a_version && hits.iter().all(|earlier| earlier.what != hit.what) {
+                hits.push(hit);
+            }
+        });
+        if hits.iter().any(|hit| hit.class != Class::Host) {
+            return hits;
+        }
+        let endpoint =
+            || Some(vec![Hit::new(0..leading_host(text)?, Class::Address, "an endpoint")]);
+        match self.name {
+            Name::Account if !is_blank() => whole(Class::Address, "an account identifier"),
+            Name::Address => endpoint().unwrap_or(hits),
+            Name::PerhapsAddress if !hits.is_empty() => endpoint().unwrap_or(hits),
+            _ => hits,
+        }
+    }
+}

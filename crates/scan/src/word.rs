@@ -1,0 +1,61 @@
+//! The unit that the matchers examine.
+
+use std::ops::Range;
+
+use crate::{Class, Hit};
+
+/// A run of text between white space, with its surroundings.
+#[derive(Clone, Copy)]
+pub(crate) struct Word<'t> {
+    pub(crate) text: &'t str,
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    /// The punctuation that it has at least once, and at least twice. Most matchers need look no further.
+    marks: [u64; 2],
+}
+
+impl<'t> Word<'t> {
+    pub(crate) fn new(text: &'t str, start: usize, end: usize) -> Self {
+        let marks = text.as_bytes()[start..end]
+            .iter()
+            .fold([0; 2], |[once, twice], byte| [once | bit(*byte), twice | once & bit(*byte)]);
+        Self { text, start, end, marks }
+    }
+
+    pub(crate) fn has(self, mark: u8) -> bool {
+        self.marks[0] & bit(mark) != 0
+    }
+
+    pub(crate) fn has_two(self, mark: u8) -> bool {
+        self.marks[1] & bit(mark) != 0
+    }
+
+    pub(crate) fn as_str(self) -> &'t str {
+        &self.text[self.start..self.end]
+    }
+
+    /// The words before this one, nearest first.
+    pub(crate) fn earlier(self) -> impl Iterator<Item = &'t str> {
+        self.text[..self.start].split_ascii_whitespace().rev()
+    }
+
+    /// A hit at `range` within the word.
+    pub(crate) fn hit(self, range: Range<usize>, class: Class, what: &'static str) -> Hit {
+        Hit::new(self.start + range.start..self.start + range.end, class, what)
+    }
+}
+
+/// A byte's place in a set of marks. Only those up to `@` have one.
+fn bit(byte: u8) -> u64 {
+    1_u64.unbounded_shl(u32::from(byte).wrapping_sub(1))
+}
+
+/// The maximal runs of `text` whose bytes are all `inside`, which must hold only for ASCII.
+pub(crate) fn runs(text: &str, inside: impl Fn(u8) -> bool) -> impl Iterator<Item = (usize, &str)> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start = from + text.as_bytes()[from..].iter().position(|&byte| inside(byte))?;
+        from = start + text.as_bytes()[start..].iter().take_while(|&&byte| inside(byte)).count();
+        Some((start, &text[start..from]))
+    })
+}
