@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use agent_descriptor_checker::{Conforming, Options, Report, json::DEFAULT_MAX_BYTES};
+use agent_descriptor_checker::{Conforming, Edition, Options, Report, json::DEFAULT_MAX_BYTES};
 use agent_descriptor_client::{Client, Policy};
 use anyhow::{Context as _, bail};
 use jiff::Timestamp;
@@ -18,12 +18,15 @@ use crate::{
     outcome::{Failure, Outcome, Status},
     output,
     render::{self, Format, Source},
-    values::seconds,
+    values::{edition, seconds},
 };
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub(crate) struct GlobalArgs {
+    /// The edition of the standard that decides conformance [default: 0.26]
+    #[arg(long, global = true, value_parser = edition())]
+    edition: Option<Edition>,
     /// Use this time in place of the clock, for reproducible output
     #[arg(long, global = true, value_name = "RFC3339")]
     now: Option<Timestamp>,
@@ -70,7 +73,10 @@ impl Context {
             let now = Timestamp::now();
             Timestamp::from_second(now.as_second()).unwrap_or(now)
         });
-        let options = Options::new().with_max_bytes(arguments.max_bytes).with_now(now);
+        let options = Options::new()
+            .with_edition(arguments.edition.unwrap_or_default())
+            .with_max_bytes(arguments.max_bytes)
+            .with_now(now);
         let GlobalArgs { deny_warnings, allow_private, .. } = *arguments;
         let timeout = Duration::from_secs(arguments.timeout);
         let mut policy = Policy::default();

@@ -5,6 +5,7 @@ use std::{
 };
 
 use agent_descriptor_checker::{
+    Edition,
     json::{DEFAULT_MAX_BYTES, Digest},
     signing::PublicKey,
 };
@@ -24,6 +25,8 @@ pub struct Config {
     pub tokens: Vec<PlatformToken>,
     /// The subject whose Descriptor each host name, in lower case, serves at the well-known path.
     pub hosts: HashMap<String, PublicKey>,
+    /// The edition that a new version must conform to, and succeed the old one by.
+    pub edition: Edition,
     /// Whether a subject that keeps its key may change its handle.
     pub allow_handle_change: bool,
     /// A header whose last entry is the client's address, set by a proxy that every request passes.

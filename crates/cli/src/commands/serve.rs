@@ -112,6 +112,7 @@ impl Serve {
         config.public_url.clone_from(&self.public_url);
         config.client_header.clone_from(&self.client_header);
         config.hosts = self.host.iter().cloned().collect();
+        config.edition = context.options.edition;
         config.allow_handle_change = self.allow_handle_change;
         if let Some(path) = &self.allowed_subjects {
             config.allowed_subjects =

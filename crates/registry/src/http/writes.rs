@@ -180,7 +180,9 @@ async fn judge(
     head: Option<Head>,
     bytes: Bytes,
 ) -> Result<Bound, Problem> {
-    let options = Options::new().with_max_bytes(registry.config.limits.max_bytes);
+    let options = Options::new()
+        .with_edition(registry.config.edition)
+        .with_max_bytes(registry.config.limits.max_bytes);
     let descriptor = off_the_runtime(move || {
         let descriptor = Bound::check(bytes, &options)?;
         let mismatches = Pins::new(None, Some(subject)).check(descriptor.bytes());
@@ -197,6 +199,7 @@ async fn judge(
         };
     let succession = Succession::new().allow_handle_change(registry.config.allow_handle_change);
     off_the_runtime(move || {
+        // What is stored is read under the first edition, which admits all that a later one does.
         // A version that today's rules refuse is still served, and must not stop its holder from mending it.
         let earlier = |bytes: Option<Bytes>| {
             Conforming::check(bytes?, &Options::new().with_max_bytes(usize::MAX)).ok()
