@@ -1,10 +1,13 @@
 //! What a caller must know before it sends, whether or not its request fits (6.9).
 
 use agent_descriptor_checker::kinds::MediaType;
-use agent_descriptor_model::{Descriptor, Interaction, Modes, Offering, Sealing};
+use agent_descriptor_model::{
+    self as model, Authority, Descriptor, Interaction, Modes, Offering, Scope, Sealing,
+    SystemAccess,
+};
 use serde::Serialize;
 
-use crate::Seal;
+use crate::{BoundaryRefusal, Seal};
 
 /// What a caller must know before it sends. All of it is the operator's own word.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -25,6 +28,13 @@ pub struct Advice {
     pub credentials: Vec<CredentialNeed>,
     /// The inputs that are granted rather than sent.
     pub grants: Vec<Grant>,
+    /// How widely the offering applies. Whether a request is within a focus, only the agent's model decides.
+    pub scope: Scope,
+    /// All that the offering may do on the way, unless that is not stated.
+    pub authority: Option<Vec<Authority>>,
+    /// The refusal that the agent would give at its boundary, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<BoundaryRefusal>,
 }
 
 /// A sign-in to a third party's service.
@@ -45,10 +55,23 @@ pub struct Grant {
     pub input: String,
     /// The mechanisms that the operator accepts. Empty when they are not stated.
     pub via: Vec<String>,
+    /// What the agent does with it, if that is stated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub access: Option<SystemAccess>,
+    /// What the caller hands over, if that is stated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grant: Option<model::Grant>,
+    /// The product that holds it, if that is stated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provider: Option<String>,
 }
 
 impl Advice {
-    pub(crate) fn on(descriptor: &Descriptor, offering: &Offering) -> Self {
+    pub(crate) fn on(
+        descriptor: &Descriptor,
+        offering: &Offering,
+        refusal: Option<BoundaryRefusal>,
+    ) -> Self {
         let (takes, returns) =
             (descriptor.input_modes(offering), descriptor.output_modes(offering));
         let silences = [
@@ -88,8 +111,14 @@ impl Advice {
                 .map(|input| Grant {
                     input: input.name.clone(),
                     via: input.via.readable().map(|via| via.as_ref().into()).collect(),
+                    access: input.access.get().copied(),
+                    grant: input.grant.get().copied(),
+                    provider: input.provider.text().map(String::from),
                 })
                 .collect(),
+            scope: offering.effective_scope(),
+            authority: offering.authority.get().map(|words| words.readable().copied().collect()),
+            refusal,
         }
     }
 }

@@ -1,4 +1,4 @@
-use agent_descriptor_checker::{Conforming, Report, Rule, warning::MEMBER_UNREADABLE};
+use agent_descriptor_checker::{Conforming, Report};
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Descriptor, Offering};
 use serde::Serialize;
@@ -13,13 +13,24 @@ declare_rules! {
     /// Use instead: `--offering review`.
     pub OFFERING_UNKNOWN("offering-unknown", "6.2", Error, Decides::Always)
         => "use the id of an offering";
+
+    /// It cannot be told whether the request fits.
+    ///
+    /// What could not be read is an error, and never taken to fit. What the operator simply has not stated, or
+    /// what is only known once a URL is fetched, is a warning.
+    ///
+    /// Example: an input whose `max_bytes` is `"5MB"`.
+    ///
+    /// Use instead: a Descriptor that states it as a number.
+    pub FIT_UNKNOWN("fit-unknown", "6.4", Error, Decides::ByCase)
+        => "ask the operator to state it so that it can be read";
 }
 
 /// The outcome of a question put to a Descriptor.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Decision<T> {
-    /// The findings, placed in the Descriptor. The answer is yes when it is `ok`. As JSON it also
+    /// The findings, placed in the Descriptor. The answer is yes when it `conforms`. As JSON it also
     /// has the members of `answer`.
     pub report: Report,
     /// What was worked out, unless the question itself was refused.
@@ -59,30 +70,4 @@ pub(crate) fn find_offering<'d>(
         .report(&OFFERING_UNKNOWN, "/offerings", message)
         .help(format_args!("its offerings are: {ids}"));
     None
-}
-
-/// Repeats the check's warnings about what could not be read under `pointer`, since the answer takes
-/// that as not stated.
-pub(crate) fn recall_unreadable(
-    descriptor: &Conforming,
-    pointer: &str,
-    findings: &mut Findings<'_>,
-) {
-    recall(&MEMBER_UNREADABLE, descriptor, pointer, findings);
-}
-
-/// Repeats the check's findings of one rule under `pointer`.
-pub(crate) fn recall(
-    rule: &Rule,
-    descriptor: &Conforming,
-    pointer: &str,
-    findings: &mut Findings<'_>,
-) {
-    let of_the_rule = descriptor.report().findings.iter().filter(|finding| finding.rule == rule);
-    for finding in of_the_rule.filter(|finding| finding.place.pointer.as_str().starts_with(pointer))
-    {
-        findings
-            .report(finding.rule, finding.place.span, &finding.message)
-            .help("ask the operator to correct it; the answer may not be what they meant");
-    }
 }

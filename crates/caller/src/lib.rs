@@ -1,26 +1,32 @@
 #![doc = include_str!("../README.md")]
 
 mod advice;
+mod bearing;
+mod boundary;
 mod config;
 mod decision;
 mod diff;
 mod file_type;
+mod formats;
 mod meets;
 mod preflight;
 mod quote;
+mod request;
 mod url;
 mod words;
 
 pub use advice::{Advice, CredentialNeed, Grant};
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
+pub use boundary::BoundaryRefusal;
 pub use config::{Job, LayerError, Layers, Refusal, Resolution, Resolved, Statement, resolve};
 pub use decision::Decision;
 pub use diff::{Change, Diff, DiffOptions, diff};
 pub use meets::{Assessment, Requirement, Requirements, meets, parse_data_use};
-pub use preflight::{Payload, preflight};
+pub use preflight::{preflight, preflight_request};
 pub use quote::{Quote, Revision, quote};
-pub use words::{Layer, Reason, Seal, Verdict};
+pub use request::{Payload, Request, Resource};
+pub use words::{Layer, Reason, RefusalCode, ScopeReason, Seal, Verdict};
 
 /// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -30,11 +36,12 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod refusal {
     pub use crate::{
+        boundary::SCOPE_REFUSED,
         config::{NAMED_UNKNOWN as NAMED_CONFIG_UNKNOWN, SETTING_REFUSED},
-        decision::OFFERING_UNKNOWN,
+        decision::{FIT_UNKNOWN, OFFERING_UNKNOWN},
         diff::BREAKING as BREAKING_CHANGE,
         meets::{NOT_MET as REQUIREMENT_NOT_MET, NOT_STATED as REQUIREMENT_NOT_STATED},
-        preflight::{FIT_UNKNOWN, INPUT_KIND, INPUT_MISSING, INPUT_TOO_LARGE, INPUT_UNDECLARED},
+        preflight::{INPUT_KIND, INPUT_MISSING, INPUT_TOO_LARGE, INPUT_UNDECLARED},
         quote::{REVISION_REFUSED, REVISION_UNPRICED},
     };
 }

@@ -1,19 +1,22 @@
 //! Whether a request fits an offering, before anything is sent (6.2).
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    cell::LazyCell,
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+};
 
 use agent_descriptor_checker::{
     Conforming, Severity,
     kinds::{Kind, MediaType},
-    warning::MEMBER_MISSPELT,
 };
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Input, Offering};
 
 use crate::{
-    Advice, Decision,
-    decision::{decide, find_offering, recall, recall_unreadable},
-    file_type::{is_of_type, takes_file},
+    Advice, BoundaryRefusal, Decision, Payload, Request, bearing,
+    boundary::Boundary,
+    decision::{FIT_UNKNOWN, decide, find_offering},
+    file_type::{DocumentTypes, Modes, is_of_type, takes_file},
     url::is_absolute_url,
 };
 
@@ -41,7 +44,8 @@ declare_rules! {
     /// An input is not of its declared kind, or is granted by a mechanism that the operator does not accept.
     ///
     /// A file is judged by its media type, which the command takes from the extension unless `--media-type`
-    /// gives it. A `url` must be an absolute URL.
+    /// gives it. A `url` must be an absolute URL. A `document` is any file, unless its `accepts` or the offering's
+    /// own `input_modes` name the types.
     ///
     /// Example: a PNG file for an input of kind `application/pdf`.
     ///
@@ -58,63 +62,62 @@ declare_rules! {
     /// Use instead: a smaller input, or another agent.
     pub INPUT_TOO_LARGE("input-too-large", "6.2", Error, Decides::Always)
         => "send a smaller input, and never a cut-off part of this one";
-
-    /// It cannot be told whether the request fits.
-    ///
-    /// What could not be read is an error, and never taken to fit. What the operator simply has not stated, or
-    /// what is only known once a URL is fetched, is a warning.
-    ///
-    /// Example: an input whose `max_bytes` is `"5MB"`.
-    ///
-    /// Use instead: a Descriptor that states it as a number.
-    pub FIT_UNKNOWN("fit-unknown", "6.4", Error, Decides::ByCase)
-        => "ask the operator to state it so that it can be read";
 }
 
-/// What a request has for one input.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Payload {
-    /// A string given inline.
-    Value(String),
-    /// A file, known by its size and type alone.
-    File {
-        /// Its size in bytes.
-        size: u64,
-        /// Its media type, if that is known.
-        media_type: Option<MediaType>,
-    },
-    /// A grant, by the mechanism that it is made with.
-    Grant(String),
-}
-
-/// Whether a request with these inputs fits the offering, and what the caller must know in any case.
+/// [`preflight_request`], for a request that has only inputs.
 pub fn preflight(
     descriptor: &Conforming,
     offering: &str,
     inputs: &[(&str, Payload)],
 ) -> Decision<Advice> {
-    decide(descriptor, |findings| {
-        let (at, offering) = find_offering(descriptor.descriptor(), offering, findings)?;
-        check_request(offering, &at, inputs, findings);
-        recall_unreadable(descriptor, "/sealing", findings);
-        recall(&MEMBER_MISSPELT, descriptor, &format!("{at}/"), findings);
-        if offering.needs.lost_any() {
-            findings.report_as(
-                Severity::Warning,
-                &FIT_UNKNOWN,
-                &format!("{at}/needs"),
-                "a need could not be read, and may be a credential",
-            );
-        }
-        Some(Advice::on(descriptor.descriptor(), offering))
-    })
+    let mut request = Request::new(offering);
+    request.inputs =
+        inputs.iter().map(|(name, payload)| ((*name).into(), payload.clone())).collect();
+    preflight_request(descriptor, &request)
 }
 
-fn check_request(
+/// Whether a request fits its offering, and what the caller must know in any case.
+///
+/// Where the agent would refuse it at its boundary, the report's JSON has that `refusal`.
+pub fn preflight_request(descriptor: &Conforming, request: &Request) -> Decision<Advice> {
+    const OF_THE_OFFERING: [&str; 7] = [
+        "inputs",
+        "input_modes",
+        "output_modes",
+        "needs",
+        "workspace",
+        "authority",
+        "ceilings/spend_per_job",
+    ];
+    let model = descriptor.descriptor();
+    let mut decision = decide(descriptor, |findings| {
+        let (at, offering) = find_offering(model, &request.offering, findings)?;
+        let refusal = Boundary { descriptor: model, offering, at: &at }.check(request, findings);
+        let text = request.text_as_an_input(offering);
+        let named = request.inputs.iter().map(|(name, payload)| (name.as_str(), payload));
+        let inputs = named.chain(text.iter().map(|(name, payload)| (*name, payload)));
+        check_request(offering, &at, inputs, findings);
+
+        let mut read = OF_THE_OFFERING.map(|member| format!("{at}/{member}")).to_vec();
+        read.extend(["/sealing", "/interaction"].map(String::from));
+        bearing::recall(descriptor, &read, findings);
+        if offering.needs.lost_any() {
+            let message = "a need could not be read, and may be a credential";
+            findings.report_as(Severity::Warning, &FIT_UNKNOWN, &format!("{at}/needs"), message);
+        }
+        Some(Advice::on(model, offering, refusal))
+    });
+    if decision.answer.is_none() {
+        let refusal = BTreeMap::from([("refusal", BoundaryRefusal::OFFERING_NOT_FOUND)]);
+        decision.report = decision.report.with_details(&refusal);
+    }
+    decision
+}
+
+fn check_request<'r>(
     offering: &Offering,
     at: &str,
-    request: &[(&str, Payload)],
+    request: impl Iterator<Item = (&'r str, &'r Payload)>,
     findings: &mut Findings<'_>,
 ) {
     let list = format!("{at}/inputs");
@@ -133,26 +136,33 @@ fn check_request(
         return;
     }
     let mut given = HashSet::new();
+    let declared: HashMap<_, _> = offering
+        .inputs
+        .indexed()
+        .map(|(index, input)| (input.name.as_str(), (index, input)))
+        .collect();
+    let names = LazyCell::new(|| listed(offering.inputs.readable().map(|input| &input.name)));
+    let modes = Modes::of(offering);
     for (name, payload) in request {
-        match offering.inputs.indexed().find(|(_, input)| input.name == *name) {
-            _ if !given.insert(*name) => drop(findings.report(
+        match declared.get(name) {
+            _ if !given.insert(name) => drop(findings.report(
                 &INPUT_UNDECLARED,
                 &list,
                 format_args!("{} is given twice", quoted(name)),
             )),
             Some((index, input)) => {
-                check_payload(input, &format!("{list}/{index}"), payload, findings);
-                check_modes(offering, at, input, payload, findings);
+                let input_at = format!("{list}/{index}");
+                check_payload(input, &input_at, payload, findings);
+                check_document(&modes, input, [at, &input_at], payload, findings);
             }
             None => {
-                let names = listed(offering.inputs.readable().map(|input| &input.name));
                 findings
                     .report(
                         &INPUT_UNDECLARED,
                         &list,
                         format_args!("the offering takes no input {}", quoted(name)),
                     )
-                    .help(format_args!("its inputs are: {names}"));
+                    .help(format_args!("its inputs are: {}", *names));
             }
         }
     }
@@ -192,25 +202,53 @@ fn check_request(
     }
 }
 
-/// A `document` is any file, but the offering's own modes may name fewer types.
-fn check_modes(
-    offering: &Offering,
-    at: &str,
+/// A `document` is any file, unless `accepts` or the offering's own modes name the types.
+fn check_document(
+    modes: &Modes<'_>,
     input: &Input,
+    [offering_at, input_at]: [&str; 2],
     payload: &Payload,
     findings: &mut Findings<'_>,
 ) {
-    if let (Kind::Document, Payload::File { media_type: Some(file), .. }) = (&input.kind, payload)
-        && offering.input_modes.readable().next().is_some()
-        && !offering.input_modes.readable().any(|mode| is_of_type(file, mode))
-    {
-        let message = format!(
-            "{} is `{file}`, which is not among the offering's input modes",
-            quoted(&input.name)
-        );
-        findings
-            .report_as(Severity::Warning, &FIT_UNKNOWN, &format!("{at}/input_modes"), message)
-            .help(format_args!("they are: {}", listed(offering.input_modes.readable())));
+    let (at, types) = match modes.types_of(input) {
+        DocumentTypes::Any => return,
+        DocumentTypes::Modes => (format!("{offering_at}/input_modes"), modes.types.clone()),
+        DocumentTypes::Accepted(types) => (format!("{input_at}/accepts"), types),
+    };
+    let name = quoted(&input.name);
+    let (severity, rule, message) = match payload {
+        Payload::File { media_type, .. } => {
+            let unknown = MediaType::octet_stream();
+            if types.iter().any(|taken| is_of_type(media_type.as_ref().unwrap_or(&unknown), taken))
+            {
+                return;
+            }
+            match media_type {
+                _ if types.is_empty() => (
+                    Severity::Error,
+                    &FIT_UNKNOWN,
+                    format!("no type that {name} takes could be read"),
+                ),
+                Some(file) => {
+                    (Severity::Error, &INPUT_KIND, format!("{name} does not take `{file}`"))
+                }
+                None => (
+                    Severity::Error,
+                    &INPUT_KIND,
+                    format!("{name} takes only some types, and the file's is unknown"),
+                ),
+            }
+        }
+        Payload::Value(text) if !input.is_grant() && !is_absolute_url(text) => return,
+        _ => (
+            Severity::Warning,
+            &FIT_UNKNOWN,
+            format!("{name} is reached and not sent, so its type is unknown"),
+        ),
+    };
+    let reported = findings.report_as(severity, rule, &at, message);
+    if !types.is_empty() {
+        reported.help(format_args!("give one of: {}", listed(types)));
     }
 }
 
@@ -219,6 +257,7 @@ fn check_payload(input: &Input, at: &str, payload: &Payload, findings: &mut Find
     if matches!(payload, Payload::Grant(_))
         && input.is_grant()
         && input.via.readable().next().is_none()
+        && input.grant.is_silent()
     {
         let severity = if input.via.is_absent() { Severity::Warning } else { Severity::Error };
         findings.report_as(
@@ -282,11 +321,14 @@ fn kind_fault(input: &Input, payload: &Payload) -> Option<(String, String)> {
             fault("is sent, not granted", "give its value or its file")
         }
         (Payload::Grant(mechanism), _) => {
-            let accepted = input.via.readable().any(|via| via.as_ref() == mechanism);
-            (!accepted).then(|| {
+            let by_grant =
+                input.grant.get().into_iter().flat_map(|grant| [grant.as_str(), grant.mechanism()]);
+            let ways: BTreeSet<_> =
+                input.via.readable().map(AsRef::as_ref).chain(by_grant).collect();
+            (!ways.contains(mechanism.as_str())).then(|| {
                 (
                     format!("is not granted by {}", quoted(mechanism)),
-                    format!("grant it by one of: {}", listed(input.via.readable())),
+                    format!("grant it by one of: {}", listed(ways)),
                 )
             })
         }

@@ -8,8 +8,8 @@ use agent_descriptor_model::{Currency, Price, PriceModel, Revisions, Timestamp};
 use serde::{Serialize, Serializer};
 
 use crate::{
-    Decision,
-    decision::{decide, find_offering, recall_unreadable},
+    Decision, bearing,
+    decision::{decide, find_offering},
 };
 
 declare_rules! {
@@ -89,7 +89,7 @@ pub fn quote(descriptor: &Conforming, revision: &Revision<'_>, now: Timestamp) -
         let (offering_at, offering) =
             find_offering(descriptor.descriptor(), revision.offering, findings)?;
         let at = format!("{offering_at}/revisions");
-        recall_unreadable(descriptor, &at, findings);
+        bearing::recall(descriptor, &[&at], findings);
         let Some(revisions) = offering.revisions.get() else {
             findings.report(
                 &REVISION_REFUSED,

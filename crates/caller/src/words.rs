@@ -1,6 +1,6 @@
 //! The closed lists of words in this crate's answers.
 
-use agent_descriptor_model::__private::vocabulary;
+use crate::formats::vocabulary;
 
 vocabulary! {
     /// Whether a sender seals its request.
@@ -43,6 +43,28 @@ vocabulary! {
         NotAllowed = "not_allowed",
         /// A further layer has locked it.
         Locked = "locked",
+    }
+}
+
+vocabulary! {
+    /// The sort of refusal that an agent gives at its boundary.
+    pub enum RefusalCode {
+        /// It has no such offering.
+        OfferingNotFound = "OFFERING_NOT_FOUND",
+        /// The request reaches past what the offering declares.
+        ScopeRefused = "SCOPE_REFUSED",
+    }
+}
+
+vocabulary! {
+    /// The check at an agent's boundary that a request fails, in the order in which they are made.
+    pub enum ScopeReason {
+        /// A resource is of a sort, or has an access, that the workspace lacks.
+        Workspace = "workspace",
+        /// The request allows an authority that the offering does not declare.
+        Authority = "authority",
+        /// The spend limit is missing, or above the ceiling.
+        SpendLimit = "spend_limit",
     }
 }
 

@@ -9,6 +9,7 @@ use testkit::members::{Diff, Variant, each_varied, original};
 struct Said {
     breaks: bool,
     weakens: bool,
+    to_review: bool,
 }
 
 fn said(variants: &[&Variant]) -> Said {
@@ -18,6 +19,7 @@ fn said(variants: &[&Variant]) -> Said {
             let answer = diff(old, new, DiffOptions::default()).answer.unwrap();
             said.breaks |= answer.breaking;
             said.weakens |= answer.weakened;
+            said.to_review |= !answer.to_review.is_empty();
         }
     }
     said
@@ -29,9 +31,10 @@ fn holds(decided: Diff, said: Said) -> bool {
         Diff::Breaks(_) => said.breaks,
         Diff::Weakens(_) => said.weakens,
         Diff::InCode => said.breaks || said.weakens,
-        Diff::All(each) => each.iter().all(|one| holds(*one, said)),
+        Diff::Review => said.to_review,
+        Diff::All(each) => each.iter().all(|one| matches!(one, Diff::Review) || holds(*one, said)),
         // The list or the members inside decide.
-        Diff::Key | Diff::Within | Diff::Unjudged => true,
+        Diff::Key | Diff::Within => true,
         Diff::Undecided => false,
     }
 }
@@ -47,7 +50,7 @@ fn each_members_change_is_judged_as_it_is_decided() {
         let judged: Vec<_> =
             member.variants.iter().filter(|variant| !is_in_wording(variant)).collect();
         let decided = member.variants[0].path.last().unwrap().decided.diff;
-        if !holds(decided, said(&judged)) {
+        if !judged.is_empty() && !holds(decided, said(&judged)) {
             wrong.push(format!(
                 "{} is {decided:?}, and diff says {:?}",
                 member.name,

@@ -1,12 +1,15 @@
 //! Runs every rule over one document.
 
-use agent_descriptor_diagnostics::{Document, Finding, Findings, Report, SignatureState, State};
+use agent_descriptor_diagnostics::{Document, Finding, Findings, Report, State};
 use agent_descriptor_json::Digest;
 use agent_descriptor_model::{Descriptor, Stated};
 
 use crate::{
-    Options, Profile,
-    rules::{access, bytes, declarations, floor, leaks, members, offerings, run_config, signature},
+    Options,
+    rules::{
+        access, bytes, declarations, floor, leaks, materials, members, offerings, prose,
+        run_config, scope, signature, work,
+    },
 };
 
 /// Checks one Descriptor, given as the exact bytes that are served.
@@ -38,14 +41,16 @@ fn check_document(document: &Document<'_>, options: &Options) -> (Report, Option
     let signature = signature::check(&mut findings);
     offerings::check(&mut findings);
     run_config::check(&descriptor, &mut findings);
+    prose::check_agent(&mut findings);
+    scope::check(&descriptor, &mut findings);
+    work::check(&descriptor, &mut findings);
+    materials::check(&descriptor, &mut findings);
     declarations::check(&descriptor, options.now, &mut findings);
     leaks::check_descriptor(signature::is_claimed(root), &mut findings);
     if let Some(access) = root.get("access") {
         access::check_access(access, &mut findings);
     }
-    if options.profile == Profile::Floor {
-        floor::check(&descriptor, signature == SignatureState::Verified, &mut findings);
-    }
+    floor::check(&descriptor, options.profile, signature, &mut findings);
 
     let mut report = Report::from(findings.finish());
     report.state = Some(if descriptor.subject.is_absent() { State::Draft } else { State::Bound });

@@ -18,7 +18,7 @@ pub use agent_descriptor_model::Edition;
 pub use agent_descriptor_scan as scan;
 pub use agent_descriptor_scan::redact;
 pub use agent_descriptor_signing as signing;
-pub use binding::{bind, sign};
+pub use binding::{Binding, bind, sign};
 pub use check::{check, read};
 pub use options::{Options, Profile};
 pub use proof::{Bound, Conforming, Pins, Verified};
@@ -42,6 +42,7 @@ pub mod refusal {
         proof::{DESCRIPTOR_IS_DRAFT, DIGEST_MISMATCH, SIGNATURE_REQUIRED, SUBJECT_MISMATCH},
         rules::{
             declarations::{GUEST_SELLS, SEALING_WITHOUT_KEY},
+            floor::FLOOR_ACTS_FOR,
             leaks::{ADDRESS, CREDENTIAL},
             members::{FORMAT_UNKNOWN, REQUIRED_MEMBER},
             other_formats::FILE_INVALID,
@@ -56,7 +57,7 @@ pub mod warning {
     pub use crate::{
         binding::OTHER_SIGNATURES_STALE,
         rules::{
-            members::{DECLARATION_DROPPED, MEMBER_MISSPELT, MEMBER_UNREADABLE},
+            members::{DECLARATION_DROPPED, MEMBER_INVALID, MEMBER_MISSPELT, MEMBER_UNREADABLE},
             signature::UNSIGNED,
         },
     };
@@ -68,6 +69,7 @@ pub mod warning {
 pub mod __private {
     pub use crate::rules::{
         access::{check_access, has_binding},
+        changes_the_reading,
         leaks::check_signable,
         other_formats::{parse_own_format, read_foreign_format, report_problems},
     };

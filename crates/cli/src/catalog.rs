@@ -2,8 +2,8 @@
 //!
 //! It is public for the workspace's `xtask` alone.
 
-use agent_descriptor_caller::{Layers, Requirements};
-use agent_descriptor_checker::{Report, model::Descriptor};
+use agent_descriptor_caller::{Layers, Request, Requirements};
+use agent_descriptor_checker::{Edition, Report, model::Descriptor};
 use agent_descriptor_conformance::index_schema;
 pub use agent_descriptor_diagnostics::rules;
 use agent_descriptor_projections::schema;
@@ -29,6 +29,11 @@ pub const SCHEMAS: &[Schema] = &[
         file: "agent-descriptor-v1.schema.json",
         text: Descriptor::schema,
     },
+    Schema {
+        name: "descriptor-0.42",
+        file: "agent-descriptor-v1-0.42.schema.json",
+        text: || Descriptor::schema_under(Edition::V0_42),
+    },
     Schema { name: "report", file: "report.schema.json", text: Report::schema },
     Schema { name: "deployment", file: "deployment.schema.json", text: schema::deployment },
     Schema {
@@ -39,6 +44,7 @@ pub const SCHEMAS: &[Schema] = &[
     Schema { name: "registration", file: "registration.schema.json", text: schema::registration },
     Schema { name: "manifest", file: "capability-manifest.schema.json", text: schema::manifest },
     Schema { name: "requirements", file: "requirements.schema.json", text: Requirements::schema },
+    Schema { name: "request", file: "request.schema.json", text: Request::schema },
     Schema { name: "layers", file: "layers.schema.json", text: Layers::schema },
     Schema { name: "conformance-index", file: "conformance-index.schema.json", text: index_schema },
     Schema {

@@ -119,6 +119,14 @@ impl Context {
         }
     }
 
+    /// Checks an earlier version. It may have been published under an earlier edition than today's.
+    pub(crate) fn published(&self, input: &Input) -> Outcome<Conforming> {
+        self.conforming(input).or_else(|refusal| {
+            let options = self.options.clone().with_edition(Edition::default());
+            Ok(Conforming::check(&*input.bytes, &options).map_err(|_| refusal)?.named(&input.name))
+        })
+    }
+
     /// Reads a file with one of the libraries' `parse` functions, which all take these arguments.
     pub(crate) fn parse<T>(
         &self,

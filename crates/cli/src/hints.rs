@@ -13,7 +13,11 @@ use agent_descriptor_projections::{
 };
 
 /// For each of these rules, what takes the place of its general help.
-static HELP: [(&Rule, &str); 6] = [
+static HELP: [(&Rule, &str); 7] = [
+    (
+        &checker::FLOOR_ACTS_FOR,
+        "set `acts_for`, or bind with `--acts-for person`, `organization` or `anyone`",
+    ),
     (&checker::DESCRIPTOR_IS_DRAFT, "bind it first: `agent-descriptor sign FILE --key KEY`"),
     (
         &checker::JSON_LIMIT,

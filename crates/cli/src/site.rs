@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use agent_descriptor_checker::{Conforming, Options, json};
+use agent_descriptor_checker::{Conforming, Options, Succession, json};
 use anyhow::{Context as _, ensure};
 
 use crate::{context::Context, input::cannot_read, outcome::Outcome, output};
@@ -41,14 +41,17 @@ impl Site {
             .transpose()
     }
 
-    /// A published Descriptor with this `agent_version`. All of them describe the same agent, since
-    /// each was held to an earlier one, so any stands for the first.
+    /// A published Descriptor with the `agent_version` of `new`. Each was held to the first, and can only
+    /// have lowered its ceilings, so one that `new` may follow stands for the first.
     pub(crate) fn first_of_version(
         &self,
-        version: &str,
+        new: &Conforming,
         current: Option<&Conforming>,
         context: &Context,
     ) -> Outcome<Option<Conforming>> {
+        let version = new.agent_version();
+        let mut found =
+            Vec::from_iter(current.filter(|current| current.agent_version() == version).cloned());
         let folder = self.root.join(HISTORY);
         let entries = match fs::read_dir(&folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
@@ -59,10 +62,13 @@ impl Site {
             if json::parse_with_limit(&bytes, usize::MAX)
                 .is_ok_and(|root| root.text("agent_version") == Some(version))
             {
-                return stored(&path, &bytes, context).map(Some);
+                found.push(stored(&path, &bytes, context)?);
             }
         }
-        Ok(current.filter(|current| current.agent_version() == version).cloned())
+        let objections = |earlier: &Conforming| {
+            Succession::new().check_with_history(new, Some(earlier), new).len()
+        };
+        Ok(found.into_iter().min_by_key(objections))
     }
 
     /// Adds a version to the history.

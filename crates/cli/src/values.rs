@@ -1,6 +1,6 @@
 //! Parsers for the values that several options take.
 
-use agent_descriptor_checker::Edition;
+use agent_descriptor_checker::{Edition, model::ActsFor};
 use agent_descriptor_client::Url;
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -21,4 +21,16 @@ pub(crate) fn edition() -> impl TypedValueParser<Value = Edition> {
     let words = Edition::WORDS.iter().copied().chain(["latest"]);
     PossibleValuesParser::new(words)
         .map(|word| Edition::from_word(&word).unwrap_or(Edition::LATEST))
+}
+
+/// `NAME=VALUE`, split at the first `=`.
+pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.into(), value.into()))
+}
+
+/// A word of `acts_for`.
+pub(crate) fn acts_for() -> impl TypedValueParser<Value = ActsFor> {
+    PossibleValuesParser::new(ActsFor::WORDS)
+        .try_map(|word| ActsFor::from_word(&word).ok_or("unknown"))
 }

@@ -118,6 +118,11 @@ pub struct Reported<'f>(Option<&'f mut Finding>);
 
 #[expect(clippy::return_self_not_must_use, reason = "the finding is already in the list")]
 impl Reported<'_> {
+    /// Whether the finding was kept, and not merely counted.
+    pub fn is_listed(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Replaces the rule's general help.
     pub fn help(mut self, help: impl fmt::Display) -> Self {
         if let Some(finding) = &mut self.0 {

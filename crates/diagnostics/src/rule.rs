@@ -14,7 +14,7 @@ pub enum Decides {
     Never,
     /// Every finding of the rule does.
     Always,
-    /// Every finding does from this edition on. Under an earlier one it is a warning.
+    /// Every finding does from this edition on, as an error. Under an earlier one it is a warning.
     Since(Edition),
     /// The rule's code weighs each case, and those that it reports as errors do.
     ByCase,
@@ -77,7 +77,8 @@ impl Rule {
             Decides::Since(first) if !edition.at_least(first) => {
                 (wanted.min(Severity::Warning), false)
             }
-            Decides::Always | Decides::Since(_) => (wanted, true),
+            Decides::Since(_) => (Severity::Error, true),
+            Decides::Always => (wanted, true),
             Decides::ByCase => (wanted, wanted == Severity::Error),
         }
     }

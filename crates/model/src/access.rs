@@ -62,7 +62,7 @@ record! {
             /// The scheme's name.
             id: String { diff: Key, shown: BY_PARENT },
             /// How the caller arrives.
-            transport: Transport { diff: Unjudged, shown: JSON_ONLY },
+            transport: Transport { diff: Review, shown: JSON_ONLY },
             /// What the caller presents.
             kind as "type": SchemeType { diff: InCode, shown: BY_PARENT },
         }
@@ -78,9 +78,9 @@ record! {
             /// For `http`: a hint at the token's format, such as `JWT`.
             bearer_format as "bearerFormat": String { diff: Wording, shown: JSON_ONLY },
             /// For `oauth2`: the flows. They hold URLs, so they belong in the deployment file.
-            flows: Flows { diff: Unjudged, shown: JSON_ONLY },
+            flows: Flows { diff: Review, shown: JSON_ONLY },
             /// For `openIdConnect`: the discovery URL, which belongs in the deployment file.
-            open_id_connect_url as "openIdConnectUrl": String { diff: Unjudged, shown: JSON_ONLY },
+            open_id_connect_url as "openIdConnectUrl": String { diff: Review, shown: JSON_ONLY },
         }
         check { fits_its_type }
     }
@@ -150,12 +150,12 @@ record! {
     pub struct Flows as "flows" {
         optional {
             /// A person signs in. It needs `authorizationUrl` and `tokenUrl`.
-            authorization_code as "authorizationCode": Flow { diff: Unjudged, shown: JSON_ONLY },
+            authorization_code as "authorizationCode": Flow { diff: Review, shown: JSON_ONLY },
             /// A program signs in as itself. It needs `tokenUrl`.
-            client_credentials as "clientCredentials": Flow { diff: Unjudged, shown: JSON_ONLY },
+            client_credentials as "clientCredentials": Flow { diff: Review, shown: JSON_ONLY },
             /// A person signs in on another device. It needs `deviceAuthorizationUrl` and `tokenUrl`.
             device_code as "deviceCode" or "deviceAuthorization": Flow {
-                diff: Unjudged,
+                diff: Review,
                 shown: JSON_ONLY,
             },
         }
@@ -186,20 +186,20 @@ record! {
     pub struct Flow as "flow" {
         required {
             /// Where a token is obtained.
-            token_url as "tokenUrl": String { diff: Unjudged, shown: JSON_ONLY },
+            token_url as "tokenUrl": String { diff: Review, shown: JSON_ONLY },
         }
         optional {
             /// Where a person is sent to sign in.
-            authorization_url as "authorizationUrl": String { diff: Unjudged, shown: JSON_ONLY },
+            authorization_url as "authorizationUrl": String { diff: Review, shown: JSON_ONLY },
             /// Where a device code is obtained.
             device_authorization_url as "deviceAuthorizationUrl": String {
-                diff: Unjudged,
+                diff: Review,
                 shown: JSON_ONLY,
             },
             /// Where a token is renewed.
-            refresh_url as "refreshUrl": String { diff: Unjudged, shown: JSON_ONLY },
+            refresh_url as "refreshUrl": String { diff: Review, shown: JSON_ONLY },
             /// Each scope, with what it allows.
-            scopes: Map<String> => read_scopes { diff: Unjudged, shown: JSON_ONLY },
+            scopes: Map<String> => read_scopes { diff: Review, shown: JSON_ONLY },
         }
     }
 }

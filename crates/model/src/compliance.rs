@@ -20,7 +20,7 @@ record! {
         }
         optional {
             /// What the claim covers.
-            scope: String { diff: Unjudged, shown: BY_PARENT },
+            scope: String { diff: Review, shown: BY_PARENT },
             /// Where a reader can look further.
             attestation: Attestation { diff: Within, shown: BY_PARENT },
         }
@@ -39,7 +39,7 @@ record! {
     pub struct Attestation as "attestation" {
         optional {
             /// The auditor's name.
-            by: String { diff: Unjudged, shown: BY_PARENT },
+            by: String { diff: Review, shown: BY_PARENT },
             /// Where the report is.
             url: String { diff: Wording, shown: BY_PARENT, holds: Holds::Pointer },
             /// When the claim goes stale.

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
 
 use crate::{
-    Fault, List, Reading, Stated,
+    Edition, Fault, List, Reading, Stated, list,
     macros::{formatted_text, record, vocabulary},
     reader::{Read, Reader},
     spelling,
@@ -19,21 +19,58 @@ record! {
         optional {
             /// The promises made. One that is left out is not made.
             promises: Promises { diff: InCode, shown: drawn(Drawing::Promises) },
-            /// How long content is kept.
-            retention: Retention { diff: InCode, shown: drawn(Drawing::Retention) },
+            /// How long content is kept. A number under `retention_max_days` is read in its place.
+            retention or "retention_max_days": Retention => read_retention { diff: InCode, shown: drawn(Drawing::Retention) },
             /// The services that content passes through. An empty list says that there are none.
-            processors: List<Processor> { diff: Weakens(Widened), shown: row("Processors") },
+            #[schemars(with = "Vec<WrittenProcessor>")]
+            processors: List<Processor> => read_processors { diff: Weakens(Widened), shown: row("Processors") },
             /// Where content may be processed and stored.
             #[schemars(length(min = 1))]
             processed_in: List<Jurisdiction> => read_jurisdictions {
                 diff: Weakens(Widened),
                 shown: row("Processed in").styled(Style::OneLine),
             },
+            /// Whether one job can bear on the next.
+            memory: JobMemory { diff: Weakens(Widened), shown: row("Memory"), since: V0_42 },
+            /// Whose jobs bear on a caller's, where the agent remembers. `memory_pool` is read in its place.
+            learns_from or "memory_pool": LearnsFrom {
+                diff: InCode,
+                shown: row("Learns from").when_stated(),
+                since: V0_42,
+            },
         }
+        settle { without_learning_unless_it_remembers }
+    }
+}
+
+vocabulary! {
+    /// Whether one job can bear on the next, least first.
+    pub enum JobMemory {
+        /// Nothing is carried over.
+        StartsCleanEachJob = "starts-clean-each-job",
+        /// Something is.
+        RemembersAcrossJobs = "remembers-across-jobs",
+    }
+}
+
+vocabulary! {
+    /// Whose jobs bear on a caller's, fewest first.
+    pub enum LearnsFrom {
+        /// Only that caller's own.
+        EachCaller = "each-caller",
+        /// Everybody's.
+        EveryCaller = "every-caller",
     }
 }
 
 impl DataUse {
+    fn without_learning_unless_it_remembers(mut self) -> Self {
+        if self.memory != Stated::Is(JobMemory::RemembersAcrossJobs) {
+            self.learns_from = Stated::Absent;
+        }
+        self
+    }
+
     /// Reads a declaration that stands alone, as the one behind `handling_ref` does.
     pub fn read(root: &Node<'_>) -> Reading<Self> {
         Reader::default().finish(root, read_data_use)
@@ -42,7 +79,61 @@ impl DataUse {
 
 /// Reads the whole declaration, or nothing.
 pub fn read_data_use(node: &Node<'_>, reader: &mut Reader) -> Option<DataUse> {
-    reader.whole("data_use", |reader| <DataUse as Read>::read(node, reader))
+    reader.whole("data_use", |reader| {
+        let mut data_use = <DataUse as Read>::read(node, reader)?;
+        let days = node.get("retention").and_then(|retention| retention.get("max_days"));
+        if disagree(days, node.get("retention_max_days"), reader) {
+            data_use.retention = Stated::Unreadable;
+        }
+        if disagree(node.get("learns_from"), node.get("memory_pool"), reader) {
+            data_use.learns_from = Stated::Unreadable;
+        }
+        Some(data_use)
+    })
+}
+
+/// Whether two spellings of one fact differ. To pick either would be a guess.
+fn disagree(first: Option<&Node<'_>>, second: Option<&Node<'_>>, reader: &mut Reader) -> bool {
+    let Some((_, second)) = first.zip(second).filter(|(first, second)| first != second) else {
+        return false;
+    };
+    let fault =
+        Fault::Invalid { expected: "the same value as its other spelling, or only one of them" };
+    reader.since(Edition::V0_42, |reader| reader.report(second.span(), fault));
+    true
+}
+
+fn read_retention(node: &Node<'_>, reader: &mut Reader) -> Option<Retention> {
+    if reader.member() == "retention" {
+        return Retention::read(node, reader);
+    }
+    reader.since(Edition::V0_42, |reader| NonZeroU64::read(node, reader).map(Retention::new))
+}
+
+/// A processor, or only its name.
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+enum WrittenProcessor {
+    Name(String),
+    Whole(Processor),
+}
+
+impl Read for WrittenProcessor {
+    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        match node.as_str() {
+            Some(_) => String::read(node, reader).map(Self::Name),
+            None => Processor::read(node, reader).map(Self::Whole),
+        }
+    }
+}
+
+fn read_processors(node: &Node<'_>, reader: &mut Reader) -> Option<List<Processor>> {
+    let written: List<WrittenProcessor> = list::read_every_entry(node, reader)?;
+    let processors = written.readable().map(|processor| match processor {
+        WrittenProcessor::Name(name) => Processor::new(name),
+        WrittenProcessor::Whole(processor) => processor.clone(),
+    });
+    Some(processors.collect())
 }
 
 fn read_jurisdictions(node: &Node<'_>, reader: &mut Reader) -> Option<List<Jurisdiction>> {
@@ -70,9 +161,9 @@ record! {
         }
         optional {
             /// The service's domain name.
-            domain: String { diff: Unjudged, shown: detail("{}"), holds: Holds::Pointer },
+            domain: String { diff: Review, shown: detail("{}"), holds: Holds::Pointer },
             /// What it does with the content.
-            purpose: String { diff: Unjudged, shown: detail("{}") },
+            purpose: String { diff: Review, shown: detail("{}") },
         }
     }
 }

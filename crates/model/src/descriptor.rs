@@ -4,10 +4,10 @@ use data_encoding::BASE64URL_NOPAD;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::{
-    Access, Compliance, DataUse, Edition, Limits, List, Offering, Reading, RunConfig, Shape,
-    Stated, System, When, compliance, data_use,
+    Access, CanUse, Compliance, DataUse, Edition, Limits, List, Offering, Reading, RunConfig,
+    Shape, Stated, System, Triggers, View, When, compliance, data_use,
     macros::{formatted_text, record, vocabulary},
-    reader::{Read, read_leniently},
+    reader::{Read, Reader},
     schema, table,
 };
 
@@ -38,6 +38,15 @@ record! {
                 diff: Wording,
                 shown: BY_PARENT.at(Section::Identity, "name").even_if_silent().or_from_other_sources(),
                 since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// What the agent does for a person, in one sentence of at most 200 characters.
+            #[schemars(length(max = 200))]
+            summary: String {
+                diff: Wording,
+                shown: row("Summary").at(Section::Identity, "summary").when_stated(),
+                since: V0_42,
+                rule: BadValue::Must,
             },
             /// The agent that is described. A draft has none; once bound, it never changes.
             subject: Subject {
@@ -46,23 +55,25 @@ record! {
             },
             /// Whom the agent works for.
             acts_for: ActsFor {
-                diff: Unjudged,
+                diff: Weakens(Replaced),
                 shown: row("Acts for").at(Section::Identity, "acts_for"),
                 since: V0_42,
+                rule: BadValue::Must,
             },
-            /// The organization that the agent works for.
+            /// The organization that the agent works for. It counts only where `acts_for` is `organization`.
             organization_name: String {
-                diff: Unjudged,
+                diff: Review,
                 shown: row("Organization").at(Section::Identity, "organization_name").when_stated(),
                 since: V0_42,
+                rule: BadValue::Must,
             },
             /// Declared only by a guest, which may have no offerings and no price.
             standing: Standing {
-                diff: Unjudged,
+                diff: Review,
                 shown: drawn(Drawing::Standing).at(Section::Identity, "standing").or_from_other_sources(),
             },
             /// The name of the standard role that the agent holds.
-            role: String { diff: Unjudged, shown: row("Role").at(Section::Role, "name") },
+            role: String { diff: Review, shown: row("Role").at(Section::Role, "name") },
             /// The names of the interfaces that the agent implements.
             interfaces: List<String> {
                 diff: Breaks(Lost),
@@ -81,7 +92,7 @@ record! {
             default_output_modes: List<MediaType> { diff: Breaks(Lost), shown: BY_PARENT },
             /// Where the price is kept.
             price_ref: Location {
-                diff: Unjudged,
+                diff: Review,
                 shown: row("Price").styled(Style::Link).at(Section::Sells, "price_ref"),
                 holds: Holds::Pointer,
             },
@@ -93,12 +104,19 @@ record! {
             },
             /// What the agent will not do, in the operator's words.
             refusals: String {
-                diff: All(&[Weakens(Silenced), Unjudged]),
+                diff: All(&[Weakens(Silenced), Review]),
                 shown: row("Will not do").styled(Style::Lines).at(Section::Refuses, "statement"),
+            },
+            /// What the agent will not do, one sentence each, for a person.
+            will_not: List<String> {
+                diff: Weakens(Lost),
+                shown: row("Says it will not").at(Section::Refuses, "will_not").when_stated(),
+                since: V0_42,
+                rule: BadValue::Must,
             },
             /// The cases that the agent hands to a person.
             escalates: List<String> {
-                diff: Unjudged,
+                diff: Weakens(Lost),
                 shown: row("Hands to a person").if_empty("nothing").at(Section::Refuses, "hands_over"),
                 since: V0_42,
             },
@@ -110,7 +128,7 @@ record! {
                 shown: drawn(Drawing::Sealing).at(Section::Access, "sealing").or_from_other_sources(),
             },
             /// The public key that requests can be sealed to.
-            encryption_key: EncryptionKey { diff: Unjudged, shown: NEVER },
+            encryption_key: EncryptionKey { diff: Review, shown: NEVER },
             /// What happens to a buyer's content. If any part is unreadable, all of it is dropped.
             data_use: DataUse => data_use::read_data_use {
                 diff: Within,
@@ -123,7 +141,7 @@ record! {
             },
             /// Where the data-use declaration is kept, if not in `data_use`.
             handling_ref: Location {
-                diff: All(&[Weakens(Silenced), Unjudged]),
+                diff: All(&[Weakens(Silenced), Review]),
                 shown: row("Data-use document").styled(Style::Link).at(Section::Handling, "handling_ref"),
                 holds: Holds::Pointer,
             },
@@ -134,17 +152,31 @@ record! {
             },
             /// What the agent leaves behind for a reader to check.
             records: List<Record> {
-                diff: Unjudged,
+                diff: Weakens(Lost),
                 shown: row("Keeps on record").if_empty("nothing").at(Section::Leaves, "records"),
                 since: V0_42,
             },
             /// The organization's material that the agent reads.
-            can_use: List<CanUse> { diff: Unjudged, shown: NEVER, since: V0_42 },
+            can_use: List<CanUse> {
+                diff: InCode,
+                shown: row("Draws on").if_empty("nothing").at(Section::Reaches, "can_use").when_stated(),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// What sets the agent to work when nobody has asked.
+            triggers: Triggers { diff: Within, shown: PARTS, since: V0_42 },
+            /// The agent's own ways to draw an output or a form.
+            views: List<View> {
+                diff: Within,
+                shown: row("Views").at(Section::Sells, "views").when_stated(),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
             /// What a job may set. Without it, the agent takes no settings.
             run_config: RunConfig { diff: Within, shown: PARTS, holds: Holds::AuthorsNames },
             /// Whether a person attends the agent.
             interaction: Interaction {
-                diff: Unjudged,
+                diff: Review,
                 shown: row("Interaction").at(Section::Shape, "interaction").styled(Style::Explained(&[
                     ("service", "nobody is in the loop"),
                     ("interactive", "a person attends it"),
@@ -154,7 +186,7 @@ record! {
             shape: Shape { diff: Within, shown: PARTS, until: Some(V0_42) },
             /// Whether several processes answer as one identity. A later edition's place for `shape.fleet`.
             fleet: bool {
-                diff: Unjudged,
+                diff: Review,
                 shown: row("Fleet")
                     .styled(Style::Flag("several processes answer as one", "one process"))
                     .at(Section::Shape, "fleet"),
@@ -170,6 +202,7 @@ record! {
             limits: Limits { diff: Within, shown: PARTS.at(Section::Shape, "limits") },
         }
         also { "signatures" }
+        settle { without_a_stray_organization }
     }
 }
 
@@ -181,16 +214,28 @@ impl Descriptor {
         Self::read_under(Edition::default(), root)
     }
 
-    /// Reads the members of every edition, and keeps the problems of those that `edition` has.
+    /// Reads the members of every edition, apart from those that `edition` has retired. Each problem
+    /// names the edition that it belongs to.
     pub fn read_under(edition: Edition, root: &Node<'_>) -> Reading<Self> {
-        let mut reading = read_leniently(root);
-        reading.problems.retain(|problem| edition.at_least(problem.edition));
-        reading
+        Reader::under(edition).finish(root, <Self as Read>::read)
+    }
+
+    fn without_a_stray_organization(mut self) -> Self {
+        if self.acts_for != Stated::Is(ActsFor::Organization) && !self.organization_name.is_absent()
+        {
+            self.organization_name = Stated::Unreadable;
+        }
+        self
     }
 
     /// The JSON Schema (2020-12) of a Descriptor under the default edition, as indented JSON.
     pub fn schema() -> String {
-        schema::of_descriptor(Edition::default())
+        Self::schema_under(Edition::default())
+    }
+
+    /// The JSON Schema (2020-12) of a Descriptor under `edition`, as indented JSON.
+    pub fn schema_under(edition: Edition) -> String {
+        schema::of_descriptor(edition)
     }
 
     /// The offering with this id, and its index in `offerings`.
@@ -230,19 +275,9 @@ record! {
         }
         optional {
             /// Whether it is kept for each task or across tasks.
-            when: When { diff: Unjudged, shown: detail("{}") },
+            when: When { diff: Review, shown: detail("{}") },
             /// A pattern for the file's name.
             file: String { diff: Wording, shown: JSON_ONLY },
-        }
-    }
-}
-
-record! {
-    /// A sort of the organization's material that the agent reads.
-    pub struct CanUse as "`can_use` entry" {
-        required {
-            /// The URL that names the material's schema. It is never fetched.
-            schema: String { diff: Key, shown: NEVER, holds: Holds::Pointer },
         }
     }
 }

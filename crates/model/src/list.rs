@@ -84,6 +84,11 @@ impl<T: Read> Read for List<T> {
     }
 }
 
+/// Reads a list that one unreadable entry voids, since the rest would claim too little.
+pub(crate) fn read_every_entry<T: Read>(node: &Node<'_>, reader: &mut Reader) -> Option<List<T>> {
+    List::read(node, reader).filter(|list| list.lost() == 0)
+}
+
 /// An object whose member names are the author's own, in the order written. It is read whole or
 /// not at all.
 #[derive(Clone, Debug, PartialEq, Eq, JsonSchema)]
@@ -122,6 +127,8 @@ impl<T: Serialize> Serialize for Map<T> {
 }
 
 impl<T: Read> Read for Map<T> {
+    const FORM: Form = Form::Map(&T::FORM);
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         let members = reader.expect(node, node.as_object(), "an object")?.members();
         // Collected first, so that every value's problems are reported.

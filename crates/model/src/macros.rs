@@ -11,7 +11,8 @@
 /// of a Descriptor ends in its decisions, in braces: see the module `table`.
 ///
 /// `also` lists known members that have no field. `check` names a method that tests the members
-/// against each other and returns what was expected.
+/// against each other and returns what was expected. `settle` names one that returns the record
+/// without the members that count only beside others which it lacks.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __record {
@@ -24,7 +25,7 @@ macro_rules! __record {
             )*})?
             $(expected {$(
                 $(#[$em:meta])* $e:ident $(as $ew:literal)? $(or $ea:literal)?: $et:ty
-                $({ $($ed:tt)* })?,
+                $(=> $ef:path)? $({ $($ed:tt)* })?,
             )*})?
             $(optional {$(
                 $(#[$om:meta])* $o:ident $(as $ow:literal)? $(or $oa:literal)?: $ot:ty
@@ -32,6 +33,7 @@ macro_rules! __record {
             )*})?
             $(also { $($also:literal),* })?
             $(check { $check:ident })?
+            $(settle { $settle:ident })?
         }
     ) => {
         #[derive(Clone, Debug, PartialEq, ::serde::Serialize, ::schemars::JsonSchema)]
@@ -93,13 +95,14 @@ macro_rules! __record {
                 fn read(node: &$crate::json::Node<'_>, reader: &mut Reader) -> Option<Self> {
                     let mut members = reader.members(node, TABLE)?;
                     $($(let $r = members.required(first!($($rf,)? <$rt as Read>::read));)*)?
-                    $($(let $e = members.expected(<$et as Read>::read);)*)?
+                    $($(let $e = members.expected(first!($($ef,)? <$et as Read>::read));)*)?
                     $($(let $o = members.optional(first!($($of,)? <$ot as Read>::read));)*)?
                     members.finish();
                     let record = Self { $($($r: $r?,)*)? $($($e,)*)? $($($o,)*)? };
                     $(if let Err(expected) = record.$check() {
                         return reader.refuse(node, $crate::Fault::Invalid { expected });
                     })?
+                    $(let record = record.$settle();)?
                     Some(record)
                 }
             }

@@ -18,13 +18,13 @@ record! {
             access: ResourceAccess { diff: InCode, shown: BY_PARENT },
             /// The media type of a file that is needed.
             #[schemars(with = "String")]
-            file: MediaType { diff: Unjudged, shown: BY_PARENT },
+            file: MediaType { diff: Review, shown: BY_PARENT },
             /// The name of a third party's service that the caller must sign in to. Never the credential.
             credential: String { diff: InCode, shown: BY_PARENT },
             /// The narrowest scope of that sign-in which does the job.
             scope: String { diff: InCode, shown: BY_PARENT },
             /// A need in words.
-            text: String { diff: Unjudged, shown: BY_PARENT },
+            text: String { diff: Review, shown: BY_PARENT },
             /// Why or when it is needed.
             description: String { diff: Wording, shown: detail("{}") },
         }
@@ -64,9 +64,9 @@ record! {
             /// The final deliverable, in words.
             deliverable as "final": String { diff: Wording, shown: BY_PARENT },
             /// Whether checkpoints arrive as task updates.
-            interim: bool { diff: Unjudged, shown: BY_PARENT },
+            interim: bool { diff: Review, shown: BY_PARENT },
             /// Whether the deliverable lands in the caller's resource instead of being sent back.
-            in_resource: bool { diff: Unjudged, shown: BY_PARENT },
+            in_resource: bool { diff: Review, shown: BY_PARENT },
         }
     }
 }

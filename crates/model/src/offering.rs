@@ -4,10 +4,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
 
 use crate::{
-    Delivers, Fault, List, Need, Reporting, Revisions, Stated,
-    macros::{record, vocabulary},
+    Authority, DecidedBy, Delivers, Example, Fault, Focus, Giver, How, JobCeilings, List, Need,
+    Permission, Presentation, Reporting, Revisions, Run, Scope, Starter, Stated, SystemAccess,
+    Trial, WorksAs, Workspace, list,
+    macros::{formatted_text, record, vocabulary},
+    people,
     reader::{Read, Reader},
-    reporting, spelling,
+    reporting, scope, spelling, trial,
 };
 
 record! {
@@ -33,7 +36,7 @@ record! {
             /// The stages of the work. They cannot be ordered on their own.
             steps: List<Step> { diff: Within, shown: row("How it works").if_empty("no steps") },
             /// What must be in hand before work can start.
-            needs: List<Need> { diff: All(&[InCode, Unjudged]), shown: drawn(Drawing::Needs) },
+            needs: List<Need> { diff: All(&[InCode, Review]), shown: drawn(Drawing::Needs) },
             /// What the caller gets, and how.
             delivers: Delivers { diff: Within, shown: drawn(Drawing::Delivers) },
             /// How much the agent reports while it works.
@@ -57,8 +60,85 @@ record! {
             },
             /// Words to find the offering by.
             tags: List<String> { diff: Wording, shown: JSON_ONLY },
-            /// How widely the offering applies.
-            scope: String { diff: Unjudged, shown: JSON_ONLY, since: V0_42 },
+            /// Requests in words that the offering would take.
+            examples: List<String> {
+                diff: Wording,
+                shown: row("For example").when_stated(),
+                since: V0_42,
+            },
+            /// How widely the offering applies, as written. Readers go by `effective_scope`.
+            #[schemars(with = "Scope", description = "How widely the offering applies.")]
+            scope: String => scope::read_scope {
+                diff: InCode,
+                shown: JSON_ONLY,
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// The field of work, for `open-with-focus`.
+            focus: Focus {
+                diff: All(&[Breaks(Replaced), Review]),
+                shown: row("Focus").when_stated(),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// The name of the standard role that the offering fills.
+            role: String { diff: Review, shown: row("Role").when_stated(), since: V0_42 },
+            /// What the offering works in. A request may bring no other resource.
+            workspace: List<Workspace> {
+                diff: InCode,
+                shown: JSON_ONLY,
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// All that the offering may do on the way. One unknown word voids the list.
+            authority: List<Authority> => list::read_every_entry {
+                diff: All(&[Breaks(Lost), Breaks(Gains("spends-money")), Weakens(Widened), Review]),
+                shown: row("May").styled(Style::OneLine).if_empty("nothing more").when_stated(),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// What holds the offering to its authority.
+            authority_decided_by: DecidedBy {
+                diff: Weakens(Ceases("rule")),
+                shown: JSON_ONLY,
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// The most that one job may take.
+            ceilings: JobCeilings { diff: Within, shown: JSON_ONLY, since: V0_42, rule: BadValue::Must },
+            /// The permissions that a caller can be given.
+            scopes: List<Permission> {
+                diff: All(&[Breaks(Lost), Review]),
+                shown: row("Permissions").when_stated(),
+                since: V0_42,
+            },
+            /// Who starts the offering.
+            started_by: List<Starter> => list::read_every_entry {
+                diff: InCode,
+                shown: row("Started by").styled(Style::OneLine).when_stated(),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// How the offering is used once it is started.
+            works_as: WorksAs {
+                diff: Review,
+                shown: row("Works as").when_stated(),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// A whole request that works. An offering that a person starts must have one.
+            example: Example { diff: Wording, shown: JSON_ONLY, since: V0_42, rule: BadValue::Must },
+            /// A free, smaller run. Without it, there is none.
+            trial: Trial => trial::read_trial {
+                diff: InCode,
+                shown: JSON_ONLY,
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// How the work gets done.
+            how: How { diff: Within, shown: row("Done by").when_stated(), since: V0_42 },
+            /// The command that a host runs. It needs a `how` whose `control` is `script`.
+            run: Run { diff: Review, shown: NEVER, since: V0_42, rule: BadValue::Must },
         }
     }
 }
@@ -86,12 +166,103 @@ record! {
             /// The largest size taken, in bytes. A caller that has more sends nothing.
             max_bytes: u64 { diff: InCode, shown: BY_PARENT },
             /// The parts of a run context that the agent reads.
-            fields: List<String> { diff: Unjudged, shown: BY_PARENT },
+            fields: List<String> { diff: Review, shown: BY_PARENT },
+            /// The only media types taken, where the kind is `document`.
+            #[schemars(with = "Vec<String>", length(min = 1))]
+            accepts: List<MediaType> => people::read_at_least_one {
+                diff: Breaks(Narrowed),
+                shown: detail("only {}"),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// What the agent does with an external input.
+            access: SystemAccess { diff: Weakens(Widened), shown: detail("access: {}"), since: V0_42 },
+            /// What the caller hands over for an external input.
+            grant: Grant {
+                diff: All(&[Breaks(Replaced), Review]),
+                shown: detail("grant: {}"),
+                since: V0_42,
+            },
+            /// The product that holds an external input.
+            provider: Provider {
+                diff: All(&[Breaks(Replaced), Review]),
+                shown: detail("at {}"),
+                since: V0_42,
+            },
+            /// Who supplies it.
+            given_by: Giver {
+                diff: Wording,
+                shown: detail("given by: {}"),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// The picker that suits it.
+            presentation: Presentation {
+                diff: Wording,
+                shown: JSON_ONLY,
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// What it is, in one sentence for a person.
+            about: String { diff: Wording, shown: detail("{}"), since: V0_42, rule: BadValue::Must },
+        }
+        settle { without_members_that_do_not_apply }
+    }
+}
+
+vocabulary! {
+    /// What a caller hands over so that the agent can reach an input.
+    pub enum Grant {
+        /// A seat for the agent's own identity.
+        Identity = "identity",
+        /// A key of the caller's.
+        Key = "key",
+    }
+}
+
+impl Grant {
+    /// The word of `via` that means the same.
+    pub fn mechanism(self) -> &'static str {
+        match self {
+            Self::Identity => "seat",
+            Self::Key => "api_token",
         }
     }
 }
 
+formatted_text! {
+    /// The name of a product.
+    pub struct Provider {
+        expected: "lower-case letters, digits and hyphens",
+        pattern: "^[a-z0-9-]+$",
+        valid: |text| {
+            !text.is_empty() && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+        },
+    }
+}
+
 impl Input {
+    fn without_members_that_do_not_apply(mut self) -> Self {
+        if !self.external.is_true() {
+            (self.access, self.grant, self.provider) = Default::default();
+        }
+        if let Some(grant) = self.grant.get().filter(|_| !self.via.is_absent())
+            && self.via.readable().all(|via| via.as_ref() != grant.mechanism())
+        {
+            self.grant = Stated::Unreadable;
+        }
+        if self.kind != Kind::Document {
+            self.accepts = Stated::Absent;
+        }
+        self
+    }
+
+    /// Whether `accepts` lets this media type through. A list that cannot be read lets none.
+    pub fn lists(&self, media_type: &MediaType) -> bool {
+        self.accepts.is_absent()
+            || self.accepts.readable().any(|listed| listed.essence() == media_type.essence())
+    }
+
     /// Whether the caller grants access to the input instead of sending it.
     pub fn is_grant(&self) -> bool {
         self.external.is_true() || !self.via.is_absent()
@@ -113,6 +284,15 @@ record! {
             when: When { diff: InCode, shown: BY_PARENT },
             /// True when it is the agent's working out rather than the deliverable.
             working: bool { diff: Wording, shown: BY_PARENT },
+            /// The viewer that suits it.
+            presentation: Presentation {
+                diff: Wording,
+                shown: JSON_ONLY,
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// What it is, in one sentence for a person.
+            about: String { diff: Wording, shown: detail("{}"), since: V0_42, rule: BadValue::Must },
         }
     }
 }
@@ -135,6 +315,8 @@ record! {
             inputs: List<Input> { diff: Wording, shown: JSON_ONLY },
             /// What the step produces.
             outputs: List<Output> { diff: Wording, shown: JSON_ONLY },
+            /// How the step gets done.
+            how: How { diff: Within, shown: JSON_ONLY, since: V0_42 },
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Reader {
     problems: Vec<Problem>,
     at: At,
     refuses_unknown_members: bool,
+    /// The edition whose retired members are ignored, and whose members can drop a declaration.
+    edition: Edition,
 }
 
 /// The member that is being read.
@@ -32,6 +34,13 @@ struct At {
     rule: BadValue,
     /// The latest edition that brought this member, or any that it is inside.
     edition: Edition,
+}
+
+impl At {
+    /// The rule for a member of the object that stands here.
+    fn rule_of(self, member: &Member) -> BadValue {
+        if self.rule == BadValue::Must { self.rule } else { member.decided.rule }
+    }
 }
 
 /// Reads a format that others may extend, in which an unknown member is ignored.
@@ -45,6 +54,10 @@ pub fn read_strictly<T: Read>(node: &Node<'_>) -> Reading<T> {
 }
 
 impl Reader {
+    pub(crate) fn under(edition: Edition) -> Self {
+        Self { edition, ..Self::default() }
+    }
+
     pub(crate) fn finish<T>(
         mut self,
         node: &Node<'_>,
@@ -105,13 +118,47 @@ impl Reader {
     ) -> Option<T> {
         let before = self.problems.len();
         let mut value = read(self);
-        for problem in
-            self.problems[before..].iter_mut().filter(|problem| problem.fault.loses_a_value())
-        {
-            problem.drops = Some(name);
-            value = None;
+        // To an earlier edition, a later member inside the declaration is an unknown one.
+        let known = self.edition.max(self.at.edition);
+        for problem in &mut self.problems[before..] {
+            if problem.fault.loses_a_value() && known.at_least(problem.edition) {
+                problem.drops = Some(name);
+                value = None;
+            }
         }
         value
+    }
+
+    /// Reads an object that may have no unknown member, in a format that otherwise allows them.
+    pub(crate) fn closed<T: Read>(node: &Node<'_>, reader: &mut Self) -> Option<T> {
+        let known = T::FORM.table().map_or(&[][..], |table| table.names);
+        let members = node.as_object().map(Object::members).unwrap_or_default();
+        let mut unknown =
+            members.iter().filter(|member| !known.contains(&member.name())).peekable();
+        if unknown.peek().is_none() {
+            return T::read(node, reader);
+        }
+        for member in unknown {
+            reader.report(
+                member.name_span(),
+                Fault::OutsideVocabulary { words: known, nearest: None },
+            );
+        }
+        None
+    }
+
+    /// Reads a spelling that `edition` brought to an older member.
+    pub(crate) fn since<T>(&mut self, edition: Edition, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.at;
+        self.at.edition = outer.edition.max(edition);
+        let value = read(self);
+        self.at = outer;
+        value
+    }
+
+    /// The name under which the member that is being read is written.
+    pub(crate) fn member(&self) -> &'static str {
+        self.at.member
     }
 
     /// Starts on the members of a record.
@@ -123,7 +170,7 @@ impl Reader {
         let outer = self.at;
         let Some(object) = node.as_object() else {
             // What is no object lacks the record's first member, and so breaks that member's rule.
-            self.at.rule = table.members.first().map_or(outer.rule, |first| first.decided.rule);
+            self.at.rule = table.members.first().map_or(outer.rule, |first| outer.rule_of(first));
             self.report(
                 node.span(),
                 Fault::NotARecord { record: table.noun, found: node.type_name() },
@@ -165,7 +212,7 @@ impl Members<'_, '_, '_> {
         for name in member.names {
             let Some(node) = self.object.get(name) else { continue };
             self.unseen -= 1;
-            if result.is_silent() {
+            if result.is_silent() && !member.is_retired_in(self.reader.edition) {
                 self.enter(member, name);
                 result = read(node, self.reader).map_or(Stated::Unreadable, Stated::Is);
             }
@@ -192,7 +239,7 @@ impl Members<'_, '_, '_> {
     fn enter(&mut self, member: &Member, name: &'static str) {
         let at = &mut self.reader.at;
         at.member = name;
-        at.rule = member.decided.rule;
+        at.rule = self.outer.rule_of(member);
         at.edition = self.outer.edition.max(member.decided.since);
     }
 

@@ -17,7 +17,7 @@ record! {
         }
         optional {
             /// The time between check-ins. Given with `check_ins`, and only then.
-            every: Interval { diff: Unjudged, shown: BY_PARENT },
+            every: Interval { diff: Review, shown: BY_PARENT },
         }
         check { interval_fits_level }
     }

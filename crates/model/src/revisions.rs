@@ -15,11 +15,11 @@ record! {
     pub struct Revisions as "revisions" {
         optional {
             /// The revisions that cost nothing.
-            included: Included { diff: Unjudged, shown: BY_PARENT },
+            included: Included { diff: Review, shown: BY_PARENT },
             /// The price of doing each step again.
-            steps: List<StepPrice> { diff: Unjudged, shown: BY_PARENT },
+            steps: List<StepPrice> { diff: Review, shown: BY_PARENT },
             /// One price for any revision.
-            flat: Price { diff: Unjudged, shown: BY_PARENT },
+            flat: Price { diff: Review, shown: BY_PARENT },
         }
     }
 }
@@ -29,9 +29,9 @@ record! {
     pub struct Included as "allowance" {
         required {
             /// How many are free.
-            count: u64 { diff: Unjudged, shown: BY_PARENT },
+            count: u64 { diff: Review, shown: BY_PARENT },
             /// For how many days after the first delivery.
-            window_days: u64 { diff: Unjudged, shown: BY_PARENT },
+            window_days: u64 { diff: Review, shown: BY_PARENT },
         }
     }
 }
@@ -45,7 +45,7 @@ record! {
         }
         expected {
             /// What it costs.
-            price: Price { diff: Unjudged, shown: BY_PARENT },
+            price: Price { diff: Review, shown: BY_PARENT },
         }
     }
 }
@@ -55,23 +55,23 @@ record! {
     pub struct Price as "price" {
         required {
             /// How the amount is reached.
-            model: PriceModel { diff: Unjudged, shown: BY_PARENT },
+            model: PriceModel { diff: Review, shown: BY_PARENT },
         }
         optional {
             /// The amount, in millionths of the currency's unit.
-            amount_micro: u64 { diff: Unjudged, shown: BY_PARENT },
+            amount_micro: u64 { diff: Review, shown: BY_PARENT },
             /// The currency.
-            currency: Currency { diff: Unjudged, shown: BY_PARENT },
+            currency: Currency { diff: Review, shown: BY_PARENT },
             /// What is counted.
-            meter: String { diff: Unjudged, shown: JSON_ONLY },
+            meter: String { diff: Review, shown: JSON_ONLY },
             /// How many units the amount buys, under `per_unit`.
-            per: NonZeroU64 { diff: Unjudged, shown: JSON_ONLY },
+            per: NonZeroU64 { diff: Review, shown: JSON_ONLY },
             /// How many units a package holds.
-            size: NonZeroU64 { diff: Unjudged, shown: JSON_ONLY },
+            size: NonZeroU64 { diff: Review, shown: JSON_ONLY },
             /// The period over which units are counted.
-            period: String { diff: Unjudged, shown: JSON_ONLY },
+            period: String { diff: Review, shown: JSON_ONLY },
             /// The bands of a tiered price.
-            tiers: List<Tier> { diff: Unjudged, shown: JSON_ONLY },
+            tiers: List<Tier> { diff: Review, shown: JSON_ONLY },
         }
         check { fits_its_model }
     }
@@ -106,11 +106,11 @@ record! {
     pub struct Tier as "tier" {
         required {
             /// The price of a unit in this band, in millionths.
-            amount_micro: u64 { diff: Unjudged, shown: JSON_ONLY },
+            amount_micro: u64 { diff: Review, shown: JSON_ONLY },
         }
         optional {
             /// The last unit of the band. The final band has none, or `null`.
-            up_to: Option<u64> { diff: Unjudged, shown: JSON_ONLY },
+            up_to: Option<u64> { diff: Review, shown: JSON_ONLY },
         }
     }
 }

@@ -33,7 +33,7 @@ record! {
             },
             /// Whether a saved run's step can be replayed without calling a model. Absent means no.
             replay: bool {
-                diff: Unjudged,
+                diff: Review,
                 shown: drawn(Drawing::Replay).at(Section::Configs, "replay"),
             },
         }
@@ -75,7 +75,100 @@ record! {
             allowed: List<SettingValue> { diff: InCode, shown: BY_PARENT },
             /// Whether a sender who does not own the agent may set it. Absent means no.
             job_may_set: bool { diff: InCode, shown: BY_PARENT },
+            /// The numbers that it takes, at every layer. It counts only where the default is a number.
+            range: Range { diff: InCode, shown: BY_PARENT, since: V0_42, rule: BadValue::Must },
+            /// True when a value is a list drawn from `allowed`. The default is then a list too.
+            multiple: bool { diff: InCode, shown: BY_PARENT, since: V0_42, rule: BadValue::Must },
+            /// What a page calls the setting.
+            label: String { diff: Wording, shown: BY_PARENT, since: V0_42, rule: BadValue::Must },
+            /// What a page calls each of the `allowed` values.
+            value_labels: Map<String> {
+                diff: Wording,
+                shown: BY_PARENT,
+                since: V0_42,
+                rule: BadValue::Must,
+            },
+            /// What it is, in one sentence for a person.
+            about: String { diff: Wording, shown: BY_PARENT, since: V0_42, rule: BadValue::Must },
         }
+        settle { without_members_that_do_not_apply }
+    }
+}
+
+impl Setting {
+    fn without_members_that_do_not_apply(mut self) -> Self {
+        if !matches!(self.default, SettingValue::Number(_)) {
+            self.range = Stated::Absent;
+        }
+        if self.multiple.is_true() && (self.allowed.is_silent() || self.default.entries().is_none())
+        {
+            self.multiple = Stated::Unreadable;
+        }
+        self
+    }
+}
+
+record! {
+    /// The numbers that a setting takes.
+    pub struct Range as "range" {
+        optional {
+            /// The lowest.
+            #[schemars(with = "f64")]
+            min: Number<'static> { diff: InCode, shown: BY_PARENT },
+            /// The highest.
+            #[schemars(with = "f64")]
+            max: Number<'static> { diff: InCode, shown: BY_PARENT },
+            /// The distance between one value and the next.
+            #[schemars(with = "f64", extend("exclusiveMinimum" = 0))]
+            step: Number<'static> { diff: InCode, shown: BY_PARENT },
+        }
+        check { is_sound }
+    }
+}
+
+impl Range {
+    /// Whether `value` is from `min` to `max`.
+    pub fn contains(&self, value: f64) -> bool {
+        self.min.get().is_none_or(|min| value >= min.as_f64())
+            && self.max.get().is_none_or(|max| value <= max.as_f64())
+    }
+
+    /// Whether `value` is a whole number of steps from `min`, or without one from `default`.
+    pub fn is_on_a_step(&self, value: f64, default: f64) -> bool {
+        /// Tenths have no exact binary form, so 0.3 is a hair off three steps of 0.1.
+        const HAIR: f64 = 1e-9;
+        self.step.get().is_none_or(|step| {
+            let steps = (value - self.min.get().map_or(default, Number::as_f64)) / step.as_f64();
+            (steps - steps.round()).abs() <= HAIR
+        })
+    }
+
+    /// A bound that was lost would pass for no bound, so it voids the range.
+    fn is_sound(&self) -> Result<(), &'static str> {
+        let [min, max, step] =
+            [&self.min, &self.max, &self.step].map(|member| member.get().map(Number::as_f64));
+        if [&self.min, &self.max, &self.step].into_iter().any(Stated::is_unreadable) {
+            Err("a number in each of `min`, `max` and `step` that is given")
+        } else if min.zip(max).is_some_and(|(min, max)| min > max) {
+            Err("a `min` that is not above `max`")
+        } else if step.is_some_and(|step| step <= 0.0) {
+            Err("a `step` above zero")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// For people: `from 1 to 10, in steps of 2`.
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.min.get(), self.max.get()) {
+            (Some(min), Some(max)) => write!(f, "from {min} to {max}"),
+            (Some(min), None) => write!(f, "from {min} up"),
+            (None, Some(max)) => write!(f, "up to {max}"),
+            (None, None) => f.write_str("of any size"),
+        }?;
+        self.step.get().map_or(Ok(()), |step| write!(f, ", in steps of {step}"))
     }
 }
 
@@ -104,7 +197,7 @@ record! {
             name: String { diff: Key, shown: BY_PARENT, rule: BadValue::Setting },
             /// A value for each of some declared settings.
             settings: Map<SettingValue> {
-                diff: Unjudged,
+                diff: Review,
                 shown: BY_PARENT,
                 rule: BadValue::Setting,
             },
@@ -147,6 +240,12 @@ pub enum SettingValue {
 }
 
 impl SettingValue {
+    /// The entries, if the value is a list.
+    pub fn entries(&self) -> Option<impl Iterator<Item = Self>> {
+        let Self::Other(node) = self else { return None };
+        Some(node.as_array()?.iter().map(Self::from))
+    }
+
     /// The value's JSON type in words. Values of one type have the same words.
     pub fn type_name(&self) -> &'static str {
         match self {

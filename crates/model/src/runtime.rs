@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 use crate::{
-    Stated,
+    DecidedBy, Stated,
     macros::{record, vocabulary},
     reader::{Read, Reader},
     table::Form,
@@ -18,27 +18,27 @@ record! {
     pub struct Shape as "shape" {
         optional {
             /// The harness or framework that runs the agent.
-            harness: String { diff: Unjudged, shown: row("Harness").at(Section::Shape, "harness") },
+            harness: String { diff: Review, shown: row("Harness").at(Section::Shape, "harness") },
             /// The AI model that it uses.
-            model: String { diff: Unjudged, shown: row("Model").at(Section::Shape, "model") },
+            model: String { diff: Review, shown: row("Model").at(Section::Shape, "model") },
             /// Who decides the steps of the work.
-            steps: StepChoice { diff: Unjudged, shown: row("Steps").at(Section::Shape, "steps") },
+            steps: StepChoice { diff: Review, shown: row("Steps").at(Section::Shape, "steps") },
             /// Whether it remembers earlier tasks.
-            memory: Memory { diff: Unjudged, shown: row("Memory").at(Section::Shape, "memory") },
+            memory: Memory { diff: Review, shown: row("Memory").at(Section::Shape, "memory") },
             /// Whether its tools are settled before it runs.
             tools_runtime: ToolsRuntime {
-                diff: Unjudged,
+                diff: Review,
                 shown: row("Tools").at(Section::Shape, "tools_runtime"),
             },
             /// True when several processes answer as one identity.
             fleet: bool {
-                diff: Unjudged,
+                diff: Review,
                 shown: row("Fleet")
                     .styled(Style::Flag("several processes answer as one", "one process"))
                     .at(Section::Shape, "fleet"),
             },
             /// How it is built.
-            kind: AgentKind { diff: Unjudged, shown: row("Built as").at(Section::Shape, "kind") },
+            kind: AgentKind { diff: Review, shown: row("Built as").at(Section::Shape, "kind") },
         }
     }
 }
@@ -99,6 +99,13 @@ record! {
             access: SystemAccess { diff: InCode, shown: detail("access: {}").even_if_silent() },
             /// What the access is for.
             needs: String { diff: Wording, shown: detail("{}") },
+            /// True when a caller's material goes there.
+            leaves: bool {
+                diff: Weakens(Widened),
+                shown: detail("{}")
+                    .styled(Style::Flag("a caller's material goes there", "no caller's material goes there")),
+                since: V0_42,
+            },
         }
     }
 }
@@ -122,20 +129,20 @@ record! {
             /// The most requests in an hour.
             requests_per_hour: Ceiling { diff: Breaks(Lowered), shown: row("Requests per hour") },
             /// The most that is spent on models in a day.
-            model_budget_per_day: Ceiling { diff: Unjudged, shown: row("Model budget per day") },
+            model_budget_per_day: Ceiling { diff: Review, shown: row("Model budget per day") },
             /// What happens beyond the ceilings.
             past_them: String { diff: Wording, shown: row("Past the limits") },
         }
     }
 }
 
-/// A ceiling: a number, or in later editions `{most, decided_by}`.
+/// A ceiling: a number, or `{most, decided_by}`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ceiling {
     /// The highest value allowed.
     pub most: Number<'static>,
-    /// Who set it.
+    /// What holds the agent to it: a word of [`DecidedBy`].
     pub decided_by: Stated<String>,
 }
 
@@ -165,8 +172,13 @@ record! {
             most: Number<'static> => read_most { diff: InCode, shown: BY_PARENT },
         }
         optional {
-            /// Who set it.
-            decided_by: String { diff: Unjudged, shown: JSON_ONLY },
+            /// What holds the agent to it.
+            decided_by: DecidedBy {
+                diff: Weakens(Ceases("rule")),
+                shown: JSON_ONLY,
+                since: V0_42,
+                rule: BadValue::Must,
+            },
         }
     }
 }
@@ -178,8 +190,13 @@ impl Read for Ceiling {
         if node.as_object().is_none() {
             return Some(Self { most: read_most(node, reader)?, decided_by: Stated::Absent });
         }
-        CeilingObject::read(node, reader)
-            .map(|CeilingObject { most, decided_by }| Self { most, decided_by })
+        let CeilingObject { most, decided_by } = CeilingObject::read(node, reader)?;
+        let decided_by = match decided_by {
+            Stated::Is(word) => word.as_str().into(),
+            Stated::Absent => Stated::Absent,
+            Stated::Unreadable => Stated::Unreadable,
+        };
+        Some(Self { most, decided_by })
     }
 }
 
@@ -202,7 +219,7 @@ impl JsonSchema for Ceiling {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({
-            "description": "A ceiling: a number, or in later editions an object that also says who set it.",
+            "description": "A ceiling: a number, or an object that also says what holds the agent to it.",
             "anyOf": [
                 { "type": "number", "minimum": 0 },
                 {
@@ -210,7 +227,7 @@ impl JsonSchema for Ceiling {
                     "required": ["most"],
                     "properties": {
                         "most": { "description": "The highest value allowed.", "type": "number", "minimum": 0 },
-                        "decided_by": { "description": "Who set it.", "type": "string" },
+                        "decided_by": { "description": "What holds the agent to it.", "enum": DecidedBy::WORDS },
                     },
                 },
             ],

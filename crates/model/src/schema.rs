@@ -28,9 +28,13 @@ pub(crate) fn of_descriptor(edition: Edition) -> String {
     while let Some(table) = tables.get(next).copied() {
         let object = if next == 0 { String::new() } else { format!("/$defs/{}", table.type_name) };
         for member in table.members {
-            if !edition.at_least(member.decided.since) {
-                let property = format!("{object}/properties/{}", member.name());
-                schema.pointer_mut(&property).into_iter().for_each(admit_anything);
+            let property = schema.pointer_mut(&format!("{object}/properties/{}", member.name()));
+            match property {
+                Some(property) if member.is_retired_in(edition) => *property = false.into(),
+                Some(property) if !edition.at_least(member.decided.since) => {
+                    admit_anything(property);
+                }
+                _ => {}
             }
             let is_new =
                 |inner: &&Table| tables.iter().all(|seen| seen.type_name != inner.type_name);
@@ -38,7 +42,41 @@ pub(crate) fn of_descriptor(edition: Edition) -> String {
         }
         next += 1;
     }
+    add_second_spellings(&mut schema, edition);
+    if edition.at_least(Edition::V0_42) {
+        add_the_floor(&mut schema);
+    } else {
+        // `Ceiling` has a schema of its own, which the table does not reach.
+        let decided_by = schema.pointer_mut("/$defs/Ceiling/anyOf/1/properties/decided_by");
+        decided_by.into_iter().for_each(admit_anything);
+    }
     format!("{schema:#}\n")
+}
+
+fn add_second_spellings(schema: &mut Value, edition: Edition) {
+    let data_use = &mut schema["$defs"]["DataUse"]["properties"];
+    data_use["memory_pool"] = data_use["learns_from"].clone();
+    data_use["retention_max_days"] = json!({
+        "description": "The most days that content is kept. Another spelling of `retention`.",
+        "type": "integer",
+        "minimum": 1,
+    });
+    if !edition.at_least(Edition::V0_42) {
+        admit_anything(&mut data_use["retention_max_days"]);
+    }
+}
+
+/// What edition 0.42 requires of members together.
+fn add_the_floor(schema: &mut Value) {
+    schema["properties"]["scope"] = false.into();
+    schema["dependentRequired"] = json!({ "subject": ["acts_for", "offerings", "signatures"] });
+    schema["dependentSchemas"] = json!({
+        "organization_name": {
+            "required": ["acts_for"],
+            "properties": { "acts_for": { "const": "organization" } },
+        },
+    });
+    schema["$defs"]["Offering"]["required"] = json!(["id", "name", "inputs", "outputs"]);
 }
 
 /// Keeps a member's shape for editors to suggest, and lets any other value pass.

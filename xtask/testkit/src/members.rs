@@ -84,6 +84,11 @@ fn vary(
                 vary(root, *entry, &format!("{pointer}/{index}"), path, found);
             }
         }
+        (Form::Map(entry), Some(Value::Object(entries))) => {
+            for name in entries.keys() {
+                vary(root, *entry, &format!("{pointer}/{name}"), path, found);
+            }
+        }
         (Form::Record(table), Some(Value::Object(object))) => {
             for member in table.members {
                 let (inner, path) =
@@ -120,6 +125,7 @@ fn others(value: &Value, form: Form) -> Vec<Option<Value>> {
                 json!("PT2H"),
                 json!("USD"),
                 json!("A".repeat(43)),
+                json!(format!("sha256:{}", "0".repeat(64))),
             ]
         }
         (Value::Bool(flag), _) => vec![json!(!flag)],
@@ -151,10 +157,7 @@ fn with(root: &Value, parent: &str, name: &str, value: Option<Value>) -> Option<
                 .into();
     }
     let text = root.to_string();
-    let reading = Descriptor::read_under(
-        agent_descriptor_checker::Edition::LATEST,
-        &json::parse(text.as_bytes()).ok()?,
-    );
+    let reading = Descriptor::read(&json::parse(text.as_bytes()).ok()?);
     let varied =
         Conforming::check(text, &Options::new()).ok().filter(|_| reading.problems.is_empty())?;
     (varied.descriptor() != original().descriptor()).then_some(varied)

@@ -1,12 +1,12 @@
 //! The layers file. The format is ours.
 
-use agent_descriptor_checker::{__private::parse_own_format, Options, Report};
-use agent_descriptor_model::{
-    __private::{record, schema_of},
-    List, Map, SettingValue, Stated,
-};
+use agent_descriptor_checker::{Options, Report};
+use agent_descriptor_model::{List, Map, SettingValue, Stated};
 
-use crate::Layer;
+use crate::{
+    Layer,
+    formats::{parse_own_format, record, schema_of},
+};
 
 /// What each layer closer than the author says. The default says nothing.
 #[derive(Clone, Debug, PartialEq)]

@@ -12,16 +12,13 @@ pub use layers::{LayerError, Layers, Statement};
 use serde::Serialize;
 use state::State;
 
-use crate::{
-    Decision, Layer, Reason,
-    decision::{decide, recall_unreadable},
-};
+use crate::{Decision, Layer, Reason, bearing, decision::decide};
 
 declare_rules! {
     /// A layer's value for a setting is refused.
     ///
     /// The reason is `not_declared`, `not_settable` (the sender does not own the agent), `not_allowed` (outside
-    /// the list or above the ceiling in force) or `locked`.
+    /// the list, the range or the ceiling in force) or `locked`.
     ///
     /// Example: `--set max_pages=500` under a ceiling of 200.
     ///
@@ -115,7 +112,7 @@ pub struct Refusal {
 /// The value of each setting for `job`, and the layer that it comes from.
 pub fn resolve(descriptor: &Conforming, job: &Job) -> Decision<Resolution> {
     decide(descriptor, |findings| {
-        recall_unreadable(descriptor, "/run_config", findings);
+        bearing::recall(descriptor, &["/run_config"], findings);
         let nothing = RunConfig::new();
         let config = descriptor.descriptor().run_config.get().unwrap_or(&nothing);
         let states = config
@@ -183,6 +180,10 @@ impl Resolver<'_, '_, '_> {
 
     /// Text that is not of the setting's type stays a word, and is refused as one.
     fn typed(&self, name: &str, text: &str) -> SettingValue {
+        let takes_several = self.states.get(name).filter(|state| state.setting.multiple.is_true());
+        if let Some(state) = takes_several.filter(|_| !text.trim_start().starts_with('[')) {
+            return state.choices_between_commas(text);
+        }
         let takes_words =
             self.states.get(name).is_none_or(|state| matches!(state.value, SettingValue::Word(_)));
         json::parse(text.as_bytes())

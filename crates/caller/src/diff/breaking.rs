@@ -3,9 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use agent_descriptor_checker::{json::Number, kinds::Kind};
 use agent_descriptor_diagnostics::{listed, quoted};
 use agent_descriptor_model::{
-    Access, Admission, Descriptor, Input, Offering, RunConfig, Scheme, Setting, SettingKind,
+    Access, Admission, Descriptor, Input, Offering, Range, RunConfig, Scheme, Setting, SettingKind,
     SettingValue,
 };
 
@@ -13,6 +14,7 @@ use super::{
     notices::Notices,
     pairing::{At, matched, only_in},
 };
+use crate::file_type::Modes;
 
 pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descriptor) {
     let root = At::default();
@@ -35,9 +37,8 @@ pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descrip
             &setting.name
         })
     {
-        if let Some((was, narrowing)) = was.and_then(|was| {
-            Some((was, is.map_or(Some("is gone".into()), |is| narrowing(was, is))?))
-        }) {
+        let Some(was) = was else { continue };
+        if let Some(narrowing) = is.map_or(Some("is gone".into()), |is| narrowing(was, is)) {
             notices.breaks(&at, "", format_args!("the setting {} {narrowing}", quoted(&was.name)));
         }
     }
@@ -117,6 +118,15 @@ fn offering(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) 
         }
     }
 
+    let takes_a_document = new.inputs.readable().any(|input| input.kind == Kind::Document);
+    if takes_a_document && Modes::of(new).narrows && !Modes::of(old).narrows {
+        notices.breaks(
+            at,
+            "/input_modes",
+            format_args!("{id} now takes only documents of its own modes"),
+        );
+    }
+
     // An old request has a member of each old demand. It meets a new demand only if that covers one of them.
     let old_demands = demands(old);
     let by_member: HashMap<_, _> =
@@ -139,13 +149,10 @@ fn demands(offering: &Offering) -> Vec<(usize, BTreeSet<&str>)> {
     let (mut demands, mut groups) = (Vec::new(), BTreeMap::new());
     for (index, input) in offering.inputs.indexed() {
         match input.one_of.text() {
-            Some(group) => drop(
-                groups
-                    .entry(group)
-                    .or_insert((index, BTreeSet::new()))
-                    .1
-                    .insert(input.name.as_str()),
-            ),
+            Some(group) => {
+                let (_, names) = groups.entry(group).or_insert((index, BTreeSet::new()));
+                names.insert(input.name.as_str());
+            }
             None if input.required.is_true() || input.required.is_unreadable() => {
                 demands.push((index, BTreeSet::from([input.name.as_str()])));
             }
@@ -194,6 +201,16 @@ fn narrowing(old: &Setting, new: &Setting) -> Option<String> {
     let (was_rule, is_rule) = (old.kind == SettingKind::Rule, new.kind == SettingKind::Rule);
     Some(match (&old.default, &new.default) {
         (was, is) if was.type_name() != is.type_name() => format!("now takes {}", is.type_name()),
+        _ if old.multiple.is_true() != new.multiple.is_true() => {
+            format!(
+                "now takes {}",
+                if new.multiple.is_true() { "several values" } else { "one value" }
+            )
+        }
+        _ if is_range_narrower(old, new) => match new.range.get() {
+            Some(range) => format!("now has a narrower range: {range}"),
+            None => "now has a range that cannot be read".into(),
+        },
         _ if old.job_may_set.is_true() && !new.job_may_set.is_true() => {
             "can no longer be set by a job".into()
         }
@@ -213,4 +230,24 @@ fn narrowing(old: &Setting, new: &Setting) -> Option<String> {
         }
         _ => return None,
     })
+}
+
+fn is_range_narrower(old: &Setting, new: &Setting) -> bool {
+    let (Some(is), SettingValue::Number(old_default), SettingValue::Number(default)) =
+        (new.range.get(), &old.default, &new.default)
+    else {
+        return new.range.is_unreadable() && !old.range.is_unreadable();
+    };
+    let was = old.range.get().cloned().unwrap_or_else(Range::new);
+    let lowest = was.min.get().map_or(f64::MIN, Number::as_f64);
+    let highest = was.max.get().map_or(f64::MAX, Number::as_f64);
+    // If two neighbouring old values are on the new steps, all are.
+    let keeps_the_steps = is.step.is_silent()
+        || was.step.get().is_some_and(|step| {
+            let first = was.min.get().unwrap_or(old_default).as_f64();
+            [first, first + step.as_f64()]
+                .iter()
+                .all(|value| is.is_on_a_step(*value, default.as_f64()))
+        });
+    !(is.contains(lowest) && is.contains(highest) && keeps_the_steps)
 }

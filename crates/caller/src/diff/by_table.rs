@@ -2,15 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use agent_descriptor_checker::{
-    Conforming,
-    json::{self, Value},
-};
-use agent_descriptor_diagnostics::Document;
-use agent_descriptor_model::Descriptor;
-
 use super::{
-    moves::{self, Diff, Form, Member, Move, Side, Table, table},
+    moves::{self, Diff, Form, Member, Move, Side, Table},
     notices::{Effect, Notices},
     pairing::At,
 };
@@ -29,12 +22,9 @@ struct Pair<'n> {
     is_in_a_new_entry: bool,
 }
 
-pub(super) fn compare(notices: &mut Notices<'_>, versions: [(&Conforming, &Document<'_>); 2]) {
-    let read = versions.map(|(version, _)| json::to_node(version.descriptor()).ok());
-    let [old, new] = [0, 1]
-        .map(|side| Side { read: read[side].as_ref(), written: Some(versions[side].1.root()) });
+pub(super) fn compare(notices: &mut Notices<'_>, table: &Table, old: Side<'_>, new: Side<'_>) {
     let root = Pair { old, new, at: At::default(), path: String::new(), is_in_a_new_entry: false };
-    record(notices, table::of::<Descriptor>(), &root);
+    record(notices, table, &root);
 }
 
 fn record(notices: &mut Notices<'_>, table: &Table, pair: &Pair<'_>) {
@@ -52,27 +42,40 @@ fn record(notices: &mut Notices<'_>, table: &Table, pair: &Pair<'_>) {
             is_in_a_new_entry: pair.is_in_a_new_entry,
         };
         judge(notices, member, member.decided.diff, &inner);
-        if !matches!(member.decided.diff, Diff::Wording | Diff::Identity | Diff::Unjudged) {
+        if !matches!(member.decided.diff, Diff::Wording | Diff::Identity | Diff::Review) {
             descend(notices, member.form, &inner);
         }
     }
 }
 
-fn judge(notices: &mut Notices<'_>, member: &Member, decided: Diff, pair: &Pair<'_>) {
+/// Returns whether it had anything to say.
+fn judge(notices: &mut Notices<'_>, member: &Member, decided: Diff, pair: &Pair<'_>) -> bool {
     let (effect, how) = match decided {
         Diff::All(decisions) => {
-            return decisions.iter().for_each(|one| judge(notices, member, *one, pair));
+            let mut is_judged = false;
+            for decision in decisions {
+                if !is_judged || !matches!(decision, Diff::Review) {
+                    is_judged |= judge(notices, member, *decision, pair);
+                }
+            }
+            return is_judged;
+        }
+        Diff::Review if !pair.is_in_a_new_entry && !moves::is_the_same(pair.old, pair.new) => {
+            notices.ask_for_review(&pair.at, pair.new.written.is_some());
+            return true;
         }
         // No request was ever made of a new entry, and it can only reach further than nothing did.
         Diff::Breaks(how) if !pair.is_in_a_new_entry => (Effect::Breaks, how),
         Diff::Weakens(how) if !pair.is_in_a_new_entry || matches!(how, Move::Widened) => {
             (Effect::Weakens, how)
         }
-        _ => return,
+        _ => return false,
     };
-    for what in moves::describe(how, member.form, pair.old, pair.new) {
+    let moves = moves::describe(how, member.form, pair.old, pair.new);
+    for what in &moves {
         notices.add(effect, &pair.at, "", format_args!("`{}` {what}", pair.path));
     }
+    !moves.is_empty()
 }
 
 fn descend(notices: &mut Notices<'_>, form: Form, pair: &Pair<'_>) {
@@ -85,10 +88,7 @@ fn descend(notices: &mut Notices<'_>, form: Form, pair: &Pair<'_>) {
 
 /// Compares each entry of the new list with the old one that has its key, or else with nothing.
 fn entries(notices: &mut Notices<'_>, table: &'static Table, pair: &Pair<'_>) {
-    let key = |entry: Side<'_>| {
-        let read = entry.read.filter(|read| *read.value() != Value::Null)?;
-        Some(moves::key(Form::Record(table), read))
-    };
+    let key = |entry: Side<'_>| Some(moves::key(Form::Record(table), entry.readable()?));
     let mut earlier = HashMap::<_, VecDeque<_>>::new();
     for (index, entry) in pair.old.entries().enumerate() {
         earlier.entry(key(entry)).or_default().push_back((index, entry));

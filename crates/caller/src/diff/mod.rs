@@ -1,15 +1,22 @@
 //! Two versions of a Descriptor, side by side.
 
+mod bounds;
 mod breaking;
 mod by_table;
 mod changes;
 mod moves;
 mod notices;
 mod pairing;
+mod unknown;
 mod weakening;
 
-use agent_descriptor_checker::{Conforming, Finding, Succession, json::Digest};
+use agent_descriptor_checker::{
+    Conforming, Finding, Succession,
+    json::{self, Digest, Pointer},
+};
+use agent_descriptor_model::Descriptor;
 pub use changes::Change;
+use moves::{Side, table};
 pub use notices::BREAKING;
 use notices::{Effect, Notices};
 use serde::Serialize;
@@ -38,6 +45,11 @@ pub struct Diff {
     pub breaking: bool,
     /// Whether any declaration is weaker.
     pub weakened: bool,
+    /// The changed members that are unknown or cannot be read. While there are any, `false` in the two
+    /// members above means only "none that is known". What is gone has its pointer in the old version.
+    pub unjudged: Vec<Pointer>,
+    /// The changed members that are known, and that only a person can judge: a price, say.
+    pub to_review: Vec<Pointer>,
     /// Everything that differs, apart from layout, order and signatures.
     pub changes: Vec<Change>,
 }
@@ -46,20 +58,32 @@ pub struct Diff {
 pub fn diff(old: &Conforming, new: &Conforming, options: DiffOptions) -> Decision<Diff> {
     let (before, after) = (old.document(), new.document());
     let mut notices = Notices::new(&before, &after, options.deny_breaking);
-    by_table::compare(&mut notices, [(old, &before), (new, &after)]);
+    let read = [old, new].map(|version| json::to_node(version.descriptor()).ok());
+    let was = Side { read: read[0].as_ref(), written: Some(before.root()) };
+    let is = Side { read: read[1].as_ref(), written: Some(after.root()) };
+    let table = table::of::<Descriptor>();
+    by_table::compare(&mut notices, table, was, is);
+    bounds::compare(&mut notices, old.descriptor(), new.descriptor());
     breaking::compare(&mut notices, old.descriptor(), new.descriptor());
     weakening::compare(&mut notices, old.descriptor(), new.descriptor());
+    let unjudged = unknown::between(table, was, is);
+    for change in &unjudged {
+        notices.cannot_judge(change);
+    }
     let (breaking, weakened) =
         (notices.count(Effect::Breaks) > 0, notices.count(Effect::Weakens) > 0);
 
     let mut all = options.succession.check(old, new);
     let may_succeed = !all.iter().any(Finding::is_decisive);
-    all.extend(notices.finish());
+    let (findings, to_review) = notices.finish();
+    all.extend(findings);
     let diff = Diff {
         old_digest: old.digest(),
         may_succeed,
         breaking,
         weakened,
+        unjudged: unjudged.into_iter().map(|change| change.pointer).collect(),
+        to_review,
         changes: changes::between(before.root(), after.root()),
     };
     Decision { report: new.report_with(all).with_details(&diff), answer: Some(diff) }

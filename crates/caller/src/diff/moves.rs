@@ -34,10 +34,23 @@ impl<'n> Side<'n> {
         list(self.read).iter().enumerate().map(entry)
     }
 
+    /// The value, unless it is silent or a lost entry.
+    pub(super) fn readable(self) -> Option<&'n Node<'n>> {
+        self.read.filter(|read| !is_lost(read))
+    }
+
+    fn is_unreadable(self) -> bool {
+        self.read.is_none() && self.written.is_some()
+    }
+
+    fn word(self) -> Option<&'n str> {
+        self.read?.as_str()
+    }
+
     /// The keys of the entries that could be read.
     fn keys(self, list: Form) -> Vec<String> {
         let form = if let Form::List(entry) = list { *entry } else { list };
-        let readable = self.entries().filter_map(|entry| entry.read).filter(|read| !is_lost(read));
+        let readable = self.entries().filter_map(Self::readable);
         readable.map(|read| key(form, read)).collect()
     }
 
@@ -78,6 +91,16 @@ pub(super) fn key(form: Form, entry: &Node<'_>) -> String {
     }
 }
 
+/// Whether two values are read alike, whatever the order of a list's entries.
+pub(super) fn is_the_same(old: Side<'_>, new: Side<'_>) -> bool {
+    let sorted = |side: Side<'_>| {
+        let mut entries: Vec<_> = side.read?.as_array()?.iter().map(Node::to_canonical).collect();
+        entries.sort_unstable();
+        Some(entries)
+    };
+    old.read == new.read || sorted(old).is_some_and(|entries| Some(entries) == sorted(new))
+}
+
 fn only_in(keys: Vec<String>, others: &[String]) -> Vec<String> {
     let others: HashSet<_> = others.iter().collect();
     keys.into_iter().filter(|key| !others.contains(key)).collect()
@@ -91,16 +114,33 @@ pub(super) fn describe(how: Move, form: Form, old: Side<'_>, new: Side<'_>) -> V
             let lost = only_in(old.keys(form), &new.keys(form));
             return lost.iter().map(|key| format!("no longer has {}", listed([key]))).collect();
         }
-        Move::Widened => return widening(form, old, new).into_iter().collect(),
+        Move::Narrowed if old.read.is_some() && new.read.is_some() => {
+            return describe(Move::Lost, form, old, new);
+        }
+        Move::Narrowed => new.read.is_some() || new.is_unreadable() && !old.is_unreadable(),
+        Move::Gains(word) => {
+            let gained =
+                only_in(new.keys(form), &old.keys(form)).into_iter().filter(|key| key == word);
+            return gained.take(1).map(|key| format!("gains {}", listed([key]))).collect();
+        }
+        Move::Widened if matches!(form, Form::List(_)) => {
+            return widening(form, old, new).into_iter().collect();
+        }
+        Move::Widened | Move::Heightened => match (rank(form, old), rank(form, new)) {
+            (was, Some(is)) => is > was.unwrap_or(0),
+            (was, None) => was.is_some() && old.read.and_then(Node::as_bool) != Some(true),
+        },
+        Move::Replaced => old.read.is_some() && old.read != new.read,
+        Move::Ceases(word) => old.word() == Some(word) && new.word() != Some(word),
         Move::Silenced if old.read.is_some() && new.read.is_none() => {
             return vec!["is no longer stated".into()];
         }
         Move::Silenced => false,
         Move::Changed => old.read != new.read,
-        Move::Becomes(word) => {
-            old.read != new.read && new.read.and_then(Node::as_str) == Some(word)
-        }
-        Move::Lowered => compare_limits(form, new, old) == Some(Ordering::Less),
+        Move::Becomes(word) => old.word() != Some(word) && new.word() == Some(word),
+        // Two limits that cannot be compared may have moved either way.
+        Move::Lowered => compare_limits(form, new, old).is_none_or(Ordering::is_lt),
+        Move::Raised => compare_limits(form, new, old).is_none_or(Ordering::is_gt),
         Move::Lessened => rank(form, new) < rank(form, old),
     };
     let change = || format!("went from {} to {}", old.in_words(), new.in_words());
@@ -125,13 +165,20 @@ fn compare_limits(form: Form, a: Side<'_>, b: Side<'_>) -> Option<Ordering> {
         let end = |time: &Node<'_>| Some(Expiry::new(time.as_str()?)?.last_moment());
         return Some(end(a)?.cmp(&end(b)?));
     }
-    let most = |limit: &Node<'_>| Some(limit.get("most").unwrap_or(limit).as_number()?.as_f64());
-    most(a)?.partial_cmp(&most(b)?)
+    let [(a, currency), (b, other_currency)] = [amount(a)?, amount(b)?];
+    a.partial_cmp(&b).filter(|_| currency == other_currency)
 }
 
-/// A word's place in its vocabulary.
+/// The figure of a plain number or a ceiling, and its currency if it is money.
+fn amount<'n>(limit: &'n Node<'_>) -> Option<(f64, Option<&'n str>)> {
+    let most = limit.get("most").unwrap_or(limit);
+    let figure = most.get("amount_micro").unwrap_or(most);
+    Some((figure.as_number()?.as_f64(), most.text("currency")))
+}
+
+/// A word's place in its vocabulary. `false` comes before `true`.
 fn rank(form: Form, side: Side<'_>) -> Option<usize> {
-    let Form::Word(words) = form else { return None };
-    let word = side.read?.as_str()?;
+    let Form::Word(words) = form else { return side.read?.as_bool().map(usize::from) };
+    let word = side.word()?;
     words.iter().position(|known| *known == word)
 }

@@ -2,15 +2,16 @@
 
 use std::fmt::Display;
 
-use agent_descriptor_diagnostics::{Document, Finding, Findings, Severity, declare_rules};
+use agent_descriptor_checker::json::Pointer;
+use agent_descriptor_diagnostics::{Document, Finding, Findings, Severity, declare_rules, quoted};
 
-use super::pairing::At;
+use super::{pairing::At, unknown::Unjudged};
 
 declare_rules! {
     /// A request that fitted the old version may fail against the new, or get something else back.
     ///
-    /// An offering, input, output or setting is gone, an input became required, a kind changed, or a limit or a
-    /// setting narrowed. It is an error under `--deny-breaking`.
+    /// An offering, input, output or setting is gone, an input became required, a kind changed, or a limit, a
+    /// setting, a workspace, an authority or a trial narrowed. It is an error under `--deny-breaking`.
     ///
     /// Example: an output whose kind went from `text/csv` to `application/json`.
     ///
@@ -21,13 +22,24 @@ declare_rules! {
     /// The new version promises less, or reaches further.
     ///
     /// A promise or claim is dropped, retention is longer, or there is a new processor, jurisdiction, region,
-    /// system, access level or credential need. A buyer's requirements may no longer be met.
+    /// system, access level, credential need, authority or trigger, a more open scope, a higher ceiling or more
+    /// memory. A buyer's requirements may no longer be met.
     ///
     /// Example: a retention that went from 30 days to 90.
     ///
     /// Use instead: the same change, announced to buyers.
     WEAKENED("declaration-weakened", "6.9", Warning, Decides::Never)
         => "check it against what buyers rely on";
+
+    /// A member changed that is unknown, or whose value cannot be read.
+    ///
+    /// A later edition may give it a meaning, so the change may break callers or weaken a declaration.
+    ///
+    /// Example: a new top-level member `delegates_to`.
+    ///
+    /// Use instead: the same change, judged by a person.
+    pub UNJUDGED("change-unjudged", "6.2", Note, Decides::Never)
+        => "judge it yourself before relying on the new version";
 }
 
 /// What a change does to a caller.
@@ -44,6 +56,8 @@ pub(super) struct Notices<'d> {
     deny_breaking: bool,
     /// How many there are of each effect, listed or not.
     counts: [usize; 2],
+    /// The known members whose change only a person can judge.
+    to_review: Vec<Pointer>,
 }
 
 impl<'d> Notices<'d> {
@@ -52,7 +66,13 @@ impl<'d> Notices<'d> {
         after: &'d Document<'d>,
         deny_breaking: bool,
     ) -> Self {
-        Self { before, findings: Findings::new(after), deny_breaking, counts: [0; 2] }
+        Self {
+            before,
+            findings: Findings::new(after),
+            deny_breaking,
+            counts: [0; 2],
+            to_review: Vec::new(),
+        }
     }
 
     /// Reports on `member` of the thing at `at`.
@@ -63,8 +83,24 @@ impl<'d> Notices<'d> {
             Effect::Weakens => (&WEAKENED, Severity::Warning),
         };
         let At { old, new } = at.member(member);
-        self.findings.report_as(severity, rule, &new, message).related(self.before.place(&old));
+        let reported = self.findings.report_as(severity, rule, &new, message);
+        if reported.is_listed() {
+            reported.related(self.before.place(&old));
+        }
         self.counts[effect as usize] += 1;
+    }
+
+    pub(super) fn ask_for_review(&mut self, at: &At, is_in_the_new_version: bool) {
+        self.to_review.extend(if is_in_the_new_version { &at.new } else { &at.old }.parse());
+    }
+
+    pub(super) fn cannot_judge(&mut self, change: &Unjudged) {
+        let (span, what) = match change.span {
+            Some(span) => (span, "is new or changed"),
+            None => (self.findings.root().span(), "is gone"),
+        };
+        let message = format!("{} {what}, and is not understood", quoted(change.pointer.as_str()));
+        self.findings.report(&UNJUDGED, span, message);
     }
 
     pub(super) fn breaks(&mut self, at: &At, member: &str, message: impl Display) {
@@ -79,7 +115,8 @@ impl<'d> Notices<'d> {
         self.counts[effect as usize]
     }
 
-    pub(super) fn finish(self) -> Vec<Finding> {
-        self.findings.finish()
+    /// The findings, and the pointers to what a person should review.
+    pub(super) fn finish(self) -> (Vec<Finding>, Vec<Pointer>) {
+        (self.findings.finish(), self.to_review)
     }
 }

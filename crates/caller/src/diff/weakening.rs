@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use agent_descriptor_diagnostics::quoted;
 use agent_descriptor_model::{
-    DataUse, Descriptor, Need, Offering, Promises, ResourceAccess, SystemAccess,
+    DataUse, Descriptor, JobMemory, LearnsFrom, Need, Offering, Promises, ResourceAccess, Stated,
+    SystemAccess, Triggers,
 };
 
 use super::{
@@ -21,6 +22,7 @@ pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descrip
         old.data_use.get().unwrap_or(&nothing),
         new.data_use.get().unwrap_or(&nothing),
     );
+    schedules(notices, old, new);
     let before = most_access(old);
     for (name, (index, is)) in most_access(new) {
         // Access that is not stated may be any, so silence is a weakening. Only `read` is none after it.
@@ -46,6 +48,25 @@ pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descrip
     }
 }
 
+/// Two schedules may have the same period, so they are counted.
+fn schedules(notices: &mut Notices<'_>, old: &Descriptor, new: &Descriptor) {
+    let nothing = Triggers::new();
+    let [was, is] = [old, new].map(|side| &side.triggers.get().unwrap_or(&nothing).schedules);
+    let mut growth = BTreeMap::<_, i64>::new();
+    for (list, step) in [(was, -1), (is, 1)] {
+        for schedule in list.readable() {
+            *growth.entry(schedule.every).or_default() += step;
+        }
+    }
+    let (root, member) = (At::default(), "/triggers/schedules");
+    for (period, _) in growth.iter().filter(|(_, growth)| **growth > 0) {
+        notices.weakens(&root, member, format_args!("there is a new schedule, for every {period}"));
+    }
+    if was.complete().is_some() && is.complete().is_none() {
+        notices.weakens(&root, member, "`triggers.schedules` is no longer stated in full");
+    }
+}
+
 /// For each system, the entry with the most access, which is one that states none if there is any.
 fn most_access(descriptor: &Descriptor) -> BTreeMap<&str, (usize, Option<SystemAccess>)> {
     let mut systems: Vec<_> = descriptor
@@ -68,6 +89,19 @@ fn data_use(notices: &mut Notices<'_>, old: &DataUse, new: &DataUse) {
             );
         }
     }
+    // Of an agent that remembers, silence here may mean everybody's jobs.
+    let learning = |data_use: &DataUse| {
+        let remembers = data_use.memory == Stated::Is(JobMemory::RemembersAcrossJobs);
+        remembers.then(|| data_use.learns_from.get().copied())
+    };
+    if let (Some(was), Some(is)) = (learning(old), learning(new))
+        && was != is
+        && is != Some(LearnsFrom::EachCaller)
+    {
+        let [was, is] = [was, is].map(|whom| whom.map_or("not stated", LearnsFrom::as_str));
+        let message = format!("`data_use.learns_from` went from {was} to {is}");
+        notices.weakens(&root, "/data_use/learns_from", message);
+    }
     let [was, is] =
         [old, new].map(|data_use| data_use.retention.get().map(|retention| retention.max_days));
     if let Some(was) = was.filter(|was| is.is_none_or(|is| is > *was)) {
@@ -80,25 +114,39 @@ fn data_use(notices: &mut Notices<'_>, old: &DataUse, new: &DataUse) {
     }
 }
 
-/// What a need lets the agent into, in words, if anything.
-fn reach(need: &Need) -> Option<String> {
-    if let Some(service) = need.credential.get() {
-        return Some(format!(
-            "a credential for {} (scope: {})",
-            quoted(service),
-            need.scope.text().map_or("not stated".into(), quoted)
-        ));
+/// What a need lets the agent into.
+#[derive(PartialEq, Eq, Hash)]
+enum Reach<'d> {
+    Credential { service: &'d str, scope: Option<&'d str> },
+    Writing(&'d str),
+}
+
+impl<'d> Reach<'d> {
+    fn of(need: &'d Need) -> Option<Self> {
+        if let Some(service) = need.credential.text() {
+            return Some(Self::Credential { service, scope: need.scope.text() });
+        }
+        let writes = need.access == Stated::Is(ResourceAccess::ReadWrite);
+        need.resource.text().filter(|_| writes).map(Self::Writing)
     }
-    let resource =
-        need.resource.get().filter(|_| need.access.get() == Some(&ResourceAccess::ReadWrite))?;
-    Some(format!("write access to {}", quoted(resource)))
+
+    fn in_words(&self) -> String {
+        match *self {
+            Self::Credential { service, scope } => {
+                let scope = scope.map_or("not stated".into(), quoted);
+                format!("a credential for {} (scope: {scope})", quoted(service))
+            }
+            Self::Writing(resource) => format!("write access to {}", quoted(resource)),
+        }
+    }
 }
 
 fn offering(notices: &mut Notices<'_>, at: &At, old: Option<&Offering>, new: &Offering) {
     let before: HashSet<_> =
-        old.into_iter().flat_map(|old| old.needs.readable()).filter_map(reach).collect();
-    for need in new.needs.readable().filter_map(reach).filter(|need| !before.contains(need)) {
-        notices.weakens(at, "/needs", format_args!("{} now needs {need}", quoted(&new.id)));
+        old.into_iter().flat_map(|old| old.needs.readable()).filter_map(Reach::of).collect();
+    for need in new.needs.readable().filter_map(Reach::of).filter(|need| !before.contains(need)) {
+        let message = format!("{} now needs {}", quoted(&new.id), need.in_words());
+        notices.weakens(at, "/needs", message);
     }
     let level = |offering: &Offering| offering.reporting.get().map(|reporting| reporting.level);
     if level(new) < old.and_then(level) {

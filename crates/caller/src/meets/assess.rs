@@ -1,94 +1,35 @@
-//! Each requirement against its declaration. Taking a statement away can only make a result worse.
+//! Each requirement against its declaration. Taking a statement away can only make a result worse,
+//! unless its purpose is to narrow or to open: `accepts`, an offering's own modes, a `scope`.
 
-use agent_descriptor_checker::{
-    Conforming, SignatureState,
-    kinds::{Kind, MediaType},
-};
+use std::collections::{HashMap, HashSet};
+
+use agent_descriptor_checker::{Conforming, SignatureState};
 use agent_descriptor_diagnostics::listed;
-use agent_descriptor_model::{DataUse, Descriptor, List, Offering, Stated, Timestamp};
+use agent_descriptor_model::{
+    Contact, DataUse, Descriptor, JobMemory, List, Stated, Timestamp, Triggers,
+};
 
-use super::{Requirement, Requirements};
-use crate::{Verdict, file_type::covers};
-
-/// Whether a declaration passes, and the declaration in words. `None` is silence.
-type Evidence = Option<(bool, String)>;
-
-#[derive(Default)]
-struct Results(Vec<Requirement>);
-
-impl Results {
-    fn add(&mut self, requirement: impl Into<String>, pointer: &'static str, evidence: Evidence) {
-        let result = verdict(&evidence);
-        self.0.push(Requirement {
-            requirement: requirement.into(),
-            result,
-            declared: evidence.map(|(_, declared)| declared),
-            pointer,
-        });
-    }
-}
-
-fn verdict(evidence: &Evidence) -> Verdict {
-    match evidence {
-        Some((true, _)) => Verdict::Met,
-        Some((false, _)) => Verdict::NotMet,
-        None => Verdict::NotStated,
-    }
-}
-
-fn one<T: AsRef<str>>(declared: Option<&T>, passes: impl FnOnce(&T) -> bool) -> Evidence {
-    declared.map(|declared| (passes(declared), listed([declared])))
-}
-
-/// Every entry must pass. A lost entry might not, so it counts as silence.
-fn every<T>(
-    list: &Stated<List<T>>,
-    name: impl Fn(&T) -> String,
-    passes: impl Fn(&T) -> Option<bool>,
-) -> Evidence {
-    let failing: Vec<_> =
-        list.readable().filter(|entry| passes(entry) == Some(false)).map(&name).collect();
-    if !failing.is_empty() {
-        return Some((false, listed(failing)));
-    }
-    list.complete()
-        .filter(|list| list.readable().all(|entry| passes(entry).is_some()))
-        .map(|list| (true, listed(list.readable().map(name))))
-}
-
-/// Some entry must pass. A lost entry might, so it counts as silence.
-fn some<T>(
-    list: &Stated<List<T>>,
-    name: impl Fn(&T) -> &str,
-    passes: impl Fn(&T) -> bool,
-) -> Evidence {
-    match list.readable().find(|entry| passes(entry)) {
-        Some(entry) => Some((true, listed([name(entry)]))),
-        None => list.complete().map(|list| (false, listed(list.readable().map(name)))),
-    }
-}
-
-/// An offering's own modes may name a type that none of its kinds does. They only ever add to the kinds,
-/// or else leaving them out would improve a result.
-fn or_a_mode(
-    by_kind: Evidence,
-    modes: &Stated<List<MediaType>>,
-    passes: impl Fn(&Kind) -> bool,
-) -> Evidence {
-    let by_mode = modes.readable().find(|mode| passes(&Kind::from((*mode).clone())));
-    by_mode.map(|mode| (true, listed([mode]))).or(by_kind)
-}
+use super::{
+    Assessment, Requirements,
+    evidence::{Results, every, lacking, one},
+    offerings,
+};
 
 pub(super) fn all(
     conforming: &Conforming,
     data_use: Option<&DataUse>,
     required: &Requirements,
     now: Timestamp,
-) -> Vec<Requirement> {
+) -> Assessment {
     let mut results = Results::default();
     of_data_use(data_use.unwrap_or(&DataUse::new()), required, &mut results);
     of_agent(conforming.descriptor(), required, now, &mut results);
-    of_offerings(conforming.descriptor(), required, &mut results);
+    of_triggers(
+        conforming.descriptor().triggers.get().unwrap_or(&Triggers::new()),
+        required,
+        &mut results,
+    );
+    let offerings = offerings::assess(conforming.descriptor(), required, &mut results);
     if required.signed.is_true() {
         let is_signed = conforming.signature() == SignatureState::Verified;
         results.add(
@@ -97,11 +38,13 @@ pub(super) fn all(
             is_signed.then(|| (true, "a signature that holds".into())),
         );
     }
-    results.0
+    Assessment { requirements: results.0, offerings }
 }
 
-fn is_among(name: &str, allowed: &List<String>) -> Option<bool> {
-    allowed.readable().any(|allowed| allowed.eq_ignore_ascii_case(name)).into()
+/// A test of whether a name is on the list, whatever its case.
+fn among(allowed: &List<String>) -> impl Fn(&String) -> Option<bool> {
+    let allowed: HashSet<_> = allowed.readable().map(|name| name.to_ascii_lowercase()).collect();
+    move |name| Some(allowed.contains(&name.to_ascii_lowercase()))
 }
 
 fn of_data_use(data_use: &DataUse, required: &Requirements, results: &mut Results) {
@@ -120,18 +63,34 @@ fn of_data_use(data_use: &DataUse, required: &Requirements, results: &mut Result
         results.add("max_retention_days", "/data_use/retention", evidence);
     }
     if let Some(allowed) = required.jurisdictions.get() {
+        let allowed: HashSet<_> = allowed.readable().collect();
         let evidence = every(&data_use.processed_in, ToString::to_string, |place| {
-            Some(allowed.readable().any(|allowed| allowed == place))
+            Some(allowed.contains(place))
         });
         results.add("jurisdictions", "/data_use/processed_in", evidence);
     }
     if let Some(allowed) = required.processors.get() {
+        let is_allowed = among(allowed);
         let evidence = every(
             &data_use.processors,
             |processor| processor.service.clone(),
-            |processor| is_among(&processor.service, allowed),
+            |processor| is_allowed(&processor.service),
         );
         results.add("processors", "/data_use/processors", evidence);
+    }
+    if let Some(most) = required.memory.get() {
+        results.add(
+            "memory",
+            "/data_use/memory",
+            one(data_use.memory.get(), |memory| memory <= most),
+        );
+    }
+    if let Some(most) = required.learns_from.get() {
+        let evidence = match data_use.memory {
+            Stated::Is(JobMemory::StartsCleanEachJob) => one(data_use.memory.get(), |_| true),
+            _ => one(data_use.learns_from.get(), |whom| whom <= most),
+        };
+        results.add("learns_from", "/data_use/learns_from", evidence);
     }
 }
 
@@ -145,18 +104,22 @@ fn of_agent(
         // Every agent runs somewhere, so an empty list says nothing.
         let names_a_region = descriptor.hosted_in.readable().next().is_some();
         let evidence =
-            every(&descriptor.hosted_in, String::clone, |region| is_among(region, allowed))
-                .filter(|_| names_a_region);
+            every(&descriptor.hosted_in, String::clone, among(allowed)).filter(|_| names_a_region);
         results.add("hosted_in", "/hosted_in", evidence);
     }
+    if let Some(allowed) = required.acts_for.get() {
+        let is_allowed = |whom: &_| allowed.readable().any(|allowed| allowed == whom);
+        results.add("acts_for", "/acts_for", one(descriptor.acts_for.get(), is_allowed));
+    }
+    let mut claims = HashMap::new();
+    for claim in descriptor.compliance.readable() {
+        claims.entry(&claim.standard).or_insert(claim);
+    }
     for standard in required.compliance.readable() {
-        let evidence =
-            descriptor.compliance.readable().find(|claim| claim.standard == *standard).map(
-                |claim| match claim.expired(now) {
-                    Some(expiry) => (false, format!("an attestation that expired on {expiry}")),
-                    None => (true, "this standard".into()),
-                },
-            );
+        let evidence = claims.get(standard).map(|claim| match claim.expired(now) {
+            Some(expiry) => (false, format!("an attestation that expired on {expiry}")),
+            None => (true, "this standard".into()),
+        });
         results.add(format!("compliance.{standard}"), "/compliance", evidence);
     }
     if let Some(least) = required.sealing.get() {
@@ -196,12 +159,15 @@ fn of_agent(
     if let Some(wanted) = required.role.get() {
         results.add("role", "/role", one(descriptor.role.get(), |role| role == wanted));
     }
+    let interfaces: HashSet<_> = descriptor.interfaces.readable().collect();
+    let otherwise = lacking(&descriptor.interfaces, String::as_str);
     for wanted in required.interfaces.readable() {
-        results.add(
-            format!("interfaces.{wanted}"),
-            "/interfaces",
-            some(&descriptor.interfaces, String::as_str, |name| name == wanted),
-        );
+        let evidence = if interfaces.contains(wanted) {
+            Some((true, listed([wanted])))
+        } else {
+            otherwise.clone()
+        };
+        results.add(format!("interfaces.{wanted}"), "/interfaces", evidence);
     }
     if let Some(most) = required.max_system_access.get() {
         let name = |system: &agent_descriptor_model::System| {
@@ -215,69 +181,31 @@ fn of_agent(
     }
 }
 
-type OfferingTest<'r> = Box<dyn Fn(&Offering) -> Evidence + 'r>;
-
-fn of_offerings(descriptor: &Descriptor, required: &Requirements, results: &mut Results) {
-    if let Some(id) = required.offering.get() {
+fn of_triggers(triggers: &Triggers, required: &Requirements, results: &mut Results) {
+    if let Some(allowed) = required.contacts.get() {
+        let allowed: HashSet<_> = allowed.readable().collect();
+        let is_allowed = |contact: &Contact| {
+            Some(allowed.contains(contact) || allowed.contains(&Contact::Anyone))
+        };
         results.add(
-            "offering",
-            "/offerings",
-            some(&descriptor.offerings, |offering| &offering.id, |offering| offering.id == *id),
+            "contacts",
+            "/triggers/contacts",
+            every(&triggers.contacts, ToString::to_string, is_allowed),
         );
     }
-    let mut tests = Vec::<(String, OfferingTest<'_>)>::new();
-    for kind in required.accepts.readable() {
-        let test = move |offering: &Offering| {
-            let takes = |declared: &Kind| covers(declared, kind);
-            let by_kind =
-                some(&offering.inputs, |input| input.kind.as_str(), |input| takes(&input.kind));
-            or_a_mode(by_kind, &offering.input_modes, takes)
+    if required.only_when_asked.is_true() {
+        let unasked = [
+            ("events", triggers.events.readable().next().is_some()),
+            ("schedules", triggers.schedules.readable().next().is_some()),
+            ("sets_own", triggers.sets_own.is_true()),
+        ];
+        let declared: Vec<_> =
+            unasked.iter().filter(|(_, has_any)| *has_any).map(|(name, _)| name).collect();
+        let evidence = if declared.is_empty() {
+            triggers.acts_only_when_asked().then(|| (true, "no trigger".into()))
+        } else {
+            Some((false, listed(declared)))
         };
-        tests.push((format!("accepts.{kind}"), Box::new(test)));
-    }
-    for kind in required.produces.readable() {
-        let test = move |offering: &Offering| {
-            let serves = |declared: &Kind| covers(kind, declared);
-            let by_kind = some(
-                &offering.outputs,
-                |output| output.kind.as_str(),
-                |output| serves(&output.kind),
-            );
-            or_a_mode(by_kind, &offering.output_modes, serves)
-        };
-        tests.push((format!("produces.{kind}"), Box::new(test)));
-    }
-    if let Some(least) = required.reporting.get() {
-        let test = move |offering: &Offering| {
-            one(offering.reporting.get().map(|reporting| &reporting.level), |level| level >= least)
-        };
-        tests.push(("reporting".into(), Box::new(test)));
-    }
-
-    let candidates = || {
-        descriptor
-            .offerings
-            .readable()
-            .filter(|offering| required.offering.get().is_none_or(|id| offering.id == *id))
-    };
-    let best =
-        |test: &dyn Fn(&Offering) -> Evidence| candidates().map(test).max_by_key(verdict).flatten();
-    for (name, test) in &tests {
-        results.add(name, "/offerings", best(test));
-    }
-    if tests.len() > 1 && candidates().nth(1).is_some() {
-        let meets_all = |offering: &Offering| {
-            let (is_met, _) =
-                tests.iter().map(|(_, test)| test(offering)).min_by_key(verdict)??;
-            Some((
-                is_met,
-                if is_met {
-                    format!("all of them for `{}`", offering.id)
-                } else {
-                    "no one offering that meets them all".into()
-                },
-            ))
-        };
-        results.add("one_offering", "/offerings", best(&meets_all));
+        results.add("only_when_asked", "/triggers", evidence);
     }
 }

@@ -1,15 +1,18 @@
 //! A buyer's requirements against an agent's declarations (6.10).
 
 mod assess;
+mod evidence;
+mod kinds;
+mod offerings;
 mod requirements;
 
 use agent_descriptor_checker::Conforming;
 use agent_descriptor_diagnostics::declare_rules;
-use agent_descriptor_model::{DataUse, Timestamp};
+use agent_descriptor_model::{DataUse, Descriptor, Timestamp};
 pub use requirements::{Requirements, parse_data_use};
 use serde::Serialize;
 
-use crate::{Decision, Verdict, decision::decide};
+use crate::{Decision, Verdict, bearing, decision::decide};
 
 declare_rules! {
     /// What the agent declares does not meet a requirement.
@@ -54,6 +57,8 @@ pub struct Requirement {
 pub struct Assessment {
     /// In a fixed order.
     pub requirements: Vec<Requirement>,
+    /// The ids of the offerings that meet all that is required of an offering.
+    pub offerings: Vec<String>,
 }
 
 /// Whether the agent's declarations meet `requirements` at `now`.
@@ -70,7 +75,9 @@ pub fn meets(
         let model = descriptor.descriptor();
         let is_elsewhere = model.data_use.is_absent() && !model.handling_ref.is_silent();
         let data_use = model.data_use.get().or(handling.filter(|_| is_elsewhere));
-        let results = assess::all(descriptor, data_use, requirements, now);
+        let assessment = assess::all(descriptor, data_use, requirements, now);
+        let results = &assessment.requirements;
+        bearing::recall(descriptor, &pointers_read(model, requirements, results), findings);
         for Requirement { requirement, result, declared, pointer } in
             results.iter().filter(|one| one.result != Verdict::Met)
         {
@@ -94,6 +101,26 @@ pub fn meets(
                 );
             }
         }
-        Some(Assessment { requirements: results })
+        Some(assessment)
     })
+}
+
+/// The pointers to what the results rest on.
+fn pointers_read(
+    descriptor: &Descriptor,
+    required: &Requirements,
+    results: &[Requirement],
+) -> Vec<String> {
+    // One unreadable part drops all of `data_use`, so every part bears on each requirement.
+    let of_the_agent = results.iter().filter_map(|result| match result.pointer {
+        "/offerings" => None,
+        pointer if pointer.starts_with("/data_use") => Some("/data_use".to_owned()),
+        pointer => Some(pointer.to_owned()),
+    });
+    let named = required.offering.get().and_then(|id| descriptor.offering(id));
+    let which = named.map_or_else(|| "*".into(), |(index, _)| index.to_string());
+    let of_offerings =
+        offerings::members_read(required).map(|member| format!("/offerings/{which}/{member}"));
+    let misplaced_scope = required.max_scope.get().map(|_| "/scope".into());
+    of_the_agent.chain(of_offerings).chain(misplaced_scope).collect()
 }

@@ -3,17 +3,15 @@
 use std::num::NonZeroU64;
 
 use agent_descriptor_checker::{
-    __private::{parse_own_format, report_problems},
-    Options, Report, check_credentials,
-    kinds::Kind,
-    refusal::FILE_INVALID,
+    Options, Report, check_credentials, kinds::Kind, refusal::FILE_INVALID,
 };
 use agent_descriptor_diagnostics::{Document, Findings};
 use agent_descriptor_model::{
-    __private::{record, schema_of},
-    Admission, DataUse, Interaction, Jurisdiction, List, Promise, ReportingLevel, Sealing,
-    Standard, Stated, SystemAccess,
+    ActsFor, Admission, Authority, Contact, DataUse, Interaction, JobMemory, Jurisdiction,
+    LearnsFrom, List, Promise, ReportingLevel, Scope, Sealing, Standard, Stated, SystemAccess,
 };
+
+use crate::formats::{parse_own_format, record, report_problems, schema_of};
 
 impl Requirements {
     /// Reads a requirements file, in which an unknown member is an error. Findings refer to it by `name`.
@@ -41,6 +39,16 @@ record! {
             jurisdictions: List<Jurisdiction>,
             /// Content passes through no service but these, by name. An empty list allows none.
             processors: List<String>,
+            /// The agent remembers no more than this. `starts-clean-each-job` allows no memory.
+            memory: JobMemory,
+            /// The agent learns from no more callers than this. One that starts clean learns from none.
+            learns_from: LearnsFrom,
+            /// The agent writes first to nobody but these. An empty list allows no unprompted contact.
+            contacts: List<Contact>,
+            /// True: the agent has no event, no schedule and no trigger of its own.
+            only_when_asked: bool,
+            /// The agent acts for one of these.
+            acts_for: List<ActsFor>,
             /// The agent runs nowhere but in these regions.
             hosted_in: List<String>,
             /// Each of these standards is claimed, and not past its expiry.
@@ -61,7 +69,7 @@ record! {
             max_system_access: SystemAccess,
             /// True: the Descriptor's signature is verified.
             signed: bool,
-            /// The agent has this offering, and `accepts`, `produces` and `reporting` are about it.
+            /// The agent has this offering, and the members below are about it.
             offering: String,
             /// One offering takes each of these kinds.
             #[schemars(with = "Vec<String>")]
@@ -71,6 +79,13 @@ record! {
             produces: List<Kind>,
             /// The same offering reports at this level, or a higher one.
             reporting: ReportingLevel,
+            /// True: the same offering has a trial.
+            trial: bool,
+            /// The same offering is no more open than this. If no member above says which offering is
+            /// wanted, every offering is.
+            max_scope: Scope,
+            /// The same offering, or likewise every one, declares no authority but these.
+            authority: List<Authority>,
         }
         also { "$schema" }
     }

@@ -6,16 +6,6 @@ use agent_descriptor_model::Descriptor;
 use jiff::Timestamp;
 
 declare_rules! {
-    /// `does` runs to more than one sentence.
-    ///
-    /// Cards and directories show it as a one-line description.
-    ///
-    /// Example: `"does": "Sorts the mail. Then sends it on."`
-    ///
-    /// Use instead: `"does": "Sorts the mail and sends it on."`
-    DOES_LONG("does-long", "6.2", Note, Decides::Never)
-        => "keep one sentence here, and move the rest into the offerings";
-
     /// A system is named by `role`.
     ///
     /// The member is now `name`, and the next revision of the format drops the alias.
@@ -54,7 +44,7 @@ declare_rules! {
     /// Example: `"data_use": {}, "handling_ref": "https://mail.example/handling.json"`
     ///
     /// Use instead: `"handling_ref": "https://mail.example/handling.json"`
-    DATA_USE_MISPLACED("data-use-misplaced", "6.9", Warning, Decides::Never)
+    pub(super) DATA_USE_MISPLACED("data-use-misplaced", "6.9", Warning, Decides::Never)
         => "declare it once: in the top-level `data_use`, or behind `handling_ref`";
 
     /// A compliance attestation is past its expiry.
@@ -64,15 +54,12 @@ declare_rules! {
     /// Example: `"compliance": [{"standard": "soc2", "attestation": {"expires_at": "2020-01-31"}}]`
     ///
     /// Use instead: `"compliance": [{"standard": "soc2", "attestation": {"expires_at": "2099-01-31"}}]`
-    ATTESTATION_STALE("attestation-stale", "6.9", Warning, Decides::Never)
+    pub(super) ATTESTATION_STALE("attestation-stale", "6.9", Warning, Decides::Never)
         => "point at the current attestation, or remove the claim";
 }
 
 pub(crate) fn check(descriptor: &Descriptor, now: Option<Timestamp>, findings: &mut Findings<'_>) {
     let root = findings.root();
-    if descriptor.does.text().is_some_and(has_several_sentences) {
-        findings.report(&DOES_LONG, "/does", "`does` is more than one sentence");
-    }
     for role in root.items("systems").iter().filter_map(|system| system.as_object()?.member("role"))
     {
         findings.report(&SYSTEM_ROLE_ALIAS, role, "`role` is the old name of a system's `name`");
@@ -125,16 +112,4 @@ fn check_data_use(root: &Node<'_>, findings: &mut Findings<'_>) {
     for data_use in root.items("offerings").iter().filter_map(|offering| offering.get("data_use")) {
         findings.report(&DATA_USE_MISPLACED, data_use, "an offering's `data_use` is ignored");
     }
-}
-
-/// A full stop counts after a whole lower-case word and before a capital, which spares `e.g. PDF`
-/// and `Dr. Smith`.
-fn has_several_sentences(text: &str) -> bool {
-    memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes()).any(|stop| {
-        let word = text[..stop].chars().rev().take_while(|letter| letter.is_lowercase()).count();
-        let after = &text[stop + 1..];
-        word > 3
-            && after.starts_with(char::is_whitespace)
-            && after.trim_start().starts_with(char::is_uppercase)
-    })
 }

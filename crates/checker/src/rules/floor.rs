@@ -1,33 +1,38 @@
-//! The floor that later drafts raised, applied under `Profile::Floor`.
+//! The floor that later editions raised. Edition 0.42 holds a bound Descriptor to it, and
+//! `Profile::Floor` holds any document to it, so that no draft passes.
 
-use agent_descriptor_diagnostics::{Findings, declare_rules};
+use agent_descriptor_diagnostics::{Findings, SignatureState, declare_rules};
 use agent_descriptor_json::Node;
-use agent_descriptor_model::{ActsFor, Descriptor};
+use agent_descriptor_model::{ActsFor, Descriptor, Edition};
+
+use crate::Profile;
 
 declare_rules! {
-    /// Under `--profile floor`, the Descriptor is not both bound and signed.
+    /// The Descriptor is not signed, under edition 0.42 if it is bound, or under `--profile floor`.
     ///
-    /// Later drafts serve no draft and no unsigned document.
+    /// Later editions serve no draft and no unsigned document.
     ///
     /// Example: a draft.
     ///
     /// Use instead: the output of `agent-descriptor sign`.
-    FLOOR_SIGNATURE("floor-signature", "floor", Error, Decides::Always)
+    pub(crate) FLOOR_SIGNATURE("floor-signature", "floor", Error, Decides::Always)
         => "bind and sign it with `agent-descriptor sign`";
 
-    /// Under `--profile floor`, `acts_for` is absent or unknown, or `organization_name` does not fit it.
+    /// There is no `acts_for`, under edition 0.42 if the Descriptor is bound, or under `--profile floor`.
     ///
-    /// Later drafts make every agent say whom it works for.
+    /// Later editions make every agent say whom it works for, and nothing else lets a reader guess. The
+    /// profile also reports an unknown word, and an `organization_name` that does not fit.
     ///
-    /// Example: an `organization_name` beside an `acts_for` of `anyone`.
+    /// Example: a bound Descriptor that does not say.
     ///
     /// Use instead: `person`, `anyone`, or `organization` with an optional `organization_name`.
-    FLOOR_ACTS_FOR("floor-acts-for", "floor", Error, Decides::Always)
+    pub FLOOR_ACTS_FOR("floor-acts-for", "floor", Error, Decides::Always)
         => "set `acts_for` to `person`, `organization` or `anyone`";
 
-    /// Under `--profile floor`, `offerings` is absent, or an offering lacks `inputs` or `outputs`.
+    /// Under edition 0.42 or `--profile floor`, `offerings` is absent, or an offering lacks `inputs` or `outputs`.
     ///
-    /// Later drafts do not accept silence here. An empty list is an answer.
+    /// Later editions do not accept silence here, and an empty list is an answer. Under the edition, a draft
+    /// may still leave out `offerings`.
     ///
     /// Example: a Descriptor with no `offerings`.
     ///
@@ -35,51 +40,72 @@ declare_rules! {
     FLOOR_OFFERINGS("floor-offerings", "floor", Error, Decides::Always)
         => "add the list; `[]` says that there are none";
 
-    /// Under `--profile floor`, the Descriptor has a `shape`.
+    /// Under edition 0.42 or `--profile floor`, the Descriptor has a `shape`.
     ///
-    /// Later drafts take the shape from the deployment's record.
+    /// Later editions take the shape from the deployment's record.
     ///
     /// Example: any `shape` member.
     ///
     /// Use instead: the top-level `fleet`, the one part that stays.
     FLOOR_SHAPE("floor-shape", "floor", Error, Decides::Always)
         => "remove `shape`; `fleet` moves to the top level";
+
+    /// There is an `organization_name`, and `acts_for` is not `organization`.
+    ///
+    /// The name is then ignored.
+    ///
+    /// Example: `"acts_for": "anyone", "organization_name": "Acme"`
+    ///
+    /// Use instead: `"acts_for": "organization", "organization_name": "Acme"`
+    pub(crate) ORGANIZATION_MISPLACED("organization-misplaced", "6.2 of 0.42", Warning, Decides::Since(Edition::V0_42))
+        => "remove it, or set `acts_for` to `organization`";
 }
 
-pub(crate) fn check(descriptor: &Descriptor, is_verified: bool, findings: &mut Findings<'_>) {
-    let root = findings.root();
-    if !is_verified {
-        findings.report(
-            &FLOOR_SIGNATURE,
-            "/signatures",
-            "the floor needs a bound Descriptor with a verified signature",
-        );
+pub(crate) fn check(
+    descriptor: &Descriptor,
+    profile: Profile,
+    signature: SignatureState,
+    findings: &mut Findings<'_>,
+) {
+    let by_profile = profile == Profile::Floor;
+    let by_edition = findings.edition().at_least(Edition::V0_42);
+    if !descriptor.organization_name.is_absent()
+        && descriptor.acts_for.get() != Some(&ActsFor::Organization)
+    {
+        let rule = if by_profile { &FLOOR_ACTS_FOR } else { &ORGANIZATION_MISPLACED };
+        let message =
+            "`organization_name` is given, and the agent does not act for an organization";
+        findings.report(rule, "/organization_name", message).help(ORGANIZATION_MISPLACED.help);
+    }
+    if by_profile || (by_edition && !descriptor.subject.is_absent()) {
+        check_bound(descriptor, signature, findings);
+    }
+    if by_profile || by_edition {
+        check_any(findings);
+    }
+}
+
+/// What a draft may still leave out.
+fn check_bound(descriptor: &Descriptor, signature: SignatureState, findings: &mut Findings<'_>) {
+    if signature != SignatureState::Verified {
+        let message = "the floor needs a bound Descriptor with a verified signature";
+        findings.report(&FLOOR_SIGNATURE, "/signatures", message);
     }
     if descriptor.acts_for.is_silent() {
         findings.report(&FLOOR_ACTS_FOR, "/acts_for", "the floor needs a valid `acts_for`");
     }
-    if !descriptor.organization_name.is_absent()
-        && descriptor.acts_for.get() != Some(&ActsFor::Organization)
-    {
-        findings
-            .report(
-                &FLOOR_ACTS_FOR,
-                "/organization_name",
-                "`organization_name` is given, and the agent does not act for an organization",
-            )
-            .help("remove it, or set `acts_for` to `organization`");
-    }
-    let lacks = |node: &Node<'_>, list| node.get(list).and_then(Node::as_array).is_none();
-    if lacks(root, "offerings") {
+    if descriptor.offerings.is_silent() {
         findings.report(&FLOOR_OFFERINGS, "/offerings", "the floor needs a list of `offerings`");
     }
+}
+
+fn check_any(findings: &mut Findings<'_>) {
+    let root = findings.root();
     for offering in root.items("offerings") {
-        for list in ["inputs", "outputs"].into_iter().filter(|list| lacks(offering, list)) {
-            findings.report(
-                &FLOOR_OFFERINGS,
-                offering,
-                format_args!("the floor needs each offering's `{list}`"),
-            );
+        let lacks = |list: &&str| offering.get(list).and_then(Node::as_array).is_none();
+        for list in ["inputs", "outputs"].into_iter().filter(lacks) {
+            let message = format!("the floor needs each offering's `{list}`");
+            findings.report(&FLOOR_OFFERINGS, offering, message);
         }
     }
     if let Some(shape) = root.get("shape") {

@@ -1,10 +1,12 @@
 //! One walk over every value and member name, for what must not be in a document (6.4).
 
+use std::collections::HashSet;
+
 use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
 use agent_descriptor_json::{Member, Node, Object, Span, Value};
 use agent_descriptor_scan::{self as scan, Class, Context, Hit, Name};
 
-use super::{bytes, evidence, hidden, position::Position, table::Holds};
+use super::{bytes, evidence, example, hidden, position::Position, table::Holds};
 
 declare_rules! {
     /// The document holds a credential.
@@ -23,7 +25,8 @@ declare_rules! {
     ///
     /// A Descriptor carries shapes only; connection facts go in the deployment file. Addresses are allowed
     /// in `handling_ref`, `price_ref`, `samples_ref`, `can_use[].schema`, an attestation's `url` and a
-    /// processor's `domain`, and `subject.handle` may look like an e-mail address.
+    /// processor's `domain`; in an `example`, as a file's `url` and as the value of a `url` input. `subject.handle`
+    /// may look like an e-mail address.
     ///
     /// Example: `"systems": [{"name": "archive", "needs": "to read db.mail.example:5432"}]`
     ///
@@ -41,6 +44,16 @@ declare_rules! {
     HOST_NAME("host-name", "6.4", Warning, Decides::Never)
         => "name the service, not its host";
 
+    /// An example's value looks like an e-mail address.
+    ///
+    /// An agent's handle is fine there. A person's address is not, since anyone may read and run an example.
+    ///
+    /// Example: `"offerings": [{"id": "a", "name": "A", "example": {"inputs": {"to": "ito@mail.example"}}}]`
+    ///
+    /// Use instead: `"offerings": [{"id": "a", "name": "A", "example": {"inputs": {"to": "the archive"}}}]`
+    EXAMPLE_HANDLE("example-handle", "6.13 of 0.42", Warning, Decides::Never)
+        => "make sure that it is an agent's public handle, and no person's address";
+
     /// The Descriptor has a top-level `$schema`.
     ///
     /// It is an address, so stricter checkers refuse the document.
@@ -55,7 +68,7 @@ declare_rules! {
 /// Applies every rule that looks at each value of a Descriptor.
 pub(crate) fn check_descriptor(is_signed: bool, findings: &mut Findings<'_>) {
     let root = findings.root();
-    let mut walk = Walk { is_signed, findings };
+    let mut walk = Walk { is_signed, example_links: None, findings };
     for member in root.as_object().map(Object::members).unwrap_or_default() {
         let context = Context::ROOT.member(root, member);
         walk.name(member, context, Position::ELSEWHERE);
@@ -78,6 +91,8 @@ pub(crate) fn check_descriptor(is_signed: bool, findings: &mut Findings<'_>) {
 
 struct Walk<'f, 'd> {
     is_signed: bool,
+    /// Where the examples' links start. Few documents have any, so they are found when first needed.
+    example_links: Option<HashSet<usize>>,
     findings: &'f mut Findings<'d>,
 }
 
@@ -116,7 +131,7 @@ impl Walk<'_, '_> {
 
     /// `position` is that of the object which has the member.
     fn name(&mut self, member: &Member<'_>, context: Context, position: Position) {
-        if context.name() == Name::Verdict && position.holds != Holds::AuthorsNames {
+        if context.name() == Name::Verdict && !position.has_authors_names() {
             evidence::report_verdict(member, self.findings);
         }
         if !scan::is_plain_name(member.name()) {
@@ -124,9 +139,17 @@ impl Walk<'_, '_> {
         }
     }
 
+    fn is_an_example_link(&mut self, span: Span) -> bool {
+        let root = self.findings.root();
+        self.example_links.get_or_insert_with(|| example::links(root)).contains(&span.start())
+    }
+
     fn text(&mut self, text: &str, span: Span, context: Context, holds: Holds) {
         hidden::check(text, span, self.findings);
         let hits = context.hits(text);
+        let is_a_link =
+            holds == Holds::Samples && !hits.is_empty() && self.is_an_example_link(span);
+        let holds = if is_a_link { Holds::Pointer } else { holds };
         let is_a_host_for_a_region = holds == Holds::Regions
             && hits.iter().all(|hit| hit.class == Class::Host)
             && scan::is_host(text.trim());
@@ -141,6 +164,9 @@ impl Walk<'_, '_> {
             let (rule, message) = match hit.class {
                 Class::Credential => (&CREDENTIAL, credential_message(hit)),
                 Class::Host => (&HOST_NAME, format!("{} looks like {}", found(), hit.what)),
+                _ if holds == Holds::Samples && hit.is_email() && is_all_of(hit, text) => {
+                    (&EXAMPLE_HANDLE, format!("{} is a handle or an e-mail address", found()))
+                }
                 _ => (&ADDRESS, format!("the text holds {}, {}", hit.what, found())),
             };
             self.findings.report(rule, span, message);
@@ -148,13 +174,16 @@ impl Walk<'_, '_> {
     }
 }
 
+fn is_all_of(hit: &Hit, text: &str) -> bool {
+    text.trim_start_matches('@').len() == hit.range.len()
+}
+
 fn is_allowed(hit: &Hit, text: &str, holds: Holds) -> bool {
-    let is_the_whole_text = || text.trim_start_matches('@').len() == hit.range.len();
     match holds {
         _ if hit.class == Class::Credential => false,
         Holds::Pointer => true,
-        Holds::Handle => (hit.class == Class::Host || hit.is_email()) && is_the_whole_text(),
-        Holds::Shapes | Holds::Regions | Holds::AuthorsNames => false,
+        Holds::Handle => (hit.class == Class::Host || hit.is_email()) && is_all_of(hit, text),
+        Holds::Shapes | Holds::Regions | Holds::AuthorsNames | Holds::Samples => false,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use agent_descriptor_diagnostics::{Findings, Rule, declare_rules, listed, quoted};
 use agent_descriptor_json::Node;
-use agent_descriptor_model::{Descriptor, Fault, Problem};
+use agent_descriptor_model::{Descriptor, Edition, Fault, Problem};
 
 use super::table::BadValue;
 
@@ -85,7 +85,7 @@ declare_rules! {
     /// Example: `"default_input_modes": ["aplication/pdf"]`
     ///
     /// Use instead: `"default_input_modes": ["application/pdf"]`
-    MEDIA_TYPE_UNREGISTERED("media-type-unregistered", "6.3", Warning, Decides::Never)
+    pub(super) MEDIA_TYPE_UNREGISTERED("media-type-unregistered", "6.3", Warning, Decides::Never)
         => "start it with `application`, `text`, `image`, `audio`, `video` or another registered \
             type";
 
@@ -109,6 +109,18 @@ declare_rules! {
     /// Use instead: `"interaction": "service"`
     pub MEMBER_UNREADABLE("member-unreadable", "6.4", Warning, Decides::Never)
         => "correct it, or leave it out";
+
+    /// A member of edition 0.42 that must be well formed is not.
+    ///
+    /// It is missing, of the wrong type, or a word outside a closed list. No reader rounds it to a known
+    /// word: an unknown `scope` or `focus` makes the offering `open-ended`, one unknown word voids all of
+    /// `authority`, and any other is read as not stated.
+    ///
+    /// Example: `"acts_for": "everyone"`
+    ///
+    /// Use instead: `"acts_for": "anyone"`
+    pub MEMBER_INVALID("member-invalid", "6.2 of 0.42", Warning, Decides::Since(Edition::V0_42))
+        => "correct it";
 
     /// Part of `data_use`, `compliance` or `reporting` is unreadable, so all of it is dropped.
     ///
@@ -137,7 +149,7 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "via": "oauth2"}]}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "via": "oauth"}]}]`
-    VIA_UNKNOWN("via-unknown", "6.2", Warning, Decides::Never)
+    pub(super) VIA_UNKNOWN("via-unknown", "6.2", Warning, Decides::Never)
         => "use a defined mechanism";
 }
 
@@ -161,7 +173,9 @@ pub(crate) fn warning_in_any_format(problem: &Problem) -> Option<&'static Rule> 
 }
 
 fn rule_for(problem: &Problem, root: &Node<'_>) -> &'static Rule {
-    if let Some(warning) = warning_in_any_format(problem) {
+    // A `trial` is dropped whole, and must be well formed too.
+    let is_a_dropped_must = problem.rule == BadValue::Must && problem.drops.is_some();
+    if let Some(warning) = warning_in_any_format(problem).filter(|_| !is_a_dropped_must) {
         return warning;
     }
     let names_a_format = || root.text("format").is_some_and(|format| !format.trim().is_empty());
@@ -175,6 +189,7 @@ fn rule_for(problem: &Problem, root: &Node<'_>) -> &'static Rule {
         (BadValue::InputOutputName, _) => &INPUT_OUTPUT_UNNAMED,
         (BadValue::Kind, _) => &KIND_INVALID,
         (BadValue::Setting, _) => &SETTING_INCOMPLETE,
+        (BadValue::Must, _) => &MEMBER_INVALID,
         (BadValue::Unreadable, _) => &MEMBER_UNREADABLE,
     }
 }
@@ -246,6 +261,11 @@ pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Find
     let consequence = match problem.drops {
         Some(declaration) => format!(", so all of `{declaration}` is dropped"),
         None if *rule == MEMBER_UNREADABLE => ", so it is read as not stated".into(),
+        None if *rule == MEMBER_INVALID && record == "offering" => match member {
+            "scope" | "focus" => ", so the offering is read as `open-ended`".into(),
+            "authority" => ", so the whole list is read as not stated".into(),
+            _ => String::new(),
+        },
         None => String::new(),
     };
     let reported = findings.report(rule, span, format_args!("{message}{consequence}"));

@@ -9,6 +9,7 @@ use std::{
 
 use agent_descriptor_diagnostics::{Findings, Rule, declare_rules, listed, quoted};
 use agent_descriptor_json::Node;
+use agent_descriptor_model::Edition;
 
 const RUN_CONTEXT_KIND: &str = "application/vnd.agentmesh.run-context+json";
 
@@ -31,7 +32,7 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "steps": [{"id": "s"}, {"id": "s"}]}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "steps": [{"id": "s"}, {"id": "t"}]}]`
-    STEP_REPEATED("step-repeated", "6.2", Warning, Decides::Never)
+    pub(super) STEP_REPEATED("step-repeated", "6.2", Warning, Decides::Never)
         => "rename or remove one of the two";
 
     /// An offering does not say what it does.
@@ -122,9 +123,12 @@ declare_rules! {
 pub(crate) fn check(findings: &mut Findings<'_>) {
     let offerings = findings.root().items("offerings");
     check_unique(&NAME_REPEATED, offerings, "id", findings);
+    // From then on, the floor requires the lists.
+    let is_only_advice = !findings.edition().at_least(Edition::V0_42);
     for offering in offerings.iter().filter(|offering| offering.as_object().is_some()) {
         check_sentence(offering, findings);
-        for list in ["inputs", "outputs"].into_iter().filter(|list| offering.get(list).is_none()) {
+        let is_missing = |list: &&str| is_only_advice && offering.get(list).is_none();
+        for list in ["inputs", "outputs"].into_iter().filter(is_missing) {
             findings.report(
                 &OFFERING_LIST_MISSING,
                 offering,

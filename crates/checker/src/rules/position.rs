@@ -23,9 +23,14 @@ impl Position {
         Self { form: Form::Record(table::of::<Descriptor>()), holds: Holds::Shapes }
     }
 
+    /// Whether the names of members, from here inwards, are the author's own.
+    pub(super) fn has_authors_names(self) -> bool {
+        matches!(self.holds, Holds::AuthorsNames | Holds::Samples)
+    }
+
     pub(super) fn member(self, name: &str) -> Self {
         match self.form {
-            _ if self.holds == Holds::AuthorsNames => self,
+            _ if self.has_authors_names() => self,
             Form::Record(table) => match table.member(name) {
                 Some(member) if member.leads_to_an_address => {
                     Self { form: member.form, holds: member.decided.holds }
@@ -38,7 +43,7 @@ impl Position {
 
     pub(super) fn entry(self) -> Self {
         match self.form {
-            _ if self.holds == Holds::AuthorsNames => self,
+            _ if self.has_authors_names() => self,
             Form::List(entry) => Self { form: *entry, ..self },
             _ => Self::ELSEWHERE,
         }

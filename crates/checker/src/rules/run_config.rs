@@ -12,7 +12,10 @@ use agent_descriptor_model::{
 };
 use agent_descriptor_scan::Name;
 
-use super::offerings::{NAME_REPEATED, check_unique};
+use super::{
+    choices,
+    offerings::{NAME_REPEATED, check_unique},
+};
 
 declare_rules! {
     /// A rule's values are words, and it has no `allowed` list.
@@ -103,6 +106,10 @@ impl<'m> Declared<'m> {
     /// No message shows a value: the setting might be a secret's.
     fn check_value(&self, node: &Node<'_>, findings: &mut Findings<'_>) {
         let (setting, value) = (self.setting, SettingValue::from(node));
+        if setting.multiple.is_true() {
+            return choices::check_several(setting, node, |choice| self.lists(choice), findings);
+        }
+        choices::check_range(setting, node, findings);
         let fault = match (&value, &setting.default) {
             (value, default) if value.type_name() != default.type_name() => {
                 format!("is {}, and its default is {}", value.type_name(), default.type_name())
@@ -198,6 +205,7 @@ fn check_setting(declared: &Declared<'_>, node: &Node<'_>, findings: &mut Findin
     if let Some(default) = node.get("default") {
         declared.check_value(default, findings);
     }
+    choices::check_setting(setting, node, findings);
     let binding = match (Name::of(&setting.name), &setting.default) {
         (_, SettingValue::Flag(_)) => return,
         (Name::Secret, _) => "a credential",

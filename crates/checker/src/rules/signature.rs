@@ -4,6 +4,8 @@ use agent_descriptor_diagnostics::{Finding, Findings, Severity, SignatureState, 
 use agent_descriptor_json::Node;
 use agent_descriptor_signing::{DESCRIPTOR_STATEMENT, PublicKey, VerifyError, entries, verify};
 
+use super::floor::FLOOR_SIGNATURE;
+
 declare_rules! {
     /// A bound Descriptor has no `descriptor-statement-v1` signature.
     ///
@@ -63,7 +65,7 @@ pub(crate) fn is_claimed(root: &Node<'_>) -> bool {
 
 /// Whether a fresh statement makes the finding go away.
 pub(crate) fn is_mended_by_signing(finding: &Finding) -> bool {
-    [&UNSIGNED, &SIGNATURE_INVALID, &DRAFT_SIGNED].contains(&finding.rule)
+    [&UNSIGNED, &SIGNATURE_INVALID, &DRAFT_SIGNED, &FLOOR_SIGNATURE].contains(&finding.rule)
 }
 
 pub(crate) fn check(findings: &mut Findings<'_>) -> SignatureState {

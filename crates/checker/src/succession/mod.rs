@@ -1,5 +1,6 @@
 //! Whether one Descriptor may replace another (6.2, 6.5).
 
+mod behaviour;
 mod substance;
 
 use std::cmp::Ordering;
@@ -83,7 +84,7 @@ impl Succession {
         new: &Conforming,
     ) -> Vec<Finding> {
         let (before, after) = (current.document(), new.document());
-        let mut findings = Findings::new(&after);
+        let mut findings = Findings::under(new.edition(), &after);
         match (current.descriptor().subject.get(), new.descriptor().subject.get()) {
             (Some(was), Some(is)) if was.id != is.id => {
                 let message = format!(
@@ -133,7 +134,9 @@ impl Succession {
 
 fn check_same_agent(first: &Conforming, new: &Conforming, findings: &mut Findings<'_>) {
     let changed = substance::changed_parts(first.descriptor(), new.descriptor());
-    let Some((part, others)) = changed.split_first() else { return };
+    let Some((part, others)) = changed.split_first() else {
+        return behaviour::check(first.descriptor(), new.descriptor(), findings);
+    };
     let others = match others.len() {
         0 => String::new(),
         count => format!(" and {count} more part(s)"),

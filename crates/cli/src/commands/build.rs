@@ -10,7 +10,10 @@ use agent_descriptor_projections::{
     Deployment, Projection, Projector, Source, is_impossible, refusal::PROJECTION_IMPOSSIBLE,
 };
 
-use super::project::{A2aVersion, SourceArgs, as_sources};
+use super::{
+    project::{A2aVersion, SourceArgs, as_sources},
+    sign::PrincipalArgs,
+};
 use crate::{
     context::{Context, Input},
     key::KeyArgs,
@@ -34,6 +37,8 @@ pub(crate) struct Build {
     /// The name that the agent goes by. Without it, a draft keeps the one already published
     #[arg(long)]
     handle: Option<String>,
+    #[command(flatten)]
+    principal: PrincipalArgs,
     /// Let the handle differ from the one already published
     #[arg(long)]
     allow_handle_change: bool,
@@ -54,8 +59,7 @@ impl Build {
         let descriptor = self.bind(context, &input, key.as_ref(), published.as_ref())?;
 
         let mut report = descriptor.report().clone();
-        let same_version =
-            site.first_of_version(descriptor.agent_version(), published.as_ref(), context)?;
+        let same_version = site.first_of_version(&descriptor, published.as_ref(), context)?;
         if let Some(current) = published.as_ref().or(same_version.as_ref()) {
             let succession = Succession::new().allow_handle_change(self.allow_handle_change);
             report.findings.extend(succession.check_with_history(
@@ -146,13 +150,11 @@ impl Build {
                     }
                     report
                 })?;
-            if self.handle.is_some() && self.handle.as_deref() != descriptor.subject().handle.text()
+            if let Some(member) =
+                self.principal.binding(self.handle.as_deref()).differs_from(&descriptor)
             {
-                return Err(anyhow::anyhow!(
-                    "{} is already bound, and not to that handle",
-                    input.name
-                )
-                .into());
+                let message = format!("{} is already bound, and not to that {member}", input.name);
+                return Err(anyhow::anyhow!(message).into());
             }
             return Ok(descriptor);
         };
@@ -161,14 +163,12 @@ impl Build {
         let inherited = published
             .filter(|_| is_draft)
             .and_then(|published| published.descriptor().subject.get()?.handle.text());
-        let signed = checker::sign(
-            &input.bytes,
-            key,
-            self.handle.as_deref().or(inherited),
-            &context.options,
-        )
-        .map_err(|report| report.with_path(&input.name))?;
-        if Verified::check(&*input.bytes, &context.options).is_ok() {
+        let binding = self.principal.binding(self.handle.as_deref().or(inherited));
+        let signed = binding
+            .sign(&input.bytes, key, &context.options)
+            .map_err(|report| report.with_path(&input.name))?;
+        let as_given = Verified::check(&*input.bytes, &context.options);
+        if as_given.is_ok_and(|given| binding.differs_from(&given).is_none()) {
             return Ok(context.conforming(input)?.try_into()?);
         }
         let signed = context.remember(format!("{} (as signed)", input.name), signed.bytes());

@@ -1,92 +1,24 @@
-//! `preflight`, `meets`, `config`, `quote` and `diff`: the questions that a consumer puts to a Descriptor.
+//! `meets`, `config`, `quote` and `diff`: the questions that a consumer puts to a Descriptor.
 
 use std::{
     collections::HashSet,
-    fs,
     path::{Path, PathBuf},
 };
 
 use agent_descriptor_caller::{
-    self as caller, DiffOptions, Job, Layers, Payload, Requirements, Revision, parse_data_use,
+    self as caller, DiffOptions, Job, Layers, Requirements, Revision, parse_data_use,
     refusal::REQUIREMENT_NOT_STATED,
 };
-use agent_descriptor_checker::{Report, Succession, kinds::MediaType};
-use anyhow::{Context as _, anyhow, ensure};
+use agent_descriptor_checker::{Report, Succession};
+use anyhow::anyhow;
 use jiff::Timestamp;
 
 use crate::{
     context::{Context, for_each},
-    input::cannot_read,
     outcome::Outcome,
     render::{FormatArgs, answers},
+    values::assignment,
 };
-
-/// `NAME=VALUE`, split at the first `=`.
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(name, value)| (name.into(), value.into()))
-        .ok_or("expected NAME=VALUE")
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct Preflight {
-    /// The Descriptor
-    file: PathBuf,
-    /// The offering's id
-    #[arg(long, value_name = "ID")]
-    offering: String,
-    /// A value, or with `@PATH` a file, of which only the size is read. `@@` is a literal `@`
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    input: Vec<(String, String)>,
-    /// A file's media type, where its extension does not say it
-    #[arg(long, value_name = "NAME=TYPE", value_parser = assignment)]
-    media_type: Vec<(String, String)>,
-    /// An input that you will grant, and the mechanism, such as `oauth`
-    #[arg(long, value_name = "NAME=VIA", value_parser = assignment)]
-    grant: Vec<(String, String)>,
-    #[command(flatten)]
-    format: FormatArgs,
-}
-
-impl Preflight {
-    pub(crate) fn run(self, context: &Context) -> Outcome {
-        let mut request = Vec::new();
-        for (name, value) in &self.input {
-            let payload = match value.strip_prefix('@') {
-                Some(path) if !path.starts_with('@') => self.file_payload(name, Path::new(path))?,
-                literal => Payload::Value(literal.unwrap_or(value).to_owned()),
-            };
-            request.push((name.as_str(), payload));
-        }
-        request.extend(
-            self.grant.iter().map(|(name, via)| (name.as_str(), Payload::Grant(via.clone()))),
-        );
-        let decision = context
-            .descriptor(&self.file)
-            .map(|descriptor| caller::preflight(&descriptor, &self.offering, &request));
-        context.judge(self.format.format, decision.map(answers::preflight))
-    }
-
-    fn file_payload(&self, name: &str, path: &Path) -> anyhow::Result<Payload> {
-        let metadata = fs::metadata(path).with_context(|| cannot_read(path))?;
-        ensure!(
-            metadata.is_file(),
-            "{} is not a regular file, so its size is unknown",
-            path.display()
-        );
-        let media_type = match self.media_type.iter().find(|(input, _)| input == name) {
-            Some((_, stated)) => Some(
-                stated
-                    .parse()
-                    .with_context(|| format!("`--media-type {name}={stated}` is not valid"))?,
-            ),
-            None => path
-                .extension()
-                .and_then(|extension| MediaType::from_extension(extension.to_str()?)),
-        };
-        Ok(Payload::File { size: metadata.len(), media_type })
-    }
-}
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Meets {
@@ -170,7 +102,7 @@ pub(crate) struct Config {
     /// What the closer layers say; see `schema layers`
     #[arg(long, value_name = "FILE")]
     layers: Option<PathBuf>,
-    /// A value for this run, read by its setting's type
+    /// A value for this run, read by its setting's type. Several choices are `a,b` or a JSON list
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
     /// The sender does not own the agent, and may set only `job_may_set` settings
@@ -258,7 +190,7 @@ impl Diff {
         options.deny_breaking = self.deny_breaking;
         let (old, new) = (context.read(&self.old)?, context.read(&self.new)?);
         let decision = context
-            .conforming(&old)
+            .published(&old)
             .and_then(|old| Ok(caller::diff(&old, &context.conforming(&new)?, options)));
         context.judge(self.format.format, decision.map(answers::diff))
     }

@@ -8,6 +8,7 @@ mod conformance;
 mod drift;
 mod init;
 mod network;
+mod preflight;
 mod project;
 mod reference;
 mod serve;
@@ -64,7 +65,7 @@ pub(crate) enum Command {
     /// Show what changed, whether NEW may succeed OLD, and what breaks callers
     Diff(caller::Diff),
     /// Say whether a request fits an offering, before anything is sent
-    Preflight(caller::Preflight),
+    Preflight(preflight::Preflight),
     /// Say whether declarations meet a buyer's requirements
     Meets(caller::Meets),
     /// Resolve a run config
@@ -124,7 +125,7 @@ impl Command {
             Self::Audit(command) => command.run(context),
             Self::Conformance(command) => command.run(context),
             Self::Explain(command) => command.run(),
-            Self::Schema(command) => command.run(),
+            Self::Schema(command) => command.run(context),
             Self::Completions(command) => command.run(),
         }
     }

@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use agent_descriptor_checker::model::nearest;
-use anyhow::{Context, anyhow};
+use agent_descriptor_checker::model::{Descriptor, nearest};
+use anyhow::{Context as _, anyhow};
 use clap::{CommandFactory, builder::PossibleValuesParser};
 
 use super::Cli;
 use crate::{
     catalog::{self, SCHEMAS},
-    context::OutputArgs,
+    context::{Context, OutputArgs},
     outcome::{Outcome, Status},
     output,
     render::citation,
@@ -59,7 +59,7 @@ fn page(name: &str) -> anyhow::Result<String> {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Schema {
-    /// Which schema
+    /// Which schema. The Descriptor's is that of `--edition`
     #[arg(default_value = SCHEMAS[0].name)]
     #[arg(value_parser = PossibleValuesParser::new(SCHEMAS.iter().map(|schema| schema.name)))]
     name: String,
@@ -68,7 +68,10 @@ pub(crate) struct Schema {
 }
 
 impl Schema {
-    pub(crate) fn run(self) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        if self.name == SCHEMAS[0].name {
+            return self.output.write(Descriptor::schema_under(context.options.edition).as_bytes());
+        }
         let schema = SCHEMAS
             .iter()
             .find(|schema| schema.name == self.name)

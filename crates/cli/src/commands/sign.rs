@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{self as checker, signing::SecretKey};
+use agent_descriptor_checker::{Binding, model::ActsFor, signing::SecretKey};
 use anyhow::{Context as _, anyhow};
 use zeroize::Zeroizing;
 
@@ -12,6 +12,7 @@ use crate::{
     key::KeyArgs,
     outcome::{Outcome, Status},
     output,
+    values::acts_for,
 };
 
 #[derive(Debug, clap::Args)]
@@ -38,6 +39,26 @@ impl Keygen {
     }
 }
 
+// No doc comment: clap would show it as the summary of each command that has these arguments.
+#[derive(Debug, clap::Args)]
+pub(crate) struct PrincipalArgs {
+    /// Whom the agent works for. Edition 0.42 needs it, here or in the document
+    #[arg(long, value_name = "WHOM", value_parser = acts_for())]
+    acts_for: Option<ActsFor>,
+    /// The organization that it works for, with `--acts-for organization`
+    #[arg(long, value_name = "NAME")]
+    organization_name: Option<String>,
+}
+
+impl PrincipalArgs {
+    pub(crate) fn binding<'a>(&'a self, handle: Option<&'a str>) -> Binding<'a> {
+        let mut binding = Binding::new(handle);
+        binding.acts_for = self.acts_for;
+        binding.organization_name = self.organization_name.as_deref();
+        binding
+    }
+}
+
 #[derive(Debug, clap::Args)]
 pub(crate) struct Sign {
     /// A draft, or a Descriptor that is bound to this key
@@ -48,6 +69,8 @@ pub(crate) struct Sign {
     #[arg(long)]
     handle: Option<String>,
     #[command(flatten)]
+    principal: PrincipalArgs,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
@@ -55,7 +78,10 @@ impl Sign {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let key = self.key.required()?;
         let input = context.read(&self.file)?;
-        let signed = checker::sign(&input.bytes, &key, self.handle.as_deref(), &context.options)
+        let signed = self
+            .principal
+            .binding(self.handle.as_deref())
+            .sign(&input.bytes, &key, &context.options)
             .map_err(|report| report.with_path(&input.name))?;
 
         // The warnings are about the new bytes, so their places are in those.

@@ -1,7 +1,12 @@
 //! The answers to a consumer's questions, for people. Each follows its report's findings.
 
-use agent_descriptor_caller::{Advice, Assessment, Decision, Diff, Quote, Resolution, Seal};
-use agent_descriptor_checker::{Report, json::Node, kinds::MediaType, model::Interaction};
+use agent_descriptor_caller::{Advice, Assessment, Decision, Diff, Grant, Quote, Resolution, Seal};
+use agent_descriptor_checker::{
+    Report, SignatureState,
+    json::Node,
+    kinds::MediaType,
+    model::{Authority, Interaction, Scope},
+};
 use agent_descriptor_diagnostics::shown;
 
 use super::{count, printable};
@@ -19,18 +24,25 @@ fn summary<T>(
     );
     let lines =
         decision.answer.map(lines).unwrap_or_default().into_iter().map(|line| format!("  {line}"));
-    (
-        decision.report,
-        [headline]
-            .into_iter()
-            .chain(lines)
-            .map(|line| printable(&line).into_owned() + "\n")
-            .collect(),
-    )
+    let text = [headline].into_iter().chain(lines).map(|line| printable(&line).into_owned() + "\n");
+    (decision.report, text.collect())
+}
+
+/// A [`summary`] of an answer that rests on one Descriptor's word.
+fn answer<T>(
+    decision: Decision<T>,
+    headlines: [&str; 2],
+    lines: impl FnOnce(T) -> Vec<String>,
+) -> (Report, String) {
+    let (report, mut text) = summary(decision, headlines, lines);
+    if report.signature != Some(SignatureState::Verified) {
+        text.push_str("  The Descriptor is unsigned, so nothing shows who wrote it.\n");
+    }
+    (report, text)
 }
 
 pub(crate) fn preflight(decision: Decision<Advice>) -> (Report, String) {
-    summary(decision, ["the request fits", "do not send this request"], |advice| {
+    answer(decision, ["the request fits", "do not send this request"], |advice| {
         let is_assumed = |member| advice.assumed.contains(&member);
         let modes = |member, modes: &[MediaType]| {
             let caveat =
@@ -44,10 +56,22 @@ pub(crate) fn preflight(decision: Decision<Advice>) -> (Report, String) {
                 need.scope.as_deref().unwrap_or("not stated")
             )
         });
-        let grants = advice.grants.iter().map(|grant| match &grant.via[..] {
-            [] => format!("grant        {}, by a mechanism that is not stated", grant.input),
-            via => format!("grant        {}, by {}", grant.input, via.join(" or ")),
+        let grants = advice.grants.iter().map(grant);
+        let scope = match advice.scope {
+            Scope::TaskSpecific => None,
+            Scope::OpenWithFocus => {
+                Some("open-with-focus: its model may still refuse what is outside the focus")
+            }
+            _ => Some("open-ended: it follows any instruction, within its authority"),
+        };
+        let authority = advice.authority.as_deref().map(|words| match words {
+            [] => "none".into(),
+            words => words.iter().copied().map(Authority::as_str).collect::<Vec<_>>().join(", "),
         });
+        let bounds = [
+            scope.map(|scope| format!("scope        {scope}")),
+            authority.map(|authority| format!("authority    {authority}")),
+        ];
         let sealing = match advice.seal {
             Seal::Must => "required: a request in the clear is refused",
             Seal::Should => "preferred: seal the request if you can",
@@ -66,12 +90,28 @@ pub(crate) fn preflight(decision: Decision<Advice>) -> (Report, String) {
             format!("sealing      {sealing}"),
             format!("interaction  {interaction}"),
         ];
-        credentials.chain(grants).chain(rest).collect()
+        credentials.chain(grants).chain(bounds.into_iter().flatten()).chain(rest).collect()
     })
 }
 
+fn grant(grant: &Grant) -> String {
+    let how = match (grant.grant, &grant.via[..]) {
+        (Some(handed_over), []) => handed_over.to_string(),
+        (None, []) => "a mechanism that is not stated".into(),
+        (_, via) => via.join(" or "),
+    };
+    let provider = grant.provider.as_ref().map(|provider| format!(" at {provider}"));
+    let access = grant.access.map(|access| format!(" (access: {access})"));
+    format!(
+        "grant        {}{}, by {how}{}",
+        grant.input,
+        provider.unwrap_or_default(),
+        access.unwrap_or_default()
+    )
+}
+
 pub(crate) fn meets(decision: Decision<Assessment>) -> (Report, String) {
-    summary(
+    answer(
         decision,
         ["meets the requirements, as declared", "does not meet the requirements"],
         |assessment| {
@@ -85,13 +125,16 @@ pub(crate) fn meets(decision: Decision<Assessment>) -> (Report, String) {
                     one.requirement
                 )
             };
-            assessment.requirements.into_iter().map(line).collect()
+            let offerings = &assessment.offerings;
+            let matching = (!offerings.is_empty())
+                .then(|| format!("offerings that match: {}", offerings.join(", ")));
+            assessment.requirements.into_iter().map(line).chain(matching).collect()
         },
     )
 }
 
 pub(crate) fn config(decision: Decision<Resolution>) -> (Report, String) {
-    summary(decision, ["resolved", "refused"], |resolution| match resolution.settings {
+    answer(decision, ["resolved", "refused"], |resolution| match resolution.settings {
         Some(settings) if settings.is_empty() => vec!["the agent takes no settings".into()],
         settings => {
             let line = |(name, setting): (String, agent_descriptor_caller::Resolved)| {
@@ -110,7 +153,7 @@ pub(crate) fn config(decision: Decision<Resolution>) -> (Report, String) {
 }
 
 pub(crate) fn quote(decision: Decision<Quote>) -> (Report, String) {
-    summary(decision, ["quoted, as declared", "refused"], |quote| {
+    answer(decision, ["quoted, as declared", "refused"], |quote| {
         let mut lines = vec![
             format!(
                 "cost           {}",
@@ -147,13 +190,32 @@ pub(crate) fn diff(decision: Decision<Diff>) -> (Report, String) {
             0 => "no change but the digest".into(),
             number => count(number, "change"),
         };
-        let either = |flag, yes, no| if flag { yes } else { no };
-        lines.push(format!(
-            "{changes}; {} succeed the old version; {}; {}",
-            either(diff.may_succeed, "may", "may not"),
-            either(diff.breaking, "breaks callers", "breaks no caller"),
-            either(diff.weakened, "weakens a declaration", "weakens no declaration"),
-        ));
+        lines.extend(
+            diff.to_review.iter().map(|pointer| format!("? {pointer}: for a person to review")),
+        );
+        lines.push(format!("{changes}; {}", verdicts(&diff).join("; ")));
         lines
     })
+}
+
+/// With a change that is not understood, neither "breaks no caller" nor "weakens no declaration" is known.
+fn verdicts(diff: &Diff) -> Vec<String> {
+    let either = |is_so, yes: &str, no: &str| match (is_so, diff.unjudged.is_empty()) {
+        (true, _) => Some(yes.to_owned()),
+        (false, all_is_judged) => all_is_judged.then(|| no.to_owned()),
+    };
+    let changes = |pointers: &[_], what: &str| {
+        (!pointers.is_empty()).then(|| format!("{} {what}", count(pointers.len(), "change")))
+    };
+    let verdicts = [
+        Some(format!(
+            "{} succeed the old version",
+            if diff.may_succeed { "may" } else { "may not" }
+        )),
+        either(diff.breaking, "breaks callers", "breaks no caller"),
+        either(diff.weakened, "weakens a declaration", "weakens no declaration"),
+        changes(&diff.unjudged, "left unjudged, which may break or weaken"),
+        changes(&diff.to_review, "for a person to review"),
+    ];
+    verdicts.into_iter().flatten().collect()
 }

@@ -21,7 +21,7 @@ pub enum Diff {
     /// It is judged together with its neighbours, by code in `caller`.
     InCode,
     /// A change may matter, and only a person can tell. In `All`, it takes what the others leave.
-    Unjudged,
+    Review,
     /// Each of these.
     All(&'static [Diff]),
 }
@@ -33,8 +33,19 @@ pub enum Move {
     Lost,
     /// A list loses an entry, and is still stated.
     Shortened,
-    /// A list gains an entry, or is no longer stated in full.
+    /// A list that limits is newly stated, loses an entry, or can no longer be read.
+    Narrowed,
+    /// A list gains this word.
+    Gains(&'static str),
+    /// A list gains an entry, a flag is turned on, a word is a later one of its vocabulary, or any of
+    /// them is no longer stated in full. It counts in a new entry too.
     Widened,
+    /// A word is a later one of its vocabulary, or no longer stated.
+    Heightened,
+    /// It was stated, and is now something else or silent.
+    Replaced,
+    /// It was this word, and no longer is.
+    Ceases(&'static str),
     /// It is no longer stated.
     Silenced,
     /// It differs in any way.
@@ -43,6 +54,8 @@ pub enum Move {
     Becomes(&'static str),
     /// A limit is lower, or a time earlier. Silence is no limit.
     Lowered,
+    /// A limit is higher. Silence is no limit.
+    Raised,
     /// It is an earlier word of its vocabulary. Silence comes before them all.
     Lessened,
 }

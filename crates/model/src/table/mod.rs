@@ -90,6 +90,8 @@ pub enum Form {
     Word(&'static [&'static str]),
     /// A list.
     List(&'static Form),
+    /// An object whose member names are the author's own.
+    Map(&'static Form),
     /// An object with known members.
     Record(&'static Table),
 }
@@ -99,7 +101,7 @@ impl Form {
     pub const fn table(self) -> Option<&'static Table> {
         match self {
             Self::Record(table) => Some(table),
-            Self::List(entry) => entry.table(),
+            Self::List(entry) | Self::Map(entry) => entry.table(),
             _ => None,
         }
     }
@@ -149,6 +151,8 @@ pub enum BadValue {
     Kind,
     /// No layer's value can be resolved.
     Setting,
+    /// The edition that brought the member requires it, and all that is inside it, to be well formed.
+    Must,
 }
 
 /// What a member may hold that the scan would otherwise report. A credential is never allowed.
@@ -164,6 +168,8 @@ pub enum Holds {
     Regions,
     /// At any depth, member names of the author's own, which may read like a verdict's.
     AuthorsNames,
+    /// An example's values, under the names of inputs. The input's kind says which may be addresses.
+    Samples,
 }
 
 /// The members of a record.

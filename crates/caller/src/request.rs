@@ -1,0 +1,202 @@
+//! A whole request, and the file that holds one. The format is ours.
+
+use agent_descriptor_checker::{
+    Options, Report,
+    json::Node,
+    kinds::{Kind, MediaType},
+    refusal::FILE_INVALID,
+};
+use agent_descriptor_diagnostics::{Document, Findings};
+use agent_descriptor_model::{Input, List, Map, Money, Offering, ResourceAccess, Stated};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::formats::{Read, Reader, read_strictly, record, report_problems, schema_of};
+
+/// What a request has for one input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Payload {
+    /// A string given inline.
+    Value(String),
+    /// A file, known by its size and type alone.
+    File {
+        /// Its size in bytes.
+        size: u64,
+        /// Its media type, if that is known.
+        media_type: Option<MediaType>,
+    },
+    /// A grant, by the mechanism that it is made with, or as `identity` or `key`.
+    Grant(String),
+}
+
+/// What a caller is about to send.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Request {
+    /// The offering's id.
+    pub offering: String,
+    /// What is given for each of some inputs, by name.
+    pub inputs: Vec<(String, Payload)>,
+    /// The words of the message. They stand for the first `text` input that is not among `inputs`, a
+    /// required one before any other.
+    pub text: Option<String>,
+    /// What the agent is given to work in.
+    pub resources: Vec<Resource>,
+    /// What the agent is allowed to do. `None` allows all that the offering declares.
+    pub authority: Option<Vec<String>>,
+    /// The most that the agent may pay to others.
+    pub spend_limit: Option<Money>,
+}
+
+impl Request {
+    /// A request for this offering, with nothing in it.
+    pub fn new(offering: impl Into<String>) -> Self {
+        Self { offering: offering.into(), ..Self::default() }
+    }
+
+    /// Reads a request file, in which an unknown member is an error. Findings refer to it by `name`.
+    pub fn parse(name: Option<&str>, bytes: &[u8], options: &Options) -> Result<Self, Report> {
+        // Unlike our other files it is not scanned: it is the caller's own material, and is never shown.
+        let document = Document::parse(name, bytes, options.max_bytes)?;
+        let mut findings = Findings::new(&document);
+        let reading = read_strictly::<File>(document.root());
+        report_problems(&FILE_INVALID, &reading.problems, &mut findings);
+        let Some(file) = reading.value.filter(|_| !findings.is_decided()) else {
+            return Err(findings.finish().into());
+        };
+        let inputs = file.inputs.get().into_iter().flat_map(Map::entries);
+        Ok(Self {
+            offering: file.offering.text().unwrap_or_default().into(),
+            inputs: inputs.map(|(name, given)| (name.into(), given.payload())).collect(),
+            text: file.text.get().cloned(),
+            resources: file.resources.readable().cloned().collect(),
+            authority: file.authority.get().map(|words| words.readable().cloned().collect()),
+            spend_limit: file.spend_limit.get().cloned(),
+        })
+    }
+
+    /// The file's JSON Schema (2020-12), as indented JSON.
+    pub fn schema() -> String {
+        schema_of::<File>()
+    }
+
+    /// The input that `text` stands for, if any.
+    pub(crate) fn text_as_an_input<'o>(
+        &self,
+        offering: &'o Offering,
+    ) -> Option<(&'o str, Payload)> {
+        let text = self.text.clone()?;
+        let given: std::collections::HashSet<_> =
+            self.inputs.iter().map(|(name, _)| name).collect();
+        let is_open = |input: &&Input| input.kind == Kind::Text && !given.contains(&input.name);
+        let input = offering
+            .inputs
+            .readable()
+            .filter(is_open)
+            .min_by_key(|input| !input.required.is_true())?;
+        Some((&input.name, Payload::Value(text)))
+    }
+}
+
+record! {
+    /// Something that the agent is given to work in.
+    #[schemars(deny_unknown_fields)]
+    pub struct Resource as "resource" {
+        required {
+            /// Its sort, as a `workspace` names it, or the name of one of the agent's systems.
+            kind: String,
+            /// What the agent may do to it.
+            access: ResourceAccess,
+        }
+        optional {
+            /// Where it is. No check reads this.
+            uri: String,
+        }
+    }
+}
+
+record! {
+    /// What a caller is about to send.
+    #[schemars(title = "agent-descriptor request file", deny_unknown_fields)]
+    #[schemars(extend("patternProperties" = {"^\\$schema$": {}}))]
+    struct File as "request file" {
+        optional {
+            /// The offering's id.
+            offering: String,
+            /// What is given for each of some inputs, by name.
+            inputs: Map<Given>,
+            /// The words of the message. They stand for the first `text` input that is not among `inputs`.
+            text: String,
+            /// What the agent is given to work in.
+            resources: List<Resource>,
+            /// What the agent is allowed to do. Without it, all that the offering declares.
+            authority: List<String>,
+            /// The most that the agent may pay to others.
+            spend_limit: Money,
+        }
+        also { "$schema" }
+    }
+}
+
+/// A value, a file or a grant.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Given {
+    Value(String),
+    Grant(GivenGrant),
+    File(GivenFile),
+}
+
+record! {
+    /// A grant.
+    #[schemars(deny_unknown_fields)]
+    struct GivenGrant as "grant" {
+        required {
+            /// The mechanism, such as `oauth`, or `identity` or `key`.
+            grant: String,
+        }
+    }
+}
+
+record! {
+    /// A file.
+    #[schemars(deny_unknown_fields)]
+    struct GivenFile as "file" {
+        required {
+            /// Its size in bytes.
+            size: u64,
+        }
+        optional {
+            /// Its media type.
+            #[schemars(with = "String")]
+            media_type: MediaType,
+        }
+    }
+}
+
+impl Given {
+    fn payload(&self) -> Payload {
+        match self {
+            Self::Value(text) => Payload::Value(text.clone()),
+            Self::Grant(given) => Payload::Grant(given.grant.clone()),
+            Self::File(file) => {
+                Payload::File { size: file.size, media_type: file.media_type.get().cloned() }
+            }
+        }
+    }
+}
+
+impl Read for Given {
+    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
+        if node.get("grant").is_some() {
+            GivenGrant::read(node, reader).map(Self::Grant)
+        } else if node.as_object().is_some() {
+            GivenFile::read(node, reader).map(Self::File)
+        } else {
+            reader
+                .expect(node, node.as_str(), "a string or an object")
+                .map(|text| Self::Value(text.into()))
+        }
+    }
+}
