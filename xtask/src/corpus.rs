@@ -14,6 +14,8 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::corpus_edition;
+
 #[derive(Debug, PartialEq, Deserialize)]
 struct Expected {
     ok: bool,
@@ -23,13 +25,18 @@ struct Expected {
 
 /// Counts one kind of case, and prints each mismatch.
 #[derive(Default)]
-struct Tally {
+pub(crate) struct Tally {
     cases: usize,
     mismatches: usize,
 }
 
 impl Tally {
-    fn compare<T: PartialEq + std::fmt::Debug>(&mut self, name: &str, found: &T, expected: &T) {
+    pub(crate) fn compare<T: PartialEq + std::fmt::Debug>(
+        &mut self,
+        name: &str,
+        found: &T,
+        expected: &T,
+    ) {
         self.cases += 1;
         if found != expected {
             self.mismatches += 1;
@@ -47,6 +54,9 @@ const GROUPS: &[(&str, Group)] = &[
     ("wire/manifest-key-claim.json", key_claims),
     ("wire/sow-signed.json", proposal),
     ("cards/VERDICTS.tsv", cards),
+    ("edition/offering-scope.json", corpus_edition::scope),
+    ("edition/trial-declarations.json", corpus_edition::trials),
+    ("edition/descriptors", corpus_edition::descriptors),
 ];
 
 pub(crate) fn check(dir: &Path) -> anyhow::Result<()> {

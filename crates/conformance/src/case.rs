@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use agent_descriptor_checker::Severity;
+use agent_descriptor_checker::{Edition, Severity};
 use agent_descriptor_model::__private::vocabulary;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -80,6 +80,7 @@ pub struct Case {
     pub(crate) operation: Operation,
     pub(crate) name: String,
     pub(crate) clause: &'static Clause,
+    pub(crate) edition: Edition,
     pub(crate) tags: Vec<Tag>,
     pub(crate) documents: BTreeMap<&'static str, Vec<u8>>,
     pub(crate) arguments: Map<String, Value>,
@@ -153,6 +154,11 @@ impl Case {
         self.operation
     }
 
+    /// The earliest edition whose members and rules an implementation must know to pass the case.
+    pub fn edition(&self) -> Edition {
+        self.edition
+    }
+
     /// The case's tags.
     pub fn tags(&self) -> &[Tag] {
         &self.tags
@@ -169,6 +175,7 @@ impl Case {
             operation,
             name: name.into(),
             clause,
+            edition: Edition::default(),
             tags: Vec::new(),
             documents,
             arguments,
@@ -222,6 +229,16 @@ impl Case {
         self.expect.keeps.extend(rules);
         self.expect.values.entry("/ok").or_insert(true.into());
         self
+    }
+
+    /// The case needs edition 0.42's members, and is judged under the default edition.
+    pub(crate) fn since_0_42(self) -> Self {
+        Self { edition: Edition::V0_42, ..self }
+    }
+
+    /// The case is judged under edition 0.42.
+    pub(crate) fn under_0_42(self) -> Self {
+        self.since_0_42().argument("edition", Edition::V0_42.as_str())
     }
 
     pub(crate) fn interpretation(self) -> Self {

@@ -1,4 +1,4 @@
-//! Every requirement of the chapter in our own words, and what holds it.
+//! Every requirement of the chapter, and of edition 0.42, in our own words, and what holds it.
 
 /// One requirement.
 #[derive(Debug, PartialEq, Eq)]
@@ -107,7 +107,29 @@ clauses! {
     ACCESS_SHAPES "6.9" "MUST NOT" "Access holds no secret, account, per-caller URL or roster, and is dropped whole if it does." => Vectors;
     FAIL_CLOSED "6.10" "MUST" "Silence meets no requirement." => Vectors;
     FLOOR "later drafts" "defines" "The floor that `--profile floor` adds." => Vectors;
+    LATER_FLOOR "4.9, 6.2 of 0.42" "MUST" "A bound Descriptor is signed and has `acts_for` and `offerings`, and each offering has both lists." => Vectors;
+    ACTS_FOR "6.2 of 0.42" "MUST" "Whom an agent acts for is one of three words and never guessed, and only an organization is named." => Vectors;
+    GRANTS "6.2 of 0.42" "SHOULD" "Access, grant and provider count on an external input alone, and the grant agrees with `via`." => Vectors;
+    TRIGGERS "6.2 of 0.42" "MUST" "An event's system is declared, and each member of `triggers` is silent on its own." => Vectors;
+    LATER_SUCCESSION "6.5, 12.6 of 0.42" "MUST" "One version keeps its behaviour, and its ceilings only go down." => Vectors;
+    MEMORY "6.9 of 0.42" "defines" "Data use says whether the agent remembers, and if so from whom it learns." => Vectors;
+    OPEN_SCOPE "6.11 of 0.42" "MUST" "An open offering declares what bounds it, each authority has its system or ceiling, and no unknown word is rounded." => Vectors;
+    BOUNDARY "6.11 of 0.42" "MUST" "A request is held to the offering, its workspace, its authority and its spending ceiling, in that order." => Vectors;
+    BOUNDARY_APPLIED "6.11 of 0.42" "MUST" "The agent checks the budget next, and leaves the focus to its model." => RUNTIME;
+    NO_SHAPE "6.12 of 0.42" "MUST NOT" "Nobody writes `shape`, a checker reports it, and a reader takes nothing from it." => Vectors;
+    FOR_PEOPLE "6.13 of 0.42" "MUST" "Words for people are short, their lists are closed, and `accepts` and `presentation` suit the kind." => Vectors;
+    NO_PRIVATE_PERSON "6.13 of 0.42" "MUST NOT" "No sentence or example names a private person." => Outside("A name cannot be told from other words. An e-mail address is reported.");
+    CHOICES "6.13 of 0.42" "MUST" "A range or a list of several choices binds the default and every layer." => Vectors;
+    NATURAL_CHOICES "6.13 of 0.42" "MUST" "A setting that has natural choices lists them." => Outside("Only its author knows that it has. A label for an unlisted value is reported.");
+    VIEWS "6.13 of 0.42" "MUST" "A view has its own id, a declared target, a path in the package and a digest." => Vectors;
+    EXAMPLE "6.13 of 0.42" "MUST" "An offering that a person starts has an example that is a whole request." => Vectors;
+    EXAMPLE_ADDRESSES "6.13, 12.6 of 0.42" "defines" "An example may link to a page or a file, and never holds a credential." => Vectors;
+    CAN_USE "6.14 of 0.42" "MUST" "Each sort of material has its own https schema, and says what is read and what happens without it." => Vectors;
+    TRIAL "7.7 of 0.42" "MUST" "A trial is bounded by counts, and names only declared inputs and outputs." => Vectors;
+    HOW "12.3 of 0.42" "MUST" "`how` does not contradict itself or `run`, and steps are one level deep." => Vectors;
+    LEAVES "12.3 of 0.42" "SHOULD" "A system to which a caller's material goes says so." => Outside("Only the agent's behaviour shows where material goes.");
     A2A "A2A" "defines" "What makes a card valid, and how it is signed." => Vectors;
     MANIFEST "capability manifest" "defines" "What a public capability manifest holds and leaves out." => Vectors;
     COMPATIBILITY "agent-descriptor" "defines" "Which changes break a caller or weaken a declaration." => Vectors;
+    LATER_COMPATIBILITY "agent-descriptor" "defines" "The same for the members of edition 0.42, and which changes cannot be judged." => Vectors;
 }

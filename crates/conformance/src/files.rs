@@ -31,6 +31,8 @@ struct Entry<'c> {
     section: &'static str,
     /// The name of the clause in the coverage table.
     clause: &'static str,
+    /// The earliest edition whose members and rules an implementation must know.
+    edition: &'static str,
     /// Why an implementation might rightly leave the case out.
     tags: &'c [Tag],
     /// The operation's documents by role, each a path from the folder of this index.
@@ -71,6 +73,7 @@ pub fn vector_files() -> BTreeMap<String, Vec<u8>> {
             operation: case.operation,
             section: case.clause.section,
             clause: case.clause.name,
+            edition: case.edition.as_str(),
             tags: &case.tags,
             documents,
             arguments: &case.arguments,

@@ -23,7 +23,7 @@ use crate::{
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Conformance {
-    /// Start a harness once, and judge its answer to every case
+    /// Start a harness once, and judge its answer to every case up to `--edition`
     Run(Run),
     /// Be a harness: answer requests on stdin with this toolkit
     Harness,
@@ -140,7 +140,9 @@ impl Run {
     fn run(self, context: &Context) -> Outcome {
         let all = cases();
         let listed = self.xfail.as_deref().map(expected_failures).transpose()?.unwrap_or_default();
-        let selected: Vec<_> = all.iter().filter(|case| self.selects(case)).cloned().collect();
+        let is_selected =
+            |case: &&Case| context.options.edition.at_least(case.edition()) && self.selects(case);
+        let selected: Vec<_> = all.iter().filter(is_selected).cloned().collect();
         let outcomes = harness::run(&self.command, &selected, context.timeout)?;
 
         let verdict = |(case, outcome): (&Case, _)| {

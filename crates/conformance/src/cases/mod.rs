@@ -5,6 +5,8 @@ mod cards;
 mod config;
 mod declarations;
 mod drift;
+mod edition;
+mod edition_decisions;
 mod fixtures;
 mod keys;
 mod leaks;
@@ -35,6 +37,8 @@ pub fn cases() -> Vec<Case> {
         requests::cases,
         meets::cases,
         config::cases,
+        edition::cases,
+        edition_decisions::cases,
     ];
     let mut cases: Vec<_> = groups.into_iter().flat_map(|group| group()).collect();
     cases.sort_by_key(Case::operation);

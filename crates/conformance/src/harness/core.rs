@@ -1,10 +1,10 @@
 //! The operations on one document.
 
 use agent_descriptor_checker::{
-    self as checker, Finding, Pins, Profile, Verified,
+    self as checker, Binding, Finding, Pins, Profile, Verified,
     json::{Digest, Node, parse},
     kinds::Kind,
-    model::{Descriptor, Fault},
+    model::{Descriptor, Fault, Problem},
     signing::{self, PublicKey, SecretKey},
 };
 use data_encoding::HEXLOWER;
@@ -29,12 +29,13 @@ pub(super) fn check(request: &Request) -> Performed {
 /// beside, so these cases hold the two together.
 pub(super) fn schema(request: &Request) -> Performed {
     let bytes = request.document("document")?;
-    let problems = parse(&bytes).map(|root| Descriptor::read(&root).problems);
-    let is_advice =
-        |fault: &Fault| matches!(fault, Fault::Misspelt { .. } | Fault::Unfamiliar { .. });
-    Ok(
-        json!({"valid": problems.is_ok_and(|problems| problems.iter().all(|problem| is_advice(&problem.fault)))}),
-    )
+    let edition = request.options()?.edition;
+    let problems = parse(&bytes).map(|root| Descriptor::read_under(edition, &root).problems);
+    let is_advice = |problem: &Problem| {
+        matches!(problem.fault, Fault::Misspelt { .. } | Fault::Unfamiliar { .. })
+            || !edition.at_least(problem.edition)
+    };
+    Ok(json!({"valid": problems.is_ok_and(|problems| problems.iter().all(is_advice))}))
 }
 
 pub(super) fn read(request: &Request) -> Performed {
@@ -81,7 +82,7 @@ pub(super) fn verify(request: &Request) -> Performed {
     let bytes = request.document("document")?;
     let mut report = Verified::check(&*bytes, &request.options()?)
         .map_or_else(|report| report, |verified| verified.report().clone());
-    report.findings.retain(Finding::is_error);
+    report.findings.retain(Finding::is_decisive);
     report
         .findings
         .extend(Pins::new(request.spelled("digest")?, request.spelled("subject")?).check(&bytes));
@@ -90,11 +91,9 @@ pub(super) fn verify(request: &Request) -> Performed {
 
 pub(super) fn bind(request: &Request) -> Performed {
     let key = request.key()?.ok_or(Stop::Malformed("seed"))?;
-    let signed = checker::sign(
-        &request.document("document")?,
-        &key,
-        request.argument("handle")?,
-        &request.options()?,
-    )?;
+    let mut binding = Binding::new(request.argument("handle")?);
+    binding.acts_for = request.argument("acts_for")?;
+    binding.organization_name = request.argument("organization_name")?;
+    let signed = binding.sign(&request.document("document")?, &key, &request.options()?)?;
     Ok(written(signed.report().clone(), signed.bytes()))
 }

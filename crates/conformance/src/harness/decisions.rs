@@ -43,19 +43,11 @@ pub(super) fn preflight(request: &Request) -> Performed {
         }
         Input::Grant { via } => Payload::Grant(via),
     };
-    let inputs: Vec<_> = request
-        .argument::<BTreeMap<&str, Input>>("inputs")?
-        .into_iter()
-        .map(|(name, input)| (name, payload(input)))
-        .collect();
-    Ok(json!(
-        caller::preflight(
-            &request.conforming("descriptor")?,
-            request.argument("offering")?,
-            &inputs
-        )
-        .report
-    ))
+    let inputs = request.argument::<BTreeMap<String, Input>>("inputs")?;
+    let mut whole = request.parsed("request", caller::Request::parse)?.unwrap_or_default();
+    whole.offering = request.argument("offering")?;
+    whole.inputs.extend(inputs.into_iter().map(|(name, input)| (name, payload(input))));
+    Ok(json!(caller::preflight_request(&request.conforming("descriptor")?, &whole).report))
 }
 
 pub(super) fn meets(request: &Request) -> Performed {

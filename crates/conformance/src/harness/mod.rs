@@ -139,7 +139,10 @@ impl Request {
     }
 
     fn options(&self) -> Performed<Options> {
-        Ok(self.spelled("now")?.map_or_else(Options::new, |now| Options::new().with_now(now)))
+        let mut options = Options::new();
+        options.edition = self.argument::<Option<_>>("edition")?.unwrap_or_default();
+        options.now = self.spelled("now")?;
+        Ok(options)
     }
 
     fn key(&self) -> Performed<Option<SecretKey>> {
