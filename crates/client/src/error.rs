@@ -1,4 +1,5 @@
-use agent_descriptor_checker::{Finding, Place, Report};
+use agent_descriptor_checker::{Finding, Place, Report, json};
+use agent_descriptor_diagnostics::quoted;
 use url::Url;
 
 use crate::fetch::POINTER_UNUSABLE;
@@ -48,6 +49,12 @@ impl Error {
             Self::Refused(report) => report.clone(),
             other => vec![Finding::new(&POINTER_UNUSABLE, Place::whole(None), other)].into(),
         }
+    }
+
+    pub(crate) fn status(url: &Url, status: u16, body: &[u8]) -> Self {
+        let words = json::parse(body).ok().and_then(|root| Some(quoted(root.text("error")?)));
+        let detail = words.map(|words| format!(": {words}")).unwrap_or_default();
+        Self::Status { url: public_part(url), status, detail }
     }
 
     pub(crate) fn unreachable(url: &Url, reason: impl std::fmt::Display) -> Self {

@@ -1,21 +1,18 @@
 //! Finds a Descriptor, and hands it over only once it has been checked (6.7).
 
 use agent_descriptor_checker::{
-    Bound, Conforming, Finding, Pins, Place, Report, Rule, Verified,
-    json::{self, Digest},
+    Bound, Conforming, Finding, Pins, Place, Report, Rule, Verified, json::Digest,
     signing::PublicKey,
 };
 use agent_descriptor_diagnostics::{Document, declare_rules};
-use agent_descriptor_projections::ProjectionKind;
 use url::Url;
 
 use crate::{
-    Client, Error, Registry,
+    Card, Client, DocumentKind, Error, Found, Registry,
+    discovery::DESCRIPTOR_PATH,
     error::public_part,
     http::{Chosen, Request},
 };
-
-pub(crate) const WELL_KNOWN: &str = "/.well-known/agent-descriptor.json";
 
 declare_rules! {
     /// The operator and the registry serve different Descriptors for one agent.
@@ -61,14 +58,19 @@ pub(crate) fn refusal(
 pub(crate) fn descriptor_url(url: &Url) -> Url {
     let mut url = url.clone();
     if url.path() == "/" {
-        url.set_path(WELL_KNOWN);
+        url.set_path(DESCRIPTOR_PATH);
     }
     url
 }
 
+/// The digest by which a registry's URL names a version.
+fn digest_in_path(url: &Url) -> Option<Digest> {
+    url.path().rsplit_once("/v1/descriptors/")?.1.parse().ok()
+}
+
 impl Client {
-    /// The Descriptor at `url`, or at its well-known path if it is only an origin. If `url` serves a
-    /// registration manifest, its pointer is followed.
+    /// The Descriptor at `url`, or at the well-known path under it: see [`Self::discover`]. If `url` serves
+    /// a registration manifest, a capability manifest or a card, its pointer is followed.
     pub fn fetch(&self, url: &Url, wanted: &Wanted) -> Result<Conforming, Error> {
         self.fetch_typed(url, None, wanted)
     }
@@ -117,17 +119,59 @@ impl Client {
         registry: Option<&Registry>,
         wanted: &Wanted,
     ) -> Result<Conforming, Error> {
-        let url = descriptor_url(url);
-        let (bytes, announced) = self.download(&url, Chosen::ByTheUser)?;
-        if json::parse(&bytes)
-            .is_ok_and(|root| ProjectionKind::of(&root) == Some(ProjectionKind::Registration))
-        {
-            // A digest from a fetched manifest is that server's word, and stands in for no signature.
-            return self.follow(&bytes, registry, wanted);
-        }
-        let copy = self.accept(&url, bytes, announced, wanted)?;
+        let copy = if digest_in_path(url).is_some() {
+            // Such a URL names its very bytes, so no other place may stand in for it.
+            self.fetch_as(url, Chosen::ByTheUser, wanted)?
+        } else {
+            let found =
+                self.discover(url, &[DocumentKind::Descriptor, DocumentKind::Registration])?;
+            match found.kind {
+                Some(DocumentKind::Registration) => {
+                    return self.follow(&found.bytes, registry, wanted);
+                }
+                Some(DocumentKind::Card | DocumentKind::Manifest) => {
+                    self.follow_projection(&found, wanted)?
+                }
+                _ => self.accept(&found.url, found.bytes, found.announced, wanted)?,
+            }
+        };
         registry.map_or(Ok(()), |registry| self.confirm(&copy, registry))?;
         Ok(copy)
+    }
+
+    /// The Descriptor that a fetched card or capability manifest points at.
+    fn follow_projection(&self, found: &Found, wanted: &Wanted) -> Result<Conforming, Error> {
+        let name = public_part(&found.url);
+        let document = Document::parse(Some(&name), &found.bytes, self.policy.options.max_bytes)?;
+        let root = document.root();
+        let mut pointers = Card(root).pointers().chain(root.get("descriptor"));
+        let usable = pointers.find_map(|pointer| {
+            let digest = pointer.text("digest")?.parse::<Digest>().ok()?;
+            Some((pointer.text("url")?.parse::<Url>().ok()?, digest))
+        });
+        let Some((url, digest)) = usable else {
+            let message = "this is a card or a capability manifest, and it gives no Descriptor's \
+                `url` and `digest`";
+            return Err(refusal(&POINTER_UNUSABLE, Some(&name), message));
+        };
+        self.fetch_pointed(&url, Chosen::ByAStranger, Pins::new(Some(digest), None), wanted)
+    }
+
+    /// A pointer's pins must match too, but stand in for no signature.
+    fn fetch_pointed(
+        &self,
+        url: &Url,
+        chosen: Chosen,
+        pins: Pins,
+        wanted: &Wanted,
+    ) -> Result<Conforming, Error> {
+        let descriptor = self.fetch_as(url, chosen, wanted)?;
+        let mismatches = pins.check(descriptor.bytes());
+        if mismatches.is_empty() {
+            Ok(descriptor)
+        } else {
+            Err(descriptor.report_with(mismatches).into())
+        }
     }
 
     /// Succeeds if `registry`'s current version for the same subject is the very bytes of `copy`.
@@ -184,15 +228,8 @@ impl Client {
         let digest = pointer("digest")
             .and_then(|digest| digest.parse().ok())
             .ok_or_else(|| unusable("the manifest has no `descriptor.digest`"))?;
-        let pinned = |url: &Url, chosen| {
-            let descriptor = self.fetch_as(url, chosen, wanted)?;
-            let mismatches = Pins::new(Some(digest), Some(subject)).check(descriptor.bytes());
-            if mismatches.is_empty() {
-                Ok(descriptor)
-            } else {
-                Err(descriptor.report_with(mismatches).into())
-            }
-        };
+        let pins = Pins::new(Some(digest), Some(subject));
+        let pinned = |url: &Url, chosen| self.fetch_pointed(url, chosen, pins, wanted);
         let served = pointer("url")
             .and_then(|url| url.parse().ok())
             .map(|url| pinned(&url, Chosen::ByAStranger));
@@ -215,8 +252,7 @@ impl Client {
         let response = self
             .send(Request::document(url.clone(), chosen).header("accept", "application/json"))?
             .ok()?;
-        let announced =
-            response.header("x-descriptor-digest").and_then(|digest| digest.parse().ok());
+        let announced = response.announced_digest();
         Ok((response.bytes()?, announced))
     }
 
@@ -231,8 +267,7 @@ impl Client {
         let descriptor = Conforming::check(bytes, &self.policy.options)
             .map_err(|report| report.with_path(&name))?
             .named(&name);
-        let in_path =
-            url.path().rsplit_once("/v1/descriptors/").and_then(|(_, digest)| digest.parse().ok());
+        let in_path = digest_in_path(url);
         let all_pins = [wanted.pins, Pins::new(in_path, None), Pins::new(announced, None)];
         if let Some(mismatches) = all_pins
             .iter()

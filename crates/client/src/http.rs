@@ -6,8 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use agent_descriptor_checker::json;
-use agent_descriptor_diagnostics::quoted;
+use agent_descriptor_checker::json::Digest;
 use ureq::{
     Agent, Body,
     config::Config,
@@ -20,7 +19,7 @@ use ureq::{
 };
 use url::Url;
 
-use crate::{Error, Policy, error::public_part, event_stream::EventStream, policy::Reach};
+use crate::{Error, Policy, Proxy, error::public_part, event_stream::EventStream, policy::Reach};
 
 const MAX_REDIRECTS: usize = 3;
 
@@ -43,6 +42,16 @@ pub(crate) enum Chosen {
     ByAStranger,
 }
 
+/// Which redirects a request follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Redirects {
+    None,
+    /// A 307 or 308, which keep the method and the body, within the origin.
+    SameOrigin,
+    /// Only a GET for a document does.
+    All,
+}
+
 #[derive(Debug)]
 pub(crate) struct Request {
     pub(crate) method: Method,
@@ -50,8 +59,9 @@ pub(crate) struct Request {
     pub(crate) chosen: Chosen,
     pub(crate) headers: Vec<(&'static str, String)>,
     pub(crate) body: Vec<u8>,
-    /// Only a GET for a document does.
-    pub(crate) follows_redirects: bool,
+    pub(crate) redirects: Redirects,
+    /// The JSON-RPC call whose response is awaited, which may come in an event stream.
+    pub(crate) call_id: Option<u64>,
     /// The answer is an event stream with no end.
     pub(crate) is_endless: bool,
 }
@@ -64,13 +74,23 @@ impl Request {
             chosen,
             headers: Vec::new(),
             body: Vec::new(),
-            follows_redirects: false,
+            redirects: Redirects::None,
+            call_id: None,
             is_endless: false,
         }
     }
 
     pub(crate) fn document(url: Url, chosen: Chosen) -> Self {
-        Self { follows_redirects: true, ..Self::new(Method::GET, url, chosen) }
+        Self { redirects: Redirects::All, ..Self::new(Method::GET, url, chosen) }
+    }
+
+    /// A request to an A2A or MCP endpoint.
+    pub(crate) fn to_endpoint(method: Method, url: Url, chosen: Chosen) -> Self {
+        Self { redirects: Redirects::SameOrigin, ..Self::new(method, url, chosen) }
+    }
+
+    pub(crate) fn awaiting(self, call_id: u64) -> Self {
+        Self { call_id: Some(call_id), ..self }
     }
 
     pub(crate) fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
@@ -92,6 +112,21 @@ pub(crate) struct Response {
 impl Response {
     pub(crate) fn status(&self) -> u16 {
         self.inner.status().as_u16()
+    }
+
+    /// Where the answer came from, after any redirects.
+    pub(crate) fn url(&self) -> &Url {
+        &self.url
+    }
+
+    /// The digest that the server says the body has.
+    pub(crate) fn announced_digest(&self) -> Option<Digest> {
+        self.header("x-descriptor-digest")?.parse().ok()
+    }
+
+    /// The decompressed body, with no limit on its size.
+    pub(crate) fn into_reader(self) -> impl Read {
+        self.inner.into_body().into_reader()
     }
 
     /// All of a header's values, joined as one.
@@ -133,18 +168,13 @@ impl Response {
     }
 
     pub(crate) fn into_error(self) -> Error {
-        let (url, status) = (public_part(&self.url), self.status());
-        let body = self.bytes().unwrap_or_default();
-        let detail = json::parse(&body)
-            .ok()
-            .and_then(|root| Some(format!(": {}", quoted(root.text("error")?))));
-        Error::Status { url, status, detail: detail.unwrap_or_default() }
+        let (url, status) = (self.url.clone(), self.status());
+        Error::status(&url, status, &self.bytes().unwrap_or_default())
     }
 }
 
 impl Client {
-    /// A client that holds every request to `policy`. It uses no proxy, since a proxy would resolve names
-    /// out of the policy's sight.
+    /// A client that holds every request to `policy`. It never takes a proxy from the environment.
     pub fn new(policy: Policy) -> Self {
         Self { policy }
     }
@@ -159,8 +189,10 @@ impl Client {
         for _ in 0..=MAX_REDIRECTS {
             let response =
                 self.hop(&request, self.policy.timeout.saturating_sub(started.elapsed()))?;
-            let is_redirect =
-                request.follows_redirects && matches!(response.status(), 301..=303 | 307 | 308);
+            let is_redirect = matches!(
+                (request.redirects, response.status()),
+                (Redirects::All, 301..=303) | (Redirects::All | Redirects::SameOrigin, 307 | 308)
+            );
             let Some(location) = response.header("location").filter(|_| is_redirect) else {
                 return Ok(response);
             };
@@ -168,6 +200,9 @@ impl Client {
                 Error::unreachable(&request.url, "it redirects to something that is not a URL")
             })?;
             if next.origin() != request.url.origin() {
+                if request.redirects == Redirects::SameOrigin {
+                    return Ok(response);
+                }
                 request.chosen = Chosen::ByAStranger;
             }
             request.url = next;
@@ -189,7 +224,13 @@ impl Client {
             _ => Reach::Public,
         };
         let not_permitted = |reason| Error::NotPermitted { url: public_part(&request.url), reason };
-        if let Some(reason) = reach.objection(url.scheme() == "https", None) {
+        let proxy = self.policy.proxy.as_ref();
+        let (objection, dialled) = match proxy {
+            // Only the proxy is dialled then, and the user chose it.
+            Some(_) => (reach.objection_by_spelling(&url), Reach::Anywhere),
+            None => (reach.objection(url.scheme() == "https", None), reach),
+        };
+        if let Some(reason) = objection {
             return Err(not_permitted(reason));
         }
         url.set_fragment(None);
@@ -203,9 +244,9 @@ impl Client {
         }
 
         let agent = Agent::with_parts(
-            config(timeout, request.is_endless),
+            config(timeout, request.is_endless, proxy),
             DefaultConnector::new(),
-            Guard(reach),
+            Guard(dialled),
         );
         let builder = http::Request::builder().method(&request.method).uri(url.as_str());
         let builder =
@@ -226,17 +267,22 @@ impl Client {
                 &url,
                 format_args!("there was no answer within {:?}", self.policy.timeout),
             )),
-            Err(error) => Err(Error::unreachable(&url, error)),
+            Err(error) => Err(match proxy {
+                Some(proxy) => {
+                    Error::unreachable(&url, format_args!("{error}, through the proxy {proxy}"))
+                }
+                None => Error::unreachable(&url, error),
+            }),
         }
     }
 }
 
-fn config(timeout: Duration, is_endless: bool) -> Config {
+fn config(timeout: Duration, is_endless: bool, proxy: Option<&Proxy>) -> Config {
     let builder = Config::builder()
         .user_agent(concat!("agent-descriptor/", env!("CARGO_PKG_VERSION")))
         .http_status_as_error(false)
         .max_redirects(0)
-        .proxy(None)
+        .proxy(proxy.map(|proxy| proxy.0.clone()))
         .tls_config(tls().clone());
     if is_endless {
         builder

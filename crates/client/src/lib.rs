@@ -1,22 +1,29 @@
 #![doc = include_str!("../README.md")]
 
 mod audit;
+mod discovery;
 mod error;
 mod event_stream;
 mod fetch;
 mod http;
+mod mcp;
 mod policy;
+mod proxy;
 mod publish;
 mod registry;
+mod reply;
 mod watch;
 
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
+use agent_descriptor_projections::__private::{Card, is_private_host};
 pub use audit::{Audit, Check, CheckOutcome, Exchange};
+pub use discovery::{DocumentKind, Found};
 pub use error::{Error, public_part};
 pub use fetch::Wanted;
 pub use http::Client;
 pub use policy::Policy;
+pub use proxy::{InvalidProxy, Proxy};
 pub use publish::{Credential, Published};
 pub use registry::Registry;
 pub use url::Url;

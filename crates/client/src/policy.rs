@@ -2,6 +2,9 @@ use std::{fmt, net::IpAddr, time::Duration};
 
 use agent_descriptor_checker::Options;
 use agent_descriptor_scan::is_private_ip;
+use url::Url;
+
+use crate::{Proxy, is_private_host};
 
 /// What every request is held to.
 #[derive(Clone)]
@@ -16,6 +19,9 @@ pub struct Policy {
     pub headers: Vec<(String, String)>,
     /// How fetched documents are checked. `max_bytes` also limits each body, after decompression.
     pub options: Options,
+    /// A proxy for every request. It looks names up itself, so a host is then judged only by its spelling,
+    /// and a public name that leads to a private address is not noticed.
+    pub proxy: Option<Proxy>,
 }
 
 impl Default for Policy {
@@ -25,6 +31,7 @@ impl Default for Policy {
             timeout: Duration::from_secs(10),
             headers: Vec::new(),
             options: Options::new(),
+            proxy: None,
         }
     }
 }
@@ -35,6 +42,7 @@ impl fmt::Debug for Policy {
         f.debug_struct("Policy")
             .field("allow_private", &self.allow_private)
             .field("timeout", &self.timeout)
+            .field("proxy", &self.proxy)
             .finish_non_exhaustive()
     }
 }
@@ -59,6 +67,16 @@ impl Reach {
             _ if address.is_some_and(is_private_ip) => Some("it is a loopback or private address"),
             _ if !is_https => Some("it is plain HTTP"),
             _ => None,
+        }
+    }
+
+    /// What forbids a hop whose name a proxy will look up. Loopback is the proxy's own there, so a
+    /// registry has no more reach than any other address.
+    pub(crate) fn objection_by_spelling(self, url: &Url) -> Option<&'static str> {
+        match self {
+            Self::Anywhere => None,
+            _ if is_private_host(url) => Some("it is a loopback or private address"),
+            _ => Self::Public.objection(url.scheme() == "https", None),
         }
     }
 }
@@ -86,6 +104,25 @@ mod tests {
             let objection =
                 reach.objection(is_https, address.map(|address| address.parse().unwrap()));
             assert_eq!(objection.is_none(), is_permitted, "{reach:?} {is_https} {address:?}");
+        }
+    }
+
+    #[test]
+    fn behind_a_proxy_a_hop_is_judged_by_its_spelling() {
+        for (reach, url, is_permitted) in [
+            (Public, "https://mail.example/", true),
+            (Public, "http://mail.example/", false),
+            (Public, "https://10.0.0.1/", false),
+            (Public, "https://0x7f.1/", false),
+            (Public, "https://[::1]/", false),
+            (Public, "https://LOCALHOST./", false),
+            (Public, "https://db.internal/", false),
+            (Loopback, "http://127.0.0.1/", false),
+            (Loopback, "http://mail.example/", false),
+            (Anywhere, "http://10.0.0.1/", true),
+        ] {
+            let objection = reach.objection_by_spelling(&url.parse().unwrap());
+            assert_eq!(objection.is_none(), is_permitted, "{reach:?} {url}");
         }
     }
 }

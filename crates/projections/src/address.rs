@@ -85,7 +85,7 @@ pub(crate) fn check_url(
 }
 
 /// Whether a URL's host is private by its spelling alone. No name is looked up.
-pub(crate) fn is_private_host(url: &Url) -> bool {
+pub fn is_private_host(url: &Url) -> bool {
     const SUFFIXES: [&str; 6] = [".localhost", ".internal", ".local", ".lan", ".home.arpa", ".svc"];
     match url.host() {
         Some(Host::Ipv4(address)) => is_private_ip(address.into()),

@@ -83,6 +83,7 @@ pub mod schema {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
+        address::is_private_host,
         card::{Card, Interface},
         drift::endings,
         manifest::{Manifest, Protocol},

@@ -13,4 +13,5 @@ pub mod endpoint;
 pub mod http;
 pub mod members;
 pub mod mock;
+pub mod proxy;
 pub mod replica;

@@ -35,6 +35,11 @@ impl Reply {
         Self::With(status, String::new(), body.into())
     }
 
+    /// An event stream that closes after this text.
+    pub fn events(text: &str) -> Self {
+        Self::With(200, "content-type: text/event-stream\r\n".into(), text.into())
+    }
+
     pub fn header(status: u16, name: &str, value: &str) -> Self {
         Self::With(status, format!("{name}: {value}\r\n"), Vec::new())
     }

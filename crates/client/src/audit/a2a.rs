@@ -2,216 +2,148 @@
 
 use std::collections::BTreeSet;
 
-use agent_descriptor_checker::json::{self, Node};
 use agent_descriptor_diagnostics::{listed, quoted};
-use agent_descriptor_projections::Inspector;
 use url::Url;
 
 use super::{
-    Card, Interface, MOST, Manifest, Protocol,
-    a2a_probe::{self, Door},
+    Card, Claim, Interface, MOST, Manifest,
+    a2a_probe::{Declared, probe},
+    cards::{Cards, LiveCard, same_address},
+    door::{Door, has_anonymous_alternative},
     log::Log,
     major_minor,
     rules::{AUTHENTICATION, ENDPOINT, VERSION},
+    web_url,
 };
-use crate::{Error, error::public_part};
 
-/// A card that was read.
-pub(super) struct LiveCard {
-    pub(super) url: Url,
-    pub(super) bytes: Vec<u8>,
-    pub(super) root: Node<'static>,
+/// Probes a card as it stands, where there is no manifest.
+pub(super) fn audit_card(log: &mut Log<'_>, card: Card<'_>) {
+    let door = Door::of(Some(card), None);
+    let declared = Declared { at: "", door: &door, media_type: None, is_version_agreed: true };
+    probe_each(log, &card.interfaces(), &declared);
 }
 
-/// Returns every card that could be read. Without a claim, an origin's own card is probed as it stands.
-pub(super) fn audit(
+pub(super) fn audit_claims(
     log: &mut Log<'_>,
-    inspector: &Inspector,
-    claims: &[(String, &Protocol)],
-    origin: Option<&Url>,
-) -> Vec<LiveCard> {
-    let mut cards = Vec::<LiveCard>::new();
-    if claims.is_empty() && log.findings.root().as_object().is_none() {
-        cards.extend(origin.and_then(|origin| fetch_card(log, inspector, "", None, origin)));
-        for card in &cards {
-            let card = Card(&card.root);
-            for interface in card.interfaces().iter().take(MOST) {
-                a2a_probe::probe(log, "", interface, &Door::of(Some(card), None), None);
-            }
-        }
-    }
-    for (at, claim) in claims {
-        let named = claim.card_url.text().and_then(|url| url.parse::<Url>().ok());
-        let endpoint = claim.endpoint.text().and_then(|url| url.parse::<Url>().ok());
-        let Some(base) = named.as_ref().or(endpoint.as_ref()).or(origin) else {
-            log.not_checked("a2a.card", at, "the manifest gives no address");
-            continue;
-        };
-        let is_known = |card: &LiveCard| {
-            named.as_ref().map_or(card.url.origin() == base.origin(), |named| *named == card.url)
-        };
-        if !cards.iter().any(is_known) {
-            cards.extend(fetch_card(log, inspector, at, named.as_ref(), base));
-        }
-        let card = cards.iter().find(|card| is_known(card)).map(|card| Card(&card.root));
-        let claimed = claim.endpoint.text().map(|url| Interface {
+    cards: &mut Cards<'_>,
+    claims: &[Claim<'_>],
+    base: Option<&Url>,
+) {
+    // A gRPC address leads to no card, so such claims wait for the cards that the others find.
+    let (leading, waiting): (Vec<_>, Vec<_>) = claims.iter().partition(|claim| {
+        let addresses = [claim.protocol.card_url.text(), claim.protocol.endpoint.text()];
+        addresses.into_iter().flatten().any(|address| web_url(address).is_some())
+    });
+    for claim in leading.into_iter().chain(waiting) {
+        let (card, protocol) = (cards.for_claim(log, claim, base), claim.protocol);
+        let claimed = protocol.endpoint.text().map(|url| Interface {
             url,
-            binding: claim.transport.text(),
-            version: claim.version.text(),
+            binding: protocol.transport.text(),
+            version: protocol.version.text(),
             tenant: None,
         });
-        let interfaces = card
-            .map_or_else(|| claimed.into_iter().collect(), |card| compare(log, at, claim, card));
-        for interface in interfaces.iter().take(MOST) {
-            a2a_probe::probe(
-                log,
-                at,
-                interface,
-                &Door::of(card, Some(claim)),
-                claim.media_type.text(),
-            );
-        }
+        let (interfaces, is_version_agreed) = match card {
+            Some(card) => compare(log, claim, card),
+            None => (claimed.into_iter().collect(), true),
+        };
+        let declared = Declared {
+            at: &claim.at,
+            door: &Door::of(card, Some(claim)),
+            media_type: protocol.media_type.text(),
+            is_version_agreed,
+        };
+        probe_each(log, &interfaces, &declared);
     }
-    cards
 }
 
-/// The card at `named`, or else at `base`'s origin, where older servers call it `agent.json`.
-fn fetch_card(
-    log: &mut Log<'_>,
-    inspector: &Inspector,
-    at: &str,
-    named: Option<&Url>,
-    base: &Url,
-) -> Option<LiveCard> {
-    let mut url = named.cloned().or_else(|| base.join("/.well-known/agent-card.json").ok())?;
-    let mut reply = log.get(&url);
-    if named.is_none() && reply.as_ref().is_ok_and(|reply| reply.status == 404) {
-        url.set_path("/.well-known/agent.json");
-        reply = log.get(&url);
+fn probe_each(log: &mut Log<'_>, interfaces: &[Interface<'_>], declared: &Declared<'_>) {
+    for interface in interfaces.iter().take(MOST) {
+        probe(log, interface, declared);
     }
-    let bytes = log.document("a2a.card", &format!("{at}/cardUrl"), reply)?;
-    let Some(root) = json::parse_with_limit(&bytes, usize::MAX)
-        .ok()
-        .filter(|root| root.as_object().is_some())
-        .map(Node::into_owned)
-    else {
-        log.no_answer("a2a.card", at, &Error::unreachable(&url, "its answer is not a JSON object"));
-        return None;
-    };
-    log.report("a2a.card", Some(&public_part(&url)), inspector.card(&bytes));
-    Some(LiveCard { url, bytes, root })
+    if interfaces.len() > MOST {
+        let detail = format!("only the first {MOST} interfaces are probed");
+        log.not_checked("a2a.interfaces", declared.at, detail);
+    }
 }
 
-/// Returns the card's interfaces that the claim is about, or all if it fits none.
-fn compare<'c>(
-    log: &mut Log<'_>,
-    at: &str,
-    claim: &Protocol,
-    card: Card<'c>,
-) -> Vec<Interface<'c>> {
-    let mut interfaces = card.interfaces();
-    let mut narrow = |log: &mut Log<'_>,
-                      check,
-                      rule,
-                      member: &str,
-                      claimed: &str,
-                      of: fn(&Interface<'c>) -> &'c str,
-                      same: fn(&str, &str) -> bool| {
-        let agrees = interfaces.iter().any(|interface| same(of(interface), claimed));
-        let stated: BTreeSet<_> = interfaces.iter().map(of).collect();
-        log.compare(
-            check,
-            rule,
-            &format!("{at}/{member}"),
-            agrees,
-            format_args!(
-                "the manifest says {}, and the card has {}",
-                quoted(claimed),
-                listed(stated)
-            ),
-        );
-        interfaces.retain(|interface| !agrees || same(of(interface), claimed));
-    };
-    match claim.endpoint.text() {
-        Some(endpoint) => narrow(
-            log,
-            "a2a.endpoint",
-            &ENDPOINT,
-            "endpoint",
-            endpoint,
-            |interface| interface.url,
-            same_url,
-        ),
-        None => log.not_checked("a2a.endpoint", at, "the manifest leaves the endpoint to the card"),
+/// Keeps the interfaces that agree with what is claimed, unless none does. Returns whether any does, and
+/// both sides in words.
+fn narrow<'c>(
+    interfaces: &mut Vec<Interface<'c>>,
+    claimed: &str,
+    of: fn(&Interface<'c>) -> &'c str,
+    same: fn(&str, &str) -> bool,
+) -> (bool, String) {
+    let agrees = interfaces.iter().any(|interface| same(of(interface), claimed));
+    let stated = listed(interfaces.iter().map(of).collect::<BTreeSet<_>>());
+    interfaces.retain(|interface| !agrees || same(of(interface), claimed));
+    (agrees, format!("the manifest says {}, and the card has {stated}", quoted(claimed)))
+}
+
+/// Returns the card's interfaces that the claim is about, or all if it fits none, and whether they have
+/// its version.
+fn compare<'c>(log: &mut Log<'_>, claim: &Claim<'_>, card: Card<'c>) -> (Vec<Interface<'c>>, bool) {
+    let (at, protocol, mut interfaces) = (&claim.at, claim.protocol, card.interfaces());
+    if let Some(endpoint) = protocol.endpoint.text() {
+        let (agrees, detail) = narrow(&mut interfaces, endpoint, |ours| ours.url, same_address);
+        log.compare("a2a.endpoint", &ENDPOINT, &format!("{at}/endpoint"), agrees, detail);
+    } else {
+        log.not_checked("a2a.endpoint", at, "the manifest leaves the endpoint to the card");
     }
-    if let Some(version) = claim.version.text() {
+
+    let mut is_version_agreed = true;
+    if let Some(version) = protocol.version.text() {
         let same = |a: &str, b: &str| major_minor(a).is_some() && major_minor(a) == major_minor(b);
-        narrow(
-            log,
-            "a2a.version",
-            &VERSION,
-            "version",
-            version,
-            |interface| interface.version.unwrap_or("no version"),
-            same,
-        );
-    }
-    if let Some(binding) = claim
-        .transport
-        .text()
-        .filter(|binding| matches!(*binding, "JSONRPC" | "HTTP+JSON" | "GRPC"))
-    {
-        narrow(
-            log,
-            "a2a.binding",
-            &ENDPOINT,
-            "transport",
-            binding,
-            |interface| interface.binding.unwrap_or_default(),
-            str::eq,
-        );
-    }
-    match claim.authentication.get() {
-        None => log.not_checked("a2a.schemes", at, "the manifest names no authentication"),
-        Some(claimed) => {
-            let claimed: BTreeSet<_> =
-                claimed.readable().map(|scheme| scheme.to_lowercase()).collect();
-            let stated: BTreeSet<_> =
-                card.schemes().filter_map(|scheme| Some(scheme.label()?.to_lowercase())).collect();
-            let detail = format!(
-                "the manifest names {}, and the card {}",
-                listed(&claimed),
-                listed(&stated)
-            );
-            log.compare(
-                "a2a.schemes",
-                &AUTHENTICATION,
-                &format!("{at}/authentication"),
-                claimed == stated,
-                detail,
-            );
+        let (agrees, detail) =
+            narrow(&mut interfaces, version, |ours| ours.version.unwrap_or("no version"), same);
+        // That two documents agree is no evidence, so only the endpoint can make this check pass.
+        if !agrees {
+            log.failed("a2a.version", &VERSION, &format!("{at}/version"), detail);
         }
+        is_version_agreed = agrees;
     }
-    interfaces
+
+    // Manifests also say such things as `https` here.
+    let is_a_binding = |name: &&str| {
+        matches!(*name, "JSONRPC" | "HTTP+JSON" | "GRPC")
+            || card.interfaces().iter().any(|interface| interface.binding == Some(name))
+    };
+    if let Some(binding) = protocol.transport.text().filter(is_a_binding) {
+        let (agrees, detail) =
+            narrow(&mut interfaces, binding, |ours| ours.binding.unwrap_or_default(), str::eq);
+        log.compare("a2a.binding", &ENDPOINT, &format!("{at}/transport"), agrees, detail);
+    }
+    compare_schemes(log, claim, card);
+    (interfaces, is_version_agreed)
 }
 
-/// The agent's own version, by its major and minor numbers where it has them.
+fn compare_schemes(log: &mut Log<'_>, claim: &Claim<'_>, card: Card<'_>) {
+    const CHECK: &str = "a2a.schemes";
+    let Some(claimed) = claim.protocol.authentication.get() else {
+        return log.not_checked(CHECK, &claim.at, "the manifest names no authentication");
+    };
+    let claimed: BTreeSet<_> = claimed.readable().map(|scheme| scheme.to_lowercase()).collect();
+    let stated: BTreeSet<_> =
+        card.schemes().filter_map(|scheme| Some(scheme.label()?.to_lowercase())).collect();
+    let is_open = has_anonymous_alternative(card);
+    let detail = format!(
+        "the manifest names {}, and the card {}{}",
+        listed(&claimed),
+        listed(&stated),
+        if is_open { ", with an anonymous alternative" } else { "" }
+    );
+    let agrees = claimed == stated || claimed.is_empty() && is_open;
+    log.compare(CHECK, &AUTHENTICATION, &format!("{}/authentication", claim.at), agrees, detail);
+}
+
+/// The agent's own version is a name, so it is compared exactly.
 pub(super) fn compare_agent_version(log: &mut Log<'_>, manifest: &Manifest, cards: &[LiveCard]) {
     log.start_anew();
     for (claimed, stated) in
         cards.iter().filter_map(|card| manifest.agent_version.text().zip(card.root.text("version")))
     {
-        let agrees =
-            major_minor(claimed).unwrap_or(claimed) == major_minor(stated).unwrap_or(stated);
         let detail =
             format!("the manifest says {}, and the card {}", quoted(claimed), quoted(stated));
-        log.compare("a2a.agent_version", &VERSION, "/agentVersion", agrees, detail);
+        log.compare("a2a.agent_version", &VERSION, "/agentVersion", claimed == stated, detail);
     }
-}
-
-fn same_url(a: &str, b: &str) -> bool {
-    let normal = |text: &str| {
-        text.parse::<Url>().ok().map(|url| url.as_str().trim_end_matches('/').to_owned())
-    };
-    normal(a).is_some() && normal(a) == normal(b)
 }

@@ -1,312 +1,203 @@
-//! Knocks at an A2A endpoint without starting work.
-//!
-//! The official SDKs run the agent for any valid message, whatever the card says of security. So the only
-//! requests are for a task that does not exist, and a send that has no message.
+//! An A2A interface's version, authentication and media type, against what its endpoint answers.
 
-use agent_descriptor_checker::{Severity, json::Digest};
-use agent_descriptor_diagnostics::listed;
-use serde_json::json;
-use ureq::http::Method;
-use url::Url;
+use agent_descriptor_checker::Severity;
+use agent_descriptor_diagnostics::quoted;
 
 use super::{
-    Card, Interface, Protocol,
-    log::{Log, Reply},
+    Interface,
+    a2a_answer::Meaning,
+    a2a_endpoint::Endpoint,
+    door::Door,
+    log::Log,
     major_minor,
     rules::{AUTHENTICATION, MEDIA_TYPE, VERSION},
 };
 use crate::{
     Error,
-    http::{Chosen, Request},
+    http::Request,
+    reply::{Reply, Transport},
 };
 
-/// What is declared about an endpoint's authentication.
-pub(super) struct Door {
-    pub(super) is_required: bool,
-    /// In lower case: `bearer`, `apikey`, `oauth2`.
-    schemes: Vec<String>,
+const VERSION_CHECK: &str = "a2a.version";
+const DOOR_CHECK: &str = "a2a.authentication";
+const MEDIA_TYPE_CHECK: &str = "a2a.media_type";
+
+/// What is declared of an interface, beyond the card's entry for it.
+pub(super) struct Declared<'a> {
+    /// Where in the manifest.
+    pub(super) at: &'a str,
+    pub(super) door: &'a Door,
+    pub(super) media_type: Option<&'a str>,
+    /// False if the manifest names another version, for which the check has failed already.
+    pub(super) is_version_agreed: bool,
 }
 
-impl Door {
-    pub(super) fn of(card: Option<Card<'_>>, claim: Option<&Protocol>) -> Self {
-        let claimed: Vec<_> =
-            claim.into_iter().flat_map(|claim| claim.authentication.readable()).cloned().collect();
-        let is_required = !claimed.is_empty() || card.is_some_and(Card::requires_credentials);
-        let schemes = card
-            .into_iter()
-            .flat_map(Card::schemes)
-            .filter_map(|scheme| scheme.label())
-            .chain(claimed);
-        let mut schemes: Vec<_> = schemes.map(|scheme| scheme.to_lowercase()).collect();
-        schemes.dedup();
-        Self { is_required, schemes }
-    }
-
-    /// Judges a 401 with this `WWW-Authenticate`.
-    pub(super) fn judge_refusal(
-        &self,
-        log: &mut Log<'_>,
-        check: &'static str,
-        at: &str,
-        challenge: Option<&str>,
-    ) {
-        let declared = listed(&self.schemes);
-        let names = challenge
-            .into_iter()
-            .flat_map(|challenge| challenge.split(','))
-            .filter_map(|part| part.split_whitespace().next());
-        let asked: Vec<_> =
-            names.filter(|name| !name.contains('=')).map(str::to_lowercase).collect();
-        let answers = |scheme: &str| match scheme {
-            "oauth2" | "openidconnect" => asked.iter().any(|name| name == "bearer"),
-            // No standard names their challenge, so any will do that is not another scheme's.
-            "apikey" | "mutualtls" => asked
-                .iter()
-                .all(|name| !matches!(&**name, "basic" | "bearer" | "digest" | "negotiate")),
-            _ => asked.iter().any(|name| name == scheme),
-        };
-        if self.schemes.iter().any(|scheme| answers(scheme)) {
-            log.passed(
-                check,
-                format_args!("an anonymous caller is refused with 401, which fits {declared}"),
-            );
-        } else if asked.is_empty() && !self.schemes.is_empty() {
-            log.inconclusive(
-                check,
-                Severity::Warning,
-                at,
-                "an anonymous caller is refused with a 401 that names no scheme",
-            );
-        } else {
-            log.failed(
-                check,
-                &AUTHENTICATION,
-                at,
-                format_args!(
-                    "an anonymous caller is asked for {}, and what is declared is {declared}",
-                    listed(&asked)
-                ),
-            );
-        }
-    }
-}
-
-/// What an answer to a probe means.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Meaning {
-    Unauthorized,
-    /// The handler answered. That does not show that it would accept work.
-    Reached,
-    VersionRefused,
-    MediaTypeRefused,
-    /// A 200 that is not the protocol's.
-    Foreign,
-    Unclear,
-}
-
-struct Endpoint<'i> {
-    url: Url,
-    is_json_rpc: bool,
-    /// `None` for 0.3 and earlier, which have no version header and other names.
-    version: Option<&'i str>,
-    tenant: Option<&'i str>,
-}
-
-impl Endpoint<'_> {
-    fn request(&self, method: Method, segments: &[&str]) -> Request {
-        let mut url = self.url.clone();
-        if let (false, Ok(mut path)) = (self.is_json_rpc, url.path_segments_mut()) {
-            path.pop_if_empty()
-                .extend(self.tenant)
-                .extend(self.version.is_none().then_some("v1"))
-                .extend(segments);
-        }
-        self.version
-            .into_iter()
-            .fold(Request::new(method, url, Chosen::ByAStranger), |request, version| {
-                request.header("a2a-version", version)
-            })
-    }
-
-    fn call(
-        &self,
-        [method, legacy_method]: [&str; 2],
-        mut params: serde_json::Value,
-        media_type: &str,
-    ) -> Request {
-        if let Some(tenant) = self.tenant {
-            params["tenant"] = tenant.into();
-        }
-        let method = if self.version.is_some() { method } else { legacy_method };
-        self.request(Method::POST, &[]).body(
-            media_type,
-            json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string(),
-        )
-    }
-
-    fn get_unknown_task(&self) -> Request {
-        let hex = Digest::of(&getrandom::u64().unwrap_or_default().to_le_bytes()).to_hex();
-        let id = format!(
-            "{}-{}-4{}-8{}-{}",
-            &hex[..8],
-            &hex[8..12],
-            &hex[12..15],
-            &hex[15..18],
-            &hex[18..30]
+pub(super) fn probe(log: &mut Log<'_>, interface: &Interface<'_>, declared: &Declared<'_>) {
+    let at = declared.at;
+    let Some(endpoint) = Endpoint::of(interface) else {
+        let detail = format!(
+            "{} is not probed: only JSON-RPC and HTTP+JSON interfaces with an HTTP URL are",
+            quoted(interface.url)
         );
-        if self.is_json_rpc {
-            self.call(["GetTask", "tasks/get"], json!({"id": id}), self.usual_media_type())
-        } else {
-            self.request(Method::GET, &["tasks", &id])
+        if declared.is_version_agreed {
+            log.not_checked(VERSION_CHECK, at, &detail);
         }
-    }
-
-    fn send_nothing(&self, media_type: &str) -> Request {
-        if self.is_json_rpc {
-            self.call(["SendMessage", "message/send"], json!({}), media_type)
-        } else {
-            self.request(Method::POST, &["message:send"]).body(media_type, "{}")
-        }
-    }
-
-    fn usual_media_type(&self) -> &'static str {
-        if self.is_json_rpc || self.version.is_none() {
-            "application/json"
-        } else {
-            "application/a2a+json"
-        }
-    }
-
-    fn meaning(&self, reply: &Reply) -> Meaning {
-        let is_json = reply.json().as_object().is_some();
-        let says = |words: &[&str]| {
-            is_json
-                && !self.is_json_rpc
-                && words.iter().any(|word| String::from_utf8_lossy(&reply.body).contains(word))
-        };
-        match (reply.status, reply.error_code()) {
-            (401, _) => Meaning::Unauthorized,
-            (415, _) | (_, Some(-32005)) => Meaning::MediaTypeRefused,
-            (400, _) if says(&["CONTENT_TYPE_NOT_SUPPORTED"]) => Meaning::MediaTypeRefused,
-            (_, Some(-32009)) => Meaning::VersionRefused,
-            (400, _) if says(&["FAILED_PRECONDITION", "VERSION_NOT_SUPPORTED"]) => {
-                Meaning::VersionRefused
+        return log.not_checked(DOOR_CHECK, at, &detail);
+    };
+    match Probe::knock(log, endpoint) {
+        Ok(probe) => {
+            if declared.is_version_agreed {
+                probe.judge_version(log, at, interface.version);
             }
-            (200 | 400 | 404, Some(-32001 | -32602)) => Meaning::Reached,
-            (404, _) if says(&["TASK_NOT_FOUND", "Task not found"]) => Meaning::Reached,
-            (400, _) if says(&["INVALID_ARGUMENT"]) => Meaning::Reached,
-            (200, _) if !is_json => Meaning::Foreign,
-            _ => Meaning::Unclear,
+            probe.judge_door(log, at, declared.door);
+            probe.judge_media_type(log, at, declared.media_type);
+        }
+        Err(error) => {
+            log.no_answer(DOOR_CHECK, at, &error);
+            if declared.is_version_agreed {
+                log.not_checked(VERSION_CHECK, at, "the endpoint gave no answer");
+            }
         }
     }
 }
 
-/// Checks one interface's door, and whether it takes `media_type`.
-pub(super) fn probe(
-    log: &mut Log<'_>,
-    at: &str,
-    interface: &Interface<'_>,
-    door: &Door,
-    media_type: Option<&str>,
-) {
-    const CHECK: &str = "a2a.authentication";
-    let (Ok(url), binding @ ("JSONRPC" | "HTTP+JSON")) =
-        (interface.url.parse::<Url>(), interface.binding.unwrap_or("JSONRPC"))
-    else {
-        return log.not_checked(
-            CHECK,
-            at,
-            "only JSON-RPC and HTTP+JSON interfaces with an absolute URL are probed",
-        );
-    };
-    let version =
-        interface.version.and_then(major_minor).filter(|version| !version.starts_with("0."));
-    let endpoint = Endpoint {
-        url,
-        is_json_rpc: binding == "JSONRPC",
-        version,
-        tenant: interface.tenant.filter(|_| version.is_some()),
-    };
-    let ask = |log: &mut Log<'_>, request| {
-        log.send(request).map(|reply| (endpoint.meaning(&reply), reply))
-    };
+/// An endpoint, and its answers to a request for an unknown task and to an empty send.
+struct Probe<'i> {
+    endpoint: Endpoint<'i>,
+    get: Meaning,
+    send: Meaning,
+    send_reply: Reply,
+}
 
-    let both = ask(log, endpoint.get_unknown_task())
-        .and_then(|task| Ok([task, ask(log, endpoint.send_nothing(endpoint.usual_media_type()))?]));
-    let answers = match both {
-        Ok(answers) => answers,
-        Err(error) => return log.no_answer(CHECK, at, &error),
-    };
-    let any =
-        |wanted| answers.iter().find(|(meaning, _)| *meaning == wanted).map(|(_, reply)| reply);
-    let [_, (send_meaning, send_reply)] = &answers;
-    if any(Meaning::VersionRefused).is_some() {
-        log.failed(
-            "a2a.version",
-            &VERSION,
-            &format!("{at}/version"),
-            "the endpoint refuses the version that is declared for it",
-        );
+impl<'i> Probe<'i> {
+    fn knock(log: &mut Log<'_>, endpoint: Endpoint<'i>) -> Result<Self, Error> {
+        let get_reply = log.ask(endpoint.get_unknown_task())?;
+        let send_reply = log.ask(endpoint.send_nothing(endpoint.usual_media_type()))?;
+        let [get, send] =
+            [&get_reply, &send_reply].map(|reply| Meaning::of(reply, endpoint.is_json_rpc));
+        Ok(Self { endpoint, get, send, send_reply })
     }
-    match (any(Meaning::Reached), send_meaning) {
-        (Some(_), _) if door.is_required => {
-            let detail = "credentials are declared as required, and a request without any \
-                reached the handler";
-            log.failed(CHECK, &AUTHENTICATION, at, detail);
+
+    fn ask(&self, log: &mut Log<'_>, request: Request) -> Result<Meaning, Error> {
+        log.ask(request).map(|reply| Meaning::of(&reply, self.endpoint.is_json_rpc))
+    }
+
+    fn either(&self, meaning: Meaning) -> bool {
+        self.get == meaning || self.send == meaning
+    }
+
+    fn reached_the_handler(&self) -> bool {
+        self.get.reached_the_handler() || self.send.reached_the_handler()
+    }
+
+    /// Some servers call any request's parameters invalid, so such an answer shows that the method is known
+    /// only if an invented method gets another.
+    fn knows_a_method(&self, log: &mut Log<'_>) -> bool {
+        self.get == Meaning::NoSuchTask
+            || self.reached_the_handler()
+                && self
+                    .ask(log, self.endpoint.call_unknown_method())
+                    .is_ok_and(|meaning| !meaning.reached_the_handler())
+    }
+
+    /// Why the endpoint is known not to speak its version, if it is.
+    fn contradiction(&self, log: &mut Log<'_>) -> Option<String> {
+        const NO_METHOD: &str = "the endpoint knows none of its methods";
+        let is_lost = |meaning| matches!(meaning, Meaning::NoSuchMethod | Meaning::NotUnderstood);
+        if self.either(Meaning::VersionRefused) {
+            return Some("the endpoint refuses it".into());
         }
-        (_, Meaning::Unauthorized) => {
-            door.judge_refusal(log, CHECK, at, send_reply.challenge.as_deref());
+        if !is_lost(self.get) || !is_lost(self.send) {
+            return None;
         }
-        (Some(_), _) => log.passed(
-            CHECK,
-            "no credentials are required, and a request without any reached the handler",
-        ),
-        (_, Meaning::Foreign) => {
-            log.no_answer(CHECK, at, &Error::unreachable(&endpoint.url, "its answer is not A2A"));
+        if self.get == Meaning::NoSuchMethod && self.send == Meaning::NoSuchMethod {
+            return Some(NO_METHOD.into());
         }
-        _ => log.inconclusive(
-            CHECK,
-            Severity::Warning,
-            at,
-            format_args!(
-                "the answer was {}, which is neither the handler's nor a scheme's",
-                send_reply.status
+        // A bare 404 is the agent's own answer if the agent is there under other names.
+        let (other, version) = self.endpoint.in_the_other_generation();
+        let other = Self::knock(log, other).ok()?;
+        other.knows_a_method(log).then(|| format!("{NO_METHOD}, and answers those of {version}"))
+    }
+
+    fn judge_version(&self, log: &mut Log<'_>, at: &str, declared: Option<&str>) {
+        let at = format!("{at}/version");
+        let Some(version) = declared.and_then(major_minor) else {
+            return log.not_checked(VERSION_CHECK, &at, "no version that can be read is declared");
+        };
+        let says = |what: &str| format!("A2A {} is declared, and {what}", quoted(version));
+        if let Some(contradiction) = self.contradiction(log) {
+            return log.failed(VERSION_CHECK, &VERSION, &at, says(&contradiction));
+        }
+        let (severity, doubt) = match self.knows_a_method(log) {
+            true if matches!(version, "0.3" | "1.0") => {
+                return log.passed(VERSION_CHECK, says("the endpoint answers its methods"));
+            }
+            true => (Severity::Warning, "an audit knows only the methods of 0.3 and 1.0"),
+            false if self.either(Meaning::Unauthorized) => {
+                (Severity::Note, "authentication comes first, so no method was reached")
+            }
+            false => (Severity::Warning, "no answer shows that the endpoint knows its methods"),
+        };
+        log.inconclusive(VERSION_CHECK, severity, &at, says(doubt));
+    }
+
+    fn judge_door(&self, log: &mut Log<'_>, at: &str, door: &Door) {
+        let is_reached = self.reached_the_handler();
+        match self.send {
+            _ if is_reached && door.is_required => {
+                let detail = "credentials are declared as required, and a request without any \
+                    reached the handler";
+                log.failed(DOOR_CHECK, &AUTHENTICATION, at, detail);
+            }
+            Meaning::Unauthorized => {
+                door.judge_refusal(log, DOOR_CHECK, at, self.send_reply.challenge.as_deref());
+            }
+            _ if is_reached => log.passed(
+                DOOR_CHECK,
+                "no credentials are required, and a request without any reached the handler",
             ),
-        ),
+            Meaning::Foreign => {
+                let error = Error::unreachable(&self.endpoint.url, "its answer is not A2A");
+                log.no_answer(DOOR_CHECK, at, &error);
+            }
+            _ => {
+                let status = self.send_reply.status;
+                let detail = format!(
+                    "the answer was {status}, which is neither the handler's nor a scheme's"
+                );
+                log.inconclusive(DOOR_CHECK, Severity::Warning, at, detail);
+            }
+        }
     }
 
-    let Some(media_type) = media_type else {
-        return log.not_checked("a2a.media_type", at, "no media type is declared");
-    };
-    let at = format!("{at}/mediaType");
-    let meaning = if media_type == endpoint.usual_media_type() {
-        Ok(*send_meaning)
-    } else {
-        ask(log, endpoint.send_nothing(media_type)).map(|(meaning, _)| meaning)
-    };
-    match meaning {
-        Ok(Meaning::Reached) => log.passed(
-            "a2a.media_type",
-            format_args!("the handler read a request of type `{media_type}`"),
-        ),
-        Ok(Meaning::MediaTypeRefused) => log.failed(
-            "a2a.media_type",
-            &MEDIA_TYPE,
-            &at,
-            format_args!("the endpoint refuses `{media_type}`"),
-        ),
-        Ok(Meaning::Unauthorized) => log.inconclusive(
-            "a2a.media_type",
-            Severity::Note,
-            &at,
-            "authentication comes first, so the type was never looked at",
-        ),
-        Ok(_) => log.inconclusive(
-            "a2a.media_type",
-            Severity::Warning,
-            &at,
-            "the answer does not say whether the type is taken",
-        ),
-        Err(error) => log.no_answer("a2a.media_type", &at, &error),
+    fn judge_media_type(&self, log: &mut Log<'_>, at: &str, declared: Option<&str>) {
+        let Some(media_type) = declared else {
+            return log.not_checked(MEDIA_TYPE_CHECK, at, "no media type is declared");
+        };
+        let at = format!("{at}/mediaType");
+        let meaning = if media_type == self.endpoint.usual_media_type() {
+            Ok(self.send)
+        } else {
+            self.ask(log, self.endpoint.send_nothing(media_type))
+        };
+        match meaning {
+            Ok(meaning) if meaning.reached_the_handler() => {
+                let detail = format!("the handler read a request of type `{media_type}`");
+                log.passed(MEDIA_TYPE_CHECK, detail);
+            }
+            Ok(Meaning::MediaTypeRefused) => {
+                let detail = format!("the endpoint refuses `{media_type}`");
+                log.failed(MEDIA_TYPE_CHECK, &MEDIA_TYPE, &at, detail);
+            }
+            Ok(Meaning::Unauthorized) => {
+                let detail = "authentication comes first, so the type was never looked at";
+                log.inconclusive(MEDIA_TYPE_CHECK, Severity::Note, &at, detail);
+            }
+            Ok(_) => {
+                let detail = "the answer does not say whether the type is taken";
+                log.inconclusive(MEDIA_TYPE_CHECK, Severity::Warning, &at, detail);
+            }
+            Err(error) => log.no_answer(MEDIA_TYPE_CHECK, &at, &error),
+        }
     }
 }

@@ -4,44 +4,64 @@ use agent_descriptor_checker::{Conforming, Pins};
 use agent_descriptor_projections::Inspector;
 use url::Url;
 
-use super::{Card, Manifest, a2a::LiveCard, log::Log};
-use crate::error::public_part;
+use super::{Card, Manifest, cards::LiveCard, log::Log};
+use crate::{
+    DocumentKind, Error, Found,
+    discovery::{Search, means_absent},
+    error::public_part,
+    http::Chosen,
+};
 
+const CHECK: &str = "descriptor";
+
+/// The one that the manifest or a card points at, or else the one under `base`.
+pub(super) fn find(
+    log: &mut Log<'_>,
+    manifest: Option<&Manifest>,
+    cards: &[LiveCard],
+    base: Option<&Url>,
+) -> Option<Found> {
+    let by_manifest = manifest.and_then(|manifest| manifest.descriptor.get()?.url.text());
+    let by_card = || {
+        let mut pointers = cards.iter().flat_map(|card| Card(&card.root).pointers());
+        pointers.find_map(|pointer| pointer.text("url"))
+    };
+    let named = by_manifest.or_else(by_card).and_then(|url| url.parse::<Url>().ok());
+    let mut search = Search::new(log, Chosen::ByAStranger, &[DocumentKind::Descriptor]);
+    let found = match (named, base) {
+        (Some(url), _) => search.exactly(&url),
+        (None, Some(base)) => match search.under(base) {
+            Err(Error::Status { status, .. }) if means_absent(status) => {
+                let detail = "nothing points at a Descriptor, and none is at the well-known path";
+                log.not_checked(CHECK, "", detail);
+                return None;
+            }
+            found => found,
+        },
+        (None, None) => {
+            log.not_checked(CHECK, "/descriptor", "nothing says where a Descriptor is");
+            return None;
+        }
+    };
+    found.inspect_err(|error| log.no_document(CHECK, "/descriptor/url", error)).ok()
+}
+
+/// Returns the Descriptor, if it conforms.
 pub(super) fn audit(
     log: &mut Log<'_>,
     inspector: &Inspector,
+    found: Found,
     manifest: Option<(&Manifest, &[u8])>,
     cards: &[LiveCard],
-    well_known: Option<Url>,
-) {
-    const CHECK: &str = "descriptor";
+) -> Option<Conforming> {
     let pointer = manifest.and_then(|(manifest, _)| manifest.descriptor.get());
-    let by_card = || {
-        cards
-            .iter()
-            .find_map(|card| Card(&card.root).pointers().find_map(|pointer| pointer.text("url")))
-    };
-    let named = pointer
-        .and_then(|pointer| pointer.url.text())
-        .or_else(by_card)
-        .and_then(|url| url.parse::<Url>().ok());
-    let Some(url) = named.clone().or(well_known) else {
-        return log.not_checked(CHECK, "/descriptor", "nothing says where a Descriptor is");
-    };
-
-    let reply = log.get(&url);
-    if named.is_none() && reply.as_ref().is_ok_and(|reply| reply.status == 404) {
-        return log.not_checked(
-            CHECK,
-            "",
-            "nothing points at a Descriptor, and the origin serves none",
-        );
-    }
-    let Some(bytes) = log.document(CHECK, "/descriptor/url", reply) else { return };
-    let name = public_part(&url);
-    let descriptor = match Conforming::check(bytes, &log.client.policy.options) {
+    let name = public_part(&found.url);
+    let descriptor = match Conforming::check(found.bytes, &log.policy().options) {
         Ok(descriptor) => descriptor.named(&name),
-        Err(report) => return log.report(CHECK, Some(&name), report),
+        Err(report) => {
+            log.report(CHECK, Some(&name), report);
+            return None;
+        }
     };
     let mut report = descriptor.report().clone();
     report.findings.extend(
@@ -60,6 +80,7 @@ pub(super) fn audit(
         drift("drift.manifest", None, bytes);
     }
     for card in cards {
-        drift("drift.card", Some(&public_part(&card.url)), &card.bytes);
+        drift("drift.card", Some(&card.name), &card.bytes);
     }
+    Some(descriptor)
 }

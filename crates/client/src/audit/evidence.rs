@@ -2,9 +2,9 @@
 
 use agent_descriptor_checker::json::{self, Node, Value};
 use agent_descriptor_diagnostics::quoted;
-use url::Url;
 
-use super::{MOST, log::Log, rules::DEAD_POINTER};
+use super::{MOST, log::Log, rules::DEAD_POINTER, web_url};
+use crate::{discovery::Search, http::Chosen};
 
 pub(super) fn audit(log: &mut Log<'_>) {
     const CHECK: &str = "evidence";
@@ -15,7 +15,7 @@ pub(super) fn audit(log: &mut Log<'_>) {
     let mut fetched = 0;
     for (node, pointer) in pointers {
         let at = log.findings.document().place(node).pointer.to_string();
-        match pointer.parse::<Url>().ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
+        match web_url(pointer) {
             None => log.not_checked(CHECK, &at, format_args!("{} is not a URL", quoted(pointer))),
             Some(_) if fetched == MOST => log.not_checked(
                 CHECK,
@@ -24,13 +24,15 @@ pub(super) fn audit(log: &mut Log<'_>) {
             ),
             Some(url) => {
                 fetched += 1;
-                let reply = log.get(&url);
-                if let Some(record) = log.document(CHECK, &at, reply) {
-                    let (is_sound, words) = describe(&record);
-                    let detail = format!(
-                        "a record exists; {words}. It is an authored claim, not proof of work"
-                    );
-                    log.compare(CHECK, &DEAD_POINTER, &at, is_sound, detail);
+                match Search::new(log, Chosen::ByAStranger, &[]).exactly(&url) {
+                    Ok(record) => {
+                        let (is_sound, words) = describe(&record.bytes);
+                        let detail = format!(
+                            "a record exists; {words}. It is an authored claim, not proof of work"
+                        );
+                        log.compare(CHECK, &DEAD_POINTER, &at, is_sound, detail);
+                    }
+                    Err(error) => log.no_document(CHECK, &at, &error),
                 }
             }
         }

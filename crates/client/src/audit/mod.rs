@@ -1,31 +1,40 @@
 //! Holds a capability manifest against the live agent.
 //!
-//! An audit sends nothing that could start a task or call a tool. Past the manifest itself, every address
-//! is a stranger's choice, and gets no credential.
+//! An audit sends nothing that could start a task or call a tool. Past the search for its first document,
+//! every address is a stranger's choice, and gets no credential.
 
 mod a2a;
+mod a2a_answer;
+mod a2a_endpoint;
 mod a2a_probe;
+mod arguments;
+mod cards;
 mod descriptor;
+mod door;
 mod evidence;
 mod log;
 mod mcp;
-mod mcp_session;
+mod recorder;
 mod rules;
 mod skills;
 
-use agent_descriptor_checker::Report;
+use agent_descriptor_checker::{Report, json::Node};
 use agent_descriptor_diagnostics::{Document, Findings};
 use agent_descriptor_model::__private::vocabulary;
 use agent_descriptor_projections::{
     __private::{Card, Interface, Manifest, Protocol, endings, major_minor},
     Inspector,
 };
+use cards::{Cards, LiveCard};
 use log::Log;
+use recorder::Recorder;
 pub use rules::NOT_CHECKED;
 use serde::Serialize;
 use url::Url;
 
-use crate::{Client, Error, error::public_part, fetch::WELL_KNOWN};
+use crate::{
+    Client, DocumentKind, Error, Found, discovery::Search, error::public_part, http::Chosen,
+};
 
 /// The most protocols, interfaces and evidence pointers that are followed, each. With the time limit on
 /// a request, it bounds an audit.
@@ -36,7 +45,7 @@ vocabulary! {
     pub enum CheckOutcome {
         /// What came back agrees with the claim.
         Passed = "passed",
-        /// What came back contradicts it.
+        /// What came back contradicts it. An audit with such a check is never ok.
         Failed = "failed",
         /// What came back, if anything, settles nothing.
         Inconclusive = "inconclusive",
@@ -79,81 +88,152 @@ pub struct Audit {
     pub checks: Vec<Check>,
 }
 
-impl Client {
-    /// Audits the manifest at `url`. An origin alone is asked for its manifest, card and Descriptor at their
-    /// well-known paths, and need not have all three.
-    pub fn audit_url(&self, url: &Url) -> Result<Audit, Error> {
-        if url.path() != "/" {
-            return Ok(self.audit(&public_part(url), &self.get(url)?));
-        }
-        let mut manifest_url = url.clone();
-        manifest_url.set_path("/.well-known/capability-manifest.json");
-        match self.get(&manifest_url) {
-            // Some sites answer every path with their front page.
-            Ok(bytes) if !bytes.trim_ascii_start().starts_with(b"<") => {
-                Ok(self.run(&public_part(&manifest_url), Some(&bytes), Some(url)))
-            }
-            Ok(_) | Err(Error::Status { status: ..500, .. }) => {
-                Ok(self.run(&public_part(url), None, Some(url)))
-            }
-            Err(error) => Err(error),
-        }
-    }
+/// One entry of the manifest's `protocols`.
+struct Claim<'m> {
+    /// Its pointer.
+    at: String,
+    protocol: &'m Protocol,
+    node: &'m Node<'m>,
+}
 
-    /// Audits a manifest that is already in hand. Findings refer to it by `name`.
-    pub fn audit(&self, name: &str, manifest: &[u8]) -> Audit {
-        self.run(name, Some(manifest), None)
-    }
-
-    fn run(&self, name: &str, bytes: Option<&[u8]>, origin: Option<&Url>) -> Audit {
-        let inspector =
-            Inspector::new(&self.policy.options).allow_private(self.policy.allow_private);
-        let document = Document::reparse(
-            None,
-            bytes.filter(|bytes| bytes.len() <= self.policy.options.max_bytes).unwrap_or_default(),
-        );
-        let mut log = Log::new(self, Findings::new(&document));
-        let manifest = Manifest::of(document.root());
-        match bytes {
-            Some(bytes) => log.report("manifest", None, inspector.manifest(bytes)),
-            None => log.not_checked("manifest", "", "the origin serves no capability manifest"),
-        }
-
-        let protocols = |name| -> Vec<(String, &Protocol)> {
-            let all = manifest.iter().flat_map(|manifest| manifest.protocols.indexed());
-            all.filter(|(_, protocol)| protocol.name.eq_ignore_ascii_case(name))
-                .take(MOST)
-                .map(|(index, protocol)| (format!("/protocols/{index}"), protocol))
-                .collect()
+impl<'m> Claim<'m> {
+    /// The first entries for one protocol.
+    fn all(manifest: &'m Manifest, root: &'m Node<'m>, name: &str) -> Vec<Self> {
+        let named = manifest.protocols.indexed();
+        let named = named.filter(|(_, protocol)| protocol.name.eq_ignore_ascii_case(name));
+        let claim = |(index, protocol)| {
+            let node = root.items("protocols").get(index)?;
+            Some(Self { at: format!("/protocols/{index}"), protocol, node })
         };
-        let (a2a, mcp) = (protocols("a2a"), protocols("mcp"));
-        let cards = a2a::audit(&mut log, &inspector, &a2a, origin);
-        let listings: Vec<_> =
-            mcp.iter().filter_map(|(at, protocol)| mcp::audit(&mut log, at, protocol)).collect();
-        let well_known = origin.and_then(|origin| origin.join(WELL_KNOWN).ok());
-        descriptor::audit(&mut log, &inspector, manifest.as_ref().zip(bytes), &cards, well_known);
+        named.take(MOST).filter_map(claim).collect()
+    }
 
-        if let Some(manifest) = &manifest {
+    /// Whether `none` is among its schemes. The typed view leaves that out.
+    fn names_none(&self) -> bool {
+        let name =
+            |entry: &'m Node<'m>| entry.as_str().or(entry.text("scheme")).or(entry.text("type"));
+        self.node.items("authentication").iter().any(|entry| name(entry) == Some("none"))
+    }
+}
+
+fn web_url(text: &str) -> Option<Url> {
+    text.parse::<Url>().ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// What an audit starts from.
+#[derive(Default)]
+struct Start<'a> {
+    /// What the report is called.
+    name: &'a str,
+    manifest: Option<&'a [u8]>,
+    /// Where there is no manifest: the card, or why there is none.
+    card: Option<Result<LiveCard, Error>>,
+    descriptor: Option<Found>,
+    /// The URL that the agent's well-known paths are under.
+    base: Option<Url>,
+}
+
+impl Client {
+    /// Audits the agent that `url` leads to: see [`Self::discover`]. The audit starts from its manifest, or
+    /// else from its card, and takes in its Descriptor if it has one.
+    pub fn audit_url(&self, url: &Url) -> Result<Audit, Error> {
+        const SOUGHT: &[DocumentKind] = &[DocumentKind::Manifest, DocumentKind::Card];
+        let mut recorder = Recorder::new(self);
+        let mut found = Search::new(&mut recorder, Chosen::ByTheUser, SOUGHT).anywhere(url);
+        let mut descriptor = None;
+        if let Ok(own) = &found
+            && own.kind == Some(DocumentKind::Descriptor)
+        {
+            // A Descriptor holds no address, so the agent is looked for beside it.
+            let base = own.base().or_else(|| own.url.join(".").ok()).unwrap_or_else(|| url.clone());
+            let beside = Search::new(&mut recorder, Chosen::ByTheUser, SOUGHT).under(&base);
+            descriptor = std::mem::replace(&mut found, beside).ok();
+        }
+
+        let name = public_part(url);
+        let base = found.as_ref().ok().and_then(Found::base);
+        let start = Start { name: &name, descriptor, base, ..Start::default() };
+        let start = match found {
+            Ok(card) if card.kind == Some(DocumentKind::Card) => {
+                Start { card: Some(Ok(card.into())), ..start }
+            }
+            Ok(manifest) => {
+                let name = public_part(&manifest.url);
+                let start = Start { name: &name, manifest: Some(&manifest.bytes), ..start };
+                return Ok(self.run(Recorder::new(self), start));
+            }
+            Err(error @ Error::Status { status: ..500, .. }) if url.path() == "/" => {
+                Start { card: Some(Err(error)), base: Some(url.clone()), ..start }
+            }
+            Err(error) => return Err(error),
+        };
+        Ok(self.run(recorder, start))
+    }
+
+    /// Audits a manifest, or a card, that is already in hand. Findings refer to it by `name`.
+    pub fn audit(&self, name: &str, manifest: &[u8]) -> Audit {
+        let start = Start { name, ..Start::default() };
+        let start = match DocumentKind::of(manifest) {
+            Some(DocumentKind::Card) => {
+                Start { card: Some(Ok(LiveCard::new(name, manifest.into()))), ..start }
+            }
+            _ => Start { manifest: Some(manifest), ..start },
+        };
+        self.run(Recorder::new(self), start)
+    }
+
+    fn run(&self, recorder: Recorder<'_>, start: Start<'_>) -> Audit {
+        let (options, base) = (&self.policy.options, start.base.as_ref());
+        let inspector = Inspector::new(options).allow_private(self.policy.allow_private);
+        let readable = start.manifest.filter(|bytes| bytes.len() <= options.max_bytes);
+        let document = Document::reparse(None, readable.unwrap_or_default());
+        let mut log = Log::new(recorder, Findings::new(&document));
+        match start.manifest {
+            Some(bytes) => log.report("manifest", None, inspector.manifest(bytes)),
+            None => log.not_checked("manifest", "", "no capability manifest was read"),
+        }
+        let manifest = Manifest::of(document.root());
+        let manifest = manifest.as_ref();
+        let [a2a, mcp] = ["a2a", "mcp"].map(|name| {
+            manifest.map(|manifest| Claim::all(manifest, document.root(), name)).unwrap_or_default()
+        });
+
+        let mut cards = Cards::new(&inspector);
+        if let Some(card) = start.card.and_then(|card| cards.add(&mut log, "", card)) {
+            a2a::audit_card(&mut log, card);
+        }
+        a2a::audit_claims(&mut log, &mut cards, &a2a, base);
+        let agent_version = manifest.and_then(|manifest| manifest.agent_version.text());
+        let listings: Vec<_> =
+            mcp.iter().map(|claim| mcp::audit(&mut log, claim, agent_version)).collect();
+
+        log.start_anew();
+        let found =
+            start.descriptor.or_else(|| descriptor::find(&mut log, manifest, &cards.read, base));
+        let descriptor = found.and_then(|found| {
+            descriptor::audit(&mut log, &inspector, found, manifest.zip(readable), &cards.read)
+        });
+
+        if let Some(manifest) = manifest {
             let others = manifest.protocols.readable().count() - a2a.len() - mcp.len();
             if others > 0 {
-                log.not_checked(
-                    "protocols",
-                    "/protocols",
-                    format_args!(
-                        "{others} more protocol(s) are not A2A or MCP, or are past the first {MOST}"
-                    ),
+                let detail = format!(
+                    "{others} more protocol(s) are not A2A or MCP, or are past the first {MOST}"
                 );
+                log.not_checked("protocols", "/protocols", detail);
             }
-            a2a::compare_agent_version(&mut log, manifest, &cards);
+            a2a::compare_agent_version(&mut log, manifest, &cards.read);
+            for listing in &listings {
+                arguments::audit(&mut log, listing, descriptor.as_ref());
+            }
             skills::audit(&mut log, manifest, &cards, &listings);
             evidence::audit(&mut log);
         }
         log.require_an_answer();
         let (findings, checks) = log.finish();
+        let details = serde_json::json!({"checks": checks});
         Audit {
-            report: Report::from(findings)
-                .with_path(name)
-                .with_details(&serde_json::json!({"checks": checks})),
+            report: Report::from(findings).with_path(start.name).with_details(&details),
             checks,
         }
     }

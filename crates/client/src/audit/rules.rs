@@ -3,7 +3,8 @@ use agent_descriptor_diagnostics::declare_rules;
 declare_rules! {
     /// The agent, or a protocol that it speaks, has another version than the manifest says.
     ///
-    /// Versions are compared by their major and minor numbers, and MCP revisions exactly.
+    /// A2A versions are compared by their major and minor numbers, and MCP revisions and the agent's own version
+    /// exactly. An endpoint that refuses a version, or knows none of its methods, does not speak it.
     ///
     /// Example: a manifest that says MCP `2026-07-28`, and a server that negotiates `2025-11-25`.
     ///
@@ -33,9 +34,9 @@ declare_rules! {
 
     /// The door is not as it is declared.
     ///
-    /// An anonymous request reached the handler although credentials are required, was refused by a scheme that
-    /// is not declared, or the manifest and the card name different schemes. Reaching the handler does not show
-    /// that work would be accepted.
+    /// An anonymous request reached the handler although credentials are required, or was refused although an
+    /// alternative needs none, or by a scheme that is not declared; or the manifest and the card name different
+    /// schemes. Reaching the handler does not show that work would be accepted.
     ///
     /// Example: a card that requires a bearer token, with nothing in front of the server to ask for one.
     ///
@@ -54,9 +55,21 @@ declare_rules! {
     pub(super) EXTENSION("audit-extension", "capability manifest", Error, Decides::Always)
         => "offer the extension, or remove it from the manifest";
 
+    /// An MCP tool requires an argument that its offering does not.
+    ///
+    /// A caller that sends what the Descriptor asks for would be refused. A tool stands for the offering whose id is
+    /// its name, or its ending after a dot.
+    ///
+    /// Example: a tool that requires `port`, and an offering whose only input is `harbour`.
+    ///
+    /// Use instead: a required input for each required argument, under the same name.
+    pub(super) ARGUMENTS("audit-arguments", "capability manifest", Error, Decides::Always)
+        => "declare the argument as a required input, or make the tool do without it";
+
     /// A skill of the manifest is on no interface.
     ///
-    /// A skill matches a card's skill, or an MCP tool or resource, that has its id or its ending after a dot.
+    /// A skill matches a card's skill, or an MCP tool, resource or resource template, that has its id or its ending
+    /// after a dot. One that may be behind a login is inconclusive instead.
     ///
     /// Example: `example.mail.send`, where the card has only `sort`.
     ///

@@ -19,7 +19,7 @@ use testkit::{
 use crate::{client, client_with, url};
 
 /// Audits the agent's manifest after `edit`. It also holds every audit to its promise.
-fn run(agent: &Mock, edit: impl FnOnce(&mut Value)) -> Audit {
+pub(crate) fn run(agent: &Mock, edit: impl FnOnce(&mut Value)) -> Audit {
     let mut manifest = manifest(&agent.origin);
     edit(&mut manifest);
     let client = client_with(|policy| {
@@ -29,17 +29,19 @@ fn run(agent: &Mock, edit: impl FnOnce(&mut Value)) -> Audit {
     });
     let audit = client.audit("manifest.json", manifest.to_string().as_bytes());
     assert_only_probed(agent);
+    let has_failed = audit.checks.iter().any(|check| check.outcome == Failed);
+    assert!(!(has_failed && audit.report.ok()), "a check failed, and the audit is ok");
     audit
 }
 
 /// The rules of the errors and warnings.
-fn rules(audit: &Audit) -> Vec<&'static str> {
+pub(crate) fn rules(audit: &Audit) -> Vec<&'static str> {
     let findings =
         audit.report.findings.iter().filter(|finding| finding.severity != Severity::Note);
     findings.map(|finding| finding.rule.name).collect()
 }
 
-fn check<'a>(audit: &'a Audit, name: &str) -> &'a Check {
+pub(crate) fn check<'a>(audit: &'a Audit, name: &str) -> &'a Check {
     audit.checks.iter().rfind(|check| check.check == name).unwrap()
 }
 
@@ -84,6 +86,8 @@ fn each_lie_is_reported() {
         ),
         ("", "skills", json!([{"id": "a.sort"}]), "audit-skill-undeclared"),
         ("", "agentVersion", json!("1.1.0"), "audit-version"),
+        ("", "agentVersion", json!("1.0.1"), "audit-version"),
+        ("", "agentVersion", json!("1.0.0-rc.1"), "audit-version"),
         ("/protocols/0", "version", json!("0.3.0"), "audit-version"),
         ("/protocols/0", "endpoint", json!(format!("{}/v2", agent.origin)), "audit-endpoint"),
         ("/protocols/0", "mediaType", json!("application/a2a+json"), "audit-media-type"),
@@ -102,6 +106,7 @@ fn a_declared_scheme_must_be_the_one_that_refuses() {
         (0, "", Failed),
         (401, "Bearer realm=\"a, b=c\"", Passed),
         (401, "Basic", Failed),
+        (401, "Basic realm=\"staff, Bearer holders\"", Failed),
         (403, "", Inconclusive),
     ] {
         let agent = agent(move |request, origin| {
@@ -142,7 +147,7 @@ fn older_servers_are_asked_in_their_own_words() {
     let audit = run(&agent, |manifest| manifest["protocols"][0]["version"] = json!("0.3.0"));
     assert_eq!(
         (rules(&audit), check(&audit, "mcp.version").outcome),
-        (vec!["audit-version"], Failed)
+        (vec!["card-old-path", "audit-version"], Failed)
     );
     let seen = agent.seen();
     assert!(seen.iter().all(|request| !request.headers.contains_key("a2a-version")));

@@ -2,7 +2,11 @@
 #![cfg(test)]
 
 mod audit;
+mod audit_a2a;
+mod audit_mcp;
+mod discovery;
 mod fetch;
+mod proxy;
 mod registry;
 mod transport;
 

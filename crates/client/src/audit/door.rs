@@ -1,0 +1,123 @@
+//! What is declared about an endpoint's authentication, against how it treats an anonymous caller.
+
+use std::collections::BTreeSet;
+
+use agent_descriptor_checker::{Severity, json::Node};
+use agent_descriptor_diagnostics::listed;
+
+use super::{Card, Claim, log::Log, rules::AUTHENTICATION};
+
+pub(super) struct Door {
+    pub(super) is_required: bool,
+    /// One of the stated alternatives is to present nothing.
+    pub(super) admits_anyone: bool,
+    /// In lower case: `bearer`, `apikey`, `oauth2`.
+    schemes: BTreeSet<String>,
+}
+
+/// Whether one of a card's alternatives asks for nothing.
+pub(super) fn has_anonymous_alternative(card: Card<'_>) -> bool {
+    let is_empty = |requirement: &&Node<'_>| {
+        requirement.as_object().is_some_and(|schemes| schemes.members().is_empty())
+    };
+    card.requirements().iter().any(is_empty)
+}
+
+impl Door {
+    pub(super) fn of(card: Option<Card<'_>>, claim: Option<&Claim<'_>>) -> Self {
+        let claimed: Vec<_> =
+            claim.iter().flat_map(|claim| claim.protocol.authentication.readable()).collect();
+        let is_claimed_optional = !claimed.is_empty() && claim.is_some_and(Claim::names_none);
+        let card_requires = card.is_some_and(Card::requires_credentials);
+        let admits_anyone =
+            card.is_some_and(has_anonymous_alternative) || is_claimed_optional && !card_requires;
+        let is_required = !admits_anyone && (card_requires || !claimed.is_empty());
+        let stated = card.into_iter().flat_map(Card::schemes).filter_map(|scheme| scheme.label());
+        let schemes = stated.chain(claimed.into_iter().cloned());
+        let schemes = schemes.map(|scheme| scheme.to_lowercase()).collect();
+        Self { is_required, admits_anyone, schemes }
+    }
+
+    pub(super) fn has_schemes(&self) -> bool {
+        !self.schemes.is_empty()
+    }
+
+    /// Judges a 401 with this `WWW-Authenticate`.
+    pub(super) fn judge_refusal(
+        &self,
+        log: &mut Log<'_>,
+        check: &'static str,
+        at: &str,
+        challenge: Option<&str>,
+    ) {
+        let (declared, asked) = (listed(&self.schemes), challenged(challenge.unwrap_or_default()));
+        if self.admits_anyone {
+            let detail = "one declared alternative needs no credentials, and an anonymous caller \
+                is refused with 401";
+            log.failed(check, &AUTHENTICATION, at, detail);
+        } else if self.schemes.iter().any(|scheme| fits(scheme, &asked)) {
+            let detail = format!("an anonymous caller is refused with 401, which fits {declared}");
+            log.passed(check, detail);
+        } else if asked.is_empty() && self.has_schemes() {
+            let detail = "an anonymous caller is refused with a 401 that names no scheme";
+            log.inconclusive(check, Severity::Warning, at, detail);
+        } else {
+            let detail = format!(
+                "an anonymous caller is asked for {}, and what is declared is {declared}",
+                listed(&asked)
+            );
+            log.failed(check, &AUTHENTICATION, at, detail);
+        }
+    }
+}
+
+/// Whether a declared scheme explains a challenge for the `asked` ones.
+fn fits(scheme: &str, asked: &[String]) -> bool {
+    let asks_for = |names: &[&str]| asked.iter().any(|name| names.contains(&name.as_str()));
+    match scheme {
+        "oauth2" | "openidconnect" => asks_for(&["bearer", "dpop"]),
+        // No standard names their challenge, so any will do that is not another scheme's.
+        "apikey" | "mutualtls" => {
+            asks_for(&[scheme]) || !asks_for(&["basic", "bearer", "digest", "dpop", "negotiate"])
+        }
+        _ => asks_for(&[scheme]),
+    }
+}
+
+/// The schemes of a `WWW-Authenticate` header, in lower case. Commas part both its challenges and their
+/// parameters, and count for nothing inside quotes (RFC 9110, 11.6.1).
+fn challenged(header: &str) -> Vec<String> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let is_separator = |character| {
+        match character {
+            _ if is_escaped => is_escaped = false,
+            '\\' => is_escaped = is_quoted,
+            '"' => is_quoted = !is_quoted,
+            _ => {}
+        }
+        character == ',' && !is_quoted
+    };
+    let scheme = |part: &str| {
+        let part = part.trim();
+        let (name, rest) = part.split_at(part.find([' ', '\t', '=', '"']).unwrap_or(part.len()));
+        let is_parameter = rest.trim_start().starts_with('=');
+        (!name.is_empty() && !is_parameter).then(|| name.to_lowercase())
+    };
+    header.split(is_separator).filter_map(scheme).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_schemes_of_a_challenge_are_read() {
+        for (header, schemes) in [
+            ("", &[][..]),
+            (r#"Basic realm="staff, Bearer holders""#, &["basic"]),
+            (r#"Basic realm="a \", Bearer b", DPoP algs="ES256 PS256""#, &["basic", "dpop"]),
+            (r#"Basic realm="ends in \\", Bearer"#, &["basic", "bearer"]),
+            (r#"Digest realm="a", bearer = "b",, Negotiate YQ=="#, &["digest", "negotiate"]),
+        ] {
+            assert_eq!(super::challenged(header), schemes, "{header}");
+        }
+    }
+}
