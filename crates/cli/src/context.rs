@@ -8,13 +8,13 @@ use std::{
 };
 
 use agent_descriptor_checker::{Conforming, Edition, Options, Report, json::DEFAULT_MAX_BYTES};
-use agent_descriptor_client::{Client, Policy};
+use agent_descriptor_client::{Client, DocumentKind, Policy};
 use anyhow::{Context as _, bail};
 use jiff::Timestamp;
 
 use crate::{
     hints,
-    input::{is_stdin, read_document},
+    input::{find_document, is_stdin, read_document},
     outcome::{Failure, Outcome, Status},
     output,
     render::{self, Format, Source},
@@ -42,6 +42,9 @@ pub(crate) struct GlobalArgs {
     /// Send this header to the origins that you name, and to no other
     #[arg(long, global = true, value_name = "NAME: VALUE")]
     header: Vec<String>,
+    /// Send every request through this HTTP proxy, which looks up names out of the address policy's sight
+    #[arg(long, global = true, value_name = "URL")]
+    proxy: Option<String>,
     /// How long one request may take, or a conformance harness stay silent
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = Policy::default().timeout.as_secs())]
     #[arg(value_parser = seconds())]
@@ -82,8 +85,10 @@ impl Context {
         let mut policy = Policy::default();
         (policy.allow_private, policy.timeout, policy.options) =
             (allow_private, timeout, options.clone());
+        // These are parsed here, because clap would repeat a value that it refuses.
+        let proxy = arguments.proxy.as_deref().map(str::parse).transpose();
+        policy.proxy = proxy.context("cannot use `--proxy`")?;
         for header in &arguments.header {
-            // Parsed here, because clap would repeat a value that it refuses.
             let (name, value) = header.split_once(':').context("`--header` takes `NAME: VALUE`")?;
             policy.headers.push((name.trim().into(), value.trim().into()));
         }
@@ -105,6 +110,15 @@ impl Context {
         }
         let (name, bytes) = read_document(path, &self.client, self.options.max_bytes)?;
         Ok(self.remember(name, &bytes))
+    }
+
+    /// Reads a file or stdin, or finds the document from a URL and shows any warning about where it is.
+    pub(crate) fn find(&self, path: &Path, kind: DocumentKind) -> Outcome<Input> {
+        let (name, bytes, warnings) =
+            find_document(path, kind, &self.client, self.options.max_bytes)?;
+        let input = self.remember(name, &bytes);
+        self.admit(&Report::from(warnings).with_path(&input.name))?;
+        Ok(input)
     }
 
     /// Reads a Descriptor, and refuses one that has an error.

@@ -6,7 +6,8 @@ use std::{
     path::Path,
 };
 
-use agent_descriptor_client::{Client, Url, public_part};
+use agent_descriptor_checker::Finding;
+use agent_descriptor_client::{Client, DocumentKind, Url, public_part};
 use anyhow::Context as _;
 
 pub(crate) fn is_stdin(path: &Path) -> bool {
@@ -36,6 +37,22 @@ pub(crate) fn read_document(
         Some(url) => (public_part(&url), client.get(&url)?),
         None => (path.to_string_lossy().into_owned(), read_limited(path, max_bytes)?),
     })
+}
+
+/// As [`read_document`], but a URL may also be an agent's origin or base URL. The findings are warnings about
+/// where the document is served.
+pub(crate) fn find_document(
+    path: &Path,
+    kind: DocumentKind,
+    client: &Client,
+    max_bytes: usize,
+) -> anyhow::Result<(String, Vec<u8>, Vec<Finding>)> {
+    let Some(url) = as_url(path)? else {
+        let (name, bytes) = read_document(path, client, max_bytes)?;
+        return Ok((name, bytes, Vec::new()));
+    };
+    let found = client.discover(&url, &[kind])?;
+    Ok((public_part(&found.url), found.bytes, found.warnings))
 }
 
 pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {

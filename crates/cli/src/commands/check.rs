@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{self as checker, Report, Severity};
+use agent_descriptor_checker::{self as checker, Finding, Report, Severity};
+use agent_descriptor_client::DocumentKind;
 
 use super::drift::JwkArgs;
 use crate::{
     batch::{self, Item, Items},
     context::Context,
     hints,
-    input::read_document,
+    input::find_document,
     outcome::{Outcome, Status},
     output,
     render::{self, Source, count, github, sarif},
@@ -92,13 +93,14 @@ impl Check {
             Profile::Floor => checker::Profile::Floor,
         });
         let (inspector, deny_warnings) = (self.jwk.inspector(context)?, context.deny_warnings);
-        let check = |file: &str, line: Option<usize>, bytes: &[u8]| {
-            let report = match self.kind {
+        let check = |file: &str, line: Option<usize>, bytes: &[u8], warnings: Vec<Finding>| {
+            let mut report = match self.kind {
                 None => checker::check(bytes, &options),
                 Some(Kind::Card) => inspector.card(bytes),
                 Some(Kind::Manifest) => inspector.manifest(bytes),
                 Some(Kind::Registration) => inspector.registration(bytes),
             };
+            report.findings.extend(warnings);
             let report = hints::with_flags(report, Some(bytes))
                 .with_path(&line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}")));
             Checked {
@@ -109,10 +111,18 @@ impl Check {
             }
         };
         let client = &context.client;
+        let sought = match self.kind {
+            None => DocumentKind::Descriptor,
+            Some(Kind::Card) => DocumentKind::Card,
+            Some(Kind::Manifest) => DocumentKind::Manifest,
+            Some(Kind::Registration) => DocumentKind::Registration,
+        };
         let work = |item| match item {
-            Item::File(path) => read_document(&path, client, options.max_bytes)
-                .map(|(name, bytes)| check(&name, None, &bytes)),
-            Item::Line { file, number, bytes } => Ok(check(&file, Some(number), &bytes)),
+            Item::File(path) => find_document(&path, sought, client, options.max_bytes)
+                .map(|(name, bytes, warnings)| check(&name, None, &bytes, warnings)),
+            Item::Line { file, number, bytes } => {
+                Ok(check(&file, Some(number), &bytes, Vec::new()))
+            }
             Item::Failed(error) => Err(error),
         };
 

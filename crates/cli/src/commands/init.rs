@@ -7,6 +7,7 @@ use agent_descriptor_checker::{
     kinds::Kind,
     model::{Descriptor, Format, Input, Offering, Output, When},
 };
+use agent_descriptor_client::DocumentKind;
 use agent_descriptor_projections::draft_from_card;
 use anyhow::anyhow;
 
@@ -18,7 +19,7 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Init {
-    /// Start from an A2A card. Every guess is listed, and no address is carried over
+    /// Start from an A2A card: a file, its URL, or the agent's. Every guess is listed, and no address is carried over
     #[arg(long, value_name = "CARD")]
     from_card: Option<PathBuf>,
     #[command(flatten)]
@@ -43,7 +44,7 @@ impl Init {
         let draft = match &self.from_card {
             None => json::to_node(&starter()).map_err(anyhow::Error::new)?.to_pretty().into_bytes(),
             Some(card) => {
-                let card = context.read(card)?;
+                let card = context.find(card, DocumentKind::Card)?;
                 let (draft, guesses) = draft_from_card(&card.bytes, &context.options)
                     .map_err(|report| report.with_path(&card.name))?;
                 context.tell(&Report::from(guesses).with_path(&card.name));

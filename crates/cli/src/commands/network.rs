@@ -226,7 +226,7 @@ fn describe(replacement: Replacement, format: Format) -> (bool, String) {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Audit {
-    /// A capability manifest, as a file or a URL, or an agent's origin
+    /// A capability manifest or a card, as a file or a URL, or an agent's origin or base URL
     #[arg(value_name = "MANIFEST|URL")]
     target: PathBuf,
     #[command(flatten)]

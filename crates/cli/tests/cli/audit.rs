@@ -26,6 +26,16 @@ fn a_truthful_manifest_passes_as_json_and_as_text() {
 }
 
 #[test]
+fn a_run_that_is_ok_prints_no_failed_check() {
+    let (sandbox, agent) = (Sandbox::new(), agent(|_, _| None));
+    let mut manifest = manifest(&agent.origin);
+    manifest["skills"].as_array_mut().unwrap().pop();
+    sandbox.write("manifest.json", manifest.to_string());
+    let run = sandbox.run("audit manifest.json --allow-private").exits(0);
+    run.says("warning[audit-skill-undeclared]").says("manifest.json: ok").never_says("failed");
+}
+
+#[test]
 fn a_private_address_in_a_manifest_is_shown_as_not_checked() {
     let (sandbox, agent) = (Sandbox::new(), agent(|_, _| None));
     sandbox.write("manifest.json", manifest(&agent.origin).to_string());

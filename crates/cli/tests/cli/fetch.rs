@@ -3,8 +3,10 @@
 use agent_descriptor_checker::{Options, bind, json::Digest};
 use serde_json::json;
 use testkit::{
+    agent::card,
     documents::{DRAFT, key, signed},
     mock::{Mock, Reply},
+    proxy::Tunnel,
 };
 
 use crate::sandbox::Sandbox;
@@ -98,6 +100,52 @@ fn a_header_is_sent_and_never_printed() {
         .exits(0)
         .never_says("sesame");
     assert_eq!(target.seen()[0].headers["x-key"], "open-sesame");
+}
+
+#[test]
+fn every_command_finds_a_card_under_a_base_url_and_warns_of_the_old_path() {
+    let host = Mock::start(|request, _| match request.target() {
+        "/new/.well-known/agent-card.json" | "/old/.well-known/agent.json" => {
+            let mut card = card("https://mail.example", "GRPC", "1.0");
+            card["description"] = json!("Sorts the post.");
+            Reply::json(200, &card)
+        }
+        _ => Reply::text(404, ""),
+    });
+    let sandbox = Sandbox::new();
+    for (command, result) in
+        [("check --as card", ": ok"), ("init --from-card", "Sorts the post."), ("audit", ": ok")]
+    {
+        let run = |rest| sandbox.run(&format!("{command} {}{rest} --allow-private", host.origin));
+        run("/new").exits(0).says(result).never_says("card-old-path");
+        run("/old/").exits(0).says(result).says("card-old-path");
+        run("/old --deny-warnings").exits(1).says("card-old-path");
+        run("/none").exits(2).says("/none/.well-known/agent-card.json");
+    }
+}
+
+#[test]
+fn a_proxy_is_used_and_its_password_is_never_printed() {
+    let (sandbox, target) = (Sandbox::new(), Mock::serving(signed(1, "Sorts")));
+    let (tunnel, refusing) = (Tunnel::to(&target), Mock::start(|_, _| Reply::text(407, "")));
+    let fetch = |proxy: &str| {
+        let line = format!("fetch {} --allow-private --proxy {proxy}", target.origin);
+        sandbox.run(&line).never_says("sesame").never_says("4711")
+    };
+    let with_password =
+        |origin: &str, password: &str| origin.replace("//", &format!("//ali:{password}@"));
+    fetch(&with_password(&tunnel.origin, "sesame")).exits(0).says("Sorts mail.");
+    assert_eq!(tunnel.seen().len(), 1);
+    fetch(&with_password(&refusing.origin, "sesame")).exits(2).says("407");
+    for malformed in [
+        with_password(&tunnel.origin, "4711/sesame"),
+        with_password(&tunnel.origin, "4711#sesame"),
+        with_password(&tunnel.origin, "sesame").replace("http:", "socks5:"),
+        with_password(&tunnel.origin, "sesame").replace("http://", ""),
+    ] {
+        fetch(&malformed).exits(2).says("cannot use `--proxy`");
+    }
+    assert_eq!(target.seen().len(), 1);
 }
 
 #[test]
