@@ -56,15 +56,15 @@ def card(origin: str, *, declares_bearer: bool) -> AgentCard:
     return result
 
 
-def agent(site: Site, *, declares_bearer: bool) -> ASGIApp:
+def agent(site: Site, *, declares_bearer: bool, speaks_0_3: bool = True) -> ASGIApp:
     """Make the SDK's server, which enforces nothing that its card declares."""
     agent_card = card(site.origin, declares_bearer=declares_bearer)
     handler = DefaultRequestHandler(Sorter(site), InMemoryTaskStore(), agent_card)
     return Starlette(
         routes=[
             *create_agent_card_routes(agent_card),
-            *create_jsonrpc_routes(handler, "/rpc", enable_v0_3_compat=True),
-            *create_rest_routes(handler, path_prefix="/rest", enable_v0_3_compat=True),
+            *create_jsonrpc_routes(handler, "/rpc", enable_v0_3_compat=speaks_0_3),
+            *create_rest_routes(handler, path_prefix="/rest", enable_v0_3_compat=speaks_0_3),
         ]
     )
 
@@ -90,6 +90,7 @@ if __name__ == "__main__":
         {
             "open": partial(agent, declares_bearer=False),
             "unenforced": partial(agent, declares_bearer=True),
+            "only-current": partial(agent, declares_bearer=False, speaks_0_3=False),
             "guarded": guarded_agent,
         }
     )

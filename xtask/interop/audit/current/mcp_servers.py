@@ -16,7 +16,7 @@ class Postmarks(Extension):
 
 def server(site: Site, *, json_response: bool) -> ASGIApp:
     """Make a server with one tool."""
-    mcp = MCPServer("Sorter", extensions=[Postmarks()], log_level="WARNING")
+    mcp = MCPServer("Sorter", version="1.0.0", extensions=[Postmarks()], log_level="WARNING")
     mcp.add_tool(site.count_run, name="sort")
     return mcp.streamable_http_app(json_response=json_response)
 

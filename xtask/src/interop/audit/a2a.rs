@@ -17,15 +17,8 @@ const INTERFACES: [[&str; 4]; 4] = [
 ];
 
 /// What passes whether or not authentication is in front.
-const CHECKS: [&str; 7] = [
-    "a2a.card",
-    "a2a.endpoint",
-    "a2a.version",
-    "a2a.binding",
-    "a2a.schemes",
-    "a2a.authentication",
-    "skill",
-];
+const CHECKS: [&str; 6] =
+    ["a2a.card", "a2a.endpoint", "a2a.binding", "a2a.schemes", "a2a.authentication", "skill"];
 
 pub(super) fn run(
     auditor: &Auditor<'_>,
@@ -36,13 +29,17 @@ pub(super) fn run(
     let guarded = manifests(agents.origin("guarded")?, &["bearer"]);
     let unenforced = manifests(agents.origin("unenforced")?, &["bearer"]);
 
-    let checks = [&CHECKS[..], &["a2a.media_type"]].concat();
+    let checks = [&CHECKS[..], &["a2a.version", "a2a.media_type"]].concat();
     let cases = open.iter().map(|manifest| auditor.passes(manifest, &checks));
     tally.claim("A2A: a truthful manifest passes", cases);
     let cases = guarded.iter().map(|manifest| auditor.passes(manifest, &CHECKS));
     tally.claim("A2A: so does one behind bearer authentication", cases);
     let cases = unenforced.iter().map(|manifest| auditor.reports(manifest, "audit-authentication"));
     tally.claim("A2A: authentication that is not enforced is reported", cases);
+
+    let [_, _, older @ ..] = manifests(agents.origin("only-current")?, &[]);
+    let cases = older.iter().map(|manifest| auditor.reports(manifest, "audit-version"));
+    tally.claim("A2A: a version that only the card has is reported", cases);
 
     let mut lie = |what: &str, rule: &str, plant: &dyn Fn(&mut Value)| {
         let cases = open.iter().chain(&guarded).cloned().map(|mut manifest| {

@@ -22,6 +22,9 @@ pub(super) fn current(auditor: &Auditor<'_>, servers: &Servers, tally: &mut Tall
     let claims = manifests(servers, &[STATELESS], &[OFFERED_EXTENSION]);
     let cases = claims.iter().map(|manifest| auditor.passes(manifest, &["mcp.extension"]));
     tally.claim(&format!("{}: an extension that is offered passes", servers.label()), cases);
+    let claims = manifests(servers, &[STATELESS, HANDSHAKES[0]], &[]);
+    let cases = claims.iter().map(|manifest| auditor.passes(manifest, &["mcp.agent_version"]));
+    tally.claim(&format!("{}: the server's own version is read", servers.label()), cases);
 }
 
 /// The SDK's 1.x, which has only the handshake.
@@ -37,10 +40,16 @@ fn either(
     tally: &mut Tally,
 ) {
     let label = servers.label();
-    let checks = ["mcp.version", "mcp.tools", "mcp.resources", "skill"];
+    let checks = ["mcp.version", "mcp.tools", "mcp.resources", "mcp.resource_templates", "skill"];
     let truths = manifests(servers, spoken, &[]);
     let cases = truths.iter().map(|manifest| auditor.passes(manifest, &checks));
     tally.claim(&format!("{label}: a truthful manifest passes"), cases);
+    let cases = truths.iter().cloned().map(|mut manifest| {
+        let endpoint = &mut manifest["protocols"][0]["endpoint"];
+        *endpoint = json!(format!("{}/", endpoint.as_str().unwrap_or_default()));
+        auditor.passes(&manifest, &checks)
+    });
+    tally.claim(&format!("{label}: so does one whose endpoint redirects"), cases);
 
     for (what, rule, lies) in [
         ("a wrong revision", "audit-version", manifests(servers, unspoken, &[])),
