@@ -66,6 +66,13 @@ pub(crate) fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
+/// For a path that was found, and not named by the user. Opening a pipe or a device could wait for ever.
+pub(crate) fn refuse_special(path: &Path) -> anyhow::Result<()> {
+    let is_special = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+    anyhow::ensure!(!is_special, "{}: it is a pipe, a socket or a device", cannot_read(path));
+    Ok(())
+}
+
 /// Stops one byte past the limit, which is enough for the parser to refuse the document.
 pub(crate) fn read_limited(path: &Path, max_bytes: usize) -> anyhow::Result<Vec<u8>> {
     const USUAL_SIZE: usize = 8192;

@@ -5,6 +5,7 @@ mod batch;
 pub mod catalog;
 mod commands;
 mod context;
+mod destination;
 mod harness;
 mod hints;
 mod input;

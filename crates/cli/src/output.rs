@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal, Seek, Write},
     path::Path,
 };
 
@@ -10,7 +10,7 @@ use agent_descriptor_checker::{redact, signing::SecretKey};
 use anyhow::{Context, bail};
 use tempfile::NamedTempFile;
 
-use crate::{hints, key::MAX_KEY_FILE_BYTES, render};
+use crate::{destination, hints, key::MAX_KEY_FILE_BYTES, render};
 
 /// Writes to stdout, without colour unless it is a terminal. Returns false once nobody is reading.
 pub(crate) fn try_print(text: &str) -> anyhow::Result<bool> {
@@ -66,6 +66,9 @@ pub(crate) fn replace_file_with<T>(
     fill: impl FnOnce(&mut File) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     let write = || {
+        if let Some(mut stream) = destination::open_stream(path)? {
+            return fill(&mut stream);
+        }
         let existing = fs::metadata(path).ok();
         // A device or a pipe cannot be replaced.
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
@@ -78,13 +81,21 @@ pub(crate) fn replace_file_with<T>(
         }
         // Through a symbolic link, the file that it points at is the one to replace.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let mut staged = beside(&target, 0o666)?;
+        // Until it has the old file's mode, nobody else may read it.
+        let mut staged = beside(&target, if existing.is_some() { 0o600 } else { 0o666 })?;
         let filled = fill(staged.as_file_mut())?;
-        staged.as_file().sync_all()?;
-        if let Some(existing) = existing {
-            staged.as_file().set_permissions(existing.permissions())?;
+        let keeps_the_owner = existing
+            .map_or(Ok(true), |existing| destination::inherit(staged.as_file(), &existing))?;
+        if keeps_the_owner {
+            staged.as_file().sync_all()?;
+            staged.persist(target).map_err(|failure| failure.error)?;
+        } else {
+            // Only the old file can have that owner, so the finished bytes are copied into it.
+            staged.rewind()?;
+            let mut old = File::create(target)?;
+            io::copy(&mut staged, &mut old)?;
+            old.sync_all()?;
         }
-        staged.persist(target).map_err(|failure| failure.error)?;
         Ok(filled)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
@@ -112,8 +123,16 @@ pub(crate) fn create_private_file(path: &Path, bytes: &[u8]) -> anyhow::Result<(
     }
 }
 
+/// The next version of `path`, with its mode and, where this user may give it, its owner.
+pub(crate) fn stage_replacement(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let Ok(existing) = fs::metadata(path) else { return stage(path, bytes, 0o666) };
+    let staged = stage(path, bytes, 0o600)?;
+    destination::inherit(staged.as_file(), &existing)?;
+    Ok(staged)
+}
+
 /// A temporary file beside `path` that holds `bytes`, safely on disk.
-pub(crate) fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
+fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
     let mut staged = beside(path, mode)?;
     staged.as_file_mut().write_all(bytes)?;
     staged.as_file().sync_all()?;

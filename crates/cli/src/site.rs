@@ -128,7 +128,7 @@ impl Site {
                 created.push(folder.into());
             }
             let file = content
-                .map(|bytes| output::stage(&path, &bytes, 0o666))
+                .map(|bytes| output::stage_replacement(&path, &bytes))
                 .transpose()
                 .with_context(|| cannot_write(&path))?;
             staged.push((path, file, earlier));
@@ -146,6 +146,7 @@ impl Site {
 }
 
 fn read_if_there(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
+    crate::input::refuse_special(path)?;
     match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some).with_context(|| cannot_read(path)),

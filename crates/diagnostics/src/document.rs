@@ -45,6 +45,10 @@ impl<'a> Document<'a> {
     /// Where something is.
     pub fn place(&self, at: impl Locate) -> Place {
         let span = at.locate(&self.root);
+        Place::at(self.name, |offset| self.position(offset), span, self.root.steps_to(span.start()))
+    }
+
+    fn position(&self, offset: usize) -> Position {
         let checkpoints = self.checkpoints.get_or_init(|| {
             let advance = |position: &mut Position, offset| {
                 Some(std::mem::replace(
@@ -57,10 +61,9 @@ impl<'a> Document<'a> {
                 .scan(Position::START, advance)
                 .collect()
         });
-        let index = span.start() / CHECKPOINT_BYTES;
+        let index = offset / CHECKPOINT_BYTES;
         let checkpoint = checkpoints.get(index).unwrap_or(&Position::START);
-        let position = checkpoint.advanced(self.bytes, index * CHECKPOINT_BYTES..span.start());
-        Place::at(self.name, position, span, self.root.steps_to(span.start()))
+        checkpoint.advanced(self.bytes, index * CHECKPOINT_BYTES..offset)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use agent_descriptor_json::Digest;
+use agent_descriptor_json::{Digest, Pointer, Span};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::{Map, Value};
 
@@ -39,6 +39,26 @@ impl<'de> Deserialize<'de> for Report {
         } else {
             report.with_details(&incoming.details)
         })
+    }
+}
+
+#[derive(Deserialize)]
+struct IncomingPlace {
+    document: Option<String>,
+    pointer: Pointer,
+    line: usize,
+    column: usize,
+    end_line: Option<usize>,
+    end_column: Option<usize>,
+}
+
+/// Release 0.1.0 wrote no ends.
+impl<'de> Deserialize<'de> for Place {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let IncomingPlace { document, pointer, line, column, end_line, end_column } =
+            IncomingPlace::deserialize(deserializer)?;
+        let (end_line, end_column) = end_line.zip(end_column).unwrap_or((line, column));
+        Ok(Self { document, pointer, line, column, end_line, end_column, span: Span::default() })
     }
 }
 

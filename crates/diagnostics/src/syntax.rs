@@ -82,7 +82,7 @@ pub(crate) fn finding(name: Option<&str>, bytes: &[u8], error: &ParseError) -> F
         _ => (&JSON_SYNTAX, JSON_SYNTAX.help),
     };
     let place = |span: Span| {
-        Place::at(name, Position::of(bytes, span.start()), span, error.pointer().steps())
+        Place::at(name, |offset| Position::of(bytes, offset), span, error.pointer().steps())
     };
     let mut finding = Finding::new(rule, place(error.span()), error).with_help(help);
     if let Cause::DuplicateKey { first } = error.cause() {

@@ -2,7 +2,8 @@
 #![cfg(test)]
 
 use agent_descriptor_diagnostics::{
-    Document, Edition, Findings, JSON_SYNTAX, Report, Rule, Severity, declare_rules, render, rules,
+    Document, Edition, Findings, JSON_SYNTAX, Place, Report, Rule, Severity, declare_rules, render,
+    rules,
 };
 use serde_json::{Value, json};
 
@@ -120,4 +121,24 @@ fn a_snippet_shows_no_credential() {
     });
     let text = render::text(&report.with_path("a.json"), &[render::Source::new("a.json", SOURCE)]);
     assert!(text.contains(r#"{"a": [1, "•••"]}"#) && !text.contains('\u{1B}'), "{text}");
+}
+
+#[test]
+fn a_place_ends_just_after_its_last_character() {
+    let source = format!("{{\"a\": [\r\n\"{}\"\n], \"b\": 1}}", "é".repeat(300));
+    let document = Document::parse(None, source.as_bytes(), 1000).unwrap();
+    let ends = |pointer: &str| {
+        let place = document.place(pointer);
+        [place.line, place.column, place.end_line, place.end_column]
+    };
+    assert_eq!(
+        [ends("/a"), ends("/a/0"), ends("/b")],
+        [[1, 7, 3, 2], [2, 1, 2, 303], [3, 9, 3, 10]]
+    );
+}
+
+#[test]
+fn a_place_without_an_end_is_read_as_ending_where_it_starts() {
+    let place: Place = serde_json::from_str(r#"{"pointer": "", "line": 3, "column": 7}"#).unwrap();
+    assert_eq!((place.end_line, place.end_column), (3, 7));
 }

@@ -10,6 +10,7 @@ use std::{
 use agent_descriptor_checker::json::{self, BYTE_ORDER_MARK, Cause};
 use anyhow::anyhow;
 
+use super::folder::{has_extension, json_files};
 use crate::input::{as_url, cannot_read, is_stdin, open};
 
 /// One document, or the reason that an input gave none.
@@ -85,23 +86,10 @@ impl Iterator for Items {
     }
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-/// Ignore files are not honoured, since a built folder is usually ignored and still wanted.
 fn folder(path: &Path) -> Vec<Item> {
-    let walk = ignore::WalkBuilder::new(path)
-        .standard_filters(false)
-        .filter_entry(|entry| entry.file_name() != ".git")
-        .sort_by_file_name(Ord::cmp)
-        .build();
-    let mut items: Vec<_> = walk
-        .filter_map(|entry| match entry {
-            Ok(entry) => (has_extension(entry.path(), "json") && !entry.path().is_dir())
-                .then(|| Item::File(entry.into_path())),
-            Err(error) => Some(Item::Failed(anyhow!("cannot read {error}"))),
-        })
+    let mut items: Vec<_> = json_files(path)
+        .into_iter()
+        .map(|file| file.map_or_else(Item::Failed, Item::File))
         .collect();
     if items.is_empty() {
         items.push(Item::Failed(anyhow!("there is no *.json file under {}", path.display())));

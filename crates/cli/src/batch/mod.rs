@@ -1,5 +1,6 @@
 //! Works through many documents on every core, with output in input order and bounded memory.
 
+mod folder;
 mod items;
 
 use std::time::{Duration, Instant};
@@ -16,20 +17,32 @@ const BATCH_BYTES: usize = 4 << 20;
 /// A shorter run shows no progress bar.
 const PROGRESS_AFTER: Duration = Duration::from_millis(500);
 
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use = "a run that was cut short must not report success"]
+pub(crate) enum Ending {
+    Whole,
+    /// Nobody was reading any more, so the rest was not judged.
+    CutShort,
+}
+
 /// Calls `work` on each item, and `emit` on the results in order until it returns false.
 pub(crate) fn run<R: Send>(
     mut items: Items,
     work: impl Fn(Item) -> R + Sync,
     mut emit: impl FnMut(Vec<R>) -> anyhow::Result<bool> + Send,
-) -> anyhow::Result<()> {
+) -> anyhow::Result<Ending> {
     let mut batch = next_batch(&mut items);
     // A commit hook checks one file in a process, and should not wait for threads to start.
     let pool = if batch.len() > 1 { rayon::ThreadPoolBuilder::new().build().ok() } else { None };
     let Some(pool) = pool else {
-        while !batch.is_empty() && emit(batch.into_iter().map(&work).collect())? {
+        while !batch.is_empty() {
+            if !emit(batch.into_iter().map(&work).collect())? {
+                return Ok(Ending::CutShort);
+            }
             batch = next_batch(&mut items);
         }
-        return Ok(());
+        return Ok(Ending::Whole);
     };
 
     let mut progress =
@@ -46,10 +59,10 @@ pub(crate) fn run<R: Send>(
             },
             || batch.into_par_iter().with_max_len(8).map(&work).collect(),
         );
-        let Some(next) = next? else { break };
+        let Some(next) = next? else { return Ok(Ending::CutShort) };
         (batch, finished) = (next, results);
     }
-    Ok(())
+    Ok(Ending::Whole)
 }
 
 fn next_batch(items: &mut Items) -> Vec<Item> {

@@ -7,7 +7,7 @@ use agent_descriptor_client::DocumentKind;
 
 use super::drift::JwkArgs;
 use crate::{
-    batch::{self, Item, Items},
+    batch::{self, Ending, Item, Items},
     context::Context,
     hints,
     input::find_document,
@@ -104,7 +104,7 @@ impl Check {
             let report = hints::with_flags(report, Some(bytes))
                 .with_path(&line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}")));
             Checked {
-                rendered: self.format.render(&report, Source::new(file, bytes).on_line(line)),
+                rendered: self.format.render(&report, file, line, bytes),
                 status: Status::of(&report, deny_warnings),
                 errors: report.count(Severity::Error),
                 warnings: report.count(Severity::Warning),
@@ -131,7 +131,10 @@ impl Check {
         }
         let mut totals = Totals::default();
         let items = Items::new(&self.paths, self.jsonl, options.max_bytes);
-        batch::run(items, work, |results| output::try_print(&totals.add(results, self.format)))?;
+        let emit = |results| output::try_print(&totals.add(results, self.format));
+        if batch::run(items, work, emit)? == Ending::CutShort {
+            return Ok(Status::CannotRun);
+        }
         match self.format {
             Format::Sarif => output::print(&sarif::closing(totals.status != Status::CannotRun))?,
             Format::Text if totals.documents > 1 => output::print(&totals.summary())?,
@@ -142,14 +145,14 @@ impl Check {
 }
 
 impl Format {
-    fn render(self, report: &Report, source: Source<'_>) -> String {
-        let each = |render: fn(_, _) -> String| {
-            report.findings.iter().map(|finding| render(finding, &source)).collect::<Vec<_>>()
-        };
+    fn render(self, report: &Report, file: &str, line: Option<usize>, bytes: &[u8]) -> String {
+        let source = Source::new(file, bytes).on_line(line);
         match self {
             Self::Json => render::json_line(report),
-            Self::Sarif => each(sarif::result).join(sarif::SEPARATOR),
-            Self::Github => each(github::annotation).concat(),
+            Self::Sarif => sarif::results(report, &source, line.map(|_| bytes)),
+            Self::Github => {
+                report.findings.iter().map(|finding| github::annotation(finding, &source)).collect()
+            }
             Self::Text => render::colored_text(report, &[source]) + &render::summary(report),
         }
     }

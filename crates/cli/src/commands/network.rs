@@ -191,8 +191,7 @@ impl Watch {
                 self.count.is_some_and(|count| seen == count.get()) || !matches!(printed, Ok(true));
             if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
-        printed?;
-        Ok(status)
+        Ok(if printed? { status } else { Status::CannotRun })
     }
 }
 

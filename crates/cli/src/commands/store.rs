@@ -73,7 +73,7 @@ impl Export {
             Some(path) => output::replace_file_with(path, |file| Ok(export(file)?))?,
             None => match export(&mut io::stdout().lock()) {
                 Err(StoreError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-                    return Ok(Status::Fine);
+                    return Ok(Status::CannotRun);
                 }
                 exported => exported.context("cannot export")?,
             },

@@ -1,6 +1,8 @@
 //! SARIF 2.1.0, written in pieces so that a long run keeps no results in memory.
 
-use agent_descriptor_checker::{Finding, Place, redact};
+use std::collections::HashMap;
+
+use agent_descriptor_checker::{Finding, Place, Report, Rule, json::Digest, redact};
 use serde_json::{Value, json};
 
 use super::{Source, json_line};
@@ -10,22 +12,33 @@ pub(crate) const SEPARATOR: &str = ",";
 
 /// Everything before the first result.
 pub(crate) fn opening() -> String {
-    let rules: Vec<_> = catalog::rules()
-        .map(|rule| {
-            json!({
-                "id": rule.name,
-                "shortDescription": {"text": rule.summary()},
-                "help": {"text": rule.help, "markdown": rule.explanation()},
-                "defaultConfiguration": {"level": rule.severity},
-                "properties": {"section": rule.section},
-            })
-        })
-        .collect();
-    let tool = json!({"driver": {"name": "agent-descriptor", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
+    let driver = json!({
+        "name": "agent-descriptor",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": catalog::rules().map(descriptor).collect::<Vec<_>>(),
+    });
     let schema = "https://json.schemastore.org/sarif-2.1.0.json";
     format!(
-        "{{\"$schema\":\"{schema}\",\"version\":\"2.1.0\",\"runs\":[{{\"tool\":{tool},\"columnKind\":\"unicodeCodePoints\",\"results\":[\n"
+        "{{\"$schema\":\"{schema}\",\"version\":\"2.1.0\",\"runs\":[{{\
+        \"tool\":{{\"driver\":{driver}}},\"columnKind\":\"unicodeCodePoints\",\"results\":[\n"
     )
+}
+
+fn descriptor(rule: &Rule) -> Value {
+    /// GitHub's limit on a description, less room for escapes.
+    const LONGEST_DESCRIPTION: usize = 960;
+    let page = rule.explanation();
+    let summary_and_reason = page.split("\n\n").take(2).collect::<Vec<_>>().join(" ");
+    let description: String =
+        summary_and_reason.replace('\n', " ").chars().take(LONGEST_DESCRIPTION).collect();
+    json!({
+        "id": rule.name,
+        "shortDescription": {"text": plain_text(rule.summary())},
+        "fullDescription": {"text": plain_text(&description)},
+        "help": {"text": plain_text(rule.help), "markdown": without_placeholders(&page)},
+        "defaultConfiguration": {"level": rule.severity},
+        "properties": {"section": rule.section},
+    })
 }
 
 /// Everything after the last result.
@@ -33,28 +46,59 @@ pub(crate) fn closing(every_input_was_read: bool) -> String {
     format!("],\"invocations\":[{{\"executionSuccessful\":{every_input_was_read}}}]}}]}}\n")
 }
 
-pub(crate) fn result(finding: &Finding, source: &Source<'_>) -> String {
-    // In a SARIF message, square brackets make a link.
-    let text = format!("{}. Help: {}", finding.message, finding.help)
-        .replace('[', "\\[")
-        .replace(']', "\\]");
+/// The results of one document. `stream_line` is its bytes, if it is one line of many.
+pub(crate) fn results(report: &Report, source: &Source<'_>, stream_line: Option<&[u8]>) -> String {
+    if report.findings.is_empty() {
+        return String::new();
+    }
+    let file = uri(&redact(source.file()));
+    let document = stream_line.map(|bytes| Digest::of(bytes).to_string()).unwrap_or_default();
+    let mut occurrences = HashMap::new();
+    let results = report.findings.iter().map(|finding| {
+        // It has no line number and no wording, so an alert outlives edits around it, and releases.
+        let identity = json!([file, document, finding.rule.name, finding.place.pointer]);
+        let hash = Digest::of(identity.to_string().as_bytes()).to_hex();
+        let occurrence = occurrences.entry(hash.clone()).and_modify(|seen| *seen += 1).or_insert(1);
+        result(finding, &file, source, &format!("{hash:.16}:{occurrence}"))
+    });
+    results.collect::<Vec<_>>().join(SEPARATOR)
+}
+
+fn result(finding: &Finding, file: &str, source: &Source<'_>, fingerprint: &str) -> String {
+    let location = |place: &Place| {
+        let (end_line, end_column) = source.end_of(place);
+        json!({
+            "physicalLocation": {
+                "artifactLocation": {"uri": file},
+                "region": {
+                    "startLine": source.line_of(place),
+                    "startColumn": place.column,
+                    "endLine": end_line,
+                    "endColumn": end_column,
+                },
+            },
+            "logicalLocations": [{"fullyQualifiedName": place.pointer}],
+        })
+    };
     json_line(&json!({
         "ruleId": finding.rule.name,
         "level": finding.severity,
-        "message": {"text": text},
-        "locations": [location(&finding.place, source)],
-        "relatedLocations": finding.related.iter().map(|place| location(place, source)).collect::<Vec<_>>(),
+        "message": {"text": plain_text(&format!("{}. Help: {}", finding.message, finding.help))},
+        "locations": [location(&finding.place)],
+        "relatedLocations": Vec::from_iter(finding.related.as_deref().map(location)),
+        // GitHub reads no fingerprint of another name.
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
     }))
 }
 
-fn location(place: &Place, source: &Source<'_>) -> Value {
-    json!({
-        "physicalLocation": {
-            "artifactLocation": {"uri": uri(&redact(source.file()))},
-            "region": {"startLine": source.line_of(place), "startColumn": place.column},
-        },
-        "logicalLocations": [{"fullyQualifiedName": place.pointer}],
-    })
+/// In any SARIF message, single braces make a placeholder.
+fn without_placeholders(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
+}
+
+/// In plain text, square brackets also make a link, unless a backslash escapes them.
+fn plain_text(text: &str) -> String {
+    without_placeholders(text).replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]")
 }
 
 /// A path as a URI reference.

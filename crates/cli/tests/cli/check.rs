@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use agent_descriptor_checker::json::Digest;
 use serde_json::{Value, json};
 
@@ -100,7 +102,10 @@ fn json_matches_its_schema_and_sarif_is_one_log() {
     );
     assert_eq!(
         results[0]["locations"][0]["physicalLocation"],
-        json!({"artifactLocation": {"uri": "a%231.json"}, "region": {"startLine": 1, "startColumn": 85}})
+        json!({
+            "artifactLocation": {"uri": "a%231.json"},
+            "region": {"startLine": 1, "startColumn": 85, "endLine": 1, "endColumn": 86},
+        })
     );
     assert_eq!(log["runs"][0]["invocations"][0]["executionSuccessful"], false);
 }
@@ -129,13 +134,58 @@ fn no_format_repeats_a_secret_or_lets_text_steer_the_terminal() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly() {
+fn sarif_has_what_github_requires() {
     let sandbox = Sandbox::new();
-    sandbox.write("all.jsonl", format!("{DRAFT}\n").repeat(5000));
-    let mut child = sandbox.command("check all.jsonl --format json").spawn().unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+    let run_of = |file: &str, text: String| {
+        sandbox.write(file, text);
+        let stdout = sandbox.run(&format!("check {file} --format sarif")).stdout;
+        serde_json::from_str::<Value>(&stdout).unwrap()["runs"][0].take()
+    };
+    let fingerprints = |run: &Value| -> Vec<String> {
+        let results = run["results"].as_array().unwrap().iter();
+        results
+            .map(|result| {
+                result["partialFingerprints"]["primaryLocationLineHash"].as_str().unwrap()
+            })
+            .map(str::to_owned)
+            .collect()
+    };
+    let faulty = with(r#""interaction":"{0} \\[a](1)","x":"::1 or ops@mail.example""#);
+    let run = run_of("a.json", faulty.clone());
+    let message = run["results"][0]["message"]["text"].as_str().unwrap();
+    assert!(message.contains(r"{{0}} \\\\\[a\](1)"), "{message}");
+    for rule in run["tool"]["driver"]["rules"].as_array().unwrap() {
+        for member in
+            ["shortDescription/text", "fullDescription/text", "help/text", "help/markdown"]
+        {
+            let text = rule.pointer(&format!("/{member}")).unwrap().as_str().unwrap();
+            assert!(
+                !text.is_empty() && (member == "help/markdown" || text.len() <= 1024),
+                "{text}"
+            );
+            assert!(!text.replace("{{", "").replace("}}", "").contains(['{', '}']), "{text}");
+        }
+    }
+
+    assert_eq!(fingerprints(&run_of("a.json", format!("\n\n  {faulty}"))), fingerprints(&run));
+    let stream = run_of("a.jsonl", format!("{faulty}\n{}", faulty.replace("ops@", "dev@")));
+    let distinct: HashSet<_> =
+        [fingerprints(&run), fingerprints(&stream)].concat().into_iter().collect();
+    assert_eq!(distinct.len(), 9);
+    assert_eq!(stream["results"][3]["locations"][0]["physicalLocation"]["region"]["endLine"], 2);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly_and_never_in_success() {
+    let sandbox = Sandbox::new();
+    sandbox.write("all.jsonl", format!("{DRAFT}\n").repeat(5000) + "{");
+    for format in ["text", "json"] {
+        let mut child =
+            sandbox.command(&format!("check all.jsonl --format {format}")).spawn().unwrap();
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(2), vec![]));
+    }
 }
 
 #[test]

@@ -13,3 +13,5 @@ mod registry;
 mod sandbox;
 mod saved_files;
 mod sign;
+#[cfg(unix)]
+mod special_files;

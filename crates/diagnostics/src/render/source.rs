@@ -32,6 +32,15 @@ impl<'a> Source<'a> {
         Self { line, ..self }
     }
 
+    /// The line and the column of the file at which a place in the document ends.
+    pub fn end_of(&self, place: &Place) -> (usize, usize) {
+        match self.line {
+            // A lone carriage return ends a line of the document, and none of the stream.
+            Some(line) => (line, place.end_column.max(place.column)),
+            None => (place.end_line, place.end_column),
+        }
+    }
+
     /// The line of the file on which a place in the document falls.
     pub fn line_of(&self, place: &Place) -> usize {
         self.line.unwrap_or(place.line)
