@@ -1,7 +1,7 @@
 //! A document's own text inside a message: short, and without credentials.
 
 use agent_descriptor_json::Node;
-use agent_descriptor_scan::{Context, credentials, redact};
+use agent_descriptor_scan::{may_be_secret, redact};
 
 /// How many characters of a value, and of each name in a list, a message shows.
 const LONGEST_VALUE: usize = 200;
@@ -14,7 +14,7 @@ pub fn quoted(text: &str) -> String {
 
 /// Any value as a message may show it. `name` is that of the member which holds it.
 pub fn shown(name: &str, value: &Node<'_>) -> String {
-    if !credentials(value, Context::under(name)).is_empty() {
+    if may_be_secret(name, value) {
         return "[redacted]".into();
     }
     value.as_str().map_or_else(|| shortened(&value.to_canonical(), LONGEST_VALUE), quoted)

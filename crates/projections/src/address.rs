@@ -1,14 +1,19 @@
 //! The URLs that a public document may hold.
 
+use std::num::NonZeroU16;
+
 use agent_descriptor_checker::Severity;
 use agent_descriptor_diagnostics::{Findings, Locate, declare_rules, quoted};
 use agent_descriptor_scan::is_private_ip;
 use url::{Host, Url};
 
+use crate::protocol::core_binding;
+
 declare_rules! {
-    /// A URL is not an absolute `http` or `https` URL.
+    /// An address is not of the form that its use needs, or is a placeholder that was never filled in.
     ///
-    /// A stranger has nothing to resolve it against. It is often a placeholder that was never filled in.
+    /// That form is an absolute `http` or `https` URL. An interface with the `GRPC` binding may also have
+    /// `host:port`, and one with a custom binding any scheme. An icon may be a `data:` URL.
     ///
     /// Example: `__ORIGIN__/a2a`.
     ///
@@ -41,20 +46,70 @@ declare_rules! {
 /// The URL, if the text is one that a link may point at, with nothing that a parser would mend.
 pub(crate) fn web_url(text: &str) -> Option<Url> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
-    let is_plain = text.get(url.scheme().len()..).is_some_and(|rest| rest.starts_with("://"))
-        && !text.contains(|character: char| {
-            character.is_whitespace() || character.is_control() || "{}<>\\".contains(character)
-        });
-    is_plain.then_some(url)
+    let has_a_host = text.get(url.scheme().len()..).is_some_and(|rest| rest.starts_with("://"));
+    (has_a_host && is_plain(text)).then_some(url)
 }
 
-/// What a URL is for.
+fn is_plain(text: &str) -> bool {
+    !text.contains(|character: char| {
+        character.is_whitespace() || character.is_control() || "{}<>\\".contains(character)
+    })
+}
+
+/// `host:port`, as the URL of the same place.
+fn host_and_port(text: &str) -> Option<Url> {
+    let (_, port) = text.rsplit_once(':').filter(|_| !text.contains(['/', '?', '#', '@']))?;
+    port.parse::<NonZeroU16>().ok().and_then(|_| web_url(&format!("https://{text}")))
+}
+
+/// What an address is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum UrlUse {
-    /// Requests are sent to it.
+    /// Requests are sent to it over HTTP.
     Endpoint,
+    /// Requests are sent to it over gRPC.
+    Grpc,
+    /// Requests are sent to it in a way that A2A does not define.
+    Custom,
     /// It is read.
     Link,
+    /// It is shown, and may hold the picture itself.
+    Icon,
+}
+
+impl UrlUse {
+    /// The use of an interface's address. An interface that names no binding speaks JSON-RPC.
+    pub(crate) fn of_binding(binding: Option<&str>) -> Self {
+        match binding.filter(|binding| !binding.is_empty()).map(core_binding) {
+            Some(Some("GRPC")) => Self::Grpc,
+            Some(None) => Self::Custom,
+            _ => Self::Endpoint,
+        }
+    }
+
+    /// The address as a URL, if it has a form that suits this use.
+    pub(crate) fn read(self, text: &str) -> Option<Url> {
+        let other_scheme = || {
+            let is_of_the_web = |url: &Url| matches!(url.scheme(), "http" | "https");
+            Url::parse(text).ok().filter(|url| !is_of_the_web(url))
+        };
+        web_url(text).or_else(|| match self {
+            Self::Endpoint | Self::Link => None,
+            Self::Grpc => host_and_port(text),
+            Self::Custom => host_and_port(text).or_else(other_scheme).filter(|_| is_plain(text)),
+            Self::Icon => other_scheme()
+                .filter(|url| url.scheme() == "data" && url.path().starts_with("image/")),
+        })
+    }
+
+    /// The forms that suit it, for a message.
+    pub(crate) fn expected(self) -> &'static str {
+        match self {
+            Self::Endpoint | Self::Link | Self::Icon => "an absolute http or https URL",
+            Self::Grpc => "`host:port`, as a gRPC address is",
+            Self::Custom => "an absolute URL or `host:port`",
+        }
+    }
 }
 
 /// `private` is how much a private address matters here.
@@ -65,35 +120,62 @@ pub(crate) fn check_url(
     at: impl Locate,
     findings: &mut Findings<'_>,
 ) {
-    match web_url(text) {
-        None => findings.report(
-            &URL_INVALID,
-            at,
-            format_args!("{} is not an absolute http or https URL", quoted(text)),
-        ),
-        Some(url) if is_private_host(&url) => findings.report_as(
-            private,
-            &URL_PRIVATE,
-            at,
-            format_args!("{} is a loopback, private or internal address", quoted(text)),
-        ),
-        Some(url) if usage == UrlUse::Endpoint && url.scheme() == "http" => {
-            findings.report(&URL_INSECURE, at, format_args!("{} is not encrypted", quoted(text)))
+    let url = usage.read(text);
+    let is_called = !matches!(usage, UrlUse::Link | UrlUse::Icon);
+    let (severity, rule, fault) = match url {
+        Some(url) if url.scheme() == "data" && usage == UrlUse::Icon => return,
+        _ if has_a_placeholder_host(text) => {
+            (Severity::Error, &URL_INVALID, "has a host that looks like a placeholder".into())
+        }
+        None => (Severity::Error, &URL_INVALID, format!("is not {}", usage.expected())),
+        Some(url) if is_private_host(&url) => {
+            (private, &URL_PRIVATE, "is a loopback, private or internal address".into())
+        }
+        Some(url) if is_called && matches!(url.scheme(), "http" | "ws") => {
+            (Severity::Warning, &URL_INSECURE, "is not encrypted".into())
         }
         Some(_) => return,
     };
+    findings.report_as(severity, rule, at, format_args!("{} {fault}", quoted(text)));
+}
+
+/// `{host}`, `AGENT_HOST`, `your-domain.com`. The text is looked at, since a parser lowers its case.
+fn has_a_placeholder_host(text: &str) -> bool {
+    const ORDERS: [&str; 4] = ["changeme", "placeholder", "replaceme", "todo"];
+    const THINGS: [&str; 9] =
+        ["agent", "app", "company", "domain", "host", "hostname", "server", "service", "url"];
+    let rest = text.split_once("://").map_or(text, |(_, rest)| rest);
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let host =
+        authority.rsplit('@').next().and_then(|host| host.split(':').next()).unwrap_or_default();
+    let is_a_variable = |label: &str| label.contains('_') && !label.contains(char::is_lowercase);
+    let is_yours = |label: &str| {
+        let joined = label.replace(['-', '_'], "").to_ascii_lowercase();
+        let thing = joined.strip_prefix("your").map(|thing| thing.trim_end_matches("here"));
+        thing.is_some_and(|thing| THINGS.contains(&thing.trim_end_matches("name")))
+    };
+    let only_label = host.replace(['-', '_'], "").to_ascii_lowercase();
+    host.contains(['{', '<', '$'])
+        || host.split('.').any(|label| is_a_variable(label) || is_yours(label))
+        || ORDERS.contains(&&*only_label)
+        || matches!(host, "HOST" | "HOSTNAME" | "DOMAIN")
+        || !host.contains('.') && only_label.contains("your")
 }
 
 /// Whether a URL's host is private by its spelling alone. No name is looked up.
 pub fn is_private_host(url: &Url) -> bool {
     const SUFFIXES: [&str; 6] = [".localhost", ".internal", ".local", ".lan", ".home.arpa", ".svc"];
-    match url.host() {
-        Some(Host::Ipv4(address)) => is_private_ip(address.into()),
-        Some(Host::Ipv6(address)) => is_private_ip(address.into()),
-        Some(Host::Domain(name)) => {
+    // Only under the web's own schemes does the parser read a host as an address, or lower its case.
+    match url.host_str().map(Host::parse) {
+        Some(Ok(Host::Ipv4(address))) => is_private_ip(address.into()),
+        Some(Ok(Host::Ipv6(address))) => is_private_ip(address.into()),
+        Some(Ok(Host::Domain(name))) => {
             let name = name.trim_end_matches('.');
-            !name.contains('.') || SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+            // Under other schemes, a single label may be a broker's topic or a public name.
+            let needs_a_dot = url.port_or_known_default().is_some() || name == "localhost";
+            needs_a_dot && !name.contains('.')
+                || SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
         }
-        None => true,
+        _ => matches!(url.scheme(), "file" | "unix"),
     }
 }

@@ -4,16 +4,17 @@ use agent_descriptor_checker::{
     __private::{check_access, parse_own_format},
     Options, Report,
     json::{self, Node},
+    refusal::FILE_INVALID,
 };
-use agent_descriptor_diagnostics::{Document, declare_rules};
+use agent_descriptor_diagnostics::{Document, Findings, declare_rules, quoted};
 use agent_descriptor_model::{
-    __private::{formatted_text, record, schema_of},
-    Access, Expiry, List, Map, Stated,
+    __private::{formatted_text, record, schema_of, vocabulary},
+    Access, Expiry, List, Map, Stated, Timestamp,
 };
 
 use crate::{
-    address::web_url,
-    protocol::{is_binding, major_minor},
+    address::{UrlUse, web_url},
+    protocol::major_minor,
 };
 
 declare_rules! {
@@ -60,6 +61,7 @@ impl Deployment {
             if let Some(access) = findings.root().get("access") {
                 check_access(access, findings);
             }
+            check_addresses(findings);
         })?;
         Ok(Self { name: name.map(str::to_owned), bytes: bytes.into(), facts })
     }
@@ -76,6 +78,21 @@ impl Deployment {
 
     pub(crate) fn document(&self) -> Document<'_> {
         Document::reparse(Some(self.name.as_deref().unwrap_or("the deployment file")), &self.bytes)
+    }
+}
+
+/// The form of an interface's address depends on its binding.
+fn check_addresses(findings: &mut Findings<'_>) {
+    for interface in findings.root().get("a2a").into_iter().flat_map(|a2a| a2a.items("interfaces"))
+    {
+        let usage = UrlUse::of_binding(interface.text("binding"));
+        if let (Some(node), Some(url)) = (interface.get("url"), interface.text("url"))
+            && !url.trim().is_empty()
+            && usage.read(url).is_none()
+        {
+            let message = format!("{} is not {}", quoted(url), usage.expected());
+            findings.report(&FILE_INVALID, node, message);
+        }
     }
 }
 
@@ -159,10 +176,10 @@ record! {
     #[schemars(deny_unknown_fields)]
     pub struct Interface as "interface" {
         required {
-            /// Where requests go.
-            url: WebUrl,
-            /// How they are framed.
-            binding: Binding,
+            /// Where requests go: an `http` or `https` URL, `host:port` for gRPC, any URL for a custom binding.
+            url: String,
+            /// How they are framed: `JSONRPC`, `GRPC`, `HTTP+JSON`, or a custom binding, best named by a URI.
+            binding: String,
             /// The version of A2A that is spoken there.
             version: ProtocolVersion,
         }
@@ -170,15 +187,6 @@ record! {
             /// The tenant that every request must name.
             tenant: String,
         }
-    }
-}
-
-formatted_text! {
-    /// An A2A protocol binding.
-    pub struct Binding {
-        expected: "`JSONRPC`, `GRPC`, `HTTP+JSON` or a URI",
-        pattern: "^(JSONRPC|GRPC|HTTP\\+JSON)$|:",
-        valid: is_binding,
     }
 }
 
@@ -219,7 +227,23 @@ record! {
             /// The agent's capabilities on the mesh.
             #[schemars(with = "Vec<serde_json::Value>")]
             capabilities: List<Node<'static>>,
+            /// Who may find the agent. Without it, a first registration is private.
+            visibility: Visibility,
         }
+    }
+}
+
+vocabulary! {
+    /// Who may find an agent in a mesh's registry.
+    pub enum Visibility {
+        /// Anyone.
+        Public = "public",
+        /// Its owner's organization.
+        Organization = "organization",
+        /// Whoever already has its id.
+        Unlisted = "unlisted",
+        /// Only its owner.
+        Private = "private",
     }
 }
 
@@ -245,7 +269,7 @@ record! {
             /// A notice that the whole agent is going away.
             deprecation: String,
             /// The agent's last day.
-            retires_on: Expiry,
+            retires_on: LastDay,
             /// The agent or endpoint that takes its place.
             replaced_by: String,
         }
@@ -268,7 +292,7 @@ record! {
             /// A notice that the skill is going away.
             deprecation: String,
             /// The skill's last day.
-            retires_on: Expiry,
+            retires_on: LastDay,
             /// The offering, skill or endpoint that takes its place.
             replaced_by: String,
         }
@@ -295,4 +319,31 @@ formatted_text! {
         pattern: "^[Hh][Tt][Tt][Pp][Ss]?://.",
         valid: |text| web_url(text).is_some(),
     }
+}
+
+formatted_text! {
+    /// The day or the time at which something retires.
+    pub struct LastDay {
+        expected: "a date such as `2030-06-30`, or an RFC 3339 time",
+        pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}",
+        // A file for release 0.1.0 must open, and that read anything after these two days.
+        valid: |text| {
+            text.starts_with("9999-12-30") || text.starts_with("9999-12-31") || in_rfc_3339(text).is_some()
+        },
+    }
+}
+
+impl LastDay {
+    /// The same moment in RFC 3339, if it is one.
+    pub(crate) fn expiry(&self) -> Option<Expiry> {
+        in_rfc_3339(self.as_str())
+    }
+}
+
+/// Release 0.1.0 also read other forms of ISO 8601, such as a time without seconds.
+fn in_rfc_3339(text: &str) -> Option<Expiry> {
+    Expiry::new(text).or_else(|| {
+        let time = text.parse::<Timestamp>().ok().filter(|_| text.get(4..5) == Some("-"))?;
+        Expiry::new(&time.to_string())
+    })
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::{
     Deployment,
     address::{UrlUse, check_url},
-    deployment::{ACCESS_TWICE, Facts, SKILL_UNKNOWN, WebUrl},
+    deployment::{ACCESS_TWICE, Facts, SKILL_UNKNOWN},
     pointer::DescriptorPointer,
     repetition,
 };
@@ -189,9 +189,14 @@ impl<'a> Writing<'a> {
     }
 
     /// A URL of the deployment file that is about to be made public.
-    pub(crate) fn publish(&mut self, url: &WebUrl, usage: UrlUse, pointer: &str) -> String {
-        check_url(url.as_str(), usage, Severity::Warning, pointer, &mut self.on_deployment);
-        url.to_string()
+    pub(crate) fn publish(
+        &mut self,
+        url: &impl AsRef<str>,
+        usage: UrlUse,
+        pointer: &str,
+    ) -> String {
+        check_url(url.as_ref(), usage, Severity::Warning, pointer, &mut self.on_deployment);
+        url.as_ref().to_owned()
     }
 
     /// The key, if there is one and it is the subject's. A draft's subject is yet to be.

@@ -8,6 +8,12 @@ pub fn major_minor(version: &str) -> Option<&str> {
     (is_number(major) && is_number(minor)).then(|| &version[..=major.len() + minor.len()])
 }
 
-pub(crate) fn is_binding(text: &str) -> bool {
-    matches!(text, "JSONRPC" | "GRPC" | "HTTP+JSON") || url::Url::parse(text).is_ok()
+/// The binding of A2A's own that the text means, in any letter case.
+pub(crate) fn core_binding(text: &str) -> Option<&'static str> {
+    ["JSONRPC", "GRPC", "HTTP+JSON"].into_iter().find(|core| core.eq_ignore_ascii_case(text))
+}
+
+/// Whether a binding is named as A2A advises: exactly as one of its own, or by a URI.
+pub(crate) fn is_well_named(binding: &str) -> bool {
+    core_binding(binding) == Some(binding) || url::Url::parse(binding).is_ok()
 }

@@ -334,3 +334,29 @@ fn a_deployment_that_is_built_in_code_is_held_to_the_rules_of_the_file() {
     assert_eq!(at("https://a.example/d").unwrap().descriptor_url(), Some("https://a.example/d"));
     assert!(at("https://me:hunter22@a.example/d").unwrap_err().find(&CREDENTIAL).is_some());
 }
+
+#[test]
+fn a_card_is_told_the_right_member_and_the_real_fault() {
+    let interface = |url| json!([{"url": url, "transport": "JSONRPC"}]);
+    for (card, expected) in [
+        (json!({"supportsAuthenticatedExtendedCard": true}), "`capabilities.extendedAgentCard`"),
+        (json!({"preferredTransport": "GRPC"}), "`supportedInterfaces`"),
+        (
+            json!({"supportedInterfaces": interface("https://mail.example")}),
+            "use `protocolBinding`",
+        ),
+        (
+            json!({"securitySchemes": {"k": {"apiKeySecurityScheme": {"in": "query"}}}}),
+            "use `location`",
+        ),
+        (json!({"securityRequirements": [{"k": []}]}), "a 1.0 client sees no requirement"),
+        (json!({"url": "https://mail.example", "securityRequirements": [{}]}), "use `security`"),
+        (json!({"supportedInterfaces": interface("https://AGENT_HOST/a2a")}), "like a placeholder"),
+        (json!({"url": "https://${HOST}/a2a"}), "like a placeholder"),
+    ] {
+        let report = Inspector::new(&Options::new()).card(card.to_string().as_bytes());
+        let says = |text: &str| text.contains(expected);
+        let is_told = report.findings.iter().any(|one| says(&one.message) || says(&one.help));
+        assert!(is_told, "{card}: {report:?}");
+    }
+}

@@ -23,9 +23,14 @@ pub(crate) fn find(word: Word<'_>) -> Option<Hit> {
     // Each matcher runs only on a word that has its marks.
     let matchers: [(bool, Matcher, Form, &str); 10] = [
         (word.has(b':'), url, Form::Other, "a URL"),
-        (word.as_str().len() > 5, network_share, Form::Other, "a network share"),
         (
-            word.as_str().len() >= AWS_ACCOUNT_DIGITS,
+            word.as_str().bytes().take(4).any(|byte| byte == b'\\'),
+            network_share,
+            Form::Other,
+            "a network share",
+        ),
+        (
+            word.has_a_digit() && word.as_str().len() >= AWS_ACCOUNT_DIGITS,
             account_number,
             Form::Other,
             "an account identifier",

@@ -2,17 +2,14 @@
 
 use crate::{
     Class, Hit, Name,
+    placeholder::{is_placeholder, stands_in},
     tables::words,
-    word::{Word, runs},
+    texture::{SHORTEST_OPAQUE, has_both_cases, looks_generated},
+    word::{QUOTES, Word},
 };
 
 /// More of a value than this settles nothing, and looking at it all could take quadratic time.
 const LONGEST_LOOK: usize = 128;
-
-/// A shorter value with nothing else against it is likelier a name.
-const SHORTEST_OPAQUE: usize = 16;
-
-const QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -33,15 +30,17 @@ pub(crate) fn find(word: Word<'_>) -> Option<Hit> {
 fn has_login(word: Word<'_>) -> bool {
     let text = word.as_str();
     let Some((login, _)) = text.rsplit_once('@') else {
-        return text
-            .split_once(':')
-            .is_some_and(|(_, password)| !is_placeholder(password.trim_end_matches(QUOTES)))
-            && matches!(word.earlier().next(), Some("-u" | "--user"));
+        return matches!(word.earlier().next(), Some("-u" | "--user"))
+            && text.split_once(':').is_some_and(|(_, password)| {
+                let password = password.trim_end_matches(['.', ',']).trim_end_matches(QUOTES);
+                !is_placeholder(password) && is_a_password(password)
+            });
     };
     let in_url = login.split("://").skip(1).any(|rest| {
         // Git hosts and Sentry take a token as the user's name.
         if !rest.contains([':', '/', '.']) {
             return rest.len() >= SHORTEST_OPAQUE
+                && !stands_in(rest)
                 && (looks_generated(rest) || !rest.contains(['-', '_']));
         }
         // Digits up to a slash are a port, and the `@` is somewhere in the path.
@@ -49,20 +48,25 @@ fn has_login(word: Word<'_>) -> bool {
             after.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok())
         };
         rest.split_once(':').is_some_and(|(user, password)| {
-            !user.contains(['/', '[']) && !password.is_empty() && !is_port(password)
+            !user.contains(['/', '[']) && !is_port(password) && is_a_password(password)
         })
     });
     // `mailto:ops@…` and `contact:ops@…` have the same shape, so without a URL the password must look like one.
     in_url
         || !login.contains('/')
-            && login
-                .split_once(':')
-                .is_some_and(|(user, password)| user != "mailto" && looks_generated(password))
+            && login.split_once(':').is_some_and(|(user, password)| {
+                user != "mailto" && looks_generated(password) && is_a_password(password)
+            })
+}
+
+/// Manuals write a login as `user:pass@host`.
+fn is_a_password(text: &str) -> bool {
+    !stands_in(text) && !words::PASSWORD_NAMES.iter().any(|name| text.eq_ignore_ascii_case(name))
 }
 
 /// How sure it is that a variable holds a secret.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Variable {
+pub(crate) enum Variable {
     Password,
     Secret,
     /// Its name ends in "token", as `pad_token` does too.
@@ -70,12 +74,14 @@ enum Variable {
 }
 
 impl Variable {
-    fn of(name: &str) -> Option<Self> {
-        const ENDING: usize = 24;
-        let ending = name[name.floor_char_boundary(name.len().saturating_sub(ENDING))..]
-            .replace(['_', '-'], "")
-            .to_ascii_lowercase();
-        let ends_with = |words: &[&str]| words.iter().any(|word| ending.ends_with(word));
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        let letters = || name.bytes().rev().filter(|byte| !matches!(byte, b'_' | b'-'));
+        let ends_with = |words: &[&str]| {
+            words.iter().any(|word| {
+                let ending = letters().take(word.len()).map(|byte| byte.to_ascii_lowercase());
+                ending.eq(word.bytes().rev())
+            })
+        };
         if ends_with(&["password", "passwd", "passphrase"]) {
             Some(Self::Password)
         } else if Name::of(name) == Name::Secret
@@ -127,10 +133,18 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
     let look = &rest[..rest.floor_char_boundary(LONGEST_LOOK)];
     let (value, following) = look.split_at(look.find(ends).unwrap_or(look.len()));
     // After a colon, prose is likelier than a secret: "one token: the unit of text".
-    let stands_alone = (following.is_empty() || following.starts_with('\n'))
-        && !value.ends_with('.')
-        && value.len() >= 6;
+    let is_last = following.is_empty() || following.starts_with('\n');
+    let ends_a_sentence = value.ends_with('.');
+    let is_elided = value.ends_with("...") && value.len() < SHORTEST_OPAQUE;
     let value = value.trim_end_matches(['.', ')']);
+    // So is a plain word that ends a sentence, unless it follows a user's name.
+    let is_no_prose = || {
+        value.get(1..).is_some_and(has_both_cases)
+            || value.contains(['!', '#', '$', '%', '@', '_'])
+            || word.earlier().take(3).any(names_a_user)
+                && word.earlier().take(3).any(|label| label.contains([':', '=']))
+    };
+    let stands_alone = value.len() >= 6 && if ends_a_sentence { is_no_prose() } else { is_last };
     let is_secret = looks_generated(value)
         || variable != Variable::Token && (is_equals || is_quoted)
         || variable == Variable::Password && stands_alone;
@@ -139,7 +153,7 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
     } else {
         "a value assigned to a secret's name"
     };
-    (is_secret && !is_placeholder(value)).then(|| {
+    (is_secret && !is_elided && !is_placeholder(value)).then(|| {
         let end = word.text.len() - rest.len() + rest.find(ends).unwrap_or(rest.len());
         Hit::new(word.start..end, Class::Credential, what)
     })
@@ -147,7 +161,7 @@ fn assigned(word: Word<'_>, sign: usize) -> Option<Hit> {
 
 /// "The password is hunter2", and `--password hunter2`.
 fn told(word: Word<'_>) -> Option<Hit> {
-    if !mixes_letters_and_digits(word.as_str()) {
+    if !word.has_a_digit() {
         return None;
     }
     let mut earlier = word.earlier();
@@ -199,65 +213,4 @@ fn is_signing_parameter(name: &str) -> bool {
     matches!(&*name, "sig" | "key" | "auth" | "jwt" | "hmac")
         || name.ends_with("signature")
         || name.ends_with("-credential")
-}
-
-/// Whether the text only stands for a secret, or describes one.
-fn is_placeholder(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    let is_variable = value
-        .strip_prefix('$')
-        .is_some_and(|name| !name.contains(char::is_lowercase) || name.starts_with(['{', '0']));
-    let is_template = value.starts_with(['{', '[', '(', '/'])
-        && !value.contains(|digit: char| digit.is_ascii_digit());
-    let is_looked_up =
-        ["ENV[", "System.getenv", "getenv(", "os.environ", "os.getenv", "process.env"]
-            .iter()
-            .any(|code| value.starts_with(code));
-    value.chars().count() < 4
-        || is_looked_up
-        || is_variable
-        || is_template
-        || value.starts_with(['<', '…', '='])
-        || value.starts_with("//")
-        || value.chars().all(|mask| "*.•".contains(mask))
-        || lower.starts_with("your")
-        || words::DESCRIPTIONS.contains(&&*lower)
-}
-
-/// Letters mixed with digits, which few words of prose are. Those few are short: the names of
-/// algorithms, and hyphenated names such as `gpt-4o`.
-pub(crate) fn looks_generated(value: &str) -> bool {
-    let is_a_name =
-        || value.len() < SHORTEST_OPAQUE && value.contains('-') || is_an_algorithm(value);
-    // `color.primary.500`.
-    let is_a_path = || {
-        value.matches('.').count() > 1
-            && !value.contains(char::is_uppercase)
-            && !value.split('.').any(mixes_letters_and_digits)
-    };
-    value.len() >= 6 && mixes_letters_and_digits(value) && !is_a_name() && !is_a_path()
-}
-
-/// Whether a whole value could be nothing but a key or a token.
-pub(crate) fn is_opaque(value: &str) -> bool {
-    let is_random = |part: &str| part.len() >= 8 && mixes_letters_and_digits(part);
-    // A name has one short number at most: `oauth2ClientCredentials`.
-    let mut numbers = runs(value, |byte| byte.is_ascii_digit());
-    value.len() >= SHORTEST_OPAQUE
-        && numbers.next().is_some_and(|(_, first)| first.len() > 4 || numbers.next().is_some())
-        && !value.contains(char::is_whitespace)
-        && value.split(['-', '_', '.', '/', ':']).any(is_random)
-        && !is_placeholder(value)
-}
-
-fn mixes_letters_and_digits(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit())
-        && text.bytes().any(|byte| byte.is_ascii_alphabetic())
-}
-
-fn is_an_algorithm(value: &str) -> bool {
-    value.len() < SHORTEST_OPAQUE
-        && words::ALGORITHMS.iter().any(|name| {
-            value.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
-        })
 }

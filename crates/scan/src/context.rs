@@ -2,7 +2,10 @@
 
 use agent_descriptor_json::{Member, Node};
 
-use crate::{Class, Hit, Name, assignment::is_opaque, hit::Form, host::leading_host, text::scan};
+use crate::{
+    Class, Hit, Name, hit::Form, host::leading_host, placeholder::describes_a_secret, text::scan,
+    texture::is_opaque,
+};
 
 /// What is known about a value from the way that leads to it.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +47,7 @@ impl Context {
             "value" if self.name == Name::Secret => Name::Secret,
             // A setting, or a `{name, value}` pair, says in `name` what its value is.
             "default" | "allowed" | "value" => object.text("name").map_or(Name::Other, Name::of),
+            "n" | "x" | "y" if object.get("kty").is_some() => Name::Public,
             name => Name::of(name),
         };
         let enters_access = self.place == Place::Root && member.name() == "access";
@@ -67,7 +71,7 @@ impl Context {
         let whole = |class, what| vec![Hit::new(0..text.len(), class, what)];
         let is_blank = || text.trim().is_empty();
         let is_secret = match self.name {
-            Name::Secret => !is_blank(),
+            Name::Secret => !is_blank() && !describes_a_secret(text),
             Name::PerhapsSecret => is_opaque(text),
             _ => false,
         };
@@ -77,11 +81,12 @@ impl Context {
         let mut hits = Vec::<Hit>::new();
         scan(text, &mut |hit| {
             let is_a_version = self.name == Name::Version && hit.form == Form::Ipv4;
-            if !is_a_version && hits.iter().all(|earlier| earlier.what != hit.what) {
+            let is_public = self.name == Name::Public && hit.class == Class::Random;
+            if !is_a_version && !is_public && hits.iter().all(|earlier| earlier.what != hit.what) {
                 hits.push(hit);
             }
         });
-        if hits.iter().any(|hit| hit.class != Class::Host) {
+        if hits.iter().any(|hit| matches!(hit.class, Class::Credential | Class::Address)) {
             return hits;
         }
         let endpoint =
@@ -89,7 +94,11 @@ impl Context {
         match self.name {
             Name::Account if !is_blank() => whole(Class::Address, "an account identifier"),
             Name::Address => endpoint().unwrap_or(hits),
-            Name::PerhapsAddress if !hits.is_empty() => endpoint().unwrap_or(hits),
+            Name::PerhapsAddress if hits.iter().any(|hit| hit.class == Class::Host) => {
+                endpoint().unwrap_or(hits)
+            }
+            // A random `address` is a wallet's.
+            Name::PerhapsAddress => Vec::new(),
             _ => hits,
         }
     }

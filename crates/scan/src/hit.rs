@@ -10,6 +10,8 @@ pub enum Class {
     Address,
     /// A bare host name. It is probably an address, but prose can look like one.
     Host,
+    /// A long run that looks random, and is no digest, id or public key. It may be a secret.
+    Random,
 }
 
 /// The forms of address that some places may hold.

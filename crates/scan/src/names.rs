@@ -25,6 +25,8 @@ pub enum Name {
     Scopes,
     /// Its value may have four numbers without being an IP address.
     Version,
+    /// Its value may look random without being a secret: `id`, `sig`, `encryption_key`.
+    Public,
     /// The name says nothing.
     Other,
 }
@@ -87,6 +89,13 @@ impl Name {
             b"auth" | b"authorization" | b"cookie" | b"pass" => Self::PerhapsSecret,
             b"address" | b"host" | b"server" | b"uri" => Self::PerhapsAddress,
             b"scopes" => Self::Scopes,
+
+            b"by" | b"checksum" | b"encryptionkey" | b"etag" | b"fingerprint" | b"ids" | b"integrity"
+            | b"nonce" | b"payto" | b"protected" | b"pubkey" | b"publickey" | b"publickeymultibase"
+            | b"sig" | b"signature" | b"thumbprint" | b"verificationkey" | b"wallet" | b"x5c"
+            | [.., b'i', b'd'] | [.., b'h', b'a', b's', b'h']
+            | [.., b'd', b'i', b'g', b'e', b's', b't'] => Self::Public,
+
             letters if letters.ends_with(b"version") => Self::Version,
             letters if SECRET_ENDINGS.iter().any(|ending| letters.ends_with(ending)) => Self::PerhapsSecret,
             _ => Self::Other,

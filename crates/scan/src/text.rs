@@ -5,12 +5,15 @@
 
 use std::borrow::Cow;
 
-use crate::{Class, Hit, address, assignment, host, token, trigger, word::Word};
+use crate::{
+    Class, Hit, address, assignment, embedded, host, label, pem, profile, random,
+    tables::providers::SHORTEST, token, trigger, word::Word,
+};
 
 /// Calls `found` with each hit, in order and without overlap.
 pub(crate) fn scan(text: &str, found: &mut impl FnMut(Hit)) {
     let bytes = text.as_bytes();
-    let mut from = 0;
+    let (mut from, mut last_hit_end) = (0, 0);
     while let Some(trigger) = trigger::next(bytes, from) {
         let start = bytes[from..trigger]
             .iter()
@@ -21,7 +24,10 @@ pub(crate) fn scan(text: &str, found: &mut impl FnMut(Hit)) {
             .position(u8::is_ascii_whitespace)
             .map_or(bytes.len(), |space| trigger + space);
         from = end;
-        if let Some(hit) = examine(Word::new(text, start, end)) {
+        if let Some(mut hit) = examine(Word::new(text, start, end)) {
+            // An element is known by its closing tag, and may open before an earlier hit.
+            hit.range.start = hit.range.start.max(last_hit_end);
+            last_hit_end = hit.range.end;
             from = from.max(hit.range.end);
             found(hit);
         }
@@ -29,19 +35,38 @@ pub(crate) fn scan(text: &str, found: &mut impl FnMut(Hit)) {
 }
 
 fn examine(word: Word<'_>) -> Option<Hit> {
-    let credential = token::find(word).or_else(|| assignment::find(word));
-    let Some(mut hit) = credential else { return address::find(word).or_else(|| host::find(word)) };
+    if is_only_a_compound(word) {
+        return token::presented(word);
+    }
+    let credential = pem::find(word)
+        .or_else(|| embedded::find(word))
+        .or_else(|| token::find(word))
+        .or_else(|| assignment::find(word))
+        .or_else(|| label::find(word));
+    let Some(mut hit) = credential else {
+        let place = |word| address::find(word).or_else(|| host::find(word));
+        let Some(hit) = place(word) else { return random::find(word) };
+        return profile::rest_after(word, &hit).map_or(Some(hit), place);
+    };
     // The word may hold a second credential, before or after, so all of it counts.
-    hit.range = word.start
-        ..hit
-            .range
-            .end
-            .max(word.end)
-            .max(assignment::find(word).map_or(0, |other| other.range.end));
+    let assigned_end = assignment::find(word).map_or(0, |other| other.range.end);
+    hit.range = hit.range.start.min(word.start)..hit.range.end.max(word.end).max(assigned_end);
     Some(hit)
 }
 
-/// Every credential and address in `text`, in order and without overlap.
+/// `read-only`, `and/or`, `GitHub`: too short for a token, and without the marks of any other matcher.
+fn is_only_a_compound(word: Word<'_>) -> bool {
+    let has_marks = word.has_a_digit()
+        || [b':', b'=', b'@', b'<'].into_iter().any(|mark| word.has(mark))
+        || word.has_two(b'.')
+        || word.has_two(b'/');
+    let text = word.as_str();
+    !has_marks
+        && text.len() < SHORTEST
+        && text.starts_with(|first: char| first.is_ascii_alphabetic())
+}
+
+/// Every credential, address and random run in `text`, in order and without overlap.
 pub fn find(text: &str) -> Vec<Hit> {
     let mut hits = Vec::new();
     scan(text, &mut |hit| hits.push(hit));
@@ -78,7 +103,7 @@ pub fn without_addresses(text: &str) -> String {
     const PASSES: usize = 4;
     let mut text = text.to_owned();
     for _ in 0..PASSES {
-        match replace(&text, |_| Some("[removed]")) {
+        match replace(&text, |class| (class != Class::Random).then_some("[removed]")) {
             Cow::Borrowed(_) => return text,
             Cow::Owned(shorter) => text = shorter,
         }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::{Class, Hit};
 
+pub(crate) const QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
+
 /// A run of text between white space, with its surroundings.
 #[derive(Clone, Copy)]
 pub(crate) struct Word<'t> {
@@ -28,6 +30,17 @@ impl<'t> Word<'t> {
 
     pub(crate) fn has_two(self, mark: u8) -> bool {
         self.marks[1] & bit(mark) != 0
+    }
+
+    pub(crate) fn has_a_digit(self) -> bool {
+        const DIGITS: u64 = 0x3FF << (b'0' - 1);
+        self.marks[0] & DIGITS != 0
+    }
+
+    /// Whether it is at least this long, with a digit or with more capitals than a name has.
+    pub(crate) fn may_be_generated(self, shortest: usize) -> bool {
+        let capitals = || self.as_str().bytes().filter(u8::is_ascii_uppercase).count();
+        self.end - self.start >= shortest && (self.has_a_digit() || capitals() >= 4)
     }
 
     pub(crate) fn as_str(self) -> &'t str {

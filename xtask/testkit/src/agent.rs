@@ -22,7 +22,8 @@ pub fn manifest(origin: &str) -> Value {
     json!({
         "manifestVersion": "1.0.0", "agentId": "did:example:7", "agentVersion": "1.0.0",
         "updatedAt": "2020-01-01T00:00:00Z", "cacheSeconds": 60,
-        "operator": {"name": "Example Post", "contact": "ops@mail.example"}, "authority": {}, "excluded": [],
+        "operator": {"name": "Example Post", "contact": "ops@mail.example", "verificationKey": "did:example:7"},
+        "authority": {"authentication": []}, "excluded": [],
         "protocols": [
             {"name": "a2a", "version": "1.0.1", "mediaType": "application/json", "endpoint": format!("{origin}/a2a")},
             {

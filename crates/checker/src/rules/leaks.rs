@@ -6,7 +6,7 @@ use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
 use agent_descriptor_json::{Member, Node, Object, Span, Value};
 use agent_descriptor_scan::{self as scan, Class, Context, Hit, Name};
 
-use super::{bytes, evidence, example, hidden, position::Position, table::Holds};
+use super::{bytes, evidence, example, hidden, position::Position, random, table::Holds};
 
 declare_rules! {
     /// The document holds a credential.
@@ -163,6 +163,10 @@ impl Walk<'_, '_> {
             let found = || quoted(&without_private_parts(&text[hit.range.clone()]));
             let (rule, message) = match hit.class {
                 Class::Credential => (&CREDENTIAL, credential_message(hit)),
+                Class::Random => {
+                    random::report(hit, span, self.findings);
+                    continue;
+                }
                 Class::Host => (&HOST_NAME, format!("{} looks like {}", found(), hit.what)),
                 _ if holds == Holds::Samples && hit.is_email() && is_all_of(hit, text) => {
                     (&EXAMPLE_HANDLE, format!("{} is a handle or an e-mail address", found()))
@@ -207,8 +211,11 @@ fn credential_message(hit: &Hit) -> String {
 
 /// Reports the credentials in any JSON document.
 pub fn check_credentials(findings: &mut Findings<'_>) {
-    for (span, hit) in scan::credentials(findings.root(), Context::ROOT) {
-        findings.report(&CREDENTIAL, span, credential_message(&hit));
+    for (span, hit) in scan::suspects(findings.root(), Context::ROOT) {
+        match hit.class {
+            Class::Random => random::report(&hit, span, findings),
+            _ => drop(findings.report(&CREDENTIAL, span, credential_message(&hit))),
+        }
     }
 }
 

@@ -16,6 +16,7 @@ pub(crate) mod offerings;
 pub(crate) mod other_formats;
 mod position;
 pub(crate) mod prose;
+mod random;
 pub(crate) mod run_config;
 pub(crate) mod scope;
 pub(crate) mod signature;

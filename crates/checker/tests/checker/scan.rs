@@ -38,14 +38,22 @@ fn credentials() -> Vec<(&'static str, String)> {
     let mut all: Vec<_> =
         tokens.iter().map(|(prefix, length)| ("", format!("{prefix}{}", body(*length)))).collect();
     all.extend([
-        ("", format!("AKIA{}", "X".repeat(16))),
-        ("", format!("sk-{}", "x".repeat(20))),
+        ("", format!("AKIA{}", "FAKE".repeat(4))),
+        ("", format!("sk-{}", "fake".repeat(5))),
         ("", format!("sk-{}", "Ab1-".repeat(6))),
         ("", format!("eyJ{}.{}.{}", body(12), body(12), body(12))),
         ("", key().to_seed().to_string()),
         (concat!("-----BEGIN RSA ", "PRIVATE KEY-----\n"), body(64)),
         ("Authorization: Bearer ", body(12)),
-        ("bearer ", "x".repeat(20)),
+        ("bearer ", "fake".repeat(5)),
+        ("mysql -u root -p", "swordfish".into()),
+        ("/usr/bin/mysqldump -h db -p'", "sword fish'".into()),
+        ("sshpass -p ", "hunter22".into()),
+        ("docker login -u me -p ", "hunter22".into()),
+        ("<password>", "swordfish</password>".into()),
+        ("<a><wsse:Password Type=\"x\">\n  ", "swordfish\n</wsse:Password>".into()),
+        ("<apiKey><![CDATA[", "swordfish]]></apiKey>".into()),
+        ("the Mistral API key ", body(32)),
         ("Basic ", "dXNlcjpwYXNz".into()),
         ("password=", "swordfish".into()),
         ("Passwort: ", "hunter22".into()),
@@ -94,7 +102,12 @@ fn credentials() -> Vec<(&'static str, String)> {
 fn credentials_are_found_anywhere_and_never_repeated() {
     for (before, secret) in credentials() {
         let bare = format!("{before}{secret}");
-        for text in [bare.clone(), format!("Use ({bare}), é"), format!("x\n{bare}\ny")] {
+        for text in [
+            bare.clone(),
+            format!("Use ({bare}), é"),
+            format!("x\n{bare}\ny"),
+            format!("Use {bare}."),
+        ] {
             assert_eq!(rules_on(&text), ["credential"], "{text}");
             assert!(!redact(&text).contains(&secret), "{text}");
         }
@@ -114,18 +127,20 @@ fn credentials_are_found_anywhere_and_never_repeated() {
             assert!(!format!("{report:?}").contains(&secret), "{members}");
         }
     }
-    assert_eq!(rules_on("Password: swordfish"), ["credential"]);
+    for text in ["Password: swordfish", "User: admin, password: swordfish. Then go."] {
+        assert_eq!(rules_on(text), ["credential"], "{text}");
+    }
 }
 
 #[test]
 fn escapes_hide_nothing_from_the_scan_or_from_the_mask() {
-    let text = draft(&json!({"note": format!("ghp_{}", "x".repeat(36)), "pwd": ["abc"]}))
+    let text = draft(&json!({"note": format!("ghp_{}", "fake".repeat(9)), "pwd": ["abc"]}))
         .replace("ghp_", "\\u0067hp_");
     assert_eq!(places(&checked(&text)), ["credential /note", "credential /pwd/0"]);
     let masked = |text: &str| {
         secret_spans(text).iter().map(|span| text[span.range()].to_owned()).collect::<Vec<_>>()
     };
-    assert_eq!(masked(&text), [format!("\\u0067hp_{}", "x".repeat(36)), "abc".into()]);
+    assert_eq!(masked(&text), [format!("\\u0067hp_{}", "fake".repeat(9)), "abc".into()]);
     assert_eq!(
         masked(
             r#"{"access": {"credentials": {"pass": "a"}}, "x": {"name": "pwd", "default": 12}}"#
@@ -188,6 +203,13 @@ fn addresses_are_errors() {
         "api.example.sh:8443",
         "contact:ops@mail.example",
         "https://a.example:8443/@ops",
+        "postgres://user:${PASSWORD}@db.example/mail",
+        "https://hooks.slack.com/services/T000/B000/XXXXXXXXXXXX",
+        "profile=https://mail.example/p",
+        "this; profile=https://mail.example/p",
+        r#"text/html; source="https://mail.example/p""#,
+        r#"text/html;profile="https://mail.example/p";at="https://mail.example/a""#,
+        r#"text/html; profile="https://mail.example/p" https://mail.example/a"#,
     ] {
         assert_eq!(rules_on(&format!("Reads {text} daily")), ["address"], "{text}");
     }
@@ -259,6 +281,23 @@ fn prose_is_quiet() {
         "sk-learn-based-classification-pipeline, task-list-with-a-very-long-name",
         "source=web, projects/mail/notes, arn:aws",
         "-----BEGIN CERTIFICATE-----",
+        concat!("Flags -----BEGIN ", "PRIVATE KEY----- and reports it."),
+        concat!("-----BEGIN RSA ", "PRIVATE KEY-----\n...\n-----END RSA PRIVATE KEY-----"),
+        concat!(
+            "AKIAIOSFODNN7",
+            "EXAMPLE, secret_key=wJalrXUtnFEMI/K7MDENG/bPxRfiCY",
+            "EXAMPLEKEY"
+        ),
+        "api_key=REPLACE_ME, password=changeme, token=sk-your-api-key-goes-here, Bearer YOUR_ACCESS_TOKEN",
+        "sk-ant-api03-xxxxxxxxxxxxxxxxxxxx, xoxb-your-bot-token, bearer xxxxxxxxxxxxxxxxxxxxxxxx",
+        "sk-SK-Chirp3-HD-Achernar, sk-SK-ViktoriaNeural-Standard-2, pa-IN-Chirp3-HD-Achernar-Preview-2025-Voice",
+        "Qwen3-235B-A22B-Instruct-2507-FP8, Llama-4-Maverick-17B-128E-Instruct-FP8",
+        "AbstractSingletonProxyFactoryBean, TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256, getHTTPSProxyURLForOAuth2Client",
+        "the password PBKDF2WithHmacSHA256, the API key MISTRAL_API_KEY_2025, a token text-embedding-3-large",
+        "mysql -u root -p mail, mysql -p$MYSQL_PWD, mysql -p<password>, mkdir -parents, the sshpass -p option",
+        "<password></password>, <password>${PW}</password>, <token>word</token>, <password> is replaced",
+        r#"application/ld+json; profile="https://www.example.org/ns/a https://www.example.org/ns/b""#,
+        "Returns application/json;charset=utf-8;profile=https://mail.example/p to callers.",
         "ASIAPACIFIC, hf_hub_download, npm_config_cache",
         "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
     ] {

@@ -175,14 +175,18 @@ pub(crate) fn quote(decision: Decision<Quote>) -> (Report, String) {
 pub(crate) fn diff(decision: Decision<Diff>) -> (Report, String) {
     let digest = decision.report.digest;
     summary(decision, ["ok", "not ok"], |diff| {
-        let value = |value: &Option<Node<'_>>| value.as_ref().map(|value| shown("", value));
+        let value = |path: &str, value: &Option<Node<'_>>| {
+            value.as_ref().map(|value| shown(path.rsplit('/').next().unwrap_or_default(), value))
+        };
         let mut lines: Vec<_> = diff
             .changes
             .iter()
-            .map(|change| match (value(&change.old), value(&change.new)) {
-                (Some(old), Some(new)) => format!("~ {}: {old} -> {new}", change.path),
-                (Some(old), None) => format!("- {}: {old}", change.path),
-                (None, new) => format!("+ {}: {}", change.path, new.unwrap_or_default()),
+            .map(|change| {
+                match (value(&change.path, &change.old), value(&change.path, &change.new)) {
+                    (Some(old), Some(new)) => format!("~ {}: {old} -> {new}", change.path),
+                    (Some(old), None) => format!("- {}: {old}", change.path),
+                    (None, new) => format!("+ {}: {}", change.path, new.unwrap_or_default()),
+                }
             })
             .collect();
         let changes = match diff.changes.len() {

@@ -16,11 +16,20 @@ use crate::{
 };
 
 pub(super) fn cases() -> Vec<Case> {
-    [cards(), signatures(), manifests(), registrations(), imports()]
-        .concat()
-        .into_iter()
-        .map(Case::extension)
-        .collect()
+    [
+        cards(),
+        addresses(),
+        security(),
+        signatures(),
+        algorithms(),
+        manifests(),
+        registrations(),
+        imports(),
+    ]
+    .concat()
+    .into_iter()
+    .map(Case::extension)
+    .collect()
 }
 
 fn as_card(name: &str, card: Value) -> Case {
@@ -35,10 +44,11 @@ fn cards() -> Vec<Case> {
     vec![
         as_card("card", plain()).keeps(&["card-invalid", "card-mode-invalid", "card-nonstandard", "card-legacy", "url-invalid", "url-private", "url-insecure"]),
         as_card("card-0-3", legacy_card().set("/skills/0/tags", json!([]))).note("card-legacy", "/url"),
-        as_card("card-in-both-layouts", hybrid).ok(),
+        as_card("card-in-both-layouts", hybrid.clone().set("/securityRequirements", json!([{"schemes": {"b": {}}}]))).ok(),
+        as_card("card-in-both-layouts-with-one-requirement", hybrid).warning("card-nonstandard", "/security"),
         as_card("card-with-nothing", json!({})).error("card-invalid", ""),
         as_card("card-with-empty-tags", plain().set("/skills/0/tags", json!([]))).error("card-invalid", "/skills/0/tags"),
-        as_card("card-with-an-unknown-binding", plain().set("/supportedInterfaces/0/protocolBinding", "REST")).error("card-invalid", "/supportedInterfaces/0/protocolBinding"),
+        as_card("card-with-an-unknown-binding", plain().set("/supportedInterfaces/0/protocolBinding", "REST")).warning("card-nonstandard", "/supportedInterfaces/0/protocolBinding"),
         as_card("card-requires-an-undefined-scheme", card(json!({"securityRequirements": [{"schemes": {"b": {}}}]}))).error("card-invalid", "/securityRequirements/0/schemes/b"),
         as_card("card-with-a-bare-mode", card(json!({"defaultInputModes": ["text"]}))).error("card-mode-invalid", "/defaultInputModes/0"),
         as_card("card-with-a-patch-version", plain().set("/supportedInterfaces/0/protocolVersion", "1.0.1")).warning("card-nonstandard", "/supportedInterfaces/0/protocolVersion"),
@@ -47,6 +57,71 @@ fn cards() -> Vec<Case> {
         as_card("card-on-plain-http", at("http://mail.example/a2a")).warning("url-insecure", "/supportedInterfaces/0/url"),
         as_card("card-with-a-secret-in-a-url", at("https://mail.example/a2a?token=FAKEFAKE")).error("credential", "/supportedInterfaces/0/url"),
     ]
+}
+
+#[rustfmt::skip]
+fn addresses() -> Vec<Case> {
+    const URL: &str = "/supportedInterfaces/0/url";
+    const CUSTOM: &str = "https://mail.example/bindings/queue";
+    let over = |name, binding: &str, url: &str| as_card(name, card(json!({})).set("/supportedInterfaces/0/protocolBinding", binding).set(URL, url));
+    let legacy = legacy_card().and(json!({"url": "mail.example:443", "preferredTransport": "GRPC"}));
+    let beside = |transport: &str| legacy.clone().set("/additionalInterfaces", json!([{"url": "wss://mail.example/a2a", "transport": transport}]));
+    vec![
+        over("grpc-address", "GRPC", "mail.example:443").keeps(&["url-invalid", "url-private"]),
+        over("grpc-address-without-a-port", "GRPC", "mail.example").error("url-invalid", URL),
+        over("grpc-address-on-loopback", "GRPC", "[::1]:50051").error("url-private", URL),
+        over("host-and-port-for-json-rpc", "JSONRPC", "mail.example:443").error("url-invalid", URL),
+        over("custom-binding-with-its-own-scheme", CUSTOM, "amqps://mail.example/a2a").keeps(&["url-invalid", "card-nonstandard"]),
+        over("custom-binding-on-a-private-address", CUSTOM, "mqtt://10.0.0.7/a2a").error("url-private", URL),
+        over("custom-binding-in-the-clear", CUSTOM, "ws://mail.example/a2a").warning("url-insecure", URL),
+        over("host-is-a-variable", "JSONRPC", "https://PUT_YOUR_HOST_HERE/a2a").error("url-invalid", URL),
+        over("host-is-an-instruction", "GRPC", "your-domain.example:443").error("url-invalid", URL),
+        as_card("bindings-in-0-3", beside(CUSTOM)).keeps(&["url-invalid"]),
+        as_card("websocket-for-json-rpc-in-0-3", beside("JSONRPC")).error("url-invalid", "/additionalInterfaces/0/url"),
+        as_card("icon-in-the-card-itself", card(json!({"iconUrl": "data:image/png;base64,AAAA"}))).keeps(&["url-invalid"]),
+    ]
+}
+
+#[rustfmt::skip]
+fn security() -> Vec<Case> {
+    let with = |scheme: Value| card(json!({"securitySchemes": {"s": scheme}}));
+    let flows = json!({"clientCredentials": {"tokenUrl": "https://mail.example/token", "scopes": {"read": "Read"}}});
+    let oauth = || with(json!({"oauth2SecurityScheme": {"flows": flows}}));
+    let needs = |id: &str, scope: &str| json!([{"schemes": {id: {"list": [scope]}}}]);
+    let legacy = |scheme: Value| legacy_card().set("/securitySchemes", json!({"s": scheme}));
+    let legacy_oauth = || legacy(json!({"type": "oauth2", "flows": flows}));
+    vec![
+        as_card("skill-requires-a-listed-scope", oauth().set("/skills/0/securityRequirements", needs("s", "read"))).keeps(&["card-scope-undefined", "card-invalid"]),
+        as_card("skill-requires-an-undefined-scheme", oauth().set("/skills/0/securityRequirements", needs("t", "read"))).error("card-invalid", "/skills/0/securityRequirements/0/schemes/t"),
+        as_card("skill-requires-an-undefined-scheme-in-0-3", legacy_oauth().set("/skills/0/security", json!([{"t": []}]))).error("card-invalid", "/skills/0/security/0/t"),
+        as_card("undefined-scope", oauth().set("/securityRequirements", needs("s", "write"))).warning("card-scope-undefined", "/securityRequirements/0/schemes/s/list/0"),
+        as_card("undefined-scope-of-a-skill-in-0-3", legacy_oauth().set("/skills/0/security", json!([{"s": ["write"]}]))).warning("card-scope-undefined", "/skills/0/security/0/s/0"),
+        as_card("implicit-flow-without-scopes", with(json!({"oauth2SecurityScheme": {"flows": {"implicit": {"authorizationUrl": "https://mail.example/auth", "scopes": {}}}}}))).keeps(&["card-invalid"]),
+        as_card("api-key-in-the-body", with(json!({"apiKeySecurityScheme": {"location": "body", "name": "k"}}))).error("card-invalid", "/securitySchemes/s/apiKeySecurityScheme/location"),
+        as_card("api-key-in-the-body-in-0-3", legacy(json!({"type": "apiKey", "in": "body", "name": "k"}))).error("card-invalid", "/securitySchemes/s/in"),
+        as_card("requirements-of-1-0-in-0-3", legacy_oauth().set("/securityRequirements", needs("s", "read"))).warning("card-nonstandard", "/securityRequirements"),
+        as_card("skill-requirements-of-0-3-in-1-0", oauth().set("/skills/0/security", json!([{"s": []}]))).warning("card-nonstandard", "/skills/0/security"),
+        as_card("requirement-of-1-0-under-security", legacy_oauth().set("/security", needs("s", "read"))).error("card-invalid", "/security/0/schemes"),
+        as_card("scheme-of-1-0-in-0-3", legacy(json!({"mtlsSecurityScheme": {}}))).warning("card-nonstandard", "/securitySchemes/s/mtlsSecurityScheme"),
+        as_card("extended-card-flag-of-1-0-in-0-3", legacy_card().set("/capabilities/extendedAgentCard", true)).warning("card-nonstandard", "/capabilities/extendedAgentCard"),
+        as_card("description-of-a-login", card(json!({"description": "Explains postgres://user:pass@host/db."}))).keeps(&["credential"]),
+    ]
+}
+
+/// Python's `cryptography` made these signatures over the plain card. The private keys were thrown away.
+#[rustfmt::skip]
+fn algorithms() -> Vec<Case> {
+    let made: Value = serde_json::from_str(include_str!("card_signatures.json")).unwrap_or_default();
+    let checked = |name: String, card: Value| as_card(&name, card).with("jwk", json!({"keys": made["keys"]}));
+    let mut cases = Vec::new();
+    for algorithm in ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"] {
+        let (name, signed) = (algorithm.to_lowercase(), card(json!({"signatures": [made["signatures"][algorithm]]})));
+        cases.push(checked(format!("signed-with-{name}"), signed.clone()).ok().gives("/signature", "verified"));
+        cases.push(checked(format!("edited-after-{name}"), signed.set("/version", "2")).error("projection-signature-invalid", "/signatures/0").gives("/signature", "failed"));
+    }
+    let unknown = json!({"protected": BASE64URL_NOPAD.encode(br#"{"alg":"XS999","kid":"rsa"}"#), "signature": "AAAA"});
+    cases.push(checked("signed-with-an-unknown-algorithm".into(), card(json!({"signatures": [unknown]}))).warning("card-signature-unchecked", "/signatures/0").gives("/signature", "not_checked"));
+    cases
 }
 
 #[rustfmt::skip]
@@ -72,9 +147,17 @@ fn signatures() -> Vec<Case> {
 #[rustfmt::skip]
 fn manifests() -> Vec<Case> {
     let case = |name, document: Value| Case::new(Operation::CheckProjection, name, &MANIFEST).with("document", document).argument("as", "manifest").argument("now", NOW);
-    let plain = || manifest(json!({}));
+    let plain = || manifest(json!({})).set("/operator/verificationKey", SUBJECT_KEY.public).set("/protocols/0/authentication", json!([]));
     vec![
-        case("manifest", plain()).keeps(&["manifest-invalid", "manifest-incomplete", "manifest-date"]),
+        case("manifest", plain()).keeps(&["manifest-invalid", "manifest-incomplete", "manifest-date", "manifest-security-missing"]),
+        case("manifest-without-a-key", plain().without("/operator/verificationKey")).warning("manifest-security-missing", "/operator"),
+        case("manifest-without-a-scheme", plain().without("/protocols/0/authentication")).warning("manifest-security-missing", "/protocols/0"),
+        case("manifest-with-a-budget", plain().set("/limits", json!({"modelBudgetPerDay": 40}))).warning("manifest-private", "/limits/modelBudgetPerDay"),
+        case("manifest-with-customers", plain().set("/skills/0/customer_ids", json!(["acme"]))).warning("manifest-private", "/skills/0/customer_ids"),
+        case("manifest-with-a-disclosure-policy", plain().set("/operator/vulnerabilityDisclosure", "https://mail.example/security")).keeps(&["manifest-private"]),
+        case("manifest-with-a-grpc-endpoint", plain().set("/protocols/0/transport", "GRPC").set("/protocols/0/endpoint", "mail.example:443")).keeps(&["url-invalid"]),
+        case("manifest-updated-without-seconds", plain().set("/updatedAt", "2029-01-01T00:00Z")).error("manifest-invalid", "/updatedAt"),
+        case("manifest-retires-on-no-date", plain().set("/skills/0/retiresOn", "9999-12-31 banana")).error("manifest-invalid", "/skills/0/retiresOn"),
         case("manifest-without-an-agent", plain().without("/agentId")).error("manifest-invalid", ""),
         case("manifest-without-a-lifetime", plain().without("/cacheSeconds")).warning("manifest-incomplete", ""),
         case("manifest-from-the-future", plain().set("/updatedAt", "2030-01-01T00:00:01Z")).warning("manifest-date", "/updatedAt"),
@@ -94,6 +177,10 @@ fn registrations() -> Vec<Case> {
         case("registration-with-a-swapped-key", &SEALING_KEY, with(json!({"encryption_key": ENCRYPTION_KEY, "trust": key_claim("")}))).error("projection-signature-invalid", "/trust"),
         case("registration-seals-without-a-key", &SEALING_KEY, with(json!({"sealing": "required"}))).error("sealing-without-key", "/sealing"),
         case("registration-of-a-guest-that-sells", &GUEST_NEVER_SELLS, with(json!({"standing": "guest"}))).error("guest-sells", "/standing"),
+        case("registration-of-a-guest-with-a-cost", &GUEST_NEVER_SELLS, with(json!({"standing": "guest", "offerings": [], "cost": {"per_request": 1}}))).error("guest-sells", "/cost"),
+        case("registration-of-a-guest-with-a-public-price", &GUEST_NEVER_SELLS, with(json!({"standing": "guest", "offerings": [], "public": {"skus": [{"id": "a"}]}}))).error("guest-sells", "/public/skus"),
+        case("registration-without-offerings", &REGISTRATION, with(json!({})).without("/offerings")).warning("registration-incomplete", ""),
+        case("registration-with-a-long-purpose", &REGISTRATION, with(json!({"data_use": {"processors": [{"service": "A", "purpose": "a".repeat(301)}]}}))).warning("registration-limit", "/data_use/processors/0/purpose"),
         case("registration-with-half-a-declaration", &DATA_USE, with(json!({"data_use": {"retention": 1}}))).warning("declaration-dropped", "/data_use/retention"),
         case("registration-with-a-roster", &ACCESS_SHAPES, with(json!({"public": {"access": {"members": ["acme"]}}}))).error("access-binding", "/public/access/members"),
     ]

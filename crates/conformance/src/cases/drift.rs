@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::fixtures::{
     Edit, OTHER_KEY, SUBJECT_KEY, card, digest, hex_digest, legacy_card, manifest, offering,
-    proposal, provider_signature, registration, signed,
+    proposal, provider_signature, registration, signed, two_offerings,
 };
 use crate::{
     Case, Operation,
@@ -34,6 +34,8 @@ fn cards() -> Vec<Case> {
     let document_kind = signed(offering(json!({"inputs": [{"name": "letter", "kind": "document"}]})));
     let keyed = signed(offering(json!({})).and(json!({"access": {"schemes": [{"id": "k", "transport": "http", "type": "apiKey", "in": "header", "name": "K"}]}})));
     let key_in = |location: &str| json!({"k": {"apiKeySecurityScheme": {"location": location, "name": "K"}}});
+    let either = signed(offering(json!({})).set("/access", json!({"schemes": [keyed["access"]["schemes"][0], {"id": "t", "transport": "http", "type": "mutualTLS"}]})));
+    let requiring = |all: Value| card(json!({"securitySchemes": key_in("header").set("/t", json!({"mtlsSecurityScheme": {}}))})).set("/securityRequirements", all);
     let mesh_only = signed(offering(json!({})).and(json!({"access": {"schemes": [{"id": "m", "transport": "mesh", "type": "mesh-identity"}]}})));
     vec![
         case("card-agrees", pointing("urn:agent-descriptor:pointer:v1", digest(sorter()))).keeps(&["drift", "drift-digest", "projection-unrecognised"]).extension(),
@@ -52,6 +54,10 @@ fn cards() -> Vec<Case> {
         against("card-skips-a-value-kind", document_kind, modes(json!(["text/plain"])).set("/defaultInputModes", json!(["text/plain"]))).ok().interpretation(),
         case("card-stale-under-the-mesh-extension", pointing("mesh://extensions/agent-messaging-over-a2a/v1", hex_digest("older"))).error("drift-digest", "/capabilities/extensions/0/params/descriptor/digest"),
         against("card-moves-the-api-key", keyed.clone(), card(json!({"securitySchemes": key_in("query"), "securityRequirements": [{"schemes": {"k": {}}}]}))).error("drift", "/securitySchemes").extension(),
+        against("card-offers-each-scheme", either.clone(), requiring(json!([{"schemes": {"k": {}}}, {"schemes": {"t": {}}}]))).keeps(&["drift"]).extension(),
+        against("card-demands-both-schemes", either.clone(), requiring(json!([{"schemes": {"k": {}, "t": {}}}]))).error("drift", "/securityRequirements").extension(),
+        against("card-accepts-one-of-the-schemes", either, requiring(json!([{"schemes": {"k": {}}}]))).error("drift", "/securityRequirements").extension(),
+        against("card-lends-a-skill-its-neighbours-modes", signed(two_offerings()), plain().set("/skills", json!([plain()["skills"][0], {"id": "count", "name": "Count", "description": "Counts."}]))).error("drift", "/defaultInputModes").extension(),
         against("card-requires-nothing", keyed, card(json!({"securitySchemes": key_in("header")}))).error("drift", "").extension(),
         case("card-signed-by-another-key", card(json!({"signatures": [OTHER_KEY.jws(OTHER_KEY.public, &plain())]}))).error("drift", "/signatures").extension(),
         Case::new(Operation::Drift, "card-for-a-mesh-only-agent", &MESH_ONLY).with("descriptor", mesh_only).with("projection", plain()).error("drift", "").extension(),

@@ -133,6 +133,13 @@ pub(super) fn offering(members: Value) -> Value {
     json!({"offerings": [offering.and(members)]})
 }
 
+/// The member `offerings`, with the default offering and one that states no modes.
+pub(super) fn two_offerings() -> Value {
+    let silent =
+        json!({"id": "count", "name": "Count", "does": "Counts.", "inputs": [], "outputs": []});
+    json!({"offerings": [offering(json!({}))["offerings"][0], silent]})
+}
+
 /// The member `offerings`, with one input that has more members.
 pub(super) fn input(members: Value) -> Value {
     offering(json!({"inputs": [json!({"name": "letter", "kind": "text"}).and(members)]}))

@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use super::fixtures::{Edit, SUBJECT_KEY, check, draft, signed};
+use super::fixtures::{Edit, SUBJECT_KEY, check, digest, draft, input, signed};
 use crate::{
     Case,
     clauses::{NO_EVIDENCE, SHAPES_ONLY},
@@ -30,6 +30,15 @@ pub(super) fn cases() -> Vec<Case> {
         members("credential-as-a-member-name", json!({"x": {"ghp_FAKEFAKEFAKEFAKEFAKEFAKE": 1}})).error("credential", "/x").interpretation(),
         members("string-under-a-secrets-name", json!({"x": {"Client-Secret": "not-a-real-one"}})).error("credential", "/x/Client-Secret"),
         members("signed-url-where-an-address-is-allowed", json!({"price_ref": "https://mail.example/p?sig=FAKEFAKE"})).error("credential", "/price_ref"),
+        credential("called-a-secret", "Uses the API key FAKE0FAKE0FAKE0FAKE0.").interpretation(),
+        credential("password-element", "<password>not-a-real-one</password>").interpretation(),
+        credential("password-option", "mysql -u root -pnot-a-real-one").interpretation(),
+        prose("masks-and-placeholders", "Keys look like ghp_xxxxxxxxxxxxxxxxxxxxxxxx or sk-your-key-goes-here-please. Set api_key=REPLACE_ME.").keeps(&["credential"]).interpretation(),
+        prose("pem-header-without-a-body", "Flags files that start with -----BEGIN FAKE PRIVATE KEY----- and no others.").keeps(&["credential"]).interpretation(),
+        members("description-under-a-secrets-name", json!({"x": {"api_key": "optional"}})).keeps(&["credential"]).interpretation(),
+        prose("random-run", "Calls with Fake0Fake1Fake2Fake3Fake4Fake5.").warning("random-text", "/refusals").interpretation(),
+        check("digests-ids-and-signatures-are-not-random", &SHAPES_ONLY, signed(json!({"refusals": format!("Skips {} and {}.", digest("a"), SUBJECT_KEY.public)}))).keeps(&["random-text"]).interpretation(),
+        check("url-in-a-profile-parameter", &SHAPES_ONLY, draft(input(json!({"kind": "application/ld+json; profile=\"https://mail.example/ns\""})))).keeps(&["address"]).interpretation(),
         address("url", "See wss://mail.example/feed."),
         address("e-mail-address", "Write to ops@mail.example."),
         address("host-and-port", "Reads db.mail.example:5432."),

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::fixtures::{
     ENCRYPTION_KEY, Edit, NOW, OTHER_KEY, SUBJECT_KEY, card, crowded, digest, draft, input,
     key_claim, legacy_card, offering, proposal, provider_signature, registration, signed,
+    two_offerings,
 };
 use crate::{
     Case, Operation,
@@ -56,6 +57,7 @@ fn mesh_door() -> Value {
 fn cards() -> Vec<Case> {
     let of = |name, clause, descriptor| project(Operation::ProjectA2a, name, clause, descriptor, deployment(json!({})));
     let with = |name, clause, deployment| project(Operation::ProjectA2a, name, clause, draft(offering(json!({}))), deployment);
+    let over = |binding: &str, url: &str| deployment(json!({})).set("/a2a/interfaces/0/binding", binding).set("/a2a/interfaces/0/url", url);
     let kinds = json!([{"name": "a", "kind": "url"}, {"name": "b", "kind": "document"}, {"name": "c", "kind": "Text/CSV; a=b"}, {"name": "d", "kind": "text"}]);
     vec![
         with("draft", &CARD, deployment(json!({}))).gives("/document", card(json!({})))
@@ -66,6 +68,11 @@ fn cards() -> Vec<Case> {
         of("own-modes-come-first", &MODES, draft(offering(json!({"input_modes": ["image/png"]})).and(json!({"default_input_modes": ["audio/wav"]}))))
             .gives("/document/skills/0/inputModes", json!(["image/png"])).gives("/document/defaultInputModes", json!(["audio/wav"])),
         of("silent-modes-are-text", &MODES, draft(offering(json!({"inputs": []})))).lacks("/document/skills/0/inputModes").gives("/document/defaultInputModes", json!(["text/plain"])),
+        of("silent-modes-are-not-the-neighbours", &MODES, draft(two_offerings())).gives("/document/skills/1/inputModes", json!(["text/plain"])).lacks("/document/skills/1/outputModes"),
+        with("grpc-interface", &CARD, over("GRPC", "mail.example:443")).gives("/document/supportedInterfaces/0/url", "mail.example:443"),
+        with("custom-binding-that-is-no-uri", &CARD, over("WEBSOCKET", "wss://mail.example/a2a")).warning("card-nonstandard", "/a2a/interfaces/0/binding"),
+        with("host-and-port-for-json-rpc", &CARD, over("JSONRPC", "mail.example:443")).error("file-invalid", "/a2a/interfaces/0/url"),
+        with("loose-date-that-no-card-uses", &CARD, deployment(json!({"manifest": {"retires_on": "9999-12-31 banana"}}))).ok(),
         of("steps-are-not-skills", &CARD, draft(offering(json!({"steps": [{"id": "read", "name": "Read"}]})))).gives("/document/skills/0/id", "sort").lacks("/document/skills/1"),
         of("default-modes-too-many-to-repeat", &MODES, crowded(600)).error("projection-limit", "/default_input_modes"),
         of("no-offerings", &CARD, draft(json!({}))).error("projection-impossible", ""),
@@ -102,6 +109,7 @@ fn card_security() -> Vec<Case> {
 fn registrations() -> Vec<Case> {
     let on_mesh = || deployment(json!({"mesh": {"protocol_version": "0.4.0", "node": {"id": "node-1"}}})).without("/access");
     let of = |name, clause, descriptor| project(Operation::ProjectRegistration, name, clause, descriptor, on_mesh());
+    let needing = |length| signed(offering(json!({"needs": [{"credential": "mail", "description": "a".repeat(length)}]})));
     let sealed = || signed(json!({"sealing": "required", "encryption_key": ENCRYPTION_KEY}));
     vec![
         of("pointer-and-members", &POINTER, sorter()).gives("/document", registration(&sorter(), json!({}))).keeps(&["descriptor-is-draft"]),
@@ -110,6 +118,12 @@ fn registrations() -> Vec<Case> {
             .gives("/document/interaction", "service").gives("/document/model", "m").lacks("/document/memory").lacks("/document/limits").lacks("/document/rate_limits"),
         of("guest", &REGISTRATION, signed(json!({"standing": "guest"}))).gives("/document/standing", "guest"),
         of("unreadable-reporting-is-dropped", &REPORTING, signed(offering(json!({"reporting": {"level": "hourly"}})))).ok().lacks("/document/offerings/0/reporting"),
+        of("no-offerings-is-an-empty-list", &REGISTRATION, signed(json!({}))).gives("/document/offerings", json!([])).lacks("/document/visibility"),
+        project(Operation::ProjectRegistration, "visibility", &REGISTRATION, sorter(), on_mesh().set("/mesh/visibility", "unlisted")).gives("/document/visibility", "unlisted"),
+        of("need-at-the-registrys-limit", &REGISTRATION, needing(400)).keeps(&["registration-limit"]),
+        of("need-that-a-registry-refuses", &REGISTRATION, needing(401)).warning("registration-limit", "/offerings/0/needs/0/description"),
+        of("scope-that-a-registry-drops", &REGISTRATION, signed(json!({"compliance": [{"standard": "soc2", "scope": "a".repeat(301)}]}))).warning("registration-limit", "/compliance/0/scope"),
+        project(Operation::ProjectRegistration, "scheme-that-a-registry-drops", &REGISTRATION, sorter(), on_mesh().and(mesh_door()).set("/access/schemes/0/id", "a".repeat(61))).warning("registration-limit", "/access/schemes/0/id"),
         of("key-claim", &SEALING_KEY, sealed()).argument("seed", SUBJECT_KEY.seed).gives("/document/trust", key_claim(ENCRYPTION_KEY)),
         of("encryption-key-needs-a-claim", &SEALING_KEY, sealed()).error("projection-key", "/encryption_key"),
         of("version-is-not-semantic", &REGISTRATION, signed(json!({"agent_version": "2030.1"}))).warning("projection-inexact", "/agent_version"),
@@ -121,10 +135,14 @@ fn registrations() -> Vec<Case> {
 fn manifests() -> Vec<Case> {
     let public = |members| deployment(json!({"operator": {"name": "Example Post", "contact": "ops@mail.example"}, "cache_seconds": 60, "manifest": {"namespace": "example.mail"}})).and(members);
     let of = |name, descriptor| project(Operation::ProjectManifest, name, &MANIFEST, descriptor, public(json!({})));
+    let retiring = |name, day: &str| project(Operation::ProjectManifest, name, &MANIFEST, sorter(), public(json!({})).set("/manifest/retires_on", day));
     let sizes = |second: Value| signed(offering(json!({"inputs": [{"name": "a", "kind": "text", "max_bytes": 2}, json!({"name": "b", "kind": "text"}).and(second)]})));
     vec![
         of("identity-and-skills", sorter()).gives("/document/agentId", SUBJECT_KEY.public).gives("/document/updatedAt", NOW).gives("/document/skills/0/id", "example.mail.sort")
             .gives("/document/descriptor/digest", digest(sorter())).keeps(&["deployment-skill-unknown"]),
+        retiring("time-without-seconds-is-rewritten", "2031-01-01 12:00+02:00").gives("/document/lifecycle/retiresOn", "2031-01-01T10:00:00Z"),
+        retiring("no-date-at-all", "9999-12-31 banana").error("file-invalid", "/manifest/retires_on"),
+        project(Operation::ProjectManifest, "access-not-stated", &MANIFEST, sorter(), public(json!({})).without("/access")).warning("deployment-fact-missing", ""),
         of("sizes-add-up", sizes(json!({"max_bytes": 3}))).gives("/document/skills/0/limits/maxInputBytes", 5),
         of("no-size-unless-every-input-has-one", sizes(json!({}))).ok().lacks("/document/skills/0/limits"),
         of("no-model-budget", signed(json!({"limits": {"requests_per_hour": 5, "model_budget_per_day": 9}}))).gives("/document/limits", json!({"requestsPerHour": 5})),

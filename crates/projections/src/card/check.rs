@@ -7,98 +7,38 @@ use agent_descriptor_checker::{
     json::{Node, Object, Value},
     kinds::{KindFault, MediaType},
 };
-use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
-use agent_descriptor_model::SchemeType;
+use agent_descriptor_diagnostics::{Findings, Locate, quoted};
 
 use super::{
     Card,
-    layout::{CARD, Field, Presence, Type},
+    layout::{CARD, Field, LEGACY_REQUIREMENTS, Presence, Type},
+    requirements,
+    rules::{CARD_INVALID, CARD_LEGACY, CARD_MODE, CARD_NONSTANDARD},
     verify,
+    versions::{self, Layout},
 };
 use crate::{
     address::{UrlUse, check_url},
-    protocol::{is_binding, major_minor},
+    protocol::{is_well_named, major_minor},
     scrutiny::Scrutiny,
 };
-
-declare_rules! {
-    /// A card lacks a required member, or has one of the wrong type or value.
-    ///
-    /// Strict A2A clients refuse such a card. Lenient ones accept even `{}`, and fail later.
-    ///
-    /// Example: a skill without `tags`.
-    ///
-    /// Use instead: a card from `agent-descriptor project a2a`.
-    CARD_INVALID("card-invalid", "A2A", Error, Decides::Always)
-        => "correct it, or derive the card from a Descriptor with `agent-descriptor project a2a`";
-
-    /// A card's mode is not a media type.
-    ///
-    /// Some hosts refuse it. A range such as `image/*` is only a warning.
-    ///
-    /// Example: the mode `text`.
-    ///
-    /// Use instead: `text/plain`.
-    CARD_MODE("card-mode-invalid", "A2A", Error, Decides::ByCase)
-        => "use a media type, such as `text/plain`";
-
-    /// A card has a member or a spelling that its version of A2A does not define.
-    ///
-    /// Strict parsers refuse it, and lenient ones drop it without a word.
-    ///
-    /// Example: `security` in a 1.0 card, whose readers then see no requirement.
-    ///
-    /// Use instead: `securityRequirements`.
-    CARD_NONSTANDARD("card-nonstandard", "A2A", Warning, Decides::Never)
-        => "remove it, or carry it in an extension's `params`";
-
-    /// A card has the layout of A2A 0.3 or earlier.
-    ///
-    /// It is checked by those rules. A client that knows only 1.0 finds no endpoint in it.
-    ///
-    /// Example: a root `url` and no `supportedInterfaces`.
-    ///
-    /// Use instead: a 1.0 card, once the server speaks 1.0.
-    CARD_LEGACY("card-legacy", "A2A", Note, Decides::Never)
-        => "serve a 1.0 card once the server speaks 1.0";
-}
-
-/// Members of 0.3 that official servers put beside their 1.0 counterparts.
-const LEGACY_MEMBERS: [&str; 8] = [
-    "url",
-    "protocolVersion",
-    "preferredTransport",
-    "additionalInterfaces",
-    "security",
-    "supportsAuthenticatedExtendedCard",
-    "stateTransitionHistory",
-    "transport",
-];
 
 struct Checker<'f, 'd> {
     findings: &'f mut Findings<'d>,
     private: Severity,
-    /// The card is held to the rules of 0.3.
-    is_legacy: bool,
-    /// The card has the members of both layouts.
-    is_hybrid: bool,
+    layout: Layout,
 }
 
 pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
     let card = findings.root();
-    let has_root_url = card.get("url").is_some();
-    let claims_v1 = card.text("protocolVersion").is_some_and(|version| !version.starts_with('0'));
-    let is_legacy = has_root_url && !claims_v1 && card.get("supportedInterfaces").is_none();
-    let mut checker = Checker {
-        findings,
-        private: scrutiny.private,
-        is_legacy,
-        is_hybrid: has_root_url && !is_legacy,
-    };
+    let layout = Layout::of(card);
+    let mut checker = Checker { findings, private: scrutiny.private, layout };
     checker.value(card, "the card", Type::Message(CARD));
     card.as_object()?;
     checker.interfaces(card);
-    checker.security(Card(card));
+    checker.legacy_security(Card(card));
+    requirements::check(Card(card), layout, findings);
+    versions::check(card, layout, findings);
     let mut ids = HashSet::new();
     for id in card.items("skills").iter().filter_map(|skill| skill.get("id")) {
         if let Some(text) = id.as_str().filter(|text| !ids.insert(*text)) {
@@ -112,6 +52,16 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<
     Some(verify(scrutiny.jwks.as_ref(), findings).0)
 }
 
+/// Any name may be a custom binding's, but few clients would know it.
+pub(super) fn check_binding(binding: &str, at: impl Locate, findings: &mut Findings<'_>) {
+    if !is_well_named(binding) {
+        let message = format!("the binding {} is not one of A2A's own, nor a URI", quoted(binding));
+        findings
+            .report(&CARD_NONSTANDARD, at, message)
+            .help("use `JSONRPC`, `GRPC` or `HTTP+JSON`, or name a custom binding by a URI");
+    }
+}
+
 impl Checker<'_, '_> {
     fn invalid(&mut self, node: &Node<'_>, message: impl std::fmt::Display) {
         self.findings.report(&CARD_INVALID, node, message);
@@ -119,14 +69,12 @@ impl Checker<'_, '_> {
 
     fn value(&mut self, node: &Node<'_>, name: &str, of: Type) {
         match (node.value(), of) {
-            (Value::String(_), Type::Text)
+            // `interfaces` judges an address, by its binding.
+            (Value::String(_), Type::Text | Type::Address)
             | (Value::Bool(_), Type::Flag)
             | (Value::Object(_), Type::Struct) => {}
-            (Value::String(url), Type::Link) => {
-                check_url(url, UrlUse::Link, self.private, node, self.findings);
-            }
-            (Value::String(url), Type::Endpoint) => {
-                check_url(url, UrlUse::Endpoint, self.private, node, self.findings);
+            (Value::String(url), Type::Url(usage)) => {
+                check_url(url, usage, self.private, node, self.findings);
             }
             (Value::String(mode), Type::Mode) => self.mode(node, mode),
             (Value::Array(items), Type::List(entry)) => {
@@ -145,7 +93,7 @@ impl Checker<'_, '_> {
             (Value::Object(object), Type::OneOf(fields)) => self.one_of(node, object, name, fields),
             _ => {
                 let expected = match of {
-                    Type::Text | Type::Link | Type::Endpoint | Type::Mode => "a string",
+                    Type::Text | Type::Url(_) | Type::Address | Type::Mode => "a string",
                     Type::Flag => "true or false",
                     Type::List(_) => "a list",
                     Type::Struct | Type::Map(_) | Type::Message(_) | Type::OneOf(_) => "an object",
@@ -156,9 +104,10 @@ impl Checker<'_, '_> {
     }
 
     fn message(&mut self, node: &Node<'_>, object: &Object<'_>, owner: &str, fields: &[Field]) {
+        let is_legacy = self.layout == Layout::Legacy;
         for &(name, presence, of) in fields {
-            let is_required = presence == Presence::Required
-                && !(self.is_legacy && name == "supportedInterfaces");
+            let is_required =
+                presence == Presence::Required && !(is_legacy && name == "supportedInterfaces");
             let Some(member) = object.get(name).filter(|member| *member.value() != Value::Null)
             else {
                 if is_required {
@@ -171,27 +120,19 @@ impl Checker<'_, '_> {
             let is_empty = member.as_str() == Some("")
                 || member.as_array().is_some_and(<[_]>::is_empty)
                 || is_empty_map;
-            if is_empty && is_required && !self.is_legacy {
+            if is_empty && is_required && !is_legacy {
                 self.invalid(member, format_args!("`{name}` is required, and is empty"));
             } else if member.as_str() != Some("") {
                 self.value(member, &format!("`{name}`"), of);
             }
         }
-        let is_known = |name: &str| {
-            fields.iter().any(|field| field.0 == name)
-                || self.is_hybrid && LEGACY_MEMBERS.contains(&name)
-        };
-        for member in
-            object.members().iter().filter(|member| !self.is_legacy && !is_known(member.name()))
-        {
-            let reported = self.findings.report(
-                &CARD_NONSTANDARD,
-                member,
-                format_args!("A2A 1.0 has no member {} here", quoted(member.name())),
-            );
-            if member.name() == "security" {
-                reported
-                    .help("use `securityRequirements`; as it is, a 1.0 client sees no requirement");
+        let is_known =
+            |name: &str| fields.iter().any(|field| field.0 == name) || self.layout.tolerates(name);
+        for member in object.members().iter().filter(|member| !is_known(member.name())) {
+            let message = format!("A2A 1.0 has no member {} here", quoted(member.name()));
+            let reported = self.findings.report(&CARD_NONSTANDARD, member, message);
+            if let Some(help) = versions::in_version_1(member, fields) {
+                reported.help(help);
             }
         }
     }
@@ -232,16 +173,12 @@ impl Checker<'_, '_> {
                     .get(name)
                     .and_then(|node| Some((node, node.as_str().filter(|text| !text.is_empty())?)))
             };
-            if let Some((node, binding)) =
-                stated("protocolBinding").filter(|(_, binding)| !is_binding(binding))
-            {
-                self.invalid(
-                    node,
-                    format_args!(
-                        "the binding {} is not `JSONRPC`, `GRPC`, `HTTP+JSON` or a URI",
-                        quoted(binding)
-                    ),
-                );
+            if let Some((node, binding)) = stated("protocolBinding") {
+                check_binding(binding, node, self.findings);
+            }
+            if let Some((node, url)) = stated("url") {
+                let binding = interface.text("protocolBinding").or(interface.text("transport"));
+                check_url(url, UrlUse::of_binding(binding), self.private, node, self.findings);
             }
             if let Some((node, version)) = stated("protocolVersion")
                 .filter(|(_, version)| major_minor(version) != Some(version))
@@ -258,23 +195,17 @@ impl Checker<'_, '_> {
                     .help("write it as `1.0`; clients compare it as text");
             }
         }
-        let additional =
-            card.items("additionalInterfaces").iter().filter_map(|interface| interface.get("url"));
-        for url in card.get("url").into_iter().chain(additional) {
-            self.value(url, "`url`", Type::Endpoint);
+        let additional = card.items("additionalInterfaces").iter().map(|one| (one, "transport"));
+        for (interface, member) in [(card, "preferredTransport")].into_iter().chain(additional) {
+            if let (Some(node), Some(binding)) = (interface.get(member), interface.text(member)) {
+                check_binding(binding, node, self.findings);
+            }
+            if let Some(url) = interface.get("url") {
+                let binding = interface.text(member).or(interface.text("protocolBinding"));
+                self.value(url, "`url`", Type::Url(UrlUse::of_binding(binding)));
+            }
         }
-        if let Some(transport) =
-            card.text("preferredTransport").filter(|transport| !is_binding(transport))
-        {
-            self.findings
-                .report(
-                    &CARD_NONSTANDARD,
-                    "/preferredTransport",
-                    format_args!("A2A has no transport {}", quoted(transport)),
-                )
-                .help("use `JSONRPC`, `GRPC` or `HTTP+JSON`");
-        }
-        if self.is_legacy {
+        if self.layout == Layout::Legacy {
             self.findings.report(
                 &CARD_LEGACY,
                 "/url",
@@ -292,61 +223,14 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn security(&mut self, card: Card<'_>) {
-        let mut ids = HashSet::new();
-        for scheme in card.schemes() {
-            ids.insert(scheme.id);
-            let is_openapi = scheme.body.get("type").is_some();
-            let needs: &[&str] = match scheme.kind {
-                None if is_openapi || scheme.body.get("scheme").is_some() => {
-                    self.invalid(
-                        scheme.body,
-                        format_args!("the scheme {} is of no known type", quoted(scheme.id)),
-                    );
-                    continue;
-                }
-                Some(SchemeType::ApiKey) if is_openapi => &["in", "name"],
-                Some(SchemeType::Http) if is_openapi => &["scheme"],
-                Some(SchemeType::OAuth2) if is_openapi => &["flows"],
-                Some(SchemeType::OpenIdConnect) if is_openapi => &["openIdConnectUrl"],
-                _ => &[],
-            };
-            for name in needs.iter().filter(|name| scheme.body.get(name).is_none()) {
-                self.invalid(
-                    scheme.body,
-                    format_args!("the scheme {} has no `{name}`", quoted(scheme.id)),
-                );
-            }
-            if is_openapi {
-                self.openapi_urls(scheme.body);
-            }
-            let place = self.findings.document().place(scheme.body);
-            if is_openapi && !self.is_legacy && !self.is_hybrid
-                || place.pointer.as_str().ends_with("/scheme/value")
-            {
-                self.findings
-                    .report(
-                        &CARD_NONSTANDARD,
-                        scheme.body,
-                        format_args!(
-                            "the scheme {} is not in the layout of A2A 1.0",
-                            quoted(scheme.id)
-                        ),
-                    )
-                    .help("wrap it in one member such as `httpAuthSecurityScheme`");
-            }
+    /// The types of 0.3's members, which the table of 1.0 lacks.
+    fn legacy_security(&mut self, card: Card<'_>) {
+        for scheme in card.schemes().filter(|scheme| scheme.body.get("type").is_some()) {
+            self.openapi_urls(scheme.body);
         }
-        for member in
-            card.requirements().into_iter().filter_map(Node::as_object).flat_map(Object::members)
-        {
-            if !ids.contains(member.name()) {
-                self.invalid(
-                    member.value(),
-                    format_args!(
-                        "the scheme {} is required, and not defined",
-                        quoted(member.name())
-                    ),
-                );
+        for list in card.requirement_lists().filter(|list| list.is_legacy) {
+            if self.layout != Layout::V1 && list.node.value() != &Value::Null {
+                self.value(list.node, "`security`", LEGACY_REQUIREMENTS);
             }
         }
     }
@@ -356,7 +240,7 @@ impl Checker<'_, '_> {
             match member.name() {
                 "scopes" => {}
                 name if name.ends_with("Url") => {
-                    self.value(member.value(), "a scheme's URL", Type::Endpoint);
+                    self.value(member.value(), "a scheme's URL", Type::Url(UrlUse::Endpoint));
                 }
                 _ => self.openapi_urls(member.value()),
             }

@@ -1,15 +1,16 @@
 //! The members of a 1.0 card. Checking and both canonical forms are driven by this one table.
 
 use Presence::{Implicit, Required, Tracked};
-use Type::{Endpoint, Flag, Link, List, Map, Message, Mode, OneOf, Struct, Text};
+use Type::{Address, Flag, List, Map, Message, Mode, OneOf, Struct, Text, Url};
+
+use crate::address::UrlUse::{self, Endpoint, Icon, Link};
 
 #[derive(Clone, Copy)]
 pub(super) enum Type {
     Text,
-    /// A URL that is read.
-    Link,
-    /// A URL that requests are sent to.
-    Endpoint,
+    Url(UrlUse),
+    /// Where an interface is, in a form that depends on its binding.
+    Address,
     Mode,
     Flag,
     /// Any object.
@@ -43,16 +44,20 @@ pub(super) const CARD: &[Field] = &[
     ("defaultInputModes", Required, List(&Mode)),
     ("defaultOutputModes", Required, List(&Mode)),
     ("skills", Required, List(&Message(SKILL))),
-    ("provider", Tracked, Message(&[("organization", Required, Text), ("url", Required, Link)])),
-    ("documentationUrl", Tracked, Link),
-    ("iconUrl", Tracked, Link),
+    (
+        "provider",
+        Tracked,
+        Message(&[("organization", Required, Text), ("url", Required, Url(Link))]),
+    ),
+    ("documentationUrl", Tracked, Url(Link)),
+    ("iconUrl", Tracked, Url(Icon)),
     ("securitySchemes", Implicit, Map(&OneOf(SCHEME))),
     REQUIREMENTS,
     ("signatures", Implicit, List(&Message(SIGNATURE))),
 ];
 
 const INTERFACE: &[Field] = &[
-    ("url", Required, Endpoint),
+    ("url", Required, Address),
     ("protocolBinding", Required, Text),
     ("protocolVersion", Required, Text),
     ("tenant", Implicit, Text),
@@ -89,6 +94,9 @@ const REQUIREMENTS: Field = (
     List(&Message(&[("schemes", Implicit, Map(&Message(&[("list", Implicit, List(&Text))])))])),
 );
 
+/// What 0.3 has under `security`.
+pub(super) const LEGACY_REQUIREMENTS: Type = List(&Map(&List(&Text)));
+
 const DESCRIPTION: Field = ("description", Implicit, Text);
 
 const SCHEME: &[Field] = &[
@@ -108,21 +116,22 @@ const SCHEME: &[Field] = &[
         Message(&[
             DESCRIPTION,
             ("flows", Required, OneOf(FLOWS)),
-            ("oauth2MetadataUrl", Implicit, Link),
+            ("oauth2MetadataUrl", Implicit, Url(Link)),
         ]),
     ),
     (
         "openIdConnectSecurityScheme",
         Tracked,
-        Message(&[DESCRIPTION, ("openIdConnectUrl", Required, Endpoint)]),
+        Message(&[DESCRIPTION, ("openIdConnectUrl", Required, Url(Endpoint))]),
     ),
     ("mtlsSecurityScheme", Tracked, Message(&[DESCRIPTION])),
 ];
 
-const AUTHORIZATION_URL: Field = ("authorizationUrl", Required, Endpoint);
-const TOKEN_URL: Field = ("tokenUrl", Required, Endpoint);
-const REFRESH_URL: Field = ("refreshUrl", Implicit, Endpoint);
+const AUTHORIZATION_URL: Field = ("authorizationUrl", Required, Url(Endpoint));
+const TOKEN_URL: Field = ("tokenUrl", Required, Url(Endpoint));
+const REFRESH_URL: Field = ("refreshUrl", Implicit, Url(Endpoint));
 const SCOPES: Field = ("scopes", Required, Map(&Text));
+const OPTIONAL_SCOPES: Field = ("scopes", Implicit, Map(&Text));
 
 const FLOWS: &[Field] = &[
     (
@@ -140,10 +149,24 @@ const FLOWS: &[Field] = &[
     (
         "deviceCode",
         Tracked,
-        Message(&[("deviceAuthorizationUrl", Required, Endpoint), TOKEN_URL, REFRESH_URL, SCOPES]),
+        Message(&[
+            ("deviceAuthorizationUrl", Required, Url(Endpoint)),
+            TOKEN_URL,
+            REFRESH_URL,
+            SCOPES,
+        ]),
     ),
-    ("implicit", Tracked, Message(&[AUTHORIZATION_URL, REFRESH_URL, SCOPES])),
-    ("password", Tracked, Message(&[TOKEN_URL, REFRESH_URL, SCOPES])),
+    // These two are deprecated, and require nothing.
+    (
+        "implicit",
+        Tracked,
+        Message(&[("authorizationUrl", Implicit, Url(Endpoint)), REFRESH_URL, OPTIONAL_SCOPES]),
+    ),
+    (
+        "password",
+        Tracked,
+        Message(&[("tokenUrl", Implicit, Url(Endpoint)), REFRESH_URL, OPTIONAL_SCOPES]),
+    ),
 ];
 
 const SIGNATURE: &[Field] =

@@ -4,8 +4,11 @@ mod check;
 mod import;
 mod layout;
 mod read;
+mod requirements;
+mod rules;
 mod security;
 mod signature;
+mod versions;
 mod wire;
 mod write;
 

@@ -1,7 +1,7 @@
 //! Reads a card of any version, in any of the layouts that servers emit.
 
 use agent_descriptor_checker::{
-    json::{Node, Object},
+    json::{Member, Node, Object},
     kinds::MediaType,
 };
 use agent_descriptor_model::SchemeType;
@@ -46,6 +46,25 @@ pub struct CardScheme<'n> {
     pub kind: Option<SchemeType>,
     /// The object that holds its details.
     pub body: &'n Node<'n>,
+}
+
+/// One list of alternatives, of the whole card or of a skill.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RequirementList<'n> {
+    pub(crate) node: &'n Node<'n>,
+    /// It is 0.3's `security`.
+    pub(crate) is_legacy: bool,
+    pub(crate) is_of_a_skill: bool,
+}
+
+impl<'n> RequirementList<'n> {
+    /// Each alternative's schemes, with their scopes. A caller must satisfy all of one alternative.
+    pub(crate) fn alternatives(self) -> impl Iterator<Item = &'n [Member<'n>]> {
+        self.node.as_array().unwrap_or_default().iter().map(|entry| {
+            let wrapped = entry.get("schemes").filter(|schemes| schemes.as_array().is_none());
+            wrapped.unwrap_or(entry).as_object().map(Object::members).unwrap_or_default()
+        })
+    }
 }
 
 impl CardScheme<'_> {
@@ -118,6 +137,18 @@ impl<'n> Card<'n> {
                 .map(|requirement| requirement.get("schemes").unwrap_or(requirement))
                 .collect(),
         }
+    }
+
+    /// Every list of requirements, in either version's member.
+    pub(crate) fn requirement_lists(self) -> impl Iterator<Item = RequirementList<'n>> {
+        let skills = self.0.items("skills").iter().map(|skill| (skill, true));
+        [(self.0, false)].into_iter().chain(skills).flat_map(|(owner, is_of_a_skill)| {
+            [("securityRequirements", false), ("security", true)].into_iter().filter_map(
+                move |(member, is_legacy)| {
+                    Some(RequirementList { node: owner.get(member)?, is_legacy, is_of_a_skill })
+                },
+            )
+        })
     }
 
     /// Whether every alternative asks for something.

@@ -6,7 +6,9 @@ use agent_descriptor_checker::{Conforming, Report, json::Node, kinds::MediaType}
 use agent_descriptor_model::{Descriptor, List, Modes, Offering, Stated};
 
 use super::{
-    POINTER_EXTENSION, security, signature,
+    POINTER_EXTENSION,
+    check::check_binding,
+    security, signature,
     wire::{
         AgentCard, Capabilities, Endpoints, Interface, LegacyInterface, PointerExtension,
         PointerParams, Provider, Skill,
@@ -56,6 +58,13 @@ fn write(writing: &mut Writing<'_>, version: CardVersion) -> Node<'static> {
     let provider = writing.facts.operator.get().and_then(|operator| {
         Some(Provider { organization: operator.name.text()?, url: operator.url.text()? })
     });
+    let inputs =
+        default_modes(descriptor, &descriptor.default_input_modes, Descriptor::input_modes);
+    let outputs =
+        default_modes(descriptor, &descriptor.default_output_modes, Descriptor::output_modes);
+    let offerings = descriptor.offerings.readable();
+    let skills =
+        offerings.map(|offering| skill(descriptor, offering, [&inputs, &outputs])).collect();
     let mut card = tree(&AgentCard {
         protocol_version: (version == CardVersion::V0_3).then_some("0.3.0"),
         name: writing.name(),
@@ -67,21 +76,9 @@ fn write(writing: &mut Writing<'_>, version: CardVersion) -> Node<'static> {
         icon_url: a2a.and_then(|a2a| a2a.icon_url.text()),
         capabilities: capabilities(writing),
         security,
-        default_input_modes: default_modes(
-            descriptor,
-            &descriptor.default_input_modes,
-            Descriptor::input_modes,
-        ),
-        default_output_modes: default_modes(
-            descriptor,
-            &descriptor.default_output_modes,
-            Descriptor::output_modes,
-        ),
-        skills: descriptor
-            .offerings
-            .readable()
-            .map(|offering| skill(descriptor, offering))
-            .collect(),
+        default_input_modes: inputs,
+        default_output_modes: outputs,
+        skills,
     });
     if let Some(key) = writing.subject_key() {
         signature::sign(&mut card, version, key);
@@ -91,8 +88,10 @@ fn write(writing: &mut Writing<'_>, version: CardVersion) -> Node<'static> {
 
 fn endpoints<'a>(writing: &mut Writing<'a>, version: CardVersion) -> Endpoints<'a> {
     let published = interfaces(writing, version).into_iter().map(|(index, interface)| {
-        let pointer = format!("/a2a/interfaces/{index}/url");
-        (writing.publish(&interface.url, UrlUse::Endpoint, &pointer), interface)
+        let at = |member| format!("/a2a/interfaces/{index}/{member}");
+        check_binding(&interface.binding, &at("binding"), &mut writing.on_deployment);
+        let usage = UrlUse::of_binding(Some(&interface.binding));
+        (writing.publish(&interface.url, usage, &at("url")), interface)
     });
     if version == CardVersion::V1 {
         let interfaces = published.map(|(url, interface)| Interface {
@@ -176,15 +175,24 @@ fn capabilities(writing: &mut Writing<'_>) -> Capabilities {
     }
 }
 
-fn skill<'a>(descriptor: &Descriptor, offering: &'a Offering) -> Skill<'a> {
+fn skill<'a>(
+    descriptor: &Descriptor,
+    offering: &'a Offering,
+    [inputs, outputs]: [&[MediaType]; 2],
+) -> Skill<'a> {
+    // A skill without modes has the card's defaults, which may be gathered from its neighbours.
+    let own = |modes: Option<Modes>, defaults: &[MediaType]| {
+        let text = vec![MediaType::text()];
+        modes.map(|modes| modes.types).or((defaults != text).then_some(text))
+    };
     let tags: Vec<_> = offering.tags.readable().collect();
     Skill {
         id: &offering.id,
         name: &offering.name,
         description: offering.does.get().unwrap_or(&offering.name),
         tags: if tags.is_empty() { vec![&offering.id] } else { tags },
-        input_modes: descriptor.input_modes(offering).map(|modes| modes.types),
-        output_modes: descriptor.output_modes(offering).map(|modes| modes.types),
+        input_modes: own(descriptor.input_modes(offering), inputs),
+        output_modes: own(descriptor.output_modes(offering), outputs),
     }
 }
 

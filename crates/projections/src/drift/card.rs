@@ -1,6 +1,10 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use agent_descriptor_checker::{Severity, SignatureState, json::Node, signing::PublicKey};
+use agent_descriptor_checker::{
+    Severity, SignatureState,
+    json::{Member, Node},
+    signing::PublicKey,
+};
 use agent_descriptor_diagnostics::{listed, quoted};
 use agent_descriptor_model::{SchemeType, Transport};
 
@@ -97,19 +101,17 @@ fn compare_access(comparison: &mut Comparison<'_, '_>, card: Card<'_>) {
             )
         })
         .collect();
-    let theirs: BTreeSet<_> = card
+    let labels: HashMap<_, _> = card
         .schemes()
         .filter_map(|scheme| {
-            Some(placed(
-                scheme.label()?,
-                scheme
-                    .body
-                    .text("location")
-                    .or(scheme.body.text("in"))
-                    .zip(scheme.body.text("name")),
-            ))
+            let location = scheme.body.text("location").or(scheme.body.text("in"));
+            Some((scheme.id, placed(scheme.label()?, location.zip(scheme.body.text("name")))))
         })
         .collect();
+    let theirs: BTreeSet<_> = labels.values().cloned().collect();
+    if !ours.is_empty() && ours == theirs && card.requires_credentials() {
+        compare_alternatives(comparison, card, &labels);
+    }
     if !ours.is_empty() && ours == theirs && !card.requires_credentials() {
         comparison.disagree(
             Severity::Error,
@@ -130,5 +132,30 @@ fn compare_access(comparison: &mut Comparison<'_, '_>, card: Card<'_>) {
             "/access/schemes",
             message,
         );
+    }
+}
+
+/// In a Descriptor, any one scheme is enough. `labels` says what each scheme of the card is, by its id.
+fn compare_alternatives(
+    comparison: &mut Comparison<'_, '_>,
+    card: Card<'_>,
+    labels: &HashMap<&str, String>,
+) {
+    for list in card.requirement_lists().filter(|list| list.alternatives().next().is_some()) {
+        let label = |scheme: &Member<'_>| labels.get(scheme.name());
+        let alone = list.alternatives().filter(|schemes| schemes.len() == 1).flatten();
+        let enough: BTreeSet<_> = alone.filter_map(label).collect();
+        let is_enough = |scheme| label(scheme).is_some_and(|label| enough.contains(label));
+        let together =
+            list.alternatives().find(|schemes| schemes.len() > 1 && !schemes.iter().any(is_enough));
+        let fault = if let Some(schemes) = together {
+            format!("{} are demanded at once here", listed(schemes.iter().map(Member::name)))
+        } else if !list.is_of_a_skill && labels.values().any(|label| !enough.contains(label)) {
+            format!("only {} is enough here", listed(enough))
+        } else {
+            continue;
+        };
+        let message = format!("{fault}, and any one scheme is enough in the Descriptor");
+        comparison.disagree(Severity::Error, list.node, "/access/schemes", message);
     }
 }

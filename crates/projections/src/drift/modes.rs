@@ -111,8 +111,11 @@ impl Comparison<'_, '_> {
             |list: &&Node<'_>| list.as_array().is_none_or(|entries| !entries.is_empty());
         match (pair.entry.get(member).filter(has_entries), self.root().get(default)) {
             (Some(own), _) => self.modes(member, own, &expected, true),
-            // What it has beyond this offering's is for `default_modes` to judge.
-            (None, Some(shared)) => self.modes(default, shared, &expected, false),
+            // What it has beyond this offering's is for `default_modes` to judge, unless the offering
+            // states no modes, and would seem to have its neighbours'.
+            (None, Some(shared)) => {
+                self.modes(default, shared, &expected, expected.allowed.is_empty());
+            }
             (None, None) if expected.declared.is_empty() => {}
             (None, None) => {
                 let message = format!(

@@ -2,9 +2,9 @@ use std::collections::HashSet;
 
 use agent_descriptor_checker::json::{Node, Value};
 use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
-use agent_descriptor_model::{Expiry, Stated, Timestamp};
+use agent_descriptor_model::{Expiry, Stated};
 
-use super::{Manifest, read_foreign_format};
+use super::{Manifest, excluded, read_foreign_format};
 use crate::{
     address::{UrlUse, check_url},
     scrutiny::Scrutiny,
@@ -31,6 +31,16 @@ declare_rules! {
     MANIFEST_INCOMPLETE("manifest-incomplete", "capability manifest", Warning, Decides::Never)
         => "add it";
 
+    /// A capability manifest has no verification key, or names no authentication scheme for an interface.
+    ///
+    /// A peer could not check who answers, or would learn what to present only by being refused.
+    ///
+    /// Example: a protocol with an `endpoint` and no `authentication`.
+    ///
+    /// Use instead: `"authentication": ["bearer"]`, or `[]` if there is nothing to present.
+    MANIFEST_SECURITY("manifest-security-missing", "capability manifest", Warning, Decides::Never)
+        => "add it";
+
     /// A manifest's `updatedAt` is in the future, or something in it is past its retirement date.
     ///
     /// Peers would keep calling what is gone, or misjudge which copy is newer.
@@ -47,7 +57,9 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
         return;
     };
     let root = findings.root();
-    check_urls(root, "", scrutiny, findings);
+    check_urls(root, None, scrutiny, findings);
+    check_security(&manifest, findings);
+    excluded::check(root, findings);
 
     for member in ["cacheSeconds", "authority", "excluded"]
         .into_iter()
@@ -72,13 +84,14 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
     }
 
     let now = scrutiny.options.now;
-    match manifest.updated_at.text().map(str::parse::<Timestamp>) {
-        Some(Err(_)) => drop(findings.report(
+    let time = |text: &str| Some(Expiry::new(text).filter(|_| text.contains(':'))?.last_moment());
+    match manifest.updated_at.text().map(time) {
+        Some(None) => drop(findings.report(
             &MANIFEST_INVALID,
             "/updatedAt",
             "`updatedAt` is not an RFC 3339 time",
         )),
-        Some(Ok(updated)) if now.is_some_and(|now| updated > now) => {
+        Some(Some(updated)) if now.is_some_and(|now| updated > now) => {
             findings.report(
                 &MANIFEST_DATE,
                 "/updatedAt",
@@ -126,24 +139,61 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
     }
 }
 
+fn check_security(manifest: &Manifest, findings: &mut Findings<'_>) {
+    if manifest.operator.get().is_some_and(|operator| operator.verification_key.is_absent()) {
+        findings.report(&MANIFEST_SECURITY, "/operator", "the operator has no `verificationKey`");
+    }
+    // The format names no place for a scheme, so one for the whole agent counts too.
+    let root = findings.root();
+    if [root]
+        .into_iter()
+        .chain(root.get("authority"))
+        .any(|node| node.get("authentication").is_some())
+    {
+        return;
+    }
+    for (index, protocol) in manifest.protocols.indexed() {
+        let is_reachable = !protocol.endpoint.is_absent() || !protocol.card_url.is_absent();
+        if is_reachable && protocol.authentication.is_absent() {
+            let message =
+                format!("the protocol {} names no `authentication`", quoted(&protocol.name));
+            findings
+                .report(&MANIFEST_SECURITY, &format!("/protocols/{index}"), message)
+                .help("name the scheme that a caller must satisfy; `[]` says that there is none");
+        }
+    }
+}
+
+/// What the member `name` of `owner` is for, if it must be an address.
+fn use_of(owner: &Node<'_>, name: &str) -> Option<UrlUse> {
+    match name {
+        "endpoint" if owner.text("name") == Some("mcp") => Some(UrlUse::Endpoint),
+        "endpoint" => Some(UrlUse::of_binding(owner.text("transport"))),
+        "url" | "cardUrl" => Some(UrlUse::Link),
+        _ => None,
+    }
+}
+
 /// The format is open, so a URL may stand under any member.
-fn check_urls(node: &Node<'_>, name: &str, scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
+fn check_urls(
+    node: &Node<'_>,
+    usage: Option<UrlUse>,
+    scrutiny: &Scrutiny,
+    findings: &mut Findings<'_>,
+) {
     match node.value() {
         Value::Array(items) => {
             for item in items {
-                check_urls(item, name, scrutiny, findings);
+                check_urls(item, usage, scrutiny, findings);
             }
         }
         Value::Object(object) => {
             for member in object.members() {
-                check_urls(member.value(), member.name(), scrutiny, findings);
+                check_urls(member.value(), use_of(node, member.name()), scrutiny, findings);
             }
         }
-        Value::String(text) if name == "endpoint" => {
-            check_url(text, UrlUse::Endpoint, scrutiny.private, node, findings);
-        }
-        Value::String(text) if matches!(name, "url" | "cardUrl") => {
-            check_url(text, UrlUse::Link, scrutiny.private, node, findings);
+        Value::String(text) if let Some(usage) = usage => {
+            check_url(text, usage, scrutiny.private, node, findings);
         }
         Value::String(text) => {
             for url in

@@ -1,6 +1,7 @@
 //! The public capability manifest: what a stranger needs to decide whether and how to call an agent.
 
 mod check;
+mod excluded;
 mod write;
 
 use agent_descriptor_checker::{

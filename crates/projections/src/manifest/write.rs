@@ -1,5 +1,9 @@
-use agent_descriptor_checker::{Bound, Report, Severity, json::Number};
-use agent_descriptor_model::{Ceiling, Descriptor, List, Offering, Stated, Transport};
+use agent_descriptor_checker::{
+    Bound, Report, Severity,
+    json::{Number, Pointer},
+    refusal::FILE_INVALID,
+};
+use agent_descriptor_model::{Ceiling, Descriptor, Expiry, List, Offering, Stated, Transport};
 
 use super::{
     AgentLimits, Authority, Evidence, Lifecycle, Manifest, ManifestOperator, Protocol, Skill,
@@ -9,7 +13,7 @@ use crate::{
     Projection, Projector,
     address::UrlUse,
     card::label,
-    deployment::ManifestFacts,
+    deployment::{LastDay, ManifestFacts},
     projector::{IMPOSSIBLE, Writing, schemes_over, text_of, tree},
     protocol::major_minor,
 };
@@ -66,7 +70,11 @@ impl Projector<'_> {
             manifest.evidence = evidence.into();
             let lifecycle = Lifecycle {
                 deprecation: facts.deprecation.clone(),
-                retires_on: facts.retires_on.clone(),
+                retires_on: last_day(
+                    writing,
+                    &facts.retires_on,
+                    &Pointer::root().child("manifest"),
+                ),
                 replaced_by: facts.replaced_by.clone(),
             };
             manifest.lifecycle = (lifecycle != Lifecycle::new()).then_some(lifecycle).into();
@@ -74,6 +82,20 @@ impl Projector<'_> {
             tree(&manifest)
         })
     }
+}
+
+/// `section` is the object of the deployment file that has it.
+fn last_day(
+    writing: &mut Writing<'_>,
+    stated: &Stated<LastDay>,
+    section: &Pointer,
+) -> Stated<Expiry> {
+    let expiry = stated.get().map(LastDay::expiry);
+    if expiry == Some(None) {
+        let message = "`retires_on` is not an RFC 3339 date or time";
+        writing.on_deployment.report(&FILE_INVALID, &section.clone().child("retires_on"), message);
+    }
+    expiry.flatten().into()
 }
 
 /// The number alone, without who decided it.
@@ -130,7 +152,11 @@ fn protocols(writing: &mut Writing<'_>) -> List<Protocol> {
             protocol.media_type = media_type.into();
             protocol.transport = interface.binding.as_str().into();
             protocol.endpoint = writing
-                .publish(&interface.url, UrlUse::Endpoint, &format!("/a2a/interfaces/{index}/url"))
+                .publish(
+                    &interface.url,
+                    UrlUse::of_binding(Some(&interface.binding)),
+                    &format!("/a2a/interfaces/{index}/url"),
+                )
                 .into();
             protocol.card_url = card_url.clone().into();
             protocols.push(protocol);
@@ -165,6 +191,13 @@ fn protocols(writing: &mut Writing<'_>) -> List<Protocol> {
         .access()
         .and_then(|access| access.schemes.get())
         .map(|_| schemes.collect::<List<_>>());
+    if authentication.is_none() && !protocols.is_empty() {
+        writing.lacks(
+            Severity::Warning,
+            "access.schemes",
+            "so the manifest names no authentication",
+        );
+    }
     protocols
         .into_iter()
         .map(|protocol| Protocol { authentication: authentication.clone().into(), ..protocol })
@@ -206,7 +239,8 @@ fn skills(writing: &mut Writing<'_>, facts: &ManifestFacts) -> List<Skill> {
                 (text_of(&more.input_schema), text_of(&more.output_schema));
             (skill.caller_scopes, skill.deprecation) =
                 (more.caller_scopes.clone(), more.deprecation.clone());
-            skill.retires_on = more.retires_on.clone();
+            let section = Pointer::root().child("manifest").child("skills").child(&offering.id);
+            skill.retires_on = last_day(writing, &more.retires_on, &section);
             let replacement = |id: &String| {
                 if descriptor.offering(id).is_some() { namespaced(id) } else { id.clone() }
             };

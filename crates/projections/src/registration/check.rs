@@ -1,11 +1,12 @@
 use agent_descriptor_checker::{
     SignatureState,
+    json::{Node, Value},
     refusal::{GUEST_SELLS, SEALING_WITHOUT_KEY},
     signing::PublicKey,
 };
 use agent_descriptor_diagnostics::{Findings, declare_rules};
 
-use super::{Registration, check_access, read_foreign_format, verify};
+use super::{Registration, check_access, limits, read_foreign_format, verify};
 use crate::{
     address::{UrlUse, check_url},
     scrutiny::Scrutiny,
@@ -47,6 +48,12 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<
             format_args!("the manifest has no `{member}`"),
         );
     }
+    if manifest.offerings.is_absent() {
+        findings
+            .report(&REGISTRATION_INCOMPLETE, "", "the manifest has no `offerings`")
+            .help("a registry requires the list, even when it is empty");
+    }
+    limits::check(findings);
     if manifest.version.text().is_some_and(|version| semver::Version::parse(version).is_err()) {
         findings
             .report(&REGISTRATION_INCOMPLETE, "/version", "`version` is not a semantic version")
@@ -68,10 +75,8 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<
         check_url(url, UrlUse::Link, scrutiny.private, pointer, findings);
     }
 
-    if manifest.standing.get().is_some()
-        && manifest.offerings.get().is_some_and(|offerings| !offerings.is_empty())
-    {
-        findings.report(&GUEST_SELLS, "/standing", "a guest may not have offerings");
+    if manifest.standing.get().is_some() {
+        check_guest(findings);
     }
     if manifest.sealing.get().is_some() && manifest.encryption_key.is_silent() {
         findings.report(
@@ -92,4 +97,24 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<
         );
     }
     Some(signature)
+}
+
+/// A guest has no offerings and no price, under any of the names that manifests have had for them.
+fn check_guest(findings: &mut Findings<'_>) {
+    let root = findings.root();
+    let is_stated = |node: &&Node<'_>| match node.value() {
+        Value::Null => false,
+        Value::Array(entries) => !entries.is_empty(),
+        _ => true,
+    };
+    let owners = || [root].into_iter().chain(root.get("public"));
+    let mut lists = owners().flat_map(|owner| ["offerings", "skills"].map(|name| owner.get(name)));
+    if lists.any(|list| list.as_ref().is_some_and(is_stated)) {
+        findings.report(&GUEST_SELLS, "/standing", "a guest may not have offerings");
+    }
+    for name in ["cost", "price", "price_ref", "pricing", "skus"] {
+        for price in owners().filter_map(|owner| owner.get(name)).filter(is_stated) {
+            findings.report(&GUEST_SELLS, price, format_args!("a guest may not have `{name}`"));
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod key_claim;
+mod limits;
 mod write;
 
 use agent_descriptor_checker::{
@@ -63,6 +64,8 @@ record! {
             /// The agent's capabilities on the mesh.
             #[schemars(with = "Vec<serde_json::Value>")]
             capabilities: List<Node<'static>>,
+            /// Who may find the agent. Without it, a first registration is private.
+            visibility: String,
             /// Who answers for the agent.
             provider: Provider,
             /// The Descriptor that this is derived from. Its digest is bare hex.

@@ -1,7 +1,7 @@
 use agent_descriptor_checker::{Bound, Report, Severity, json::Node};
 use agent_descriptor_model::{Descriptor, List, Need, Offering, Stated};
 
-use super::{Provider, Public, RegisteredOffering, Registration, key_claim};
+use super::{Provider, Public, RegisteredOffering, Registration, key_claim, limits};
 use crate::{
     Projection, Projector,
     projector::{INEXACT, KEY_WRONG, text_of, tree},
@@ -13,6 +13,12 @@ impl Projector<'_> {
     pub fn registration(&self, descriptor: &Bound) -> Result<Projection, Report> {
         self.run(descriptor, |writing| {
             let mut manifest = from_descriptor(writing.descriptor);
+            limits::check(&mut writing.on_descriptor);
+            limits::check(&mut writing.on_deployment);
+            // A registry requires the list, even of an agent that states none.
+            if manifest.offerings.is_silent() {
+                manifest.offerings = Stated::<List<RegisteredOffering>>::from_iter([]);
+            }
             manifest.name = writing.name().into();
             manifest.descriptor = writing.pointer(descriptor.digest().to_hex()).into();
             if semver::Version::parse(descriptor.agent_version()).is_err() {
@@ -40,6 +46,7 @@ impl Projector<'_> {
                 (manifest.protocol_version, manifest.node) =
                     (mesh.protocol_version.clone(), mesh.node.clone());
                 manifest.capabilities = mesh.capabilities.readable().cloned().collect();
+                manifest.visibility = mesh.visibility.get().map(ToString::to_string).into();
             }
             for (member, lacks) in [
                 ("mesh.protocol_version", manifest.protocol_version.is_silent()),

@@ -45,6 +45,65 @@ pub(crate) const DESCRIPTIONS: &[&str] = &[
     "obligatorio", "opcional",
 ];
 
+/// How code starts that looks a secret up.
+pub(crate) const LOOKUPS: &[&str] = &[
+    "ENV[", "System.getenv", "getenv(", "os.environ", "os.getenv", "process.env",
+];
+
+/// Words that tell a reader to put a secret in their place.
+pub(crate) const INSTRUCTIONS: &[&str] = &[
+    "example", "insert", "paste", "placeholder", "redacted", "replace", "todo", "your",
+];
+
+/// The same, however the words are joined.
+pub(crate) const INSTRUCTION_PHRASES: &[&str] = &[
+    "changeme", "goeshere", "keyhere", "passwordhere", "replaceme", "replacewith", "secrethere",
+    "tokenhere", "yourapi", "yourtoken",
+];
+
+/// What a manual writes for the password in a login.
+pub(crate) const PASSWORD_NAMES: &[&str] = &[
+    "%s", "pass", "passwd", "password", "pwd", "token",
+];
+
+/// Before "key", these make it a secret.
+pub(crate) const SECRET_KEY_KINDS: &[&str] = &[
+    "access", "account", "admin", "api", "app", "application", "auth", "authentication",
+    "authorization", "developer", "licence", "license", "master", "private", "secret", "service",
+    "subscription",
+];
+
+/// What may stand between a secret's name and its value.
+pub(crate) const LINKING_WORDS: &[&str] = &[
+    "are", "as", "equals", "is", "now", "of", "set", "to", "value", "was",
+];
+
+/// A command, its short option for a password, and whether a space may come before the value.
+pub(crate) const PASSWORD_OPTIONS: &[(&str, &str, bool)] = &[
+    ("mariadb", "-p", false), ("mariadb-dump", "-p", false), ("mysql", "-p", false),
+    ("mysqladmin", "-p", false), ("mysqldump", "-p", false), ("login", "-p", true),
+    ("mongo", "-p", true), ("mongodump", "-p", true), ("mongosh", "-p", true),
+    ("redis-cli", "-a", true), ("sqlcmd", "-P", true), ("sshpass", "-p", true),
+    // What follows these is a port, even after `sshpass`.
+    ("scp", "", false), ("ssh", "", false),
+];
+
+/// How ids and public keys start.
+pub(crate) const PUBLIC_PREFIXES: &[&str] = &[
+    "AAAAB3Nza", "AAAAC3Nza", "MCowBQYDK2", "MFkwEwYHKoZIzj0", "MIIBIjAN", "acct_", "age1", "agent_",
+    "asst_", "bafk", "bafy", "batch_", "bc1", "call_", "chatcmpl-", "cus_", "file-", "file_", "ftjob-",
+    "msg_", "org-", "org_", "pi_", "pk-", "pk_", "price_", "prod_", "proj_", "req_", "resp_", "run_",
+    "sb_publishable_", "sub_", "thread_", "toolu_", "user_", "vs_", "z6Mk",
+];
+
+/// After these, a random run is no secret.
+pub(crate) const PUBLIC_NOUNS: &[&str] = &[
+    "address", "base64", "checksum", "cid", "commit", "contract", "digest", "ed25519", "etag",
+    "fingerprint", "hash", "id", "identifier", "ids", "integrity", "kid", "mint", "nonce", "pubkey",
+    "public", "sha256", "sha384", "sha512", "sig", "signature", "thumbprint", "transaction", "urn",
+    "wallet", "x25519",
+];
+
 /// "Password" in other languages.
 pub(crate) const PASSWORD_LABELS: &[&str] = &[
     "contraseña", "kennwort", "mot de passe", "passwort", "senha", "wachtwoord", "пароль",
