@@ -40,6 +40,15 @@ pub enum Error {
         /// What went wrong.
         reason: String,
     },
+    /// A watch met something that trying again would not mend, and has gone on past it.
+    #[error("{url}: {reason}")]
+    #[non_exhaustive]
+    Missed {
+        /// The address of the events.
+        url: String,
+        /// What happened, and what follows from it.
+        reason: String,
+    },
 }
 
 impl Error {

@@ -24,6 +24,8 @@ pub enum Reply {
     Silence,
     /// A 200 of this media type that repeats a text for ever.
     Endless(&'static str, &'static str),
+    /// A status and the start of an event stream, then a space every 50 ms for two minutes.
+    Dripping(u16, &'static str),
 }
 
 impl Reply {
@@ -54,6 +56,14 @@ impl Reply {
                 stream.write_all(&[head.as_bytes(), &body].concat())
             }
             Self::Silence => stream.read(&mut [0]).map(drop),
+            Self::Dripping(status, start) => {
+                write!(stream, "HTTP/1.1 {status} X\r\n{CLOSE}")?;
+                write!(stream, "content-type: text/event-stream\r\n\r\n{start}")?;
+                (0..2400).try_for_each(|_| {
+                    thread::sleep(std::time::Duration::from_millis(50));
+                    stream.write_all(b" ")
+                })
+            }
             Self::Endless(media_type, text) => {
                 write!(stream, "HTTP/1.1 200 X\r\n{CLOSE}content-type: {media_type}\r\n\r\n")?;
                 loop {

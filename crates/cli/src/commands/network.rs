@@ -171,6 +171,9 @@ impl Watch {
             (0, Status::Fine, String::new(), Ok(true));
         context.client.watch(watched, Duration::from_secs(self.interval), |change| {
             match change {
+                Err(error @ agent_descriptor_client::Error::Missed { .. }) => {
+                    output::remark(&format!("warning: {error}"));
+                }
                 // An outage is told once, not at every try.
                 Err(error) if last_failure == error.to_string() => {}
                 Err(error) => {

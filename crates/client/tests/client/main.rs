@@ -9,6 +9,7 @@ mod fetch;
 mod proxy;
 mod registry;
 mod transport;
+mod watch;
 
 use agent_descriptor_client::{Client, Error, Policy, Registry, Url};
 

@@ -1,0 +1,230 @@
+//! Follows a registry's events. Whatever holds it up or is passed over, the caller is told.
+
+use std::{
+    io::{self, BufRead},
+    ops::ControlFlow::{self, Continue},
+    sync::mpsc,
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use agent_descriptor_checker::{
+    Conforming, Pins,
+    json::{self, Digest},
+    signing::PublicKey,
+};
+use url::Url;
+
+use super::{
+    position::{Position, can_resume_from},
+    replacement::Replacement,
+};
+use crate::{
+    Client, Error, Registry, Wanted,
+    error::public_part,
+    event_stream::{Event, EventStream},
+    http::{Chosen, Request, Response},
+};
+
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+/// How often a registry that is otherwise working may fail to give one version.
+const VERSION_ATTEMPTS: u32 = 5;
+
+/// How many streams in a row may end early with nothing new before the caller is told.
+const FRUITLESS_STREAMS: u32 = 3;
+
+type OnChange<'a> = &'a mut dyn FnMut(Result<Replacement, Error>) -> ControlFlow<()>;
+
+pub(super) struct Subscription<'a> {
+    client: &'a Client,
+    registry: &'a Registry,
+    url: Url,
+    wanted: Option<PublicKey>,
+    position: Position,
+    on_change: OnChange<'a>,
+    /// The thread that read the last refusal's body, or is still reading it.
+    refusal_reader: Option<JoinHandle<()>>,
+    /// The streams that have ended early since the last new event.
+    fruitless_streams: u32,
+}
+
+impl<'a> Subscription<'a> {
+    pub(super) fn new(
+        client: &'a Client,
+        registry: &'a Registry,
+        wanted: Option<PublicKey>,
+        after: Option<String>,
+        on_change: OnChange<'a>,
+    ) -> Self {
+        let mut url = registry.route("events");
+        url.set_query(wanted.map(|subject| format!("subject={subject}")).as_deref());
+        Self {
+            client,
+            registry,
+            url,
+            wanted,
+            position: Position::new(after),
+            on_change,
+            refusal_reader: None,
+            fruitless_streams: 0,
+        }
+    }
+
+    /// Returns when the caller breaks, or if the first connection fails.
+    pub(super) fn follow(mut self) -> Result<(), Error> {
+        let mut response = self.open()?;
+        while self.read(response.events()).is_continue() {
+            let Continue(next) = self.reopen() else { break };
+            response = next;
+        }
+        Ok(())
+    }
+
+    fn request(&self) -> Request {
+        Request { is_endless: true, ..Request::document(self.url.clone(), Chosen::AsRegistry) }
+            .header("accept", "text/event-stream")
+    }
+
+    fn open(&mut self) -> Result<Response, Error> {
+        let request = match self.position.id() {
+            Some(id) => self.request().header("last-event-id", id),
+            None => self.request(),
+        };
+        match self.client.send(request)? {
+            response if response.status() != 200 => Err(self.refusal(response)),
+            response if response.is_event_stream() => Ok(response),
+            _ => Err(Error::unreachable(&self.url, "its answer is not an event stream")),
+        }
+    }
+
+    /// A request for a stream has no time limit on its body, so a refusal's is read on another thread.
+    /// While that thread is held up, later refusals go without the server's words.
+    fn refusal(&mut self, response: Response) -> Error {
+        let (status, (sender, receiver)) = (response.status(), mpsc::channel());
+        let read = move || drop(sender.send(response.into_error()));
+        if self.refusal_reader.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.refusal_reader = thread::Builder::new().spawn(read).ok();
+        } else {
+            drop(read);
+        }
+        receiver.recv_timeout(self.client.policy.timeout).unwrap_or_else(|_| Error::Status {
+            url: public_part(&self.url),
+            status,
+            detail: String::new(),
+        })
+    }
+
+    fn reopen(&mut self) -> ControlFlow<(), Response> {
+        loop {
+            thread::sleep(RETRY_AFTER);
+            match self.open() {
+                Ok(response) => return Continue(response),
+                Err(Error::Status { status: status @ (400 | 409 | 410 | 422 | 431), .. })
+                    if self.position.id().is_some() =>
+                {
+                    let outcome = self.position.fall_back();
+                    self.missed(format!("it answered {status} to the last event's id; {outcome}"))?;
+                }
+                Err(error) => (self.on_change)(Err(error))?,
+            }
+        }
+    }
+
+    /// Reads one stream to its end.
+    fn read(&mut self, stream: EventStream<impl BufRead>) -> ControlFlow<()> {
+        let (opened, time_limit) = (Instant::now(), self.client.policy.timeout);
+        let mut oversized = None;
+        for event in stream.with_time_limit(time_limit) {
+            match event {
+                Ok(event) => self.take(&event, oversized.take())?,
+                Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                    oversized = Some(error);
+                }
+                Err(error) => return self.interrupted(oversized.unwrap_or(error)),
+            }
+        }
+        if let Some(error) = oversized {
+            return self.interrupted(error);
+        }
+        if opened.elapsed() < time_limit {
+            self.fruitless_streams += 1;
+        }
+        if self.fruitless_streams < FRUITLESS_STREAMS {
+            return Continue(());
+        }
+        self.fruitless_streams = 0;
+        self.interrupted("its event stream keeps ending with nothing new")
+    }
+
+    fn take(&mut self, event: &Event, oversized: Option<io::Error>) -> ControlFlow<()> {
+        if self.position.has_passed(event) {
+            return Continue(());
+        }
+        if let Some(error) = oversized {
+            self.missed(format!("{error}, and was skipped"))?;
+        } else if event.name == "descriptor_updated" {
+            self.fruitless_streams = 0;
+            self.announce(event)?;
+        }
+        if event.id.as_deref().is_some_and(|id| !can_resume_from(id)) {
+            self.missed("an event's id cannot be sent back, so the one before it stands".into())?;
+        }
+        self.position.pass(event);
+        Continue(())
+    }
+
+    fn announce(&mut self, event: &Event) -> ControlFlow<()> {
+        let named = json::parse(event.data.as_bytes()).ok().and_then(|data| {
+            let subject = data.text("agent_id")?.parse::<PublicKey>().ok()?;
+            Some((subject, data.text("digest")?.parse().ok()?))
+        });
+        let Some((subject, digest)) = named else {
+            return self.missed("an event names no agent's key and digest, and was skipped".into());
+        };
+        if self.wanted.is_some_and(|wanted| wanted != subject) {
+            return Continue(());
+        }
+        let descriptor = self.fetch(subject, digest)?;
+        let event_id = event.id.clone();
+        (self.on_change)(Ok(Replacement { event_id, subject: Some(subject), digest, descriptor }))
+    }
+
+    /// Waits out an outage however long it lasts, but not a fault in this one version.
+    fn fetch(
+        &mut self,
+        subject: PublicKey,
+        digest: Digest,
+    ) -> ControlFlow<(), Result<Conforming, Error>> {
+        let wanted = Wanted { pins: Pins::new(Some(digest), Some(subject)), allow_unsigned: true };
+        let mut attempts = 0;
+        loop {
+            let error = match self.client.fetch_stored(self.registry, &wanted) {
+                Err(
+                    error @ (Error::Unreachable { .. }
+                    | Error::Status { status: 408 | 429 | 500.., .. }),
+                ) => error,
+                settled => return Continue(settled),
+            };
+            attempts = if self.registry_is_working() { attempts + 1 } else { 0 };
+            if attempts == VERSION_ATTEMPTS {
+                return Continue(Err(error));
+            }
+            (self.on_change)(Err(error))?;
+            thread::sleep(RETRY_AFTER);
+        }
+    }
+
+    /// A 429 counts, since this watch may itself hold the last place for a subscriber.
+    fn registry_is_working(&self) -> bool {
+        self.client.send(self.request()).is_ok_and(|answer| matches!(answer.status(), 200 | 429))
+    }
+
+    fn interrupted(&mut self, reason: impl std::fmt::Display) -> ControlFlow<()> {
+        (self.on_change)(Err(Error::unreachable(&self.url, reason)))
+    }
+
+    fn missed(&mut self, reason: String) -> ControlFlow<()> {
+        (self.on_change)(Err(Error::Missed { url: public_part(&self.url), reason }))
+    }
+}
