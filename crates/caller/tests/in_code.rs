@@ -26,7 +26,7 @@ fn requirements_that_are_built_are_those_that_are_parsed() {
 #[test]
 fn layers_that_are_built_keep_the_rules_of_the_file() {
     let mut locking = Statement::new();
-    locking.values = Map::from_iter([("pages", SettingValue::from(7))]).into();
+    locking.values = Map::from_iter([("pages", SettingValue::from(10))]).into();
     locking.locks = ["pages".to_owned()].into();
     let mut layers = Layers::default();
     assert_eq!(

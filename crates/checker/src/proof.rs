@@ -9,7 +9,10 @@ use agent_descriptor_json::Digest;
 use agent_descriptor_model::{Descriptor, Edition, Subject};
 use agent_descriptor_signing::PublicKey;
 
-use crate::{Options, read, rules::signature};
+use crate::{
+    Options, read,
+    rules::{leaks, signature},
+};
 
 declare_rules! {
     /// A draft is used where only a bound Descriptor will do.
@@ -67,10 +70,32 @@ impl Conforming {
     /// Checks `bytes`, and keeps them if they conform.
     pub fn check(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Self, Report> {
         let bytes = bytes.into();
-        let (report, descriptor) = read(&bytes, options);
+        Self::from_reading(read(&bytes, options), bytes, options.edition)
+    }
+
+    /// Opens a Descriptor from a history that this toolkit keeps, and that accepted it at the time.
+    ///
+    /// The scan learns new shapes with each release, and what it would refuse today is only a warning here.
+    #[doc(hidden)]
+    pub fn accepted_earlier(bytes: impl Into<Vec<u8>>) -> Result<Self, Report> {
+        let (bytes, options) = (bytes.into(), Options::new().with_max_bytes(usize::MAX));
+        let (mut report, descriptor) = read(&bytes, &options);
+        for finding in &mut report.findings {
+            if [&leaks::CREDENTIAL, &leaks::ADDRESS].contains(&finding.rule) {
+                *finding = finding.clone().into_advice();
+            }
+        }
+        Self::from_reading((report, descriptor), bytes, options.edition)
+    }
+
+    fn from_reading(
+        (report, descriptor): (Report, Option<Descriptor>),
+        bytes: Vec<u8>,
+        edition: Edition,
+    ) -> Result<Self, Report> {
         match (descriptor, report.digest) {
             (Some(descriptor), Some(digest)) if report.conforms() => {
-                Ok(Self { bytes, digest, descriptor, edition: options.edition, report })
+                Ok(Self { bytes, digest, descriptor, edition, report })
             }
             _ => Err(report),
         }

@@ -158,6 +158,16 @@ impl Context {
         input
     }
 
+    /// Lets go of the bytes that have been read, so that a long run keeps one document at a time. That
+    /// stdin has been read is remembered.
+    pub(crate) fn forget_inputs(&self) {
+        self.inputs.borrow_mut().retain(|input| input.name == "-");
+    }
+
+    pub(crate) fn status_of(&self, report: &Report) -> Status {
+        Status::of(report, self.deny_warnings)
+    }
+
     fn with_flags(&self, report: Report) -> Report {
         let inputs = self.inputs.borrow();
         let source = inputs.iter().rev().find(|input| Some(&input.name) == report.path.as_ref());

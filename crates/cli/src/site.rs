@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use agent_descriptor_checker::{Conforming, Options, Succession, json};
+use agent_descriptor_checker::{Conforming, Succession, json};
 use anyhow::{Context as _, ensure};
 
 use crate::{context::Context, input::cannot_read, outcome::Outcome, output};
@@ -155,6 +155,6 @@ fn read_if_there(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
 
 fn stored(path: &Path, bytes: &[u8], context: &Context) -> Outcome<Conforming> {
     let input = context.remember(path.to_string_lossy().into_owned(), bytes);
-    let checked = Conforming::check(bytes, &Options::new().with_max_bytes(usize::MAX));
+    let checked = Conforming::accepted_earlier(bytes);
     Ok(checked.map_err(|report| report.with_path(&input.name))?.named(&input.name))
 }

@@ -38,7 +38,7 @@ impl Finding {
     /// A finding at the rule's usual severity, with the rule's help. Within a parsed document,
     /// [`Findings::report`](crate::Findings::report) also works out the place.
     pub fn new(rule: &'static Rule, place: Place, message: impl fmt::Display) -> Self {
-        Self::weighed(rule, rule.weigh(rule.severity, Edition::LATEST), place, message)
+        Self::weighed(rule, rule.weigh(rule.severity, Edition::default()), place, message)
     }
 
     pub(crate) fn weighed(

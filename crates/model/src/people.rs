@@ -123,8 +123,8 @@ record! {
 
 impl SampleFile {
     fn has_one_source(&self) -> Result<(), &'static str> {
-        match (self.file.is_absent(), self.url.is_absent()) {
-            (false, true) if !self.digest.is_absent() => Ok(()),
+        match (self.file.is_silent(), self.url.is_silent()) {
+            (false, true) if !self.digest.is_silent() => Ok(()),
             (true, false) => Ok(()),
             _ => Err("either `file` and `digest`, or `url`"),
         }

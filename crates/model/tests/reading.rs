@@ -94,7 +94,7 @@ fn only_a_slip_from_an_absent_member_is_noticed() {
     {
         assert_eq!(read(&json!({name: []})).1, [(format!("/{name}"), Fault::Misspelt { known })]);
     }
-    assert_eq!(read(&json!({"docs": 1, "summary": 1, "names": 1, "acts_for": 1})).1, []);
+    assert_eq!(read(&json!({"docs": 1, "summit": 1, "name": "Sorter", "names": 1})).1, []);
 }
 
 #[test]

@@ -68,7 +68,9 @@ fn collect<'n>(
             for member in members.iter().filter(|member| !table.names.contains(&member.name())) {
                 unread.push((places.number(place, member.name().into(), 0), member.value()));
             }
-            for member in table.members {
+            // A ceiling that has only its figure is written back as that number.
+            let is_an_object = side.read.is_some_and(|read| read.as_object().is_some());
+            for member in table.members.iter().filter(|_| is_an_object) {
                 let inner = side.member(member);
                 if inner.written.is_some() {
                     let place = places.number(place, member.name().into(), 0);

@@ -314,7 +314,7 @@ fn names_and_positions_decide() {
         |handle| json!({"subject": {"id": key().public_key().to_string(), "handle": handle}});
     let cases: &[(Value, &[&str])] = &[
         (
-            json!({"handling_ref": URL, "price_ref": URL, "samples_ref": URL, "can_use": [{"schema": URL}]}),
+            json!({"handling_ref": URL, "price_ref": URL, "samples_ref": URL, "can_use": [{"schema": URL, "reads": ["a"], "does": "a", "without": "a"}]}),
             &[],
         ),
         (json!({"compliance": [{"standard": "soc2", "attestation": {"url": URL}}]}), &[]),
@@ -330,7 +330,10 @@ fn names_and_positions_decide() {
             json!({"x": {"price_ref": URL}, "subject/handle": "a@mail.example"}),
             &["address /x/price_ref", "address /subject~1handle"],
         ),
-        (json!({"can_use": {"schema": URL}}), &["address /can_use/schema"]),
+        (
+            json!({"can_use": {"schema": URL}}),
+            &["member-invalid /can_use", "address /can_use/schema"],
+        ),
         (json!({"x": {URL: 1}}), &["address /x/https:~1~1mail.example~1a"]),
         (json!({"hosted_in": ["eu-west-1", "example.com", "U.S."]}), &["address /hosted_in/1"]),
         (

@@ -17,7 +17,7 @@ pub(super) fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 /// Every `*.json` below `folder`, or the reason that it cannot be read.
-pub(super) fn json_files(folder: &Path) -> Vec<anyhow::Result<PathBuf>> {
+pub(crate) fn json_files(folder: &Path) -> Vec<anyhow::Result<PathBuf>> {
     let mut walk = Walk::default();
     walk.enter(folder);
     walk.files

@@ -5,6 +5,7 @@ mod items;
 
 use std::time::{Duration, Instant};
 
+pub(crate) use folder::json_files;
 use indicatif::{ProgressBar, ProgressStyle};
 pub(crate) use items::{Item, Items};
 use rayon::prelude::*;

@@ -14,16 +14,18 @@ use anyhow::anyhow;
 use jiff::Timestamp;
 
 use crate::{
+    batch::json_files,
     context::{Context, for_each},
-    outcome::Outcome,
+    outcome::{Failure, Outcome, Status},
+    output,
     render::{FormatArgs, answers},
     values::assignment,
 };
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Meets {
-    /// The Descriptors to choose among
-    #[arg(required = true, value_name = "FILE")]
+    /// The Descriptors to choose among, or folders of them
+    #[arg(required = true, value_name = "PATH")]
     files: Vec<PathBuf>,
     /// What the buyer requires; see `schema requirements`
     #[arg(long, value_name = "FILE")]
@@ -31,6 +33,9 @@ pub(crate) struct Meets {
     /// The data-use declaration behind a `handling_ref`. With several Descriptors, give that URL too
     #[arg(long, value_name = "[URL=]FILE")]
     handling: Vec<String>,
+    /// Print only the agents that meet them. The exit status is then 0 if any does
+    #[arg(long)]
+    only_met: bool,
     #[command(flatten)]
     format: FormatArgs,
 }
@@ -38,6 +43,7 @@ pub(crate) struct Meets {
 impl Meets {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let format = self.format.format;
+        let (files, status_of_folders) = self.files_in_folders();
         let read = || -> Outcome<_> {
             let mut handling = Vec::new();
             for argument in &self.handling {
@@ -45,7 +51,7 @@ impl Meets {
                     .rsplit_once('=')
                     .filter(|(url, _)| url.contains("://"))
                     .map_or((None, &**argument), |(url, path)| (Some(url), path));
-                if url.is_none() && self.files.len() > 1 {
+                if url.is_none() && files.len() > 1 {
                     return Err(anyhow!(
                         "with several Descriptors, say whose declaration it is: \
                         `--handling URL={path}`"
@@ -60,7 +66,8 @@ impl Meets {
             Ok(read) => read,
             Err(failure) => return context.judge(format, Err(failure)),
         };
-        for_each(&self.files, |path| {
+        let mut is_any_met = false;
+        let status = for_each(&files, |path| {
             let decision = context.descriptor(path).map(|descriptor| {
                 let pointer = descriptor.descriptor().handling_ref.text();
                 let data_use = handling
@@ -76,8 +83,36 @@ impl Meets {
                 }
                 decision
             });
-            context.judge(format, decision.map(answers::meets))
-        })
+            let is_met =
+                decision.as_ref().is_ok_and(|met| context.status_of(&met.report) == Status::Fine);
+            is_any_met |= is_met;
+            let judged = match decision {
+                Ok(_) | Err(Failure::Refused(_)) if self.only_met && !is_met => Ok(Status::Fine),
+                decision => context.judge(format, decision.map(answers::meets)),
+            };
+            context.forget_inputs();
+            judged
+        })?;
+        let none_met = if is_any_met { Status::Fine } else { Status::Refused };
+        Ok(status.max(status_of_folders).max(none_met))
+    }
+
+    /// The files, with each folder replaced by those below it, and whether all could be listed.
+    fn files_in_folders(&self) -> (Vec<PathBuf>, Status) {
+        let (mut files, mut status) = (Vec::new(), Status::Fine);
+        for path in &self.files {
+            let mut found = if path.is_dir() { json_files(path) } else { vec![Ok(path.clone())] };
+            if found.is_empty() {
+                found.push(Err(anyhow!("{} holds no .json file", path.display())));
+            }
+            for file in found {
+                match file.inspect_err(output::complain) {
+                    Ok(file) => files.push(file),
+                    Err(_) => status = Status::CannotRun,
+                }
+            }
+        }
+        (files, status)
     }
 }
 

@@ -20,7 +20,7 @@ fn summary<T>(
     let headline = format!(
         "{}: {}",
         decision.report.path.as_deref().unwrap_or_default(),
-        if decision.report.ok() { yes } else { no }
+        if decision.report.ok() && decision.report.conforms() { yes } else { no }
     );
     let lines =
         decision.answer.map(lines).unwrap_or_default().into_iter().map(|line| format!("  {line}"));

@@ -55,7 +55,7 @@ pub(super) fn cases() -> Vec<Case> {
         members("version-with-four-numbers", json!({"agent_version": "10.0.0.1"})).ok().interpretation(),
         members("pointers-are-addresses", json!({"handling_ref": url, "price_ref": url, "samples_ref": url})).keeps(&["schema-member"]),
         members("other-allowed-positions", json!({
-            "can_use": [{"schema": url}], "compliance": [{"standard": "soc2", "attestation": {"url": url}}],
+            "can_use": [{"schema": url, "reads": ["tone"], "does": "Words it.", "without": "Plain words."}], "compliance": [{"standard": "soc2", "attestation": {"url": url}}],
             "data_use": {"processors": [{"service": "Example Models", "domain": "api.example.com"}]},
         })).ok().interpretation(),
         members("allowed-by-position-not-by-name", json!({"x": {"price_ref": url}})).error("address", "/x/price_ref").interpretation(),

@@ -130,7 +130,7 @@ fn checked() -> Vec<Case> {
         check("rounded-integer-under-a-signature", &CANONICAL, bound(json!({"x": 9_007_199_254_740_993_u64, "signatures": [rounded]}))).error("integer-rounded", "/x").interpretation(),
         floor("floor-met", meets(json!({"acts_for": "organization", "organization_name": "Example Post"}))).keeps(&["floor-signature", "floor-acts-for", "floor-offerings", "floor-shape"]),
         floor("floor-draft", draft(json!({"acts_for": "anyone", "offerings": []}))).error("floor-signature", ""),
-        floor("floor-acts-for-unknown", meets(json!({"acts_for": "everyone"}))).error("floor-acts-for", "/acts_for"),
+        floor("floor-acts-for-unknown", meets(json!({"acts_for": "everyone"}))).error("floor-acts-for", "/acts_for").warning("member-invalid", "/acts_for"),
         floor("floor-organization-name-misplaced", meets(json!({"organization_name": "Example Post"}))).error("floor-acts-for", "/organization_name"),
         floor("floor-no-offerings", signed(json!({"acts_for": "person"}))).error("floor-offerings", ""),
         floor("floor-offering-without-outputs", meets(json!({"offerings": [{"id": "a", "name": "A", "does": "Sorts.", "inputs": []}]})))

@@ -201,9 +201,7 @@ async fn judge(
     off_the_runtime(move || {
         // What is stored is read under the first edition, which admits all that a later one does.
         // A version that today's rules refuse is still served, and must not stop its holder from mending it.
-        let earlier = |bytes: Option<Bytes>| {
-            Conforming::check(bytes?, &Options::new().with_max_bytes(usize::MAX)).ok()
-        };
+        let earlier = |bytes: Option<Bytes>| Conforming::accepted_earlier(bytes?).ok();
         let (current, same_version) = (earlier(current), earlier(same_version));
         let findings = current.as_ref().or(same_version.as_ref()).map(|current| {
             succession.check_with_history(current, same_version.as_ref(), &descriptor)
