@@ -16,8 +16,8 @@ A rule's name never changes. `agent-descriptor explain RULE` prints its entry.
 
 **Decides** says whether a finding settles conformance. That is fixed, whatever level it is shown at.
 
-| Rule | Severity | Decides | Source | Finds |
-|---|---|---|---|---|
+| Rule | Severity | Decides | Fix | Source | Finds |
+|---|---|---|---|---|---|
 ";
 
 pub(crate) fn render() -> String {
@@ -26,9 +26,10 @@ pub(crate) fn render() -> String {
         let name = rule.name;
         let _ = writeln!(
             page,
-            "| [`{name}`](#{name}) | {} | {} | {} | {} |",
+            "| [`{name}`](#{name}) | {} | {} | {} | {} | {} |",
             rule.severity,
             verdict(rule.decides),
+            if rule.has_fix() { "yes" } else { "" },
             rule.section,
             rule.summary()
         );

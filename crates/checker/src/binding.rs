@@ -9,7 +9,7 @@ use agent_descriptor_model::ActsFor;
 use agent_descriptor_signing::{self as signing, DESCRIPTOR_STATEMENT, PublicKey, SecretKey};
 
 use crate::{
-    Bound, Conforming, Options, Profile, Verified, check,
+    Bound, Conforming, Options, Profile, Verified, read,
     rules::{
         bytes,
         floor::{FLOOR_ACTS_FOR, ORGANIZATION_MISPLACED},
@@ -147,7 +147,7 @@ fn rewrite(
 ) -> Result<Bound, Report> {
     let handle = binding.handle;
     // A draft cannot meet the floor, so only the result is held to the caller's profile.
-    let mut report = check(bytes, &options.clone().with_profile(Profile::Chapter));
+    let (mut report, _) = read(bytes, &options.clone().with_profile(Profile::Chapter));
     let Ok(document) = Document::parse(None, bytes, options.max_bytes) else { return Err(report) };
     let id = id.to_string();
     report

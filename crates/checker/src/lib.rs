@@ -59,6 +59,7 @@ pub mod warning {
         rules::{
             members::{DECLARATION_DROPPED, MEMBER_INVALID, MEMBER_MISSPELT, MEMBER_UNREADABLE},
             signature::UNSIGNED,
+            stray::MEMBER_UNKNOWN,
         },
     };
 }

@@ -14,6 +14,11 @@ pub struct Options {
     pub max_bytes: usize,
     /// The time against which dates are checked. Without it, none is.
     pub now: Option<Timestamp>,
+    /// Whether each finding of [`check`](crate::check) carries its fix. A safe one is tried first, which
+    /// takes one more check or several.
+    pub offers_fixes: bool,
+    /// Whether every member that a reader will ignore gets a finding.
+    pub lists_unknown_members: bool,
 }
 
 /// What is required of a Descriptor on top of its [`Edition`].
@@ -35,6 +40,8 @@ impl Options {
             profile: Profile::Chapter,
             max_bytes: DEFAULT_MAX_BYTES,
             now: None,
+            offers_fixes: false,
+            lists_unknown_members: false,
         }
     }
 
@@ -54,6 +61,12 @@ impl Options {
     #[must_use]
     pub fn with_max_bytes(self, max_bytes: usize) -> Self {
         Self { max_bytes, ..self }
+    }
+
+    /// The same options, with fixes.
+    #[must_use]
+    pub fn with_fixes(self) -> Self {
+        Self { offers_fixes: true, ..self }
     }
 
     /// The same options at a given time.

@@ -6,6 +6,7 @@ pub mod catalog;
 mod commands;
 mod context;
 mod destination;
+mod fixing;
 mod harness;
 mod hints;
 mod input;

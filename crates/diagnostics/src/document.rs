@@ -21,7 +21,7 @@ impl<'a> Document<'a> {
     /// Parses `bytes`, or reports why they cannot be. Places name the document by `name`.
     pub fn parse(name: Option<&'a str>, bytes: &'a [u8], max_bytes: usize) -> Result<Self, Report> {
         match parse_with_limit(bytes, max_bytes) {
-            Ok(root) => Ok(Self { name, bytes, root, checkpoints: OnceCell::new() }),
+            Ok(root) => Ok(Self::of_tree(name, bytes, root)),
             Err(error) => Err(vec![syntax::finding(name, bytes, &error)].into()),
         }
     }
@@ -29,6 +29,10 @@ impl<'a> Document<'a> {
     /// The document of bytes that have been parsed before. Any others give `null`.
     pub fn reparse(name: Option<&'a str>, bytes: &'a [u8]) -> Self {
         let root = parse_with_limit(bytes, usize::MAX).unwrap_or_else(|_| Value::Null.into());
+        Self::of_tree(name, bytes, root)
+    }
+
+    pub(crate) fn of_tree(name: Option<&'a str>, bytes: &'a [u8], root: Node<'a>) -> Self {
         Self { name, bytes, root, checkpoints: OnceCell::new() }
     }
 

@@ -5,7 +5,7 @@ use agent_descriptor_scan::redact;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::{Place, Rule, Severity};
+use crate::{Fix, Place, Rule, Severity};
 
 /// One thing that a rule found. None of its text repeats a credential.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -30,6 +30,10 @@ pub struct Finding {
     pub message: String,
     /// What to do about it.
     pub help: Cow<'static, str>,
+    /// The edits that remedy it, if they are known and were asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Fix")]
+    pub fix: Option<Box<Fix>>,
     #[serde(skip)]
     is_decisive: bool,
 }
@@ -55,6 +59,7 @@ impl Finding {
             related: None,
             message: redact(&message.to_string()).into_owned(),
             help: rule.help.into(),
+            fix: None,
             is_decisive,
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use agent_descriptor_json::Node;
 use agent_descriptor_model::Edition;
 
-use crate::{Document, Finding, Locate, Place, Rule, Severity, declare_rules};
+use crate::{Document, Finding, Fix, Locate, Place, Rule, Severity, declare_rules};
 
 /// The most findings kept for a document. A megabyte of `0,0,0` would otherwise take hundreds of
 /// megabytes to describe.
@@ -33,6 +33,7 @@ pub struct Findings<'d> {
     omitted: usize,
     /// Whether any finding so far decides.
     is_decided: bool,
+    offers_fixes: bool,
 }
 
 impl<'d> Findings<'d> {
@@ -43,7 +44,18 @@ impl<'d> Findings<'d> {
 
     /// No findings yet. `edition` settles which rules decide.
     pub fn under(edition: Edition, document: &'d Document<'d>) -> Self {
-        Self { document, edition, list: Vec::new(), omitted: 0, is_decided: false }
+        Self {
+            document,
+            edition,
+            list: Vec::new(),
+            omitted: 0,
+            is_decided: false,
+            offers_fixes: false,
+        }
+    }
+
+    pub(crate) fn offering_fixes(self, offers_fixes: bool) -> Self {
+        Self { offers_fixes, ..self }
     }
 
     /// The edition that the document is judged by.
@@ -88,12 +100,15 @@ impl<'d> Findings<'d> {
                 is_decisive && !beyond_the_limit.iter().any(Finding::is_decisive);
             if !is_first_error && !is_first_to_decide {
                 self.omitted += 1;
-                return Reported(None);
+                return Reported { finding: None, to_fix: None };
             }
         }
         let place = self.document.place(at);
         self.list.push(Finding::weighed(rule, (severity, is_decisive), place, message));
-        Reported(self.list.last_mut())
+        Reported {
+            finding: self.list.last_mut(),
+            to_fix: self.offers_fixes.then_some(self.document),
+        }
     }
 
     /// Whether any finding so far decides against the document.
@@ -114,26 +129,39 @@ impl<'d> Findings<'d> {
 
 /// A finding that was just added, to which more can be said.
 #[derive(Debug)]
-pub struct Reported<'f>(Option<&'f mut Finding>);
+pub struct Reported<'f> {
+    /// `None` for a finding that is only counted.
+    finding: Option<&'f mut Finding>,
+    /// The document, if fixes are wanted.
+    to_fix: Option<&'f Document<'f>>,
+}
 
 #[expect(clippy::return_self_not_must_use, reason = "the finding is already in the list")]
 impl Reported<'_> {
     /// Whether the finding was kept, and not merely counted.
     pub fn is_listed(&self) -> bool {
-        self.0.is_some()
+        self.finding.is_some()
     }
 
     /// Replaces the rule's general help.
     pub fn help(mut self, help: impl fmt::Display) -> Self {
-        if let Some(finding) = &mut self.0 {
+        if let Some(finding) = &mut self.finding {
             finding.set_help(help);
+        }
+        self
+    }
+
+    /// Adds the fix that `make` returns. It is called only if fixes are wanted.
+    pub fn fix(mut self, make: impl FnOnce(&Document<'_>) -> Option<Fix>) -> Self {
+        if let (Some(finding), Some(document)) = (&mut self.finding, self.to_fix) {
+            finding.fix = make(document).map(Box::new);
         }
         self
     }
 
     /// Adds a second place.
     pub fn related(mut self, place: Place) -> Self {
-        if let Some(finding) = &mut self.0 {
+        if let Some(finding) = &mut self.finding {
             finding.related = Some(Box::new(place));
         }
         self

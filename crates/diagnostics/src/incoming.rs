@@ -72,6 +72,7 @@ struct IncomingFinding {
     related: Option<Box<Place>>,
     message: String,
     help: String,
+    fix: Option<Box<crate::Fix>>,
 }
 
 /// JSON carries no spans, and no verdict apart from the severity. So an error is taken to decide,
@@ -85,7 +86,7 @@ impl<'de> Deserialize<'de> for Finding {
         let is_decisive = incoming.severity == Severity::Error && rule.decides != Decides::Never;
         let weight = (incoming.severity, is_decisive);
         let mut finding = Self::weighed(rule, weight, incoming.place, incoming.message);
-        finding.related = incoming.related;
+        (finding.related, finding.fix) = (incoming.related, incoming.fix);
         Ok(finding.with_help(incoming.help))
     }
 }

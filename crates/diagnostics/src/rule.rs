@@ -60,9 +60,15 @@ impl Rule {
         self.doc.lines().next().unwrap_or_default().trim()
     }
 
-    /// The rule's page, in Markdown: what it finds, why, an example and what to use instead.
+    /// The rule's page, in Markdown: what it finds, why, an example, what to use instead, and its fix.
     pub fn explanation(&self) -> String {
-        self.doc.lines().map(str::trim).collect::<Vec<_>>().join("\n")
+        let page = self.doc.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+        if self.has_fix() || page.is_empty() { page } else { page + "\n\nFix: none." }
+    }
+
+    /// Whether some of its findings carry a fix. Its page then has a paragraph that starts with `Fix:`.
+    pub fn has_fix(&self) -> bool {
+        self.doc.lines().any(|line| line.trim_start().starts_with("Fix: "))
     }
 
     /// The crate that declares the rule, as Rust code spells its name.

@@ -2,7 +2,7 @@
 
 use agent_descriptor_json::{Cause, ParseError, Position, Span};
 
-use crate::{Finding, Place, declare_rules};
+use crate::{Finding, Place, Rule, declare_rules};
 
 declare_rules! {
     /// The file is not UTF-8.
@@ -13,6 +13,8 @@ declare_rules! {
     /// Example: a file saved as UTF-16 or Latin-1.
     ///
     /// Use instead: the same text saved as UTF-8.
+    ///
+    /// Fix: converts UTF-16, unless the text may hold a secret.
     pub JSON_ENCODING("json-encoding", "6.2", Error, Decides::Always)
         => "save the file as UTF-8";
 
@@ -24,6 +26,8 @@ declare_rules! {
     /// Example: `"hosted_in": ["de",]`
     ///
     /// Use instead: `"hosted_in": ["de"]`
+    ///
+    /// Fix: removes a comment, a trailing comma or a code fence. These hide no other finding.
     pub JSON_SYNTAX("json-syntax", "6.2", Error, Decides::Always)
         => "correct the JSON at this place";
 
@@ -48,9 +52,8 @@ declare_rules! {
         => "check that this is the right file, or raise the size limit";
 }
 
-/// The finding for bytes that could not be parsed.
-pub(crate) fn finding(name: Option<&str>, bytes: &[u8], error: &ParseError) -> Finding {
-    let (rule, help) = match error.cause() {
+fn rule_and_help(cause: &Cause) -> (&'static Rule, &'static str) {
+    match cause {
         Cause::Utf16 | Cause::Utf32 | Cause::NotUtf8 => (&JSON_ENCODING, JSON_ENCODING.help),
         Cause::TooLarge { .. } => (&JSON_LIMIT, JSON_LIMIT.help),
         Cause::TooDeep { .. } => (&JSON_LIMIT, "flatten the structure"),
@@ -80,7 +83,16 @@ pub(crate) fn finding(name: Option<&str>, bytes: &[u8], error: &ParseError) -> F
             (&JSON_SYNTAX, "keep one document in a file, or one a line in a `.jsonl` file")
         }
         _ => (&JSON_SYNTAX, JSON_SYNTAX.help),
-    };
+    }
+}
+
+pub(crate) fn help(cause: &Cause) -> &'static str {
+    rule_and_help(cause).1
+}
+
+/// The finding for bytes that could not be parsed.
+pub(crate) fn finding(name: Option<&str>, bytes: &[u8], error: &ParseError) -> Finding {
+    let (rule, help) = rule_and_help(error.cause());
     let place = |span: Span| {
         Place::at(name, |offset| Position::of(bytes, offset), span, error.pointer().steps())
     };

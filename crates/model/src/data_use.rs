@@ -222,7 +222,7 @@ impl Read for Promises {
                     reader.report(member.value().span(), Fault::Invalid { expected });
                 }
                 (None, _) => {
-                    let nearest = spelling::nearest(member.name(), Promise::WORDS.iter().copied());
+                    let nearest = spelling::meant(member.name(), Promise::WORDS);
                     reader.report(
                         member.name_span(),
                         Fault::OutsideVocabulary { words: Promise::WORDS, nearest },

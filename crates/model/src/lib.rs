@@ -74,9 +74,11 @@ pub mod __private {
         __formatted_text as formatted_text, __record as record, __vocabulary as vocabulary,
         compliance::read_compliance,
         data_use::read_data_use,
+        problem::expected,
         reader::{Members, Read, Reader, read_leniently, read_strictly},
         reporting::read_reporting,
         schema::schema_of,
+        spelling::is_slip,
     };
 
     pub mod table {

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::{
+    problem::expected,
     reader::{Read, Reader},
     table::Form,
 };
@@ -73,7 +74,7 @@ impl<T: Read> Read for List<T> {
 
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         const MOST_RESERVED: usize = 1024;
-        let entries = reader.expect(node, node.as_array(), "a list")?;
+        let entries = reader.expect(node, node.as_array(), expected::LIST)?;
         let mut readable = Vec::with_capacity(entries.len().min(MOST_RESERVED));
         for (index, entry) in entries.iter().enumerate() {
             if let Some(entry) = T::read(entry, reader) {

@@ -357,7 +357,7 @@ impl Read for Mechanism {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         let word = reader.text(node)?;
         if !Self::WORDS.contains(&word) {
-            let nearest = spelling::nearest(word, Self::WORDS.iter().copied());
+            let nearest = spelling::meant(word, Self::WORDS);
             reader.report(node.span(), Fault::Unfamiliar { words: Self::WORDS, nearest });
         }
         Some(Self::new(word))

@@ -11,6 +11,17 @@ pub struct Reading<T> {
     pub value: Option<T>,
     /// The problems, in the order of the model's members.
     pub problems: Vec<Problem>,
+    #[doc(hidden)]
+    pub has_unknown_members: bool,
+}
+
+/// The JSON types in [`Fault::WrongType`] that a fix can convert to.
+#[expect(missing_docs, reason = "each is its type, in words")]
+pub mod expected {
+    pub const STRING: &str = "a string";
+    pub const NUMBER: &str = "a number";
+    pub const FLAG: &str = "`true` or `false`";
+    pub const LIST: &str = "a list";
 }
 
 /// One thing that could not be read as written.

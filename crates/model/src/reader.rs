@@ -3,7 +3,9 @@
 use agent_descriptor_json::{Node, Object, Span};
 
 use crate::{
-    Edition, Fault, Problem, Reading, Stated, spelling,
+    Edition, Fault, Problem, Reading, Stated,
+    problem::expected,
+    spelling,
     table::{BadValue, Form, Member, Table},
 };
 
@@ -24,6 +26,7 @@ pub struct Reader {
     refuses_unknown_members: bool,
     /// The edition whose retired members are ignored, and whose members can drop a declaration.
     edition: Edition,
+    has_unknown_members: bool,
 }
 
 /// The member that is being read.
@@ -63,7 +66,8 @@ impl Reader {
         node: &Node<'_>,
         read: impl FnOnce(&Node<'_>, &mut Self) -> Option<T>,
     ) -> Reading<T> {
-        Reading { value: read(node, &mut self), problems: self.problems }
+        let value = read(node, &mut self);
+        Reading { value, problems: self.problems, has_unknown_members: self.has_unknown_members }
     }
 
     /// Reports a problem with the member being read.
@@ -100,13 +104,13 @@ impl Reader {
 
     /// The text of a string that is not blank.
     pub fn text<'n>(&mut self, node: &'n Node<'_>) -> Option<&'n str> {
-        let text = self.expect(node, node.as_str(), "a string")?;
+        let text = self.expect(node, node.as_str(), expected::STRING)?;
         if text.trim_start().is_empty() { self.refuse(node, Fault::Blank) } else { Some(text) }
     }
 
     /// Reports a word that is not one of `words`.
     pub fn outside<T>(&mut self, node: &Node<'_>, words: &'static [&'static str]) -> Option<T> {
-        let nearest = node.as_str().and_then(|word| spelling::nearest(word, words.iter().copied()));
+        let nearest = node.as_str().and_then(|word| spelling::meant(word, words));
         self.refuse(node, Fault::OutsideVocabulary { words, nearest })
     }
 
@@ -257,6 +261,7 @@ impl Members<'_, '_, '_> {
     }
 
     fn report_unknown(&mut self, name: &str, span: Span) {
+        self.reader.has_unknown_members = true;
         let since = |known: &str| {
             self.table.member(known).map_or(Edition::default(), |member| member.decided.since)
         };

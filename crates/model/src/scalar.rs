@@ -7,6 +7,7 @@ use agent_descriptor_kinds::{Kind, KindError, MediaType};
 
 use crate::{
     Fault,
+    problem::expected,
     reader::{Read, Reader},
     spelling,
     table::Form,
@@ -20,26 +21,28 @@ impl Read for String {
 
 impl Read for bool {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
-        reader.expect(node, node.as_bool(), "`true` or `false`")
+        reader.expect(node, node.as_bool(), expected::FLAG)
     }
 }
 
 impl Read for u64 {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
-        let number = reader.expect(node, node.as_number(), "a number")?;
+        let number = reader.expect(node, node.as_number(), expected::NUMBER)?;
         reader.valid(node, number.as_u64(), "a whole number from 0 to 9007199254740991")
     }
 }
 
 impl Read for Number<'static> {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
-        reader.expect(node, node.as_number(), "a number").map(|number| number.clone().into_owned())
+        reader
+            .expect(node, node.as_number(), expected::NUMBER)
+            .map(|number| number.clone().into_owned())
     }
 }
 
 impl Read for NonZeroU64 {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
-        let number = reader.expect(node, node.as_number(), "a number")?;
+        let number = reader.expect(node, node.as_number(), expected::NUMBER)?;
         reader.valid(
             node,
             number.as_u64().and_then(Self::new),

@@ -9,7 +9,7 @@ fn letters(name: &str) -> impl DoubleEndedIterator<Item = char> + Clone {
 
 /// Whether `name` is `known` but for its case and separators, or one wrong, missing, extra or
 /// swapped letter.
-pub(crate) fn is_slip(name: &str, known: &str) -> bool {
+pub fn is_slip(name: &str, known: &str) -> bool {
     /// Shorter names are one edit from too many honest words.
     const SHORTEST: usize = 4;
     // One slip cannot change both ends.
@@ -24,6 +24,17 @@ pub(crate) fn is_slip(name: &str, known: &str) -> bool {
     }
     strsim::osa_distance(&letters(name).collect::<String>(), &letters(known).collect::<String>())
         <= 1
+}
+
+/// The word of a closed list that `given` misspells. A longer word that has one of them in it, such as
+/// `read-write` or `unverified`, means something else.
+pub(crate) fn meant<'w>(given: &str, words: &[&'w str]) -> Option<&'w str> {
+    let is_close = |word: &&str| {
+        let is_as_long = letters(given).count().abs_diff(letters(word).count()) <= 2;
+        is_as_long && letters(given).next() == letters(word).next()
+    };
+    let slip = words.iter().copied().find(|word| is_slip(given, word));
+    slip.or_else(|| nearest(given, words.iter().copied().filter(is_close)))
 }
 
 /// The one of `words` that is most like `given`, if any is much like it: a guess for a message.

@@ -1,9 +1,11 @@
 //! Judges documents that claim to be projections, ours or anyone's.
 
+use std::cell::Cell;
+
 use agent_descriptor_checker::{
     Conforming, Options, Report, Severity, SignatureState, check_credentials, json::Digest,
 };
-use agent_descriptor_diagnostics::{Document, Findings};
+use agent_descriptor_diagnostics::{Edition, Examination, Findings, adds_an_error, vet};
 
 use crate::{Jwks, ProjectionKind, card, drift, manifest, registration, scrutiny::Scrutiny};
 
@@ -52,12 +54,12 @@ impl Inspector {
     /// Reports where any kind of projection disagrees with `descriptor`. Each finding is placed in
     /// the projection, and its related place is in the Descriptor.
     pub fn drift(&self, descriptor: &Conforming, bytes: &[u8]) -> Report {
-        let mut kind = None;
+        let kind = Cell::new(None);
         let report = self.inspect(bytes, |findings| {
-            kind = ProjectionKind::of(findings.root());
-            drift::check(&self.0, kind, descriptor, findings)
+            kind.set(ProjectionKind::of(findings.root()));
+            drift::check(&self.0, kind.get(), descriptor, findings)
         });
-        match kind {
+        match kind.get() {
             Some(kind) => report.with_details(&serde_json::json!({"kind": kind.as_str()})),
             None => report,
         }
@@ -66,19 +68,29 @@ impl Inspector {
     fn inspect(
         &self,
         bytes: &[u8],
-        check: impl FnOnce(&mut Findings<'_>) -> Option<SignatureState>,
+        check: impl Fn(&mut Findings<'_>) -> Option<SignatureState>,
     ) -> Report {
-        let mut report = match Document::parse(None, bytes, self.0.options.max_bytes) {
-            Err(report) => report,
-            Ok(document) => {
-                let mut findings = Findings::new(&document);
-                check_credentials(&mut findings);
-                let signature = check(&mut findings);
-                let mut report = Report::from(findings.finish());
-                report.signature = signature;
-                report
-            }
+        let options = &self.0.options;
+        let examine = |bytes: &[u8], offers_fixes| {
+            let examination = Examination {
+                edition: Edition::default(),
+                max_bytes: options.max_bytes,
+                offers_fixes,
+            };
+            examination.run(bytes, |findings| {
+                check_credentials(findings);
+                check(findings)
+            })
         };
+        let mut examined = examine(bytes, options.offers_fixes);
+        if examined.findings.iter().any(|finding| finding.fix.is_some()) {
+            let before = examined.findings.clone();
+            vet(&mut examined.findings, bytes, |fixed| {
+                !adds_an_error(&before, &examine(fixed, false).findings)
+            });
+        }
+        let mut report = Report::from(examined.findings);
+        report.signature = examined.value.flatten().filter(|_| examined.is_json);
         report.digest = (bytes.len() <= self.0.options.max_bytes).then(|| Digest::of(bytes));
         report
     }

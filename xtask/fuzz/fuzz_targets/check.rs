@@ -1,9 +1,14 @@
-//! Findings and secrets lie inside the input, and the verdict agrees with the proof type.
+//! Findings and secrets lie inside the input, the verdict agrees with the proof type, and fixing settles.
 #![no_main]
 
 mod places;
 
-use agent_descriptor_checker::{scan::secret_spans, Conforming, Options, check, redact};
+use agent_descriptor_checker::{
+    Conforming, Edition, Options, check,
+    diagnostics::{Applicability, Fixed, masked},
+    redact,
+    scan::secret_spans,
+};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = Options::new().with_now("2026-01-01T00:00:00Z".parse().unwrap());
@@ -13,6 +18,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if report.ok() {
         assert_eq!(Some(Conforming::check(bytes, &options).unwrap().digest()), report.digest);
     }
+
+    let edition = if bytes.len() % 2 == 0 { Edition::V0_26 } else { Edition::V0_42 };
+    let with_fixes = options.clone().with_edition(edition).with_fixes();
+    let examine = |bytes: &[u8]| check(bytes, &with_fixes);
+    let safely = Fixed::new(bytes, Applicability::Safe, examine);
+    assert!(!examine(bytes).conforms() || examine(&safely.bytes).conforms());
+    let wholly = Fixed::new(&safely.bytes, Applicability::Unsafe, examine);
+    assert_eq!(Fixed::new(&wholly.bytes, Applicability::Unsafe, examine).count, 0);
+    masked(bytes);
 
     let text = String::from_utf8_lossy(bytes);
     let redacted = redact(&text);

@@ -1,6 +1,6 @@
 //! The document as bytes and as JSON.
 
-use agent_descriptor_diagnostics::{Findings, Severity, declare_rules};
+use agent_descriptor_diagnostics::{Edit, Findings, Fix, Severity, declare_rules};
 use agent_descriptor_json::{BYTE_ORDER_MARK, Node, Number, Span};
 
 /// The largest Descriptor that the reference registry stores.
@@ -14,6 +14,8 @@ declare_rules! {
     /// Example: a file saved as "UTF-8 with BOM".
     ///
     /// Use instead: plain UTF-8. `sign` drops the mark.
+    ///
+    /// Fix: removes it.
     BYTE_ORDER("byte-order-mark", "6.5", Warning, Decides::Never)
         => "save the file as UTF-8 without a byte-order mark";
 
@@ -42,11 +44,14 @@ declare_rules! {
 pub(crate) fn check(findings: &mut Findings<'_>) {
     let bytes = findings.document().bytes();
     if bytes.starts_with(BYTE_ORDER_MARK) {
-        findings.report(
-            &BYTE_ORDER,
-            Span::default(),
-            "the file starts with a UTF-8 byte-order mark",
-        );
+        findings
+            .report(&BYTE_ORDER, Span::default(), "the file starts with a UTF-8 byte-order mark")
+            .fix(|_| {
+                Some(Fix::of_layout(
+                    "remove it",
+                    [Edit::replace(Span::new(0, BYTE_ORDER_MARK.len()), "")],
+                ))
+            });
     }
     if bytes.len() > REGISTRY_MAX_BYTES {
         let message = format!(

@@ -75,14 +75,21 @@ pub(super) fn check_setting(setting: &Setting, node: &Node<'_>, findings: &mut F
                     format_args!("{} needs {lacking}", name()),
                 );
             }
-            bound @ ("min" | "max" | "step") if is_a_number && setting.range.is_absent() => {
+            bound @ ("min" | "max" | "step") if is_a_number => {
                 findings
                     .report(
                         &MEMBER_NOT_STANDARD,
                         member,
                         format_args!("`{bound}` bounds nothing here"),
                     )
-                    .help("move it into `range`");
+                    .help("move it into `range`")
+                    .fix(|document| {
+                        let figure = member
+                            .value()
+                            .as_number()
+                            .map(|_| document.source(member.value().span()))?;
+                        document.relocate((node, member), (node, &["range", bound]), figure)
+                    });
             }
             "value_labels" => check_labels(setting, member.value(), findings),
             "about" => prose::check_about(node, findings),

@@ -5,6 +5,8 @@ use agent_descriptor_json::Node;
 use agent_descriptor_model::Descriptor;
 use jiff::Timestamp;
 
+use super::retired;
+
 declare_rules! {
     /// A system is named by `role`.
     ///
@@ -13,6 +15,8 @@ declare_rules! {
     /// Example: `"systems": [{"role": "archive"}]`
     ///
     /// Use instead: `"systems": [{"name": "archive"}]`
+    ///
+    /// Fix: renames it, or removes it beside a `name` that says the same.
     SYSTEM_ROLE_ALIAS("system-role-alias", "6.2", Warning, Decides::Never)
         => "use `name` alone";
 
@@ -60,9 +64,13 @@ declare_rules! {
 
 pub(crate) fn check(descriptor: &Descriptor, now: Option<Timestamp>, findings: &mut Findings<'_>) {
     let root = findings.root();
-    for role in root.items("systems").iter().filter_map(|system| system.as_object()?.member("role"))
-    {
-        findings.report(&SYSTEM_ROLE_ALIAS, role, "`role` is the old name of a system's `name`");
+    for system in root.items("systems") {
+        let Some(role) = system.as_object().and_then(|object| object.member("role")) else {
+            continue;
+        };
+        findings
+            .report(&SYSTEM_ROLE_ALIAS, role, "`role` is the old name of a system's `name`")
+            .fix(|document| retired::rename_or_drop(document, system, role, "name"));
     }
     if descriptor.standing.get().is_some() {
         let offerings = root

@@ -5,6 +5,7 @@ use agent_descriptor_diagnostics::{Findings, SignatureState, declare_rules};
 use agent_descriptor_json::Node;
 use agent_descriptor_model::{ActsFor, Descriptor, Edition};
 
+use super::retired;
 use crate::Profile;
 
 declare_rules! {
@@ -38,7 +39,7 @@ declare_rules! {
     ///
     /// Use instead: a list, even an empty one.
     FLOOR_OFFERINGS("floor-offerings", "floor", Error, Decides::Always)
-        => "add the list; `[]` says that there are none";
+        => "only the operator can say: list them, or write `[]` if there are none";
 
     /// Under edition 0.42 or `--profile floor`, the Descriptor has a `shape`.
     ///
@@ -47,6 +48,8 @@ declare_rules! {
     /// Example: any `shape` member.
     ///
     /// Use instead: the top-level `fleet`, the one part that stays.
+    ///
+    /// Fix: removes it once it is empty. `member-retired` has the fixes for its members.
     FLOOR_SHAPE("floor-shape", "floor", Error, Decides::Always)
         => "remove `shape`; `fleet` moves to the top level";
 
@@ -108,7 +111,10 @@ fn check_any(findings: &mut Findings<'_>) {
             findings.report(&FLOOR_OFFERINGS, offering, message);
         }
     }
-    if let Some(shape) = root.get("shape") {
-        findings.report(&FLOOR_SHAPE, shape, "the floor allows no `shape`");
+    if let Some(shape) = root.as_object().and_then(|root| root.member("shape")) {
+        let is_empty = shape.value().as_object().is_some_and(|shape| shape.members().is_empty());
+        findings
+            .report(&FLOOR_SHAPE, shape.value(), "the floor allows no `shape`")
+            .fix(|document| retired::removal(document, root, shape).filter(|_| is_empty));
     }
 }

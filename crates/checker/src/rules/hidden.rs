@@ -1,6 +1,6 @@
 //! Characters that a model reads and a person cannot see.
 
-use agent_descriptor_diagnostics::{Findings, declare_rules, render::is_hidden};
+use agent_descriptor_diagnostics::{Findings, Words, declare_rules, render::is_hidden};
 use agent_descriptor_json::Span;
 
 declare_rules! {
@@ -27,22 +27,25 @@ pub(crate) fn check(text: &str, span: Span, findings: &mut Findings<'_>) {
     if text.bytes().fold(0, |any, byte| any | is_odd(byte)) == 0 {
         return;
     }
-    if let Some(hidden) = first_hidden(text) {
+    if let Some((start, hidden)) = first_hidden(text) {
         let message = format!("the text holds the invisible character U+{:04X}", u32::from(hidden));
+        let span = Words::new(findings.document().bytes(), span, text)
+            .span(&(start..start + hidden.len_utf8()));
         findings.report(&HIDDEN_CHARACTER, span, message);
     }
 }
 
-fn first_hidden(text: &str) -> Option<char> {
+fn first_hidden(text: &str) -> Option<(usize, char)> {
     let (mut rest, mut previous) = (text.chars(), ' ');
     while let Some(character) = rest.next() {
         let after = rest.as_str();
+        let found = Some((text.len() - after.len() - character.len_utf8(), character));
         match character {
             '\r' if after.starts_with('\n') => {}
             '\u{1F3F4}' => rest = after_flag(after).chars(),
             // Emoji and several scripts need joiners. After a Latin letter, one only hides.
-            '\u{200C}' | '\u{200D}' if previous.is_ascii() => return Some(character),
-            _ if is_hidden(character) => return Some(character),
+            '\u{200C}' | '\u{200D}' if previous.is_ascii() => return found,
+            _ if is_hidden(character) => return found,
             _ => {}
         }
         previous = character;

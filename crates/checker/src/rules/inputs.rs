@@ -62,6 +62,8 @@ declare_rules! {
     ///
     /// Use instead: `"run_config": {"settings": [{"name": "n", "kind": "preference", "default": 5,
     /// "range": {"max": 9}}]}`
+    ///
+    /// Fix: renames `description` to `about`, and moves a bound into `range`.
     pub(crate) MEMBER_NOT_STANDARD("member-not-standard", "6.13 of 0.42", Warning, Decides::Never)
         => "use the standard's member";
 }
@@ -135,7 +137,8 @@ fn check_input(input: &Input, node: &Node<'_>, findings: &mut Findings<'_>) {
                         member,
                         "an input's `description` is ignored",
                     )
-                    .help("rename it to `about`");
+                    .help("rename it to `about`")
+                    .fix(|document| document.rename(node, member, "about"));
             }
             _ => {}
         }

@@ -1,8 +1,8 @@
 //! One walk over every value and member name, for what must not be in a document (6.4).
 
-use std::collections::HashSet;
+use std::{collections::HashSet, net::Ipv4Addr};
 
-use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
+use agent_descriptor_diagnostics::{Findings, Words, declare_rules, quoted};
 use agent_descriptor_json::{Member, Node, Object, Span, Value};
 use agent_descriptor_scan::{self as scan, Class, Context, Hit, Name};
 
@@ -159,7 +159,9 @@ impl Walk<'_, '_> {
             self.findings.report(&ADDRESS, span, message);
             return;
         }
+        let mut words = Words::new(self.findings.document().bytes(), span, text);
         for hit in hits.iter().filter(|hit| !is_allowed(hit, text, holds)) {
+            let span = words.span(&hit.range);
             let found = || quoted(&without_private_parts(&text[hit.range.clone()]));
             let (rule, message) = match hit.class {
                 Class::Credential => (&CREDENTIAL, credential_message(hit)),
@@ -173,8 +175,28 @@ impl Walk<'_, '_> {
                 }
                 _ => (&ADDRESS, format!("the text holds {}, {}", hit.what, found())),
             };
-            self.findings.report(rule, span, message);
+            let reported = self.findings.report(rule, span, message);
+            if let Some(help) = rewording(hit, &text[hit.range.clone()]) {
+                reported.help(format_args!("{}; {help}", rule.help));
+            }
         }
+    }
+}
+
+/// Nothing waives a finding that decides, so where the scan may be wrong, this says what to write.
+fn rewording(hit: &Hit, found: &str) -> Option<String> {
+    match hit.class {
+        Class::Credential => {
+            Some("if it is only a sample, write a placeholder such as `<token>`".into())
+        }
+        Class::Host => None,
+        _ if found.parse::<Ipv4Addr>().is_ok() => {
+            Some(format!("if it is a version, write `v{found}`"))
+        }
+        _ if found.contains("://") => {
+            Some("if it only names a site, leave out the scheme and the path".into())
+        }
+        _ => None,
     }
 }
 

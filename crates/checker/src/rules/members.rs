@@ -4,7 +4,7 @@ use agent_descriptor_diagnostics::{Findings, Rule, declare_rules, listed, quoted
 use agent_descriptor_json::Node;
 use agent_descriptor_model::{Descriptor, Edition, Fault, Problem};
 
-use super::table::BadValue;
+use super::{remedies, stray, table::BadValue};
 
 declare_rules! {
     /// The document is not a JSON object.
@@ -24,6 +24,8 @@ declare_rules! {
     /// Example: `"agent_version": 2`
     ///
     /// Use instead: `"agent_version": "2"`
+    ///
+    /// Fix: quotes a version that is a number.
     pub REQUIRED_MEMBER("required-member", "6.2", Error, Decides::Always)
         => "state it as a string that is not blank";
 
@@ -34,6 +36,8 @@ declare_rules! {
     /// Example: `"format": "agent-descriptor-v2"`
     ///
     /// Use instead: `"format": "agent-descriptor-v1"`
+    ///
+    /// Fix: corrects a slip of one letter, and never the version.
     pub FORMAT_UNKNOWN("format-unknown", "6.2", Error, Decides::Always)
         => "use `agent-descriptor-v1`";
 
@@ -75,6 +79,8 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "scan", "kind": "pdf"}]}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "scan", "kind": "application/pdf"}]}]`
+    ///
+    /// Fix: writes the media type for an extension. Any other guess is unsafe.
     KIND_INVALID("kind-invalid", "6.3", Error, Decides::Always)
         => "use a media type for a file, or `text`, `identifier`, `url` or `document`";
 
@@ -85,6 +91,8 @@ declare_rules! {
     /// Example: `"default_input_modes": ["aplication/pdf"]`
     ///
     /// Use instead: `"default_input_modes": ["application/pdf"]`
+    ///
+    /// Fix: writes the nearest registered type, which is unsafe.
     pub(super) MEDIA_TYPE_UNREGISTERED("media-type-unregistered", "6.3", Warning, Decides::Never)
         => "start it with `application`, `text`, `image`, `audio`, `video` or another registered \
             type";
@@ -96,6 +104,8 @@ declare_rules! {
     /// Example: `"run_config": {"settings": [{"name": "pages", "default": 9}]}`
     ///
     /// Use instead: `"run_config": {"settings": [{"name": "pages", "kind": "rule", "default": 9}]}`
+    ///
+    /// Fix: corrects a `kind` that is one letter off.
     SETTING_INCOMPLETE("setting-incomplete", "6.2", Error, Decides::Always)
         => "give a setting its `name`, `kind` and `default`, and a named run config its `name` and \
             `settings`";
@@ -107,6 +117,8 @@ declare_rules! {
     /// Example: `"interaction": "Service"`
     ///
     /// Use instead: `"interaction": "service"`
+    ///
+    /// Fix: corrects a word that is one letter off, or a value of the wrong type such as `"true"`.
     pub MEMBER_UNREADABLE("member-unreadable", "6.4", Warning, Decides::Never)
         => "correct it, or leave it out";
 
@@ -119,6 +131,8 @@ declare_rules! {
     /// Example: `"acts_for": "everyone"`
     ///
     /// Use instead: `"acts_for": "anyone"`
+    ///
+    /// Fix: corrects a word that is one letter off, or a value of the wrong type such as `"true"`.
     pub MEMBER_INVALID("member-invalid", "6.2 of 0.42", Warning, Decides::Since(Edition::V0_42))
         => "correct it";
 
@@ -129,6 +143,8 @@ declare_rules! {
     /// Example: `"data_use": {"promises": {"no_training": true, "no_human_reading": false}}`
     ///
     /// Use instead: `"data_use": {"promises": {"no_training": true}}`
+    ///
+    /// Fix: corrects a word that is one letter off, or a value of the wrong type such as `"true"`.
     pub DECLARATION_DROPPED("declaration-dropped", "6.9", Warning, Decides::Never)
         => "correct it; until then consumers see none of this declaration";
 
@@ -139,6 +155,8 @@ declare_rules! {
     /// Example: `"hostedIn": ["de"]`
     ///
     /// Use instead: `"hosted_in": ["de"]`
+    ///
+    /// Fix: renames it.
     pub MEMBER_MISSPELT("member-misspelt", "6.2", Warning, Decides::Never)
         => "correct the name";
 
@@ -149,16 +167,21 @@ declare_rules! {
     /// Example: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "via": "oauth2"}]}]`
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "inputs": [{"name": "n", "kind": "url", "via": "oauth"}]}]`
+    ///
+    /// Fix: corrects a word that is one letter off, which is unsafe.
     pub(super) VIA_UNKNOWN("via-unknown", "6.2", Warning, Decides::Never)
         => "use a defined mechanism";
 }
 
 /// The typed view, if the document is an object.
-pub(crate) fn read(findings: &mut Findings<'_>) -> Option<Descriptor> {
+pub(crate) fn read(lists_unknown: bool, findings: &mut Findings<'_>) -> Option<Descriptor> {
     let root = findings.root();
     let reading = Descriptor::read_under(findings.edition(), root);
     for problem in &reading.problems {
         report(rule_for(problem, root), problem, findings);
+    }
+    if reading.has_unknown_members {
+        stray::check(lists_unknown, findings);
     }
     reading.value
 }
@@ -269,6 +292,7 @@ pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Find
         None => String::new(),
     };
     let reported = findings.report(rule, span, format_args!("{message}{consequence}"));
+    let reported = reported.fix(|document| remedies::for_problem(problem, document));
     if let Some(help) = help {
         reported.help(help);
     }

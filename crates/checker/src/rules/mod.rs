@@ -17,17 +17,23 @@ pub(crate) mod other_formats;
 mod position;
 pub(crate) mod prose;
 mod random;
+mod remedies;
+pub(crate) mod retired;
 pub(crate) mod run_config;
 pub(crate) mod scope;
 pub(crate) mod signature;
+pub(crate) mod stray;
 pub(crate) mod work;
 
 use agent_descriptor_diagnostics::Rule;
-use agent_descriptor_model::__private::{Read, read_leniently, read_strictly, table};
+use agent_descriptor_model::__private::{
+    Read, expected, is_slip, read_leniently, read_strictly, table,
+};
 
 /// Whether a warning of the rule means that a member is read otherwise than its author will have meant.
 pub fn changes_the_reading(rule: &Rule) -> bool {
-    static RULES: [&Rule; 17] = [
+    static RULES: [&Rule; 18] = [
+        &stray::MEMBER_MISPLACED,
         &members::MEMBER_UNREADABLE,
         &members::MEMBER_INVALID,
         &members::MEMBER_MISSPELT,

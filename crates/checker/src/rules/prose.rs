@@ -49,6 +49,16 @@ declare_rules! {
     /// Use instead: `"summary": "Sorts mail and parcels."`
     HISTORY_IN_PROSE("history-in-prose", "6.13 of 0.42", Warning, Decides::Never)
         => "say what it does now, and keep the history in a changelog";
+
+    /// A sentence is still the starter's, or a note to write one.
+    ///
+    /// It would be signed and published as the operator's own word.
+    ///
+    /// Example: `"refusals": "Say what the agent will not do."`
+    ///
+    /// Use instead: `"refusals": "Opens no parcel."`
+    PLACEHOLDER_TEXT("placeholder-text", "6.2", Warning, Decides::Never)
+        => "write your own words";
 }
 
 pub(crate) fn check_agent(findings: &mut Findings<'_>) {
@@ -57,6 +67,9 @@ pub(crate) fn check_agent(findings: &mut Findings<'_>) {
         findings.report(&DOES_LONG, does, "`does` is more than one sentence");
     }
     check_does(root, findings);
+    for member in ["summary", "refusals"] {
+        root.get(member).into_iter().for_each(|text| check_placeholder(text, findings));
+    }
     let Some(summary) = root.get("summary") else { return };
     let length = summary.as_str().map_or(0, |text| text.chars().count());
     if length > LONGEST_SUMMARY {
@@ -70,10 +83,27 @@ pub(crate) fn check_agent(findings: &mut Findings<'_>) {
 
 /// `owner` is the Descriptor or an offering.
 pub(crate) fn check_does(owner: &Node<'_>, findings: &mut Findings<'_>) {
-    if findings.edition().at_least(Edition::V0_42)
-        && let Some(does) = owner.get("does")
-    {
+    let Some(does) = owner.get("does") else { return };
+    check_placeholder(does, findings);
+    if findings.edition().at_least(Edition::V0_42) {
         check_history(does, findings);
+    }
+}
+
+fn check_placeholder(node: &Node<'_>, findings: &mut Findings<'_>) {
+    const OPENINGS: [&str; 8] = [
+        "Say in one sentence what the agent does",
+        "Say in one sentence what this offering does",
+        "Say what the agent will not do",
+        "TODO:",
+        "FIXME",
+        "Lorem ipsum",
+        "REPLACE ME",
+        "CHANGEME",
+    ];
+    let text = node.as_str().unwrap_or_default().trim();
+    if ["TODO", "TBD"].contains(&text) || OPENINGS.iter().any(|opening| text.starts_with(opening)) {
+        findings.report(&PLACEHOLDER_TEXT, node, "this is a placeholder");
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
+use agent_descriptor_diagnostics::{Edit, Findings, Fix, declare_rules, listed, quoted};
 use agent_descriptor_json::{Digest, Node};
 use agent_descriptor_model::{
     Descriptor, NamedConfig, RunConfig, Setting, SettingKind, SettingValue,
@@ -58,6 +58,8 @@ declare_rules! {
     /// Example: `"run_config": {"named": [{"name": "Plain", "settings": {}, "digest": "sha256:0"}]}`
     ///
     /// Use instead: the digest that the finding's help gives.
+    ///
+    /// Fix: writes it.
     NAMED_DIGEST_WRONG("named-digest-wrong", "6.2", Error, Decides::Always)
         => "compute it over the entry without `digest`";
 
@@ -229,5 +231,13 @@ fn check_digest(entry: &Node<'_>, findings: &mut Findings<'_>) {
     };
     findings
         .report(&NAMED_DIGEST_WRONG, place, message)
-        .help(format_args!("write `\"digest\": \"{right}\"`"));
+        .help(format_args!("write `\"digest\": \"{right}\"`"))
+        .fix(|document| {
+            let text = format!("\"{right}\"");
+            let edit = match entry.get("digest") {
+                Some(given) => Edit::replace(given.span(), text),
+                None => document.insertion(entry, &format!("\"digest\": {text}"))?,
+            };
+            Some(Fix::new("write the right digest", [edit]))
+        });
 }

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod binding;
+mod fixes;
 mod properties;
 mod rules;
 mod scan;

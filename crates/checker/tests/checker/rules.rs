@@ -1,6 +1,10 @@
 use std::collections::HashSet;
 
-use agent_descriptor_checker::{Options, Report, Severity, check, rules};
+use agent_descriptor_checker::{
+    Options, Report, Severity, check,
+    diagnostics::{Applicability, Fixed},
+    rules,
+};
 use serde_json::{Value, json};
 
 use crate::{checked, draft, places};
@@ -33,6 +37,23 @@ fn each_rules_example_breaks_it_and_its_advice_does_not() {
         }
     }
     assert!(tried > 60, "only {tried} examples were tried");
+}
+
+#[test]
+fn a_page_promises_a_fix_when_its_example_has_one() {
+    let with_fixes = |bytes: &[u8]| check(bytes, &Options::new().with_fixes());
+    let mut fixed_away = 0;
+    for rule in rules() {
+        let Some(text) = shown(&rule.explanation(), "Example: ") else { continue };
+        let report = with_fixes(text.as_bytes());
+        if report.find(rule).is_some_and(|finding| finding.fix.is_some()) {
+            assert!(rule.has_fix(), "{}", rule.name);
+            let fixed = Fixed::new(text.as_bytes(), Applicability::Unsafe, with_fixes);
+            assert!(with_fixes(&fixed.bytes).find(rule).is_none(), "{}", rule.name);
+            fixed_away += 1;
+        }
+    }
+    assert!(fixed_away >= 10, "only {fixed_away} examples were fixed");
 }
 
 #[test]

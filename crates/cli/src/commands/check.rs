@@ -9,6 +9,7 @@ use super::drift::JwkArgs;
 use crate::{
     batch::{self, Ending, Item, Items},
     context::Context,
+    fixing::{FixArgs, Fixable},
     hints,
     input::find_document,
     outcome::{Outcome, Status},
@@ -32,6 +33,8 @@ pub(crate) struct Check {
     /// Read stdin, and each file that is named, as one document a line
     #[arg(long)]
     jsonl: bool,
+    #[command(flatten)]
+    fixes: FixArgs,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -75,6 +78,7 @@ struct Checked {
     status: Status,
     errors: usize,
     warnings: usize,
+    fixable: Fixable,
 }
 
 #[derive(Default)]
@@ -83,32 +87,40 @@ struct Totals {
     documents: usize,
     errors: usize,
     warnings: usize,
+    fixable: Fixable,
     has_printed: bool,
 }
 
 impl Check {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let options = context.options.clone().with_profile(match self.profile {
+        let options = context.options.clone().with_fixes().with_profile(match self.profile {
             Profile::Chapter => checker::Profile::Chapter,
             Profile::Floor => checker::Profile::Floor,
         });
-        let (inspector, deny_warnings) = (self.jwk.inspector(context)?, context.deny_warnings);
+        let (inspector, deny_warnings) =
+            (self.jwk.inspector(context, &options)?, context.deny_warnings);
+        let examine = |bytes: &[u8]| match self.kind {
+            None => checker::check(bytes, &options),
+            Some(Kind::Card) => inspector.card(bytes),
+            Some(Kind::Manifest) => inspector.manifest(bytes),
+            Some(Kind::Registration) => inspector.registration(bytes),
+        };
         let check = |file: &str, line: Option<usize>, bytes: &[u8], warnings: Vec<Finding>| {
-            let mut report = match self.kind {
-                None => checker::check(bytes, &options),
-                Some(Kind::Card) => inspector.card(bytes),
-                Some(Kind::Manifest) => inspector.manifest(bytes),
-                Some(Kind::Registration) => inspector.registration(bytes),
-            };
+            let mended = self.fixes.mend(file, line, bytes, examine)?;
+            let bytes = mended.written().unwrap_or(bytes);
+            let mut report = examine(bytes);
             report.findings.extend(warnings);
             let report = hints::with_flags(report, Some(bytes))
                 .with_path(&line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}")));
-            Checked {
-                rendered: self.format.render(&report, file, line, bytes),
+            Ok(Checked {
+                rendered: mended
+                    .patch()
+                    .unwrap_or_else(|| self.format.render(&report, file, line, bytes)),
+                fixable: Fixable::of(&report),
                 status: Status::of(&report, deny_warnings),
                 errors: report.count(Severity::Error),
                 warnings: report.count(Severity::Warning),
-            }
+            })
         };
         let client = &context.client;
         let sought = match self.kind {
@@ -119,10 +131,8 @@ impl Check {
         };
         let work = |item| match item {
             Item::File(path) => find_document(&path, sought, client, options.max_bytes)
-                .map(|(name, bytes, warnings)| check(&name, None, &bytes, warnings)),
-            Item::Line { file, number, bytes } => {
-                Ok(check(&file, Some(number), &bytes, Vec::new()))
-            }
+                .and_then(|(name, bytes, warnings)| check(&name, None, &bytes, warnings)),
+            Item::Line { file, number, bytes } => check(&file, Some(number), &bytes, Vec::new()),
             Item::Failed(error) => Err(error),
         };
 
@@ -137,7 +147,12 @@ impl Check {
         }
         match self.format {
             Format::Sarif => output::print(&sarif::closing(totals.status != Status::CannotRun))?,
-            Format::Text if totals.documents > 1 => output::print(&totals.summary())?,
+            Format::Text if !self.fixes.prints_patches() => {
+                totals.fixable.tell();
+                if totals.documents > 1 {
+                    output::print(&totals.summary())?;
+                }
+            }
             _ => {}
         }
         Ok(totals.status)
@@ -169,6 +184,7 @@ impl Totals {
             };
             self.status = self.status.max(checked.status);
             self.documents += 1;
+            self.fixable.add(checked.fixable);
             self.errors += checked.errors;
             self.warnings += checked.warnings;
             if !checked.rendered.is_empty() {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use agent_descriptor_checker::Options;
 use agent_descriptor_projections::{Inspector, Jwks};
 
 use crate::{
@@ -18,9 +19,9 @@ pub(crate) struct JwkArgs {
 }
 
 impl JwkArgs {
-    pub(crate) fn inspector(&self, context: &Context) -> Outcome<Inspector> {
+    pub(crate) fn inspector(&self, context: &Context, options: &Options) -> Outcome<Inspector> {
         let jwks = self.jwk.as_deref().map(|path| context.parse(path, Jwks::parse)).transpose()?;
-        Ok(Inspector::new(&context.options).with_jwks(jwks).allow_private(context.allow_private))
+        Ok(Inspector::new(options).with_jwks(jwks).allow_private(context.allow_private))
     }
 }
 
@@ -39,7 +40,8 @@ pub(crate) struct Drift {
 
 impl Drift {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let (format, inspector) = (self.format.format, self.jwk.inspector(context)?);
+        let (format, inspector) =
+            (self.format.format, self.jwk.inspector(context, &context.options)?);
         let descriptor = match context.descriptor(&self.file) {
             Ok(descriptor) => descriptor,
             Err(failure) => return context.judge(format, Err(failure)),

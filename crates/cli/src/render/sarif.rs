@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use agent_descriptor_checker::{Finding, Place, Report, Rule, json::Digest, redact};
+use agent_descriptor_diagnostics::{Applicability, Edit, Fix};
 use serde_json::{Value, json};
 
 use super::{Source, json_line};
@@ -80,7 +81,7 @@ fn result(finding: &Finding, file: &str, source: &Source<'_>, fingerprint: &str)
             "logicalLocations": [{"fullyQualifiedName": place.pointer}],
         })
     };
-    json_line(&json!({
+    let mut result = json!({
         "ruleId": finding.rule.name,
         "level": finding.severity,
         "message": {"text": plain_text(&format!("{}. Help: {}", finding.message, finding.help))},
@@ -88,7 +89,30 @@ fn result(finding: &Finding, file: &str, source: &Source<'_>, fingerprint: &str)
         "relatedLocations": Vec::from_iter(finding.related.as_deref().map(location)),
         // GitHub reads no fingerprint of another name.
         "partialFingerprints": {"primaryLocationLineHash": fingerprint},
-    }))
+    });
+    // A fix counts bytes from the start of its document, which in a stream is not that of the file.
+    if let Some(fix) = finding.fix.as_deref().filter(|_| !source.is_a_line()) {
+        result["fixes"] = json!([changes(fix, file)]);
+    }
+    json_line(&result)
+}
+
+fn changes(fix: &Fix, file: &str) -> Value {
+    let replacement = |edit: &Edit| {
+        json!({
+            "deletedRegion": {"byteOffset": edit.start, "byteLength": edit.end - edit.start},
+            "insertedContent": {"text": edit.text},
+        })
+    };
+    let caveat = if fix.applicability == Applicability::Safe { "" } else { " (unsafe)" };
+    json!({
+        "description": {"text": plain_text(&format!("{}{caveat}", fix.message))},
+        "artifactChanges": [{
+            "artifactLocation": {"uri": file},
+            "replacements": fix.edits.iter().map(replacement).collect::<Vec<_>>(),
+        }],
+        "properties": {"applicability": fix.applicability},
+    })
 }
 
 /// In any SARIF message, single braces make a placeholder.

@@ -8,6 +8,7 @@ mod check;
 mod conformance;
 mod docs;
 mod fetch;
+mod fixes;
 #[cfg(unix)]
 mod registry;
 mod sandbox;

@@ -70,7 +70,8 @@ fn floor() -> Vec<Case> {
             whole("edition-bound-without-acts-for", signed(json!({"offerings": []}))).error("floor-acts-for", ""),
             whole("edition-bound-without-offerings", signed(json!({"acts_for": "anyone"}))).error("floor-offerings", ""),
             whole("edition-offering-without-outputs", draft(job(json!({})).without("/offerings/0/outputs"))).error("floor-offerings", "/offerings/0"),
-            later("edition-shape", &NO_SHAPE, json!({"shape": {"fleet": true}})).error("floor-shape", "/shape"),
+            later("edition-shape", &NO_SHAPE, json!({"shape": {"fleet": true}})).error("floor-shape", "/shape").warning("member-retired", "/shape/fleet"),
+            later("edition-fleet", &NO_SHAPE, json!({"fleet": true})).keeps(&["member-retired", "floor-shape"]),
             later("organization-is-named", &ACTS_FOR, json!({"acts_for": "organization", "organization_name": "Example Post"})).keeps(&["organization-misplaced", "member-invalid"]),
             bind("acts-for-is-never-guessed", json!({"offerings": [], "interaction": "interactive"})).error("floor-acts-for", ""),
             bind("acts-for-is-added", json!({"offerings": []})).argument("acts_for", "organization").argument("organization_name", "Example Post")

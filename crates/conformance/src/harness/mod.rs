@@ -142,6 +142,7 @@ impl Request {
         let mut options = Options::new();
         options.edition = self.argument::<Option<_>>("edition")?.unwrap_or_default();
         options.now = self.spelled("now")?;
+        options.lists_unknown_members = self.flag("list_unknown_members")?;
         Ok(options)
     }
 

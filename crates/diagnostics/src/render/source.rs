@@ -32,6 +32,11 @@ impl<'a> Source<'a> {
         Self { line, ..self }
     }
 
+    /// Whether it is one line of a file that holds a document on each.
+    pub fn is_a_line(&self) -> bool {
+        self.line.is_some()
+    }
+
     /// The line and the column of the file at which a place in the document ends.
     pub fn end_of(&self, place: &Place) -> (usize, usize) {
         match self.line {

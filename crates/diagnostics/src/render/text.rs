@@ -6,7 +6,7 @@ use agent_descriptor_scan::redact;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::{escape::printable, source::Source, summary::citation};
-use crate::{Finding, Place, Report, Severity};
+use crate::{Applicability, Finding, Place, Report, Severity};
 
 /// Wide enough that the renderer never trims an excerpt again.
 const WIDTH: usize = 1024;
@@ -46,7 +46,12 @@ fn groups<'a>(finding: &'a Finding, report: &Report, sources: &[Source<'_>]) -> 
         printable(&finding.help),
         citation(finding.section)
     ));
-    let mut groups = vec![title.id(finding.rule.name).elements(snippet).element(help)];
+    let fix = finding.fix.as_ref().map(|fix| {
+        let name = if fix.applicability == Applicability::Safe { "fix" } else { "unsafe fix" };
+        Level::HELP.with_name(name).message(printable(&fix.message))
+    });
+    let mut groups =
+        vec![title.id(finding.rule.name).elements(snippet).element(help).elements(fix)];
     if let Some(place) = &finding.related {
         let (location, snippet) = show(place, AnnotationKind::Context, report, sources);
         groups.push(

@@ -12,7 +12,7 @@ use agent_descriptor_diagnostics::{Findings, Locate, quoted};
 use super::{
     Card,
     layout::{CARD, Field, LEGACY_REQUIREMENTS, Presence, Type},
-    requirements,
+    remedies, requirements,
     rules::{CARD_INVALID, CARD_LEGACY, CARD_MODE, CARD_NONSTANDARD},
     verify,
     versions::{self, Layout},
@@ -53,12 +53,15 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<
 }
 
 /// Any name may be a custom binding's, but few clients would know it.
-pub(super) fn check_binding(binding: &str, at: impl Locate, findings: &mut Findings<'_>) {
+pub(super) fn check_binding(binding: &str, at: impl Locate + Copy, findings: &mut Findings<'_>) {
     if !is_well_named(binding) {
         let message = format!("the binding {} is not one of A2A's own, nor a URI", quoted(binding));
         findings
             .report(&CARD_NONSTANDARD, at, message)
-            .help("use `JSONRPC`, `GRPC` or `HTTP+JSON`, or name a custom binding by a URI");
+            .help("use `JSONRPC`, `GRPC` or `HTTP+JSON`, or name a custom binding by a URI")
+            .fix(|document| {
+                remedies::for_binding(document.root().resolve(&document.place(at).pointer)?)
+            });
     }
 }
 
@@ -98,7 +101,13 @@ impl Checker<'_, '_> {
                     Type::List(_) => "a list",
                     Type::Struct | Type::Map(_) | Type::Message(_) | Type::OneOf(_) => "an object",
                 };
-                self.invalid(node, format_args!("{name} is {}, not {expected}", node.type_name()));
+                self.findings
+                    .report(
+                        &CARD_INVALID,
+                        node,
+                        format_args!("{name} is {}, not {expected}", node.type_name()),
+                    )
+                    .fix(|document| remedies::for_type(document, node, of));
             }
         }
     }
@@ -130,7 +139,10 @@ impl Checker<'_, '_> {
             |name: &str| fields.iter().any(|field| field.0 == name) || self.layout.tolerates(name);
         for member in object.members().iter().filter(|member| !is_known(member.name())) {
             let message = format!("A2A 1.0 has no member {} here", quoted(member.name()));
-            let reported = self.findings.report(&CARD_NONSTANDARD, member, message);
+            let reported = self
+                .findings
+                .report(&CARD_NONSTANDARD, member, message)
+                .fix(|document| remedies::for_member(document, node, member, fields));
             if let Some(help) = versions::in_version_1(member, fields) {
                 reported.help(help);
             }
@@ -162,7 +174,7 @@ impl Checker<'_, '_> {
             format_args!("the mode {} is not a media type", quoted(mode)),
         );
         if let Some(meant) = error.suggestion() {
-            reported.help(format_args!("use `{meant}`"));
+            reported.help(format_args!("use `{meant}`")).fix(|_| remedies::for_mode(node, &error));
         }
     }
 
@@ -192,7 +204,8 @@ impl Checker<'_, '_> {
                             quoted(version)
                         ),
                     )
-                    .help("write it as `1.0`; clients compare it as text");
+                    .help("write it as `1.0`; clients compare it as text")
+                    .fix(|_| remedies::for_version(node));
             }
         }
         let additional = card.items("additionalInterfaces").iter().map(|one| (one, "transport"));

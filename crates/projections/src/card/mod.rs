@@ -4,6 +4,7 @@ mod check;
 mod import;
 mod layout;
 mod read;
+mod remedies;
 mod requirements;
 mod rules;
 mod security;

@@ -10,6 +10,8 @@ declare_rules! {
     /// Example: a skill without `tags`.
     ///
     /// Use instead: a card from `agent-descriptor project a2a`.
+    ///
+    /// Fix: corrects a value of the wrong type, such as `"true"` or a number for a version.
     pub(super) CARD_INVALID("card-invalid", "A2A", Error, Decides::Always)
         => "correct it, or derive the card from a Descriptor with `agent-descriptor project a2a`";
 
@@ -20,6 +22,8 @@ declare_rules! {
     /// Example: the mode `text`.
     ///
     /// Use instead: `text/plain`.
+    ///
+    /// Fix: writes the media type for `text` or an extension.
     pub(super) CARD_MODE("card-mode-invalid", "A2A", Error, Decides::ByCase)
         => "use a media type, such as `text/plain`";
 
@@ -30,6 +34,8 @@ declare_rules! {
     /// Example: `security` in a 1.0 card, whose readers then see no requirement.
     ///
     /// Use instead: `securityRequirements`.
+    ///
+    /// Fix: respells a binding, a protocol version, or a member in snake case or under its 0.3 name.
     pub(super) CARD_NONSTANDARD("card-nonstandard", "A2A", Warning, Decides::Never)
         => "remove it, or carry it in an extension's `params`";
 
