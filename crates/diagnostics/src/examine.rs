@@ -22,7 +22,7 @@ pub struct Examination {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Examined<T> {
-    /// The findings, in the order of the source.
+    /// The findings in the order of the source, after those about its syntax.
     pub findings: Vec<Finding>,
     /// What the check returned, if it could run.
     pub value: Option<T>,
@@ -69,6 +69,9 @@ impl Examination {
         }
         let value = Some(check(&mut findings));
         let mut findings = findings.finish();
+        if !slips.is_empty() {
+            findings.sort_by_key(|finding| *finding.rule != JSON_SYNTAX);
+        }
         if findings.iter().any(|finding| finding.fix.is_some()) {
             withhold_secrets(&mut findings, &document);
             weigh_signatures(&mut findings, &document);

@@ -46,7 +46,7 @@ fn a_slip_hides_no_finding_and_gives_no_view() {
     let text = draft(&json!({"interaction": 1})).replace('}', ", /* more */}");
     let (report, view) = read(text.as_bytes(), &Options::new());
     let rules: Vec<_> = report.findings.iter().map(|finding| finding.rule.name).collect();
-    assert_eq!(rules, ["member-unreadable", "json-syntax", "json-syntax"]);
+    assert_eq!(rules, ["json-syntax", "json-syntax", "member-unreadable"]);
     assert!(!report.conforms() && view.is_none() && report.signature.is_none());
 }
 

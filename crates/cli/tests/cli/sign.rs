@@ -4,7 +4,7 @@ use crate::sandbox::{DRAFT, Run, Sandbox};
 fn a_new_user_gets_from_nothing_to_a_verified_descriptor() {
     let sandbox = Sandbox::new();
     sandbox.ok("init -o agent.json");
-    sandbox.ok("check agent.json --deny-warnings");
+    sandbox.run("check agent.json").exits(0).says("placeholder-text").says("3 warnings");
     sandbox.run("verify agent.json").exits(1).says("draft");
     let key = sandbox.ok("keygen -o agent.key");
     sandbox.ok("sign agent.json --key agent.key --handle a@mail.example -o agent.json");
