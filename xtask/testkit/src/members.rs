@@ -16,12 +16,14 @@ use serde_json::{Value, json};
 pub const EVERY_MEMBER: &str = include_str!("every_member.json");
 
 /// The members that no variant of a conforming draft can change alone: those that need a key, that
-/// exclude or depend on another, or that hold a URL where a Descriptor may not.
+/// exclude or depend on another, that hold a URL where a Descriptor may not, or that change only
+/// through the members inside them.
 const LEFT_OUT: &[&str] = &[
     "Descriptor.format",
     "Descriptor.handling_ref",
     "Descriptor.standing",
     "Descriptor.subject",
+    "MoneyCeiling.most",
     "Price.meter",
     "Price.model",
     "Price.per",
@@ -31,9 +33,12 @@ const LEFT_OUT: &[&str] = &[
     "Scheme.flows",
     "Scheme.openIdConnectUrl",
     "Scheme.transport",
+    "Setting.multiple",
     "Shape.fleet",
     "StepPrice.id",
     "StepPrice.price",
+    "Trial.limits",
+    "View.for",
 ];
 
 /// One member of the table, and conforming Descriptors that differ from the original in it alone.
