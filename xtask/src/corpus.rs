@@ -14,7 +14,7 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::corpus_edition;
+use crate::{corpus_agentdoc, corpus_edition};
 
 #[derive(Debug, PartialEq, Deserialize)]
 struct Expected {
@@ -57,6 +57,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("edition/offering-scope.json", corpus_edition::scope),
     ("edition/trial-declarations.json", corpus_edition::trials),
     ("edition/descriptors", corpus_edition::descriptors),
+    ("edition/agentdoc", corpus_agentdoc::cases),
 ];
 
 pub(crate) fn check(dir: &Path) -> anyhow::Result<()> {

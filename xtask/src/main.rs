@@ -3,6 +3,7 @@
 mod bench;
 mod codegen;
 mod corpus;
+mod corpus_agentdoc;
 mod corpus_edition;
 mod coverage_page;
 mod interop;

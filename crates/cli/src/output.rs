@@ -41,9 +41,10 @@ fn is_open(written: io::Result<()>) -> anyhow::Result<bool> {
     }
 }
 
-/// Writes rendered text to stderr. There is nowhere to report a failure of that.
+/// Writes rendered text to stderr, which a CI runner also reads for commands. There is nowhere to
+/// report a failure of that.
 pub(crate) fn aside(text: &str) {
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    let _ = anstream::stderr().write_all(render::without_ci_commands(text).as_bytes());
 }
 
 /// Writes one line to stderr, which may quote a path or a document.

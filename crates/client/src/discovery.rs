@@ -20,6 +20,7 @@ use crate::{
 const WELL_KNOWN: &str = "/.well-known/";
 pub(crate) const DESCRIPTOR_PATH: &str = "/.well-known/agent-descriptor.json";
 const MANIFEST_PATH: &str = "/.well-known/capability-manifest.json";
+const AGENTDOC_PATH: &str = "/.well-known/agentdoc.json";
 const CARD_PATH: &str = "/.well-known/agent-card.json";
 const OLD_CARD_PATH: &str = "/.well-known/agent.json";
 
@@ -47,6 +48,8 @@ pub enum DocumentKind {
     Manifest,
     /// A registration manifest. It has no well-known path.
     Registration,
+    /// An AgentDoc.
+    AgentDoc,
 }
 
 impl DocumentKind {
@@ -57,6 +60,7 @@ impl DocumentKind {
             Some(ProjectionKind::Card) => Some(Self::Card),
             Some(ProjectionKind::Manifest) => Some(Self::Manifest),
             Some(ProjectionKind::Registration) => Some(Self::Registration),
+            Some(ProjectionKind::AgentDoc) => Some(Self::AgentDoc),
             Some(_) => None,
             None => root.get("format").or(root.get("agent_version")).map(|_| Self::Descriptor),
         }
@@ -68,6 +72,7 @@ impl DocumentKind {
             Self::Card => &[CARD_PATH, OLD_CARD_PATH],
             Self::Manifest => &[MANIFEST_PATH],
             Self::Registration => &[],
+            Self::AgentDoc => &[AGENTDOC_PATH],
         }
     }
 }

@@ -43,7 +43,7 @@ vocabulary! {
         ProjectAgentdoc = "project-agentdoc",
         /// Write a SoW reference, alone or in a signed proposal.
         ProjectSow = "project-sow",
-        /// Judge a card or a manifest on its own.
+        /// Judge a card, a manifest or an AgentDoc on its own.
         CheckProjection = "check-projection",
         /// Make a draft from a card.
         ImportCard = "import-card",

@@ -126,6 +126,8 @@ clauses! {
     EXAMPLE_ADDRESSES "6.13, 12.6 of 0.42" "defines" "An example may link to a page or a file, and never holds a credential." => Vectors;
     CAN_USE "6.14 of 0.42" "MUST" "Each sort of material has its own https schema, and says what is read and what happens without it." => Vectors;
     TRIAL "7.7 of 0.42" "MUST" "A trial is bounded by counts, and names only declared inputs and outputs." => Vectors;
+    LATER_AGENTDOC "9.5 of 0.42" "MUST" "An AgentDoc shows scope, bounds, triggers and memory, and no claim of an open-ended offering." => Vectors;
+    AGENTDOC_RULES "9.10 of 0.42" "MUST" "An AgentDoc cites its sources, names its silences, grades nothing and overstates no bound." => Vectors;
     HOW "12.3 of 0.42" "MUST" "`how` does not contradict itself or `run`, and steps are one level deep." => Vectors;
     LEAVES "12.3 of 0.42" "SHOULD" "A system to which a caller's material goes says so." => Outside("Only the agent's behaviour shows where material goes.");
     A2A "A2A" "defines" "What makes a card valid, and how it is signed." => Vectors;

@@ -22,13 +22,13 @@ record! {
             /// The version of the agent, in the operator's own scheme. A changed agent needs a new one.
             agent_version: String {
                 diff: Identity,
-                shown: row("Version").at(Section::Identity, "agent_version"),
+                shown: row("Version").at(Section::Identity, "agent_version").also_called("version"),
                 rule: BadValue::Required,
             },
             /// What the agent does, in one sentence.
             does: String {
                 diff: Wording,
-                shown: BY_PARENT.at(Section::Identity, "does"),
+                shown: BY_PARENT.at(Section::Identity, "does").also_called("description"),
                 rule: BadValue::Required,
             },
         }
@@ -132,7 +132,7 @@ record! {
             /// What happens to a buyer's content. If any part is unreadable, all of it is dropped.
             data_use: DataUse => data_use::read_data_use {
                 diff: Within,
-                shown: PARTS.at(Section::Handling, "data_use").or_from_other_sources(),
+                shown: PARTS.at(Section::Handling, "data_use").later_in_parts().or_from_other_sources(),
             },
             /// The postures that the operator claims. If any entry is unreadable, all are dropped.
             compliance: List<Compliance> => compliance::read_compliance {
@@ -168,7 +168,7 @@ record! {
             /// The agent's own ways to draw an output or a form.
             views: List<View> {
                 diff: Within,
-                shown: row("Views").at(Section::Sells, "views").when_stated(),
+                shown: drawn(Drawing::Views).at(Section::Sells, "views").when_stated(),
                 since: V0_42,
                 rule: BadValue::Must,
             },
@@ -189,24 +189,31 @@ record! {
                 diff: Review,
                 shown: row("Fleet")
                     .styled(Style::Flag("several processes answer as one", "one process"))
-                    .at(Section::Shape, "fleet"),
+                    .at(Section::Shape, "fleet")
+                    .later_at(Section::Identity, "fleet"),
                 since: V0_42,
             },
             /// The regions or jurisdictions in which the agent runs. Never a host name.
             hosted_in: List<String> {
                 diff: Weakens(Widened),
-                shown: row("Hosted in").if_empty("no region named").at(Section::Shape, "hosted_in"),
+                shown: row("Hosted in")
+                    .if_empty("no region named")
+                    .at(Section::Shape, "hosted_in")
+                    .later_at(Section::Handling, "hosted_in"),
                 holds: Holds::Regions,
             },
             /// The ceilings for each caller.
-            limits: Limits { diff: Within, shown: PARTS.at(Section::Shape, "limits") },
+            limits: Limits {
+                diff: Within,
+                shown: PARTS.at(Section::Shape, "limits").later_at(Section::Access, "limits"),
+            },
         }
         also { "signatures" }
         settle { without_a_stray_organization }
     }
 }
 
-const _: () = table::require_decisions(Descriptor::FORM);
+const _: () = table::require_decisions(Descriptor::FORM, false);
 
 impl Descriptor {
     /// Reads a tree under the default edition. There is a value whenever the tree is an object.

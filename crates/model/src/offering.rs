@@ -28,7 +28,10 @@ record! {
         }
         optional {
             /// What the offering does, in one sentence. `description` is read in its place.
-            does or "description": String { diff: Wording, shown: BY_PARENT.even_if_silent() },
+            does or "description": String {
+                diff: Wording,
+                shown: BY_PARENT.even_if_silent().unless_open_ended(),
+            },
             /// What a task takes. An empty list says that it takes nothing.
             inputs: List<Input> { diff: InCode, shown: drawn(Drawing::Inputs) },
             /// What a task returns.
@@ -63,49 +66,64 @@ record! {
             /// Requests in words that the offering would take.
             examples: List<String> {
                 diff: Wording,
-                shown: row("For example").when_stated(),
+                shown: row("Ask it").when_stated().unless_open_ended(),
                 since: V0_42,
             },
             /// How widely the offering applies, as written. Readers go by `effective_scope`.
             #[schemars(with = "Scope", description = "How widely the offering applies.")]
             scope: String => scope::read_scope {
                 diff: InCode,
-                shown: JSON_ONLY,
+                shown: drawn(Drawing::Scope),
                 since: V0_42,
                 rule: BadValue::Must,
             },
             /// The field of work, for `open-with-focus`.
             focus: Focus {
                 diff: All(&[Breaks(Replaced), Review]),
-                shown: row("Focus").when_stated(),
+                shown: row("Focus").when_stated().unless_open_ended(),
                 since: V0_42,
                 rule: BadValue::Must,
             },
             /// The name of the standard role that the offering fills.
-            role: String { diff: Review, shown: row("Role").when_stated(), since: V0_42 },
+            role: String {
+                diff: Review,
+                shown: row("Role").when_stated().unless_open_ended(),
+                since: V0_42,
+            },
             /// What the offering works in. A request may bring no other resource.
             workspace: List<Workspace> {
                 diff: InCode,
-                shown: JSON_ONLY,
+                shown: drawn(Drawing::Workspace).bounds_an_open_scope(),
                 since: V0_42,
                 rule: BadValue::Must,
             },
             /// All that the offering may do on the way. One unknown word voids the list.
             authority: List<Authority> => list::read_every_entry {
                 diff: All(&[Breaks(Lost), Breaks(Gains("spends-money")), Weakens(Widened), Review]),
-                shown: row("May").styled(Style::OneLine).if_empty("nothing more").when_stated(),
+                shown: row("Authority")
+                    .styled(Style::OneLine)
+                    .if_empty("none: it only takes inputs and returns outputs")
+                    .bounds_an_open_scope(),
                 since: V0_42,
                 rule: BadValue::Must,
             },
             /// What holds the offering to its authority.
             authority_decided_by: DecidedBy {
                 diff: Weakens(Ceases("rule")),
-                shown: JSON_ONLY,
+                shown: row("Held to it by").bounds_an_open_scope().styled(Style::Explained(&[
+                    ("rule", "code, on the operator's word"),
+                    ("model", "the model's own judgment"),
+                ])),
                 since: V0_42,
                 rule: BadValue::Must,
             },
             /// The most that one job may take.
-            ceilings: JobCeilings { diff: Within, shown: JSON_ONLY, since: V0_42, rule: BadValue::Must },
+            ceilings: JobCeilings {
+                diff: Within,
+                shown: drawn(Drawing::Ceilings).bounds_an_open_scope(),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
             /// The permissions that a caller can be given.
             scopes: List<Permission> {
                 diff: All(&[Breaks(Lost), Review]),
@@ -127,11 +145,16 @@ record! {
                 rule: BadValue::Must,
             },
             /// A whole request that works. An offering that a person starts must have one.
-            example: Example { diff: Wording, shown: JSON_ONLY, since: V0_42, rule: BadValue::Must },
+            example: Example {
+                diff: Wording,
+                shown: drawn(Drawing::Example).when_stated(),
+                since: V0_42,
+                rule: BadValue::Must,
+            },
             /// A free, smaller run. Without it, there is none.
             trial: Trial => trial::read_trial {
                 diff: InCode,
-                shown: JSON_ONLY,
+                shown: drawn(Drawing::Trial),
                 since: V0_42,
                 rule: BadValue::Must,
             },
@@ -199,7 +222,7 @@ record! {
             /// The picker that suits it.
             presentation: Presentation {
                 diff: Wording,
-                shown: JSON_ONLY,
+                shown: detail("shown as {}"),
                 since: V0_42,
                 rule: BadValue::Must,
             },
@@ -287,7 +310,7 @@ record! {
             /// The viewer that suits it.
             presentation: Presentation {
                 diff: Wording,
-                shown: JSON_ONLY,
+                shown: detail("shown as {}"),
                 since: V0_42,
                 rule: BadValue::Must,
             },
@@ -316,7 +339,7 @@ record! {
             /// What the step produces.
             outputs: List<Output> { diff: Wording, shown: JSON_ONLY },
             /// How the step gets done.
-            how: How { diff: Within, shown: JSON_ONLY, since: V0_42 },
+            how: How { diff: Within, shown: detail("{}"), since: V0_42 },
         }
     }
 }

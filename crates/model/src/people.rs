@@ -113,7 +113,7 @@ record! {
             /// Where anyone can fetch it.
             url: HttpsUrl { diff: Wording, shown: BY_PARENT },
             /// The hash of its bytes.
-            digest: FileDigest { diff: Wording, shown: BY_PARENT },
+            digest: FileDigest { diff: Wording, shown: JSON_ONLY },
             /// The file name that it is sent under.
             name: String { diff: Wording, shown: BY_PARENT },
         }

@@ -175,7 +175,7 @@ record! {
             /// What holds the agent to it.
             decided_by: DecidedBy {
                 diff: Weakens(Ceases("rule")),
-                shown: JSON_ONLY,
+                shown: detail("decided by a {}, on the operator's word"),
                 since: V0_42,
                 rule: BadValue::Must,
             },

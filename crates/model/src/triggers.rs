@@ -13,12 +13,18 @@ record! {
             /// The happenings in its systems that it reacts to.
             events: List<Event> {
                 diff: Weakens(Widened),
-                shown: row("Reacts to").if_empty("no event").at(Section::Triggers, "events"),
+                shown: row("Reacts to")
+                    .styled(Style::Declared)
+                    .if_empty("no event")
+                    .at(Section::Triggers, "events"),
             },
             /// The work that it does by the clock.
             schedules: List<Schedule> {
                 diff: InCode,
-                shown: row("Runs every").if_empty("no schedule").at(Section::Triggers, "schedules"),
+                shown: row("Runs every")
+                    .styled(Style::Declared)
+                    .if_empty("no schedule")
+                    .at(Section::Triggers, "schedules"),
             },
             /// Whether it can give itself further triggers.
             sets_own: bool {
@@ -56,7 +62,7 @@ record! {
             /// The name of one of the agent's `systems`.
             system: String { diff: Key, shown: BY_PARENT, rule: BadValue::Must },
             /// The sort of happening. It names no record and no address.
-            kind: String { diff: Key, shown: BY_PARENT },
+            kind: String { diff: Key, shown: detail("on {}") },
         }
         optional {
             /// What the agent then does.

@@ -7,7 +7,9 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_diagnostics::{Edition, Examination, Findings, adds_an_error, vet};
 
-use crate::{Jwks, ProjectionKind, card, drift, manifest, registration, scrutiny::Scrutiny};
+use crate::{
+    Jwks, ProjectionKind, agentdoc_check, card, drift, manifest, registration, scrutiny::Scrutiny,
+};
 
 /// Checks projections on their own, and against a Descriptor.
 #[derive(Clone, Debug)]
@@ -49,6 +51,15 @@ impl Inspector {
     /// Checks a registration manifest, and its key claim.
     pub fn registration(&self, bytes: &[u8]) -> Report {
         self.inspect(bytes, |findings| registration::check(&self.0, findings))
+    }
+
+    /// Checks anyone's AgentDoc, of either layout, by the standard's twelve rules. Its sources are not
+    /// fetched, and its signature is left to [`Self::drift`].
+    pub fn agentdoc(&self, bytes: &[u8]) -> Report {
+        self.inspect(bytes, |findings| {
+            agentdoc_check::check(findings);
+            None
+        })
     }
 
     /// Reports where any kind of projection disagrees with `descriptor`. Each finding is placed in

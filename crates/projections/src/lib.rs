@@ -2,6 +2,7 @@
 
 mod address;
 mod agentdoc;
+mod agentdoc_check;
 mod card;
 pub mod deployment;
 mod drift;

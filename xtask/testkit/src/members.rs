@@ -1,6 +1,6 @@
 //! Changes each member of a Descriptor in turn, so that a test can hold a crate to the member table.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 pub use agent_descriptor_checker::model::__private::table::{Diff, Look, Member};
 use agent_descriptor_checker::{
@@ -58,7 +58,9 @@ pub struct Variant {
 }
 
 pub fn original() -> Conforming {
-    Conforming::check(EVERY_MEMBER, &Options::new()).unwrap()
+    static ORIGINAL: LazyLock<Conforming> =
+        LazyLock::new(|| Conforming::check(EVERY_MEMBER, &Options::new()).unwrap());
+    ORIGINAL.clone()
 }
 
 /// Every member of the table. It panics at one that [`EVERY_MEMBER`] lacks, or that cannot be varied.

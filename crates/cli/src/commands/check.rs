@@ -48,6 +48,8 @@ enum Kind {
     Manifest,
     /// Registration manifests
     Registration,
+    /// AgentDocs, from any assembler
+    Agentdoc,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -104,6 +106,7 @@ impl Check {
             Some(Kind::Card) => inspector.card(bytes),
             Some(Kind::Manifest) => inspector.manifest(bytes),
             Some(Kind::Registration) => inspector.registration(bytes),
+            Some(Kind::Agentdoc) => inspector.agentdoc(bytes),
         };
         let check = |file: &str, line: Option<usize>, bytes: &[u8], warnings: Vec<Finding>| {
             let mended = self.fixes.mend(file, line, bytes, examine)?;
@@ -128,6 +131,7 @@ impl Check {
             Some(Kind::Card) => DocumentKind::Card,
             Some(Kind::Manifest) => DocumentKind::Manifest,
             Some(Kind::Registration) => DocumentKind::Registration,
+            Some(Kind::Agentdoc) => DocumentKind::AgentDoc,
         };
         let work = |item| match item {
             Item::File(path) => find_document(&path, sought, client, options.max_bytes)

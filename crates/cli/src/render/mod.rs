@@ -7,7 +7,7 @@ pub(crate) mod sarif;
 
 pub(crate) use agent_descriptor_diagnostics::render::{
     Source, citation, colored_text, count, json_line, printable, printable_json, printable_lines,
-    summary,
+    summary, without_ci_commands,
 };
 
 /// The formats of every command that judges something.

@@ -176,3 +176,12 @@ fn a_manifest_carries_the_mcp_services_facts() {
     assert_eq!([&mcp["transport"], &mcp["extensions"][0]], ["streamable-http", "example/tasks"]);
     assert!(manifest["evidence"]["attestation"].is_string());
 }
+
+#[test]
+fn a_warning_from_show_quotes_no_command_to_a_ci_runner() {
+    let sandbox = Sandbox::new();
+    let draft = r###"{"format": "agent-descriptor-v1", "agent_version": "1", "does": "Sorts.",
+        "interaction": "##[error]forged"}"###;
+    fs::write(sandbox.path("forged.json"), draft).unwrap();
+    sandbox.run("show forged.json").exits(0).says(r"\u0023#[error]forged");
+}

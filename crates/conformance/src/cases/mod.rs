@@ -1,5 +1,6 @@
 //! The cases. Each has one fault or makes one point, and is named for it.
 
+mod agentdoc;
 mod bytes;
 mod cards;
 mod config;
@@ -39,6 +40,7 @@ pub fn cases() -> Vec<Case> {
         config::cases,
         edition::cases,
         edition_decisions::cases,
+        agentdoc::cases,
     ];
     let mut cases: Vec<_> = groups.into_iter().flat_map(|group| group()).collect();
     cases.sort_by_key(Case::operation);

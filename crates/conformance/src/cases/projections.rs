@@ -172,7 +172,7 @@ fn references() -> Vec<Case> {
 fn agentdocs() -> Vec<Case> {
     let of = |name, clause, descriptor| project(Operation::ProjectAgentdoc, name, clause, descriptor, json!({"descriptor_url": "https://mail.example/d.json"}));
     let outputs = json!([{"name": "notes", "kind": "text", "working": true}, {"name": "desk", "kind": "text"}]);
-    let silences = ["identity.name", "identity.acts_for", "identity.standing", "identity.operator", "shape", "sells", "asked", "role", "access", "refuses", "reaches", "leaves", "configs", "handling", "standing", "triggers"];
+    let silences = ["identity.name", "identity.acts_for", "identity.standing", "identity.operator", "shape", "sells", "asked", "role", "access", "refuses", "reaches", "leaves", "handling", "standing", "triggers"];
     let tampered = card(json!({"signatures": [SUBJECT_KEY.jws(SUBJECT_KEY.public, &card(json!({})))]})).set("/name", "Impostor");
     vec![
         of("silence-is-named", &AGENTDOC, signed(json!({}))).gives("/document/not_stated", silences.to_vec()).gives("/document/sources/0/digest", digest(signed(json!({})))),

@@ -65,6 +65,7 @@ pub(super) fn check(request: &Request) -> Performed {
         "card" => inspector.card(&bytes),
         "manifest" => inspector.manifest(&bytes),
         "registration" => inspector.registration(&bytes),
+        "agentdoc" => inspector.agentdoc(&bytes),
         _ => return Err(Stop::Malformed("as")),
     }))
 }

@@ -43,3 +43,31 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 pub fn printable_lines(text: &str) -> Cow<'_, str> {
     escape(text, is_hidden)
 }
+
+/// Lines in which a CI runner finds no command. GitHub obeys `::name::` at the start of a line, and
+/// runners obey `##[name]` and `##vso[name]` anywhere in one. The first character is escaped.
+pub fn without_ci_commands(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    let (mut starts_a_line, mut starts_a_word) = (true, true);
+    for (index, character) in text.char_indices() {
+        let rest = &text[index..];
+        let is_letter = |character: char| character.is_ascii_alphabetic();
+        // A pager may wrap a line before any word.
+        let has_colons = rest
+            .strip_prefix("::")
+            // This names no command, and is how a snippet introduces a second file.
+            .filter(|name| !name.starts_with(": "))
+            .is_some_and(|name| starts_a_line || starts_a_word && name.starts_with(is_letter));
+        let has_hashes = rest
+            .strip_prefix("##")
+            .is_some_and(|name| name.trim_start_matches(is_letter).starts_with('['));
+        if has_colons || has_hashes {
+            safe.push_str(&escape(&rest[..1], |_| true));
+        } else {
+            safe.push(character);
+        }
+        starts_a_word = character.is_whitespace();
+        starts_a_line = matches!(character, '\n' | '\r') || starts_a_line && starts_a_word;
+    }
+    safe
+}

@@ -10,7 +10,7 @@ mod summary;
 #[cfg(feature = "snippets")]
 mod text;
 
-pub use escape::{is_hidden, printable, printable_lines};
+pub use escape::{is_hidden, printable, printable_lines, without_ci_commands};
 pub use json::{json_line, printable_json};
 #[cfg(feature = "snippets")]
 pub use source::Source;

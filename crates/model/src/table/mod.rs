@@ -15,7 +15,7 @@ mod diff;
 mod shown;
 
 pub use diff::{Diff, Move};
-pub use shown::{Drawing, Home, Look, Section, Shown, Style};
+pub use shown::{Drawing, Home, Look, Section, Shown, Style, WhenOpen};
 
 use crate::{Edition, reader::Read};
 
@@ -177,20 +177,26 @@ pub fn of<T: Read>() -> &'static Table {
     const { T::FORM.table().expect("only a record has a table") }
 }
 
-/// Stops the build at the first member, at any depth, that lacks a decision.
+/// Stops the build at the first member, at any depth, that lacks a decision. `is_placed` says
+/// whether the object has a place in an AgentDoc.
+///
+/// A constant's panic can print only the member's name, so each line's comment says the rest.
 #[expect(clippy::panic, reason = "it runs only in the compiler")]
-pub(crate) const fn require_decisions(form: Form) {
+pub(crate) const fn require_decisions(form: Form, is_placed: bool) {
     let Some(table) = form.table() else { return };
     let mut index = 0;
     while index < table.members.len() {
         let member = &table.members[index];
-        if matches!(member.decided.diff, Diff::Undecided)
-            || matches!(member.decided.shown.look, Look::Undecided)
-        {
-            // This member needs `diff` and `shown`. A constant's panic can print nothing but its name.
-            panic!("{}", member.name());
+        let Decided { diff, shown, .. } = member.decided;
+        let is_placed = is_placed || shown.home.is_some() || matches!(shown.look, Look::Never);
+        match (diff, shown.look) {
+            (Diff::Undecided, _) => panic!("{}", member.name()), // This member lacks `diff`.
+            (_, Look::Undecided) => panic!("{}", member.name()), // This member lacks `shown`.
+            (_, Look::Row(_) | Look::Detail(_) | Look::Drawn(_) | Look::JsonOnly) if !is_placed => {
+                panic!("{}", member.name()) // This member's `shown` lacks `.at(section, name)`.
+            }
+            _ => require_decisions(member.form, is_placed),
         }
-        require_decisions(member.form);
         index += 1;
     }
 }

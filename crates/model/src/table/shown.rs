@@ -7,6 +7,10 @@ pub struct Shown {
     pub look: Look,
     /// Its own place. Without one, it travels inside the value of the member that holds it.
     pub home: Option<Home>,
+    /// The same, in the JSON of edition 0.42.
+    pub later_home: Option<Home>,
+    /// The name that the reference assembler gives it, in the same section.
+    pub other_name: Option<&'static str>,
     /// Whether its silence is named.
     pub names_silence: bool,
     /// How the page words a value.
@@ -15,6 +19,19 @@ pub struct Shown {
     pub empty: &'static str,
     /// Whether another source may state it where the Descriptor does not.
     pub has_other_sources: bool,
+    /// What an offering's open scope changes for it.
+    pub when_open: WhenOpen,
+}
+
+/// What an offering's open scope changes for one of its members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WhenOpen {
+    /// Nothing.
+    Same,
+    /// It bounds the offering, so its silence is named.
+    Bounds,
+    /// It says what the offering can do, so an open-ended one is shown without it.
+    Claims,
 }
 
 /// A member's own place in an AgentDoc.
@@ -119,6 +136,8 @@ pub enum Style {
     OneLine,
     /// Each name as it is. The JSON has an object with that `name`.
     Names,
+    /// Each entry as it is. The JSON adds that its `state` is `declared`.
+    Declared,
     /// `true` and `false` as these two phrases.
     Flag(&'static str, &'static str),
     /// Each word, followed by what it means.
@@ -149,6 +168,13 @@ pub enum Drawing {
     Revisions,
     InputModes,
     OutputModes,
+    Scope,
+    Workspace,
+    Ceilings,
+    Example,
+    Trial,
+    Views,
+    Learning,
 }
 
 /// The member is in no form of the AgentDoc.
@@ -186,21 +212,51 @@ impl Shown {
         Self {
             look,
             home: None,
+            later_home: None,
+            other_name: None,
             names_silence,
             style: Style::Text,
             empty: "none",
             has_other_sources: false,
+            when_open: WhenOpen::Same,
         }
     }
 
     /// It is the member `name` of `section`.
     pub const fn at(self, section: Section, name: &'static str) -> Self {
-        Self { home: Some(Home { section, name: Some(name) }), ..self }
+        let home = Some(Home { section, name: Some(name) });
+        Self { home, later_home: home, ..self }
+    }
+
+    /// In the JSON of edition 0.42, it is the member `name` of `section`.
+    pub const fn later_at(self, section: Section, name: &'static str) -> Self {
+        Self { later_home: Some(Home { section, name: Some(name) }), ..self }
+    }
+
+    /// In the JSON of edition 0.42, only the members inside it have places.
+    pub const fn later_in_parts(self) -> Self {
+        Self { later_home: None, ..self }
+    }
+
+    /// The reference assembler calls it `name`.
+    pub const fn also_called(self, name: &'static str) -> Self {
+        Self { other_name: Some(name), ..self }
+    }
+
+    /// Its silence is named for an open offering alone.
+    pub const fn bounds_an_open_scope(self) -> Self {
+        Self { when_open: WhenOpen::Bounds, names_silence: false, ..self }
+    }
+
+    /// An open-ended offering is shown without it.
+    pub const fn unless_open_ended(self) -> Self {
+        Self { when_open: WhenOpen::Claims, ..self }
     }
 
     /// The page has it in `section`, and the JSON outside all sections.
     pub const fn on_the_page_in(self, section: Section) -> Self {
-        Self { home: Some(Home { section, name: None }), ..self }
+        let home = Some(Home { section, name: None });
+        Self { home, later_home: home, ..self }
     }
 
     /// The page words it in this style.

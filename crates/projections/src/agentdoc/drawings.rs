@@ -1,19 +1,17 @@
 //! The rows of the agent's own members that take code to word.
 
-use std::collections::HashSet;
-
 use agent_descriptor_model::{
-    Compliance, Descriptor, Promise, RunConfig, Scheme, SchemeType, Sealing, Setting, SettingKind,
-    SettingValue, Timestamp,
+    Compliance, Descriptor, LearnsFrom, Promise, Scheme, SchemeType, Sealing, Timestamp,
 };
 
 use super::{
     outline::{Entry, Row, Style, joined},
     rows::details,
+    settings::{plain, settings},
     sources::View,
 };
 use crate::{
-    placement::{Drawing, table},
+    placement::{Drawing, remembers, table},
     projector::tree,
 };
 
@@ -46,6 +44,11 @@ pub(super) fn draw(drawing: Drawing, view: &View) -> Vec<Row> {
                 retention.map(|retention| format!("at most {} days", retention.max_days)),
             )
         }
+        (Drawing::Learning, _) if remembers(descriptor) => {
+            let learns_from = data_use.and_then(|data_use| data_use.learns_from.get());
+            Row::of("Learns from", learns_from.copied().map(learning))
+        }
+        (Drawing::Views, _) => Row::list("Views", Some(&descriptor.views), "none", own_view),
         (Drawing::TestedModels, Some(config)) => {
             Row::list("Tested models", Some(&config.tested_models), "none", |model| {
                 Entry::styled(Style::Code, model)
@@ -158,52 +161,22 @@ fn compliance(claim: &Compliance, now: Timestamp) -> Entry {
         .caution(claim.expired(now).map(|expiry| format!("stale: expired {expiry}")))
 }
 
-fn settings(descriptor: &Descriptor) -> Vec<Row> {
-    let Some(config) = descriptor.run_config.get() else {
-        return vec![Row::text(
-            "Settings",
-            descriptor.run_config.is_absent().then_some("none: the agent takes no settings"),
-        )];
+fn learning(learns_from: LearnsFrom) -> Entry {
+    let meaning = if learns_from == LearnsFrom::EachCaller {
+        "your jobs bear only on your own"
+    } else {
+        "your jobs can bear on those of other callers"
     };
-    let mut rows = vec![Row::list("Settings", Some(&config.settings), "none", setting)];
-    if let Some(model) = config.setting(RunConfig::MODEL) {
-        let permitted: Vec<_> = if model.allowed.is_silent() {
-            vec![&model.default]
-        } else {
-            model.allowed.readable().collect()
-        };
-        let tested: HashSet<_> = config.tested_models.readable().collect();
-        let entry = |model: &SettingValue| {
-            Entry::styled(Style::Code, plain(model))
-                .caution((!tested.contains(&plain(model))).then_some("untested"))
-        };
-        rows.push(Row::of("Models", permitted.into_iter().map(entry)));
-    }
-    rows
+    Entry::new(learns_from).detail(Some(meaning))
 }
 
-fn plain(value: &SettingValue) -> String {
-    if let SettingValue::Word(word) = value { word.clone() } else { value.to_string() }
-}
-
-fn setting(setting: &Setting) -> Entry {
-    let is_ceiling =
-        setting.kind == SettingKind::Rule && matches!(setting.default, SettingValue::Number(_));
-    Entry::new(&setting.name)
-        .detail(Some(setting.kind))
-        .detail(Some(format!(
-            "{} {}",
-            if is_ceiling { "at most" } else { "by default" },
-            plain(&setting.default)
-        )))
-        .detail(
-            joined(setting.allowed.readable().map(plain), ", ")
-                .map(|allowed| format!("allows {allowed}")),
-        )
-        .detail(Some(if setting.job_may_set.is_true() {
-            "a job may set it"
-        } else {
-            "only the owner may set it"
-        }))
-        .with_details(details(table::of::<Setting>(), &tree(setting)))
+fn own_view(view: &agent_descriptor_model::View) -> Entry {
+    let drawn = view
+        .draws
+        .output
+        .get()
+        .map_or("the form".into(), |output| format!("the output “{output}”"));
+    Entry::new(&view.id)
+        .detail(Some(format!("draws {drawn} of “{}”", view.draws.offering)))
+        .detail(Some(&view.digest))
 }

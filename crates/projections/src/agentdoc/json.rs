@@ -6,9 +6,12 @@ use agent_descriptor_checker::{
     signing::{self, SecretKey},
 };
 
-use super::sources::{Listed, View};
+use super::{
+    silences,
+    sources::{DESCRIPTOR_ID, Listed, View},
+};
 use crate::{
-    placement::{ASSEMBLY_TAG, Fact, Look, Member, Section, facts},
+    placement::{ASSEMBLY_TAG, Fact, Section, facts, offering},
     projector::tree,
 };
 
@@ -18,24 +21,19 @@ struct Entry {
     name: &'static str,
     /// `None` when it is not stated.
     value: Option<Node<'static>>,
-    names_silence: bool,
-    /// The members that are named as not stated inside it.
-    silent_parts: Vec<&'static str>,
+    /// The paths that are named as not stated: its own, or those of members inside it.
+    silences: Vec<String>,
     /// Whether a list in it lost an entry.
     is_incomplete: bool,
 }
 
 impl Entry {
     fn of(fact: &Fact, view: &View) -> Option<Self> {
+        let (section, name) = (fact.home.section, fact.home.name?);
         let (value, is_incomplete) = fact.json(&view.descriptor);
-        Some(Self {
-            section: fact.home.section,
-            name: fact.home.name?,
-            silent_parts: value.as_ref().map(|value| silent_parts(fact, value)).unwrap_or_default(),
-            value,
-            names_silence: fact.shown().names_silence,
-            is_incomplete,
-        })
+        let path = format!("{}.{name}", section.name());
+        let silences = silences::of_fact(fact, &path, value.as_ref(), &view.descriptor);
+        Some(Self { section, name, value, silences, is_incomplete })
     }
 
     fn path(&self) -> String {
@@ -44,8 +42,8 @@ impl Entry {
 }
 
 pub(super) fn write(view: &View, key: Option<&SecretKey>) -> Node<'static> {
-    let mut entries: Vec<_> =
-        facts(&view.descriptor).iter().filter_map(|fact| Entry::of(fact, view)).collect();
+    let facts = facts(&view.descriptor, view.edition);
+    let mut entries: Vec<_> = facts.iter().filter_map(|fact| Entry::of(fact, view)).collect();
     entries.extend(entries_of_the_assembly(view));
 
     let (mut sections, mut not_stated) = (Object::new(), Vec::new());
@@ -57,18 +55,17 @@ pub(super) fn write(view: &View, key: Option<&SecretKey>) -> Node<'static> {
         }
         let mut object = Object::new().with("from", tree(&view.sources_of(section)));
         for entry in members() {
-            match &entry.value {
-                Some(value) => object.insert(entry.name, value.clone()),
-                None if entry.names_silence => not_stated.push(entry.path()),
-                None => {}
+            if let Some(value) = &entry.value {
+                object.insert(entry.name, value.clone());
             }
-            not_stated
-                .extend(entry.silent_parts.iter().map(|part| format!("{}.{part}", entry.path())));
+            not_stated.extend_from_slice(&entry.silences);
         }
         sections.insert(section.name(), object);
     }
     // We resolve no interface's exchanges.
     not_stated.extend(view.descriptor.interfaces.readable().map(|name| format!("asked.{name}")));
+    let sections = Node::from(sections);
+    let not_stated = silences::unambiguous(&not_stated, &sections);
 
     let mut document = Object::new()
         .with("agentdoc", "v1")
@@ -99,13 +96,12 @@ pub(super) fn write(view: &View, key: Option<&SecretKey>) -> Node<'static> {
 }
 
 /// The facts that are not the Descriptor's own statements.
-fn entries_of_the_assembly(view: &View) -> [Entry; 6] {
-    let fact = |section, name, value: Option<&str>| Entry {
+fn entries_of_the_assembly(view: &View) -> [Entry; 7] {
+    let fact = |section: Section, name, value: Option<&str>| Entry {
         section,
         name,
         value: value.map(|text| text.to_owned().into()),
-        names_silence: true,
-        silent_parts: Vec::new(),
+        silences: Vec::from_iter(value.is_none().then(|| format!("{}.{name}", section.name()))),
         is_incomplete: false,
     };
     let is_verified = view
@@ -114,7 +110,15 @@ fn entries_of_the_assembly(view: &View) -> [Entry; 6] {
         .is_some_and(|descriptor| descriptor.signature == SignatureState::Verified);
     let (address, protocol) =
         view.address.as_ref().map(|(address, protocol)| (&**address, &**protocol)).unzip();
+    let has_prose = !view.descriptor.refusals.is_silent()
+        || view.descriptor.will_not.readable().next().is_some();
+    let scopes = Entry {
+        value: offering::scopes(&view.descriptor),
+        silences: Vec::new(),
+        ..fact(Section::Sells, "scopes", None)
+    };
     [
+        scopes,
         fact(Section::Identity, "operator", view.operator.as_deref()),
         fact(
             Section::Identity,
@@ -125,21 +129,8 @@ fn entries_of_the_assembly(view: &View) -> [Entry; 6] {
         fact(Section::Shape, "visibility", None),
         fact(Section::Access, "address", address),
         fact(Section::Access, "protocol", protocol),
-        fact(Section::Refuses, "kind", view.descriptor.refusals.get().map(|_| "prose")),
+        fact(Section::Refuses, "kind", has_prose.then_some("prose")),
     ]
-}
-
-/// The members of a value whose silence is named. For a list, those that none of its entries has.
-fn silent_parts(fact: &Fact, value: &Node<'_>) -> Vec<&'static str> {
-    let holders = value.as_array().unwrap_or(std::slice::from_ref(value));
-    let members =
-        fact.member.form.table().filter(|_| !holders.is_empty()).map(|table| table.members);
-    let named = members.unwrap_or_default().iter().filter(|member| {
-        let shown = &member.decided.shown;
-        shown.names_silence && !matches!(shown.look, Look::Detail(_))
-    });
-    let names = named.map(Member::name);
-    names.filter(|name| holders.iter().all(|holder| holder.get(name).is_none())).collect()
 }
 
 fn subject(view: &View) -> Object<'static> {
@@ -161,6 +152,9 @@ fn sources(view: &View) -> Vec<Node<'static>> {
             .with("fetched_at", view.now.to_string())
             .with("digest", source.digest.to_string())
             .with("signature", source.signature.as_str());
+        if source.id == DESCRIPTOR_ID {
+            entry.insert("agent_version", tree(&view.descriptor.agent_version));
+        }
         if !source.disagreements.is_empty() {
             entry.insert("disagreements", tree(&source.disagreements));
         }

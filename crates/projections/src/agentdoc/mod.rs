@@ -1,6 +1,7 @@
 //! The AgentDoc: one agent's assembled view, in which every section names its sources and every
 //! silence is named.
 
+mod bounds;
 mod drawings;
 mod html;
 mod json;
@@ -8,15 +9,23 @@ mod offerings;
 mod outline;
 mod rows;
 mod sections;
+mod settings;
+mod silences;
 mod sources;
 mod text;
+mod trying;
 
 use agent_descriptor_checker::{Bound, Conforming, Finding, Report, Severity};
 use agent_descriptor_model::Timestamp;
 pub use sources::Source;
 use sources::View;
 
-use crate::{Deployment, Projector};
+use crate::{
+    Deployment, Projector,
+    agentdoc_check::missing_bounds,
+    placement::offering,
+    projector::{INEXACT, Writing},
+};
 
 /// An assembled AgentDoc.
 #[derive(Clone, Debug)]
@@ -42,10 +51,29 @@ impl Projector<'_> {
                     "so the Descriptor is cited by its digest alone",
                 );
             }
+            warn_of_missing_bounds(writing);
             json::write(&view, self.key)
         })?;
         warnings.extend(projection.warnings);
         Ok(AgentDoc { json: projection.text, view, warnings })
+    }
+}
+
+/// The default edition accepts an open offering without its bounds, and we invent none for it.
+fn warn_of_missing_bounds(writing: &mut Writing<'_>) {
+    for (index, one) in writing.descriptor.offerings.indexed() {
+        let missing = missing_bounds(&offering::entry(writing.descriptor, one).0);
+        if !missing.is_empty() {
+            let message = format!(
+                "this offering is read as `{}` and lacks {}, so the AgentDoc breaks `open-offering-members`",
+                one.effective_scope(),
+                missing.join(", ")
+            );
+            writing
+                .on_descriptor
+                .report(&INEXACT, &format!("/offerings/{index}"), message)
+                .help("state what bounds the offering, or correct its `scope`");
+        }
     }
 }
 

@@ -2,21 +2,26 @@
 
 use agent_descriptor_model::{
     Delivers, Descriptor, Input, List, Modes, Need, Offering, Output, Price, PriceModel, Reporting,
-    Revisions, Stated, When,
+    Revisions, Scope, Stated, When,
 };
 
 use super::{
+    bounds,
     outline::{Entry, Group, NOT_STATED, Row, Style, joined},
     rows::{self, details},
+    trying,
 };
 use crate::{
-    placement::{Drawing, table},
+    placement::{Drawing, offering::shown_members, table},
     projector::tree,
 };
 
 pub(super) fn group(descriptor: &Descriptor, offering: &Offering) -> Group {
     let draw = |drawing| draw(drawing, descriptor, offering);
-    let rows = rows::of_object(table::of::<Offering>(), Some(&tree(offering)), &draw);
+    let read = tree(offering);
+    let rows = shown_members(offering)
+        .flat_map(|(member, shown)| rows::as_shown(member, &shown, read.get(member.name()), &draw))
+        .collect();
     let sign_in = |need: &Need| {
         let scope = need.scope.text().unwrap_or(NOT_STATED);
         Some(format!(
@@ -24,8 +29,10 @@ pub(super) fn group(descriptor: &Descriptor, offering: &Offering) -> Group {
             need.credential.get()?
         ))
     };
-    let alerts = offering.needs.readable().filter_map(sign_in).collect();
-    Group { title: offering.name.clone(), lead: offering.does.get().cloned(), alerts, rows }
+    let sign_ins = offering.needs.readable().filter_map(sign_in);
+    let alerts = bounds::alert(offering).into_iter().chain(sign_ins).collect();
+    let lead = offering.does.get().filter(|_| offering.effective_scope() != Scope::OpenEnded);
+    Group { title: offering.name.clone(), lead: lead.cloned(), alerts, rows }
 }
 
 fn draw(drawing: Drawing, descriptor: &Descriptor, offering: &Offering) -> Vec<Row> {
@@ -47,6 +54,11 @@ fn draw(drawing: Drawing, descriptor: &Descriptor, offering: &Offering) -> Vec<R
         },
         Drawing::InputModes => Row::of("Input modes", modes(descriptor.input_modes(offering))),
         Drawing::OutputModes => Row::of("Output modes", modes(descriptor.output_modes(offering))),
+        Drawing::Scope => bounds::scope(offering),
+        Drawing::Workspace => bounds::workspace(offering),
+        Drawing::Ceilings => bounds::ceilings(offering),
+        Drawing::Example => return trying::example(offering),
+        Drawing::Trial => trying::trial(offering),
         _ => return Vec::new(),
     };
     vec![row]
@@ -88,6 +100,10 @@ fn input(input: &Input) -> Entry {
         (None, Some(false)) => "optional".into(),
         (None, None) => "whether required is not stated".into(),
     };
+    let unreadable = [
+        input.max_bytes.is_unreadable().then_some("its size limit could not be read"),
+        input.accepts.lost_any().then_some("not all the types that it accepts could be read"),
+    ];
     Entry::new(&input.name)
         .detail(Some(&input.kind))
         .detail(Some(needed))
@@ -95,7 +111,7 @@ fn input(input: &Input) -> Entry {
         .detail(joined(input.via.readable(), " or ").map(|via| format!("by {via}")))
         .detail(joined(input.fields.readable(), ", ").map(|fields| format!("reads {fields}")))
         .with_details(details(table::of::<Input>(), &tree(input)))
-        .caution(input.max_bytes.is_unreadable().then_some("its size limit could not be read"))
+        .caution(joined(unreadable.into_iter().flatten(), "; "))
 }
 
 fn output(output: &Output) -> Entry {

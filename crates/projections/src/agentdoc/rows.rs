@@ -2,7 +2,7 @@
 
 use agent_descriptor_checker::json::{self, Node, Value};
 
-use super::outline::{self, Entry, NOT_STATED, Row};
+use super::outline::{self, Entry, NOT_STATED, Row, joined};
 use crate::placement::{Drawing, Form, Look, Member, Shown, Style, Table};
 
 /// Words the rows that the table leaves to code.
@@ -10,9 +10,22 @@ pub(super) type Draw<'d> = &'d dyn Fn(Drawing) -> Vec<Row>;
 
 /// The rows of a member whose value is `read`.
 pub(super) fn of_member(member: &Member, read: Option<&Node<'_>>, draw: Draw<'_>) -> Vec<Row> {
-    let shown = &member.decided.shown;
+    as_shown(member, &member.decided.shown, read, draw)
+}
+
+/// The same, where `shown` takes the place of the member's own decision.
+pub(super) fn as_shown(
+    member: &Member,
+    shown: &Shown,
+    read: Option<&Node<'_>>,
+    draw: Draw<'_>,
+) -> Vec<Row> {
     match (shown.look, member.form) {
-        (Look::Drawn(drawing), _) => draw(drawing),
+        (Look::Drawn(drawing), _) => {
+            let mut rows = draw(drawing);
+            rows.retain(|row| shown.names_silence || !row.entries.is_empty());
+            rows
+        }
         _ if read.is_none() && !shown.names_silence => Vec::new(),
         (Look::Row(label), form) => {
             vec![Row::of(label, read.map(|read| entries(form, shown, read)).unwrap_or_default())]
@@ -23,7 +36,7 @@ pub(super) fn of_member(member: &Member, read: Option<&Node<'_>>, draw: Draw<'_>
 }
 
 /// The rows of each member of an object, but for those that have a place of their own.
-pub(super) fn of_object(table: &Table, object: Option<&Node<'_>>, draw: Draw<'_>) -> Vec<Row> {
+fn of_object(table: &Table, object: Option<&Node<'_>>, draw: Draw<'_>) -> Vec<Row> {
     let members = table.members.iter().filter(|member| member.decided.shown.home.is_none());
     let rows = |member: &Member| {
         of_member(member, object.and_then(|object| object.get(member.name())), draw)
@@ -74,6 +87,11 @@ fn list_entries(form: Form, shown: &Shown, value: &Node<'_>) -> Vec<Entry> {
 
 fn entry(form: Form, style: Style, value: &Node<'_>) -> Entry {
     if let (Form::Record(table), Some(object)) = (form, value.as_object()) {
+        let is_detail = |member: &Member| matches!(member.decided.shown.look, Look::Detail(_));
+        if table.members.iter().all(is_detail) {
+            let details = joined(details(table, value), "; ");
+            return Entry::new(details.as_deref().unwrap_or(NOT_STATED));
+        }
         let name = object.get("name").or(object.members().first().map(json::Member::value));
         let head = name.map(|name| entry(Form::Plain, style, name)).unwrap_or_default();
         return head.with_details(details(table, value));

@@ -1,6 +1,7 @@
 //! The sections that a person is shown.
 
-use agent_descriptor_checker::SignatureState;
+use agent_descriptor_checker::{Edition, SignatureState};
+use agent_descriptor_model::Triggers;
 
 use super::{
     drawings::{draw, link},
@@ -15,20 +16,32 @@ const NOTICE: &str = "Everything here is self-declared by the operator. \
     A signature shows who said it, not that it is true.";
 
 /// Each heading, and the sections of the JSON that stand under it.
-const HEADINGS: [(&str, &[Section]); 8] = [
-    ("Identity", &[Section::Identity, Section::Role, Section::Asked]),
+const HEADINGS: [(&str, &[Section]); 9] = [
+    ("Identity", &[Section::Identity, Section::Role, Section::Asked, Section::Standing]),
     ("Offerings", &[Section::Sells]),
     ("Refusals", &[Section::Refuses]),
     ("Access", &[Section::Access]),
     ("Data use and compliance", &[Section::Handling]),
     ("Systems and records", &[Section::Reaches, Section::Leaves]),
+    ("Unasked work", &[Section::Triggers]),
     ("Settings", &[Section::Configs]),
     ("How it runs", &[Section::Shape]),
 ];
 
+const _: () = {
+    let (mut index, mut placed) = (0, 0);
+    while index < HEADINGS.len() {
+        placed += HEADINGS[index].1.len();
+        index += 1;
+    }
+    assert!(placed == Section::ALL.len(), "each section needs a heading");
+};
+
 pub(super) fn outline(view: &View) -> Outline {
     let descriptor = &view.descriptor;
-    let facts = facts(descriptor);
+    // The page has one layout, whatever the edition.
+    let mut facts = facts(descriptor, Edition::V0_26);
+    facts.retain(|fact| !fact.is_retired_in(view.edition));
     let under_heading = |(title, sections): (_, &[Section])| {
         let placed = facts.iter().filter(|fact| sections.contains(&fact.home.section));
         let draw = |drawing| draw(drawing, view);
@@ -72,6 +85,11 @@ fn complete(shown: &mut outline::Section, section: Section, view: &View) {
                 Entry::styled(Style::Code, address).detail(Some(protocol))
             });
             shown.rows.insert(0, Row::of("Address", entry));
+        }
+        Section::Triggers
+            if view.descriptor.triggers.get().is_some_and(Triggers::acts_only_when_asked) =>
+        {
+            shown.rows.insert(0, Row::text("In short", Some("it acts only when asked")));
         }
         // Only a deployment record could say, and we hold none.
         Section::Shape => shown.rows.push(Row::of("Visibility", [])),

@@ -1,7 +1,7 @@
 //! Gathers what the sources say. The Descriptor always wins, and another source only fills its silences.
 
 use agent_descriptor_checker::{
-    Conforming, Finding, Options, Place, Report, SignatureState,
+    Conforming, Edition, Finding, Options, Place, Report, SignatureState,
     json::{self, Digest, Node},
     redact,
 };
@@ -68,6 +68,7 @@ pub(super) const DESCRIPTOR_ID: &str = "descriptor";
 pub(super) struct View {
     /// The Descriptor, with the silences filled that another source may fill.
     pub(super) descriptor: Descriptor,
+    pub(super) edition: Edition,
     pub(super) operator: Option<String>,
     /// Where the agent is reached, and by which protocol.
     pub(super) address: Option<(String, String)>,
@@ -89,9 +90,9 @@ impl View {
             disagreements: Vec::new(),
             is_used: true,
         };
-        let descriptor = descriptor.descriptor().clone();
         Self {
-            descriptor,
+            descriptor: descriptor.descriptor().clone(),
+            edition: descriptor.edition(),
             operator: None,
             address: None,
             sources: vec![listed],

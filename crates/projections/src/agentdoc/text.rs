@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use agent_descriptor_diagnostics::render::without_ci_commands;
+
 use super::outline::{NOT_STATED, Outline, Row, visible};
 
 pub(super) fn render(outline: &Outline) -> String {
@@ -28,7 +30,7 @@ pub(super) fn render(outline: &Outline) -> String {
         }
         rows(&mut out, "  ", &section.rows);
     }
-    out + &outline.footer + "\n"
+    without_ci_commands(&(out + &outline.footer + "\n"))
 }
 
 /// A line break in a document's text must not start what looks like a row of its own.

@@ -147,10 +147,12 @@ impl Importer<'_> {
         }
         let mut offering = Offering::new(&unique, name.as_ref().unwrap_or(&unique));
         offering.does = self.text(skill.get("description")).into();
-        let tags: Vec<_> =
-            skill.items("tags").iter().filter_map(|tag| self.text(Some(tag))).collect();
-        if !tags.is_empty() {
-            offering.tags = tags.into_iter().collect();
+        for (name, list) in [("tags", &mut offering.tags), ("examples", &mut offering.examples)] {
+            let texts: Vec<_> =
+                skill.items(name).iter().filter_map(|text| self.text(Some(text))).collect();
+            if !texts.is_empty() {
+                *list = texts.into_iter().collect();
+            }
         }
 
         let inputs = self.kinds(card, skill, "inputModes", "defaultInputModes");

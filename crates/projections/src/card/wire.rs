@@ -96,6 +96,8 @@ pub(super) struct Skill<'a> {
     pub(super) name: &'a str,
     pub(super) description: &'a str,
     pub(super) tags: Vec<&'a String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) examples: Vec<&'a String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) input_modes: Option<Vec<MediaType>>,
     #[serde(skip_serializing_if = "Option::is_none")]

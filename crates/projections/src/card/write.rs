@@ -191,6 +191,7 @@ fn skill<'a>(
         name: &offering.name,
         description: offering.does.get().unwrap_or(&offering.name),
         tags: if tags.is_empty() { vec![&offering.id] } else { tags },
+        examples: offering.examples.readable().collect(),
         input_modes: own(descriptor.input_modes(offering), inputs),
         output_modes: own(descriptor.output_modes(offering), outputs),
     }

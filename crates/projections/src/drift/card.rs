@@ -6,9 +6,12 @@ use agent_descriptor_checker::{
     signing::PublicKey,
 };
 use agent_descriptor_diagnostics::{listed, quoted};
-use agent_descriptor_model::{SchemeType, Transport};
+use agent_descriptor_model::{List, SchemeType, Stated, Transport};
 
-use super::{comparison::Comparison, modes::Side};
+use super::{
+    comparison::{Comparison, Pair},
+    modes::Side,
+};
 use crate::{
     Jwks,
     card::{Card, label, verify},
@@ -26,23 +29,12 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>, jwks: Option<&Jwks>) 
         comparison.sentence(&pair);
         comparison.offering_modes(Side::Input, &pair, "inputModes", "defaultInputModes");
         comparison.offering_modes(Side::Output, &pair, "outputModes", "defaultOutputModes");
-
-        // Other tools add tags of their own, so a difference is only a warning.
-        let ours: BTreeSet<_> = pair.offering.tags.readable().map(String::as_str).collect();
-        let theirs: BTreeSet<_> =
-            pair.entry.items("tags").iter().filter_map(Node::as_str).collect();
-        if !ours.is_empty() && ours != theirs {
-            let message = format!(
-                "`tags` has {} here, and {} in the Descriptor",
-                listed(theirs),
-                listed(ours)
-            );
-            comparison.disagree(
-                Severity::Warning,
-                pair.entry.get("tags").unwrap_or(pair.entry),
-                &pair.ours("tags"),
-                message,
-            );
+        compare_words(comparison, &pair, "tags", &pair.offering.tags);
+        if pair.entry.items("examples").is_empty() && pair.offering.examples.readable().count() > 0
+        {
+            comparison.not_compared(pair.entry, "the skill has none of the offering's `examples`");
+        } else {
+            compare_words(comparison, &pair, "examples", &pair.offering.examples);
         }
     }
     let mut pointers = Card(card).pointers();
@@ -70,6 +62,23 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>, jwks: Option<&Jwks>) 
         return SignatureState::Failed;
     }
     state
+}
+
+/// Other tools add tags and examples of their own, so a difference is only a warning.
+fn compare_words(
+    comparison: &mut Comparison<'_, '_>,
+    pair: &Pair<'_, '_>,
+    name: &str,
+    ours: &Stated<List<String>>,
+) {
+    let ours: BTreeSet<_> = ours.readable().map(String::as_str).collect();
+    let theirs: BTreeSet<_> = pair.entry.items(name).iter().filter_map(Node::as_str).collect();
+    if !ours.is_empty() && ours != theirs {
+        let message =
+            format!("`{name}` has {} here, and {} in the Descriptor", listed(theirs), listed(ours));
+        let at = pair.entry.get(name).unwrap_or(pair.entry);
+        comparison.disagree(Severity::Warning, at, &pair.ours(name), message);
+    }
 }
 
 fn compare_access(comparison: &mut Comparison<'_, '_>, card: Card<'_>) {

@@ -4,6 +4,7 @@ mod agentdoc;
 mod card;
 mod comparison;
 mod manifest;
+mod members;
 mod modes;
 mod registration;
 mod sow;

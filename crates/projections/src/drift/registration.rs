@@ -1,21 +1,26 @@
-use agent_descriptor_checker::{Severity, SignatureState, json::Node};
+use agent_descriptor_checker::{Edition, Severity, SignatureState, json::Node};
+use agent_descriptor_model::Descriptor;
 
-use super::{comparison::Comparison, modes::Side};
+use super::{
+    comparison::Comparison,
+    members::{Members, Ours, Writer},
+    modes::Side,
+};
 use crate::{
+    placement::table,
     projector::tree,
     registration::{from_descriptor, verify},
 };
 
 /// Each member, its place in the Descriptor, and how much it matters when only one side has it. A
 /// registration must project the first four. It may carry the others itself, or leave them out (6.9).
-const MEMBERS: [(&str, &str, Severity); 8] = [
+const MEMBERS: [(&str, &str, Severity); 7] = [
     ("interaction", "/interaction", Severity::Error),
     ("harness", "/shape/harness", Severity::Error),
     ("model", "/shape/model", Severity::Error),
     ("standing", "/standing", Severity::Error),
     ("sealing", "/sealing", Severity::Warning),
     ("encryption_key", "/encryption_key", Severity::Warning),
-    ("data_use", "/data_use", Severity::Warning),
     ("compliance", "/compliance", Severity::Warning),
 ];
 
@@ -30,9 +35,13 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
     }) {
         comparison.text(manifest, "endpoint", "/subject/id", inbox);
     }
+    let ignores_shape = comparison.conforming.edition().at_least(Edition::V0_42);
     for (member, ours, one_sided) in MEMBERS {
-        comparison.member(one_sided, manifest, member, ours, derived.get(member));
+        if !(ignores_shape && ours.starts_with("/shape/")) {
+            comparison.member(one_sided, manifest, member, ours, derived.get(member));
+        }
     }
+    compare_later_members(comparison);
     comparison.default_modes(Side::Input, "default_input_modes");
     comparison.default_modes(Side::Output, "default_output_modes");
     match derived.get("public") {
@@ -59,6 +68,10 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
         comparison.sentence(&pair);
         comparison.offering_modes(Side::Input, &pair, "input_modes", "default_input_modes");
         comparison.offering_modes(Side::Output, &pair, "output_modes", "default_output_modes");
+        if pair.entry.get("scope").is_some() {
+            let scope = pair.offering.effective_scope();
+            comparison.text(pair.entry, "scope", &pair.ours("scope"), scope.as_str());
+        }
         let entry: Option<&Node<'_>> = derived.items("offerings").get(pair.index);
         for member in ["tags", "needs", "delivers", "reporting"] {
             comparison.member(
@@ -71,4 +84,20 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) -> SignatureState {
         }
     }
     verify(comparison.findings)
+}
+
+/// Data use, which has grown, and the members for which only some manifests have a field.
+fn compare_later_members(comparison: &mut Comparison<'_, '_>) {
+    let (manifest, read) = (comparison.root(), tree(comparison.descriptor));
+    let whole = Ours::whole(comparison.document.root(), &read);
+    let mut members = Members::new(comparison, Writer::Earlier);
+    for member in table::of::<Descriptor>().members {
+        let (name, ours) = (member.name(), whole.member(member));
+        if name == "data_use"
+            || ["acts_for", "fleet"].contains(&name) && manifest.get(name).is_some()
+        {
+            members.compare(Severity::Warning, manifest, name, &ours);
+        }
+    }
+    members.finish();
 }

@@ -1,11 +1,15 @@
 //! Where an AgentDoc has each fact of a Descriptor, as the member table decides. The JSON, the page,
 //! the named silences and drift all start here.
 
-use agent_descriptor_checker::json::{Node, Object, Value};
+pub(crate) mod offering;
+pub(crate) mod paths;
+pub(crate) mod value;
+
+use agent_descriptor_checker::json::{Node, Object};
 pub(crate) use agent_descriptor_model::__private::table::{
-    self, Drawing, Form, Home, Look, Member, Section, Shown, Style, Table,
+    self, Diff, Drawing, Form, Home, Look, Member, Section, Shown, Style, Table, WhenOpen,
 };
-use agent_descriptor_model::{Descriptor, List, Offering};
+use agent_descriptor_model::{Descriptor, Edition, JobMemory};
 
 use crate::projector::tree;
 
@@ -15,38 +19,50 @@ pub(crate) const ASSEMBLY_TAG: &str = "agentdoc-assembly-v1";
 /// A member of a Descriptor that has a place of its own in an AgentDoc.
 pub(crate) struct Fact {
     pub(crate) member: &'static Member,
+    /// The members that lead to it, outermost first. It is the last.
+    pub(crate) path: Vec<&'static Member>,
     pub(crate) home: Home,
-    /// Where the Descriptor states it.
-    pub(crate) pointer: String,
     /// As the model reads it, with `null` for a lost entry. `None` when it is not stated.
     pub(crate) read: Option<Node<'static>>,
 }
 
-/// Every such member, stated or not, in the order of the table.
-pub(crate) fn facts(descriptor: &Descriptor) -> Vec<Fact> {
+/// Every such member in an edition's layout, stated or not, in the order of the table.
+pub(crate) fn facts(descriptor: &Descriptor, layout: Edition) -> Vec<Fact> {
     let mut facts = Vec::new();
-    gather(table::of::<Descriptor>(), Some(&tree(descriptor)), "", &mut facts);
+    gather(table::of::<Descriptor>(), Some(&tree(descriptor)), &[], layout, &mut facts);
     facts
 }
 
-fn gather(table: &Table, object: Option<&Node<'static>>, pointer: &str, facts: &mut Vec<Fact>) {
-    for member in table.members {
+fn gather(
+    table: &Table,
+    object: Option<&Node<'static>>,
+    outer: &[&'static Member],
+    layout: Edition,
+    facts: &mut Vec<Fact>,
+) {
+    for member in table.members.iter().filter(|member| !member.is_retired_in(layout)) {
         let read = object.and_then(|object| object.get(member.name()));
-        let pointer = format!("{pointer}/{}", member.name());
-        match (member.decided.shown.home, member.form) {
-            (Some(home), _) => {
-                let fact = Fact { member, home, pointer, read: read.cloned() };
-                // Of two members with one place, the first that is stated has it.
-                match facts.iter_mut().find(|earlier| earlier.home == home) {
-                    Some(earlier) if earlier.read.is_none() && read.is_some() => *earlier = fact,
-                    Some(_) => {}
-                    None => facts.push(fact),
-                }
+        let (path, shown) = ([outer, &[member]].concat(), &member.decided.shown);
+        let home = if layout.at_least(Edition::V0_42) { shown.later_home } else { shown.home };
+        if let Some(home) = home {
+            let fact = Fact { member, path: path.clone(), home, read: read.cloned() };
+            // Of two members with one place, the first has it only if it is stated.
+            match facts.iter_mut().find(|earlier| earlier.home == home) {
+                Some(earlier) if earlier.read.is_none() => *earlier = fact,
+                Some(_) => {}
+                None => facts.push(fact),
             }
-            (None, Form::Record(parts)) => gather(parts, read, &pointer, facts),
-            (None, _) => {}
+        }
+        if let Form::Record(parts) = member.form {
+            gather(parts, read, &path, layout, facts);
         }
     }
+}
+
+/// Whether the agent says that it remembers across jobs.
+pub(crate) fn remembers(descriptor: &Descriptor) -> bool {
+    let memory = descriptor.data_use.get().and_then(|data_use| data_use.memory.get());
+    memory == Some(&JobMemory::RemembersAcrossJobs)
 }
 
 impl Fact {
@@ -54,75 +70,48 @@ impl Fact {
         &self.member.decided.shown
     }
 
-    pub(crate) fn is_the_offerings(&self) -> bool {
-        matches!(self.shown().look, Look::Drawn(Drawing::Offerings))
+    pub(crate) fn is_drawn_as(&self, drawing: Drawing) -> bool {
+        matches!(self.shown().look, Look::Drawn(own) if own == drawing)
+    }
+
+    pub(crate) fn is_retired_in(&self, edition: Edition) -> bool {
+        self.path.iter().any(|member| member.is_retired_in(edition))
+    }
+
+    pub(crate) fn has_other_sources(&self) -> bool {
+        self.path.iter().any(|member| member.decided.shown.has_other_sources)
     }
 
     /// The value that the JSON has, and whether a list in it lost an entry.
     pub(crate) fn json(&self, descriptor: &Descriptor) -> (Option<Node<'static>>, bool) {
+        // The chapter gives this absence a meaning, so it is no silence.
+        if self.is_drawn_as(Drawing::Settings) && descriptor.run_config.is_absent() {
+            return (Some(Vec::new().into()), false);
+        }
         let Some(read) = &self.read else { return (None, false) };
-        if self.is_the_offerings() {
+        if self.is_drawn_as(Drawing::Retention) {
+            return (read.get("max_days").cloned(), false);
+        }
+        if self.is_drawn_as(Drawing::Offerings) {
+            let offerings = descriptor.offerings.readable();
             let (entries, losses): (Vec<_>, Vec<_>) =
-                descriptor.offerings.readable().map(|one| offering(descriptor, one)).unzip();
+                offerings.map(|one| offering::entry(descriptor, one)).unzip();
             return (Some(entries.into()), losses.contains(&true));
         }
         let mut is_incomplete = false;
-        let value = without_silence(read, &mut is_incomplete).map(|value| match value.as_array() {
-            Some(names) if matches!(self.shown().style, Style::Names) => {
-                let named = |name: &Node<'static>| Object::new().with("name", name.clone()).into();
-                names.iter().map(named).collect::<Vec<_>>().into()
+        let value = value::written(self.member.form, read, &mut is_incomplete);
+        (value.map(|value| self.styled(value)), is_incomplete)
+    }
+
+    fn styled(&self, value: Node<'static>) -> Node<'static> {
+        let restyle: fn(&Node<'static>) -> Object<'static> = match self.shown().style {
+            Style::Names => |name| Object::new().with("name", name.clone()),
+            Style::Declared => {
+                |entry| entry.as_object().cloned().unwrap_or_default().with("state", "declared")
             }
-            _ => value,
-        });
-        (value, is_incomplete)
-    }
-}
-
-/// The members of an entry of `sells.offerings` that state something of the offering.
-pub(crate) fn offering_members() -> impl Iterator<Item = &'static str> {
-    table::of::<Offering>().members.iter().map(Member::name).chain(["state"])
-}
-
-/// An entry of `sells.offerings`, and whether a list in it lost an entry.
-pub(crate) fn offering(descriptor: &Descriptor, offering: &Offering) -> (Node<'static>, bool) {
-    let mut shown = offering.clone();
-    shown.input_modes =
-        descriptor.input_modes(offering).map(|modes| List::from_iter(modes.types)).into();
-    shown.output_modes =
-        descriptor.output_modes(offering).map(|modes| List::from_iter(modes.types)).into();
-    // The one default: later drafts define it so, and current AgentDoc checkers require a scope.
-    shown.scope = offering.scope.text().unwrap_or("task-specific").into();
-    if let Some(outputs) = offering.outputs.complete() {
-        let part = |working| {
-            outputs.readable().filter(move |output| output.working.is_true() == working).cloned()
+            _ => return value,
         };
-        shown.outputs = part(false).chain(part(true)).collect();
-    }
-    let mut is_incomplete = false;
-    let mut node =
-        without_silence(&tree(&shown), &mut is_incomplete).unwrap_or_else(|| Object::new().into());
-    if let Some(object) = node.as_object_mut() {
-        object.insert("state", "declared");
-    }
-    (node, is_incomplete)
-}
-
-/// The value without the `null`s that stand for silence. A list that lost every entry is silence too.
-fn without_silence(node: &Node<'static>, is_incomplete: &mut bool) -> Option<Node<'static>> {
-    match node.value() {
-        Value::Null => None,
-        Value::Array(entries) if !entries.is_empty() => {
-            let kept: Vec<_> =
-                entries.iter().filter_map(|entry| without_silence(entry, is_incomplete)).collect();
-            *is_incomplete |= kept.len() < entries.len();
-            (!kept.is_empty()).then(|| kept.into())
-        }
-        Value::Object(object) => {
-            let kept = object.members().iter().filter_map(|member| {
-                Some((member.name().to_owned(), without_silence(member.value(), is_incomplete)?))
-            });
-            Some(kept.collect::<Object<'_>>().into())
-        }
-        _ => Some(node.clone()),
+        let entries = value.as_array().unwrap_or_default();
+        entries.iter().map(|entry| restyle(entry).into()).collect::<Vec<_>>().into()
     }
 }

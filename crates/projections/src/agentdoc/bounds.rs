@@ -1,0 +1,81 @@
+//! An offering's scope and what bounds it, as a person is shown them.
+//!
+//! Only a deployment record could show that a bound is enforced. We hold none, so each is the
+//! operator's word.
+
+use agent_descriptor_model::{
+    Ceiling, DecidedBy, JobCeilings, MoneyCeiling, Offering, Scope, Stated, Workspace,
+};
+
+use super::outline::{Entry, NOT_STATED, Row};
+
+/// What a reader must not miss about an open offering.
+pub(super) fn alert(offering: &Offering) -> Option<String> {
+    match (offering.effective_scope(), offering.focus.get()) {
+        (Scope::TaskSpecific, _) => None,
+        (Scope::OpenWithFocus, Some(focus)) => {
+            Some(format!("Open: it takes any instruction in the field of {focus}"))
+        }
+        _ => Some("Open-ended: it takes any instruction, and what it can do is not shown".into()),
+    }
+}
+
+pub(super) fn scope(offering: &Offering) -> Row {
+    let scope = offering.effective_scope();
+    let meaning = match scope {
+        Scope::TaskSpecific => "only the job described",
+        Scope::OpenWithFocus => "any instruction in one field",
+        _ => "any instruction",
+    };
+    let is_assumed = scope == Scope::OpenEnded && offering.scope.text() != Some(scope.as_str());
+    let caution = is_assumed.then_some("read so, because its scope or focus is not understood");
+    Row::of("Scope", [Entry::new(scope).detail(Some(meaning)).caution(caution)])
+}
+
+pub(super) fn workspace(offering: &Offering) -> Row {
+    let entry = |place: &Workspace| {
+        let system = place.system.get().map(|system| format!("the system “{system}”"));
+        let mut names = place.kind.get().cloned().into_iter().chain(system);
+        // A system's own access applies to it.
+        let access = place.access.text().or(place.system.is_silent().then_some(NOT_STATED));
+        Entry::new(names.next().unwrap_or_default())
+            .detail(names.next())
+            .detail(access.map(|access| format!("access: {access}")))
+            .detail(place.purpose.get())
+    };
+    Row::list("Works in", Some(&offering.workspace), "nothing of yours", entry)
+}
+
+pub(super) fn ceilings(offering: &Offering) -> Row {
+    Row::of("Each job", offering.ceilings.get().map(each_ceiling).unwrap_or_default())
+}
+
+fn each_ceiling(ceilings: &JobCeilings) -> Vec<Entry> {
+    let count = |ceiling: &Ceiling| {
+        (ceiling.to_string(), ceiling.decided_by.text().and_then(DecidedBy::from_word))
+    };
+    let money =
+        |ceiling: &MoneyCeiling| (ceiling.most.to_string(), ceiling.decided_by.get().copied());
+    let entries = [
+        ceiling("seconds", &ceilings.job_seconds, count),
+        ceiling("messages", &ceilings.messages_per_job, count),
+        ceiling("in running costs", &ceilings.cost_per_job, money),
+        ceiling("paid to others", &ceilings.spend_per_job, money),
+    ];
+    entries.into_iter().flatten().collect()
+}
+
+fn ceiling<T>(
+    unit: &str,
+    ceiling: &Stated<T>,
+    parts: impl Fn(&T) -> (String, Option<DecidedBy>),
+) -> Option<Entry> {
+    if ceiling.is_unreadable() {
+        return Some(Entry::new(unit).caution(Some("its ceiling could not be read")));
+    }
+    let (most, decided_by) = parts(ceiling.get()?);
+    let held = decided_by.map_or("what decides it is not stated".into(), |decider| {
+        format!("decided by a {decider}, on the operator's word")
+    });
+    Some(Entry::new(format!("at most {most} {unit}")).detail(Some(held)))
+}
