@@ -34,7 +34,7 @@ pub(crate) enum Project {
         inputs: Inputs,
         #[command(flatten)]
         sources: SourceArgs,
-        /// Write one self-contained page, and not JSON
+        /// Write one self-contained page, and not JSON. A draft is previewed
         #[arg(long)]
         html: bool,
     },
@@ -64,9 +64,11 @@ impl From<A2aVersion> for CardVersion {
 pub(crate) struct Inputs {
     /// The Descriptor
     file: PathBuf,
-    /// The connection facts that a Descriptor may not hold
+    /// The connection facts that a Descriptor may not hold. Only a page can do without them
     #[arg(long, value_name = "FILE")]
-    deployment: PathBuf,
+    deployment: Option<PathBuf>,
+    #[arg(skip)]
+    may_lack_a_deployment: bool,
     #[command(flatten)]
     key: KeyArgs,
     #[command(flatten)]
@@ -118,9 +120,13 @@ impl Project {
             Self::Manifest(inputs) => inputs.project(context, |projector, descriptor| {
                 Ok(written(&projector.manifest(&descriptor.try_into()?)?))
             }),
-            Self::Agentdoc { inputs, sources, html } => {
+            Self::Agentdoc { mut inputs, sources, html } => {
+                inputs.may_lack_a_deployment = html;
                 let sources = sources.read(context)?;
                 inputs.project(context, |projector, descriptor| {
+                    if html && sources.is_empty() && descriptor.descriptor().subject.is_absent() {
+                        return Ok((projector.preview(&descriptor)?, Vec::new()));
+                    }
                     let agentdoc =
                         projector.agentdoc(&descriptor.try_into()?, &as_sources(&sources))?;
                     Ok((
@@ -142,7 +148,11 @@ impl Inputs {
     ) -> Outcome {
         let key = self.key.available()?;
         let descriptor = context.descriptor(&self.file)?;
-        let deployment = context.parse(&self.deployment, Deployment::parse)?;
+        let deployment = match &self.deployment {
+            Some(path) => context.parse(path, Deployment::parse)?,
+            None if self.may_lack_a_deployment => Deployment::default(),
+            None => return Err(anyhow::anyhow!("this projection needs `--deployment FILE`").into()),
+        };
         let mut report = descriptor.report().clone();
         let (text, warnings) =
             project(Projector::new(&deployment, context.now).with_key(key.as_ref()), descriptor)?;

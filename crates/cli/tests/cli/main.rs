@@ -9,6 +9,7 @@ mod conformance;
 mod docs;
 mod fetch;
 mod fixes;
+mod page;
 #[cfg(unix)]
 mod registry;
 mod sandbox;

@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::outline::{Entry, Group, NOT_STATED, Outline, Row, Style, visible};
+use super::outline::{Entry, Group, Outline, Row, Style, apart_from_silence, visible};
 use crate::address::web_url;
 
 pub(super) fn render(outline: &Outline) -> String {
@@ -23,6 +23,13 @@ pub(super) fn render(outline: &Outline) -> String {
                     p.kicker { "AgentDoc" }
                     h1 dir="auto" { (visible(&outline.title)) }
                     p.lead dir="auto" { (visible(&outline.lead)) }
+                    @if let Some(does) = &outline.in_full {
+                        details { summary { "What it does, in full" } p dir="auto" { (visible(does)) } }
+                    }
+                    div.glance { (rows(&outline.at_a_glance)) }
+                    @if !outline.alerts.is_empty() {
+                        ul.alert role="note" { @for alert in &outline.alerts { li dir="auto" { (visible(alert)) } } }
+                    }
                     p.notice { (outline.notice) }
                     nav aria-label="Sections" {
                         @for section in &outline.sections { a href={ "#" (anchor(section.title)) } { (section.title) } }
@@ -59,18 +66,19 @@ fn group(group: &Group) -> Markup {
 }
 
 fn rows(rows: &[Row]) -> Markup {
+    let (rows, silence) = apart_from_silence(rows);
     html! {
         @if !rows.is_empty() {
             dl {
                 @for row in rows {
                     div {
                         dt { (row.label) }
-                        @if row.entries.is_empty() { dd.silent { (NOT_STATED) } }
                         @for one in &row.entries { dd { (entry(one)) } }
                     }
                 }
             }
         }
+        @if let Some(silence) = silence { p.silent { (silence) } }
     }
 }
 
@@ -84,5 +92,6 @@ fn entry(entry: &Entry) -> Markup {
         }
         @if let Some(caution) = &entry.caution { " " strong.caution { (visible(caution)) } }
         @if !entry.details.is_empty() { " " small { (visible(&entry.details.join(" · "))) } }
+        @if !entry.choices.is_empty() { ul { @for choice in &entry.choices { li { (self::entry(choice)) } } } }
     }
 }

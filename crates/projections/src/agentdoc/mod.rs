@@ -3,10 +3,12 @@
 
 mod bounds;
 mod drawings;
+mod glance;
 mod html;
 mod json;
 mod offerings;
 mod outline;
+mod published;
 mod rows;
 mod sections;
 mod settings;
@@ -14,6 +16,7 @@ mod silences;
 mod sources;
 mod text;
 mod trying;
+mod words;
 
 use agent_descriptor_checker::{Bound, Conforming, Finding, Report, Severity};
 use agent_descriptor_model::Timestamp;
@@ -36,6 +39,12 @@ pub struct AgentDoc {
 }
 
 impl Projector<'_> {
+    /// The page that an AgentDoc of this Descriptor would have. It takes a draft too.
+    pub fn preview(&self, descriptor: &Conforming) -> Result<String, Report> {
+        crate::repetition::admit(descriptor)?;
+        Ok(html::render(&sections::outline(&View::of(descriptor, self.deployment, self.now))))
+    }
+
     /// Assembles an AgentDoc from the Descriptor and any cards, registration manifests and proposals.
     ///
     /// The deployment file is not a source: it says only where the sources are served. The projector's

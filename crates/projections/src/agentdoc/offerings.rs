@@ -1,7 +1,9 @@
 //! One offering, as a person is shown it.
 
+use std::collections::HashMap;
+
 use agent_descriptor_model::{
-    Delivers, Descriptor, Input, List, Modes, Need, Offering, Output, Price, PriceModel, Reporting,
+    Delivers, Input, Modes, Need, Offering, Output, Price, PriceModel, Reporting, ReportingLevel,
     Revisions, Scope, Stated, When,
 };
 
@@ -9,15 +11,16 @@ use super::{
     bounds,
     outline::{Entry, Group, NOT_STATED, Row, Style, joined},
     rows::{self, details},
-    trying,
+    sources::View,
+    trying, words,
 };
 use crate::{
     placement::{Drawing, offering::shown_members, table},
     projector::tree,
 };
 
-pub(super) fn group(descriptor: &Descriptor, offering: &Offering) -> Group {
-    let draw = |drawing| draw(drawing, descriptor, offering);
+pub(super) fn group(view: &View, offering: &Offering) -> Group {
+    let draw = |drawing| draw(drawing, view, offering);
     let read = tree(offering);
     let rows = shown_members(offering)
         .flat_map(|(member, shown)| rows::as_shown(member, &shown, read.get(member.name()), &draw))
@@ -30,19 +33,24 @@ pub(super) fn group(descriptor: &Descriptor, offering: &Offering) -> Group {
         ))
     };
     let sign_ins = offering.needs.readable().filter_map(sign_in);
-    let alerts = bounds::alert(offering).into_iter().chain(sign_ins).collect();
+    let retirement = view
+        .published
+        .retirements
+        .get(&offering.id)
+        .map(|retirement| format!("It is {retirement}"));
+    let alerts = bounds::alert(offering).into_iter().chain(sign_ins).chain(retirement).collect();
     let lead = offering.does.get().filter(|_| offering.effective_scope() != Scope::OpenEnded);
     Group { title: offering.name.clone(), lead: lead.cloned(), alerts, rows }
 }
 
-fn draw(drawing: Drawing, descriptor: &Descriptor, offering: &Offering) -> Vec<Row> {
+fn draw(drawing: Drawing, view: &View, offering: &Offering) -> Vec<Row> {
+    let descriptor = &view.descriptor;
     let row = match drawing {
-        Drawing::Inputs => {
-            return two_rows(["You send", "You grant"], &offering.inputs, Input::is_grant, input);
-        }
+        Drawing::Inputs => return inputs(offering, view.descriptions.get(&offering.id)),
         Drawing::Outputs => {
-            let is_working = |output: &Output| output.working.is_true();
-            return two_rows(["You get", "Working pieces"], &offering.outputs, is_working, output);
+            let entries =
+                offering.outputs.readable().map(|one| (one.working.is_true(), output(one)));
+            return two_rows(["You get", "Working pieces"], !offering.outputs.is_silent(), entries);
         }
         Drawing::Needs => Row::list("Needs", Some(&offering.needs), "nothing", need),
         Drawing::Delivers => Row::of("Delivers", offering.delivers.get().map(delivers)),
@@ -64,17 +72,39 @@ fn draw(drawing: Drawing, descriptor: &Descriptor, offering: &Offering) -> Vec<R
     vec![row]
 }
 
+/// A `one_of` group is one entry, which stands where its first member does.
+fn inputs(offering: &Offering, descriptions: Option<&HashMap<String, String>>) -> Vec<Row> {
+    let (mut entries, mut groups) = (Vec::<(bool, Entry)>::new(), HashMap::new());
+    for one in offering.inputs.readable() {
+        let entry = input(one, descriptions.and_then(|all| all.get(&one.name)));
+        let Some(group) = one.one_of.text() else {
+            entries.push((one.is_grant(), entry));
+            continue;
+        };
+        let index = *groups.entry(group).or_insert_with(|| {
+            entries.push((false, Entry::new(format!("{group}, as any one of:"))));
+            entries.len() - 1
+        });
+        entries[index]
+            .1
+            .choices
+            .push(entry.detail(one.is_grant().then_some("you grant access to it")));
+    }
+    two_rows(["You send", "You grant"], !offering.inputs.is_silent(), entries.into_iter())
+}
+
 /// A row for the ordinary entries of a list, and one for those that are set apart, if there are any.
-fn two_rows<T>(
+fn two_rows(
     [ordinary, apart]: [&'static str; 2],
-    list: &Stated<List<T>>,
-    is_apart: fn(&T) -> bool,
-    entry: fn(&T) -> Entry,
+    is_stated: bool,
+    entries: impl Iterator<Item = (bool, Entry)>,
 ) -> Vec<Row> {
-    let entries = |wanted| list.readable().filter(move |one| is_apart(one) == wanted).map(entry);
-    let (mut first, second) = (Row::of(ordinary, entries(false)), Row::of(apart, entries(true)));
+    let (mut first, mut second) = (Row::of(ordinary, []), Row::of(apart, []));
+    for (is_apart, entry) in entries {
+        if is_apart { &mut second } else { &mut first }.entries.push(entry);
+    }
     // A list that is stated and has no ordinary entries must not read as silence.
-    if first.entries.is_empty() && !list.is_silent() {
+    if first.entries.is_empty() && is_stated {
         first.entries.push(Entry::new("nothing"));
     }
     if second.entries.is_empty() { vec![first] } else { vec![first, second] }
@@ -88,17 +118,22 @@ fn delivers(delivers: &Delivers) -> Entry {
 }
 
 fn reporting(reporting: &Reporting) -> Entry {
-    Entry::new(reporting.level)
-        .detail(reporting.every.get().map(|every| format!("every {every}")))
+    let level = match reporting.level {
+        ReportingLevel::RecordsOnly => "it keeps records, and sends no reports",
+        ReportingLevel::OnChange => "it reports when something changes",
+        _ => "it checks in",
+    };
+    Entry::new(level)
+        .detail(reporting.every.get().map(|every| format!("every {}", words::duration(every))))
         .detail(Some("self-declared"))
 }
 
-fn input(input: &Input) -> Entry {
+fn input(input: &Input, description: Option<&String>) -> Entry {
     let needed = match (input.one_of.get(), input.required.get()) {
-        (Some(group), _) => format!("one of “{group}”"),
-        (None, Some(true)) => "required".into(),
-        (None, Some(false)) => "optional".into(),
-        (None, None) => "whether required is not stated".into(),
+        (Some(_), _) => None,
+        (None, Some(true)) => Some("required"),
+        (None, Some(false)) => Some("optional"),
+        (None, None) => Some("whether required is not stated"),
     };
     let unreadable = [
         input.max_bytes.is_unreadable().then_some("its size limit could not be read"),
@@ -106,11 +141,14 @@ fn input(input: &Input) -> Entry {
     ];
     Entry::new(&input.name)
         .detail(Some(&input.kind))
-        .detail(Some(needed))
-        .detail(input.max_bytes.get().map(|most| format!("at most {most} bytes")))
-        .detail(joined(input.via.readable(), " or ").map(|via| format!("by {via}")))
+        .detail(needed)
+        .detail(input.max_bytes.get().map(|most| format!("at most {}", words::size(*most))))
+        .detail(
+            joined(input.via.readable(), " or ").map(|via| format!("by {}", words::spoken(&via))),
+        )
         .detail(joined(input.fields.readable(), ", ").map(|fields| format!("reads {fields}")))
         .with_details(details(table::of::<Input>(), &tree(input)))
+        .detail(description.filter(|_| input.about.is_silent()))
         .caution(joined(unreadable.into_iter().flatten(), "; "))
 }
 
@@ -169,6 +207,6 @@ fn price(price: &Price) -> String {
     match (price.model, price.amount_micro.get(), price.currency.get()) {
         (PriceModel::Free, ..) => "free".into(),
         (PriceModel::Flat, Some(micro), Some(currency)) => currency.amount(*micro),
-        (model, ..) => format!("metered ({model})"),
+        (model, ..) => format!("metered ({})", words::spoken(model.as_str())),
     }
 }

@@ -9,6 +9,11 @@ pub(super) const NOT_STATED: &str = "not stated";
 pub(super) struct Outline {
     pub(super) title: String,
     pub(super) lead: String,
+    /// All of `does`, where the lead is not that.
+    pub(super) in_full: Option<String>,
+    /// What a reader could be harmed by missing.
+    pub(super) alerts: Vec<String>,
+    pub(super) at_a_glance: Vec<Row>,
     /// How far any of it can be trusted.
     pub(super) notice: String,
     pub(super) sections: Vec<Section>,
@@ -45,6 +50,8 @@ pub(super) struct Entry {
     pub(super) details: Vec<String>,
     /// A word of caution, such as "stale".
     pub(super) caution: Option<String>,
+    /// The entries among which this one is a choice.
+    pub(super) choices: Vec<Self>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -113,6 +120,16 @@ impl Row {
         let lost = Entry::for_lost(list.lost());
         Self::of(label, list.readable().map(entry).chain(none).chain(lost))
     }
+}
+
+/// The rows that say something, and one line that names all the others.
+pub(super) fn apart_from_silence(rows: &[Row]) -> (Vec<&Row>, Option<String>) {
+    let (silent, stated): (Vec<_>, _) = rows.iter().partition(|row| row.entries.is_empty());
+    (
+        stated,
+        joined(silent.iter().map(|row| row.label), ", ")
+            .map(|labels| format!("{labels}: {NOT_STATED}")),
+    )
 }
 
 /// A document's text with its invisible characters made visible.

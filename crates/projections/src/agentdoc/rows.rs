@@ -2,7 +2,10 @@
 
 use agent_descriptor_checker::json::{self, Node, Value};
 
-use super::outline::{self, Entry, NOT_STATED, Row, joined};
+use super::{
+    outline::{self, Entry, NOT_STATED, Row, joined},
+    words,
+};
 use crate::placement::{Drawing, Form, Look, Member, Shown, Style, Table};
 
 /// Words the rows that the table leaves to code.
@@ -106,6 +109,7 @@ fn entry(form: Form, style: Style, value: &Node<'_>) -> Entry {
             let meaning = meanings.iter().find(|(word, _)| *word == text);
             Entry::new(text).detail(meaning.map(|(_, meaning)| meaning))
         }
+        _ if matches!(form, Form::Word(_)) => Entry::new(words::spoken(&text)),
         _ => Entry::new(text),
     }
 }

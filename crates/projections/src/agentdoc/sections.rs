@@ -5,10 +5,11 @@ use agent_descriptor_model::Triggers;
 
 use super::{
     drawings::{draw, link},
-    offerings,
+    glance, offerings,
     outline::{self, Entry, Group, Outline, Row, Style, joined},
     rows,
     sources::{Listed, View},
+    words,
 };
 use crate::placement::{Section, facts};
 
@@ -38,6 +39,7 @@ const _: () = {
 };
 
 pub(super) fn outline(view: &View) -> Outline {
+    let view = &as_published(view);
     let descriptor = &view.descriptor;
     // The page has one layout, whatever the edition.
     let mut facts = facts(descriptor, Edition::V0_26);
@@ -48,7 +50,12 @@ pub(super) fn outline(view: &View) -> Outline {
         let rows = placed.flat_map(|fact| rows::of_member(fact.member, fact.read.as_ref(), &draw));
         let mut shown = outline::Section {
             title,
-            from: joined(view.sources_of(sections[0]), ", "),
+            from: joined(
+                view.sources_of(sections[0])
+                    .into_iter()
+                    .chain(from_the_deployment(sections[0], view)),
+                ", ",
+            ),
             rows: rows.collect(),
             groups: Vec::new(),
         };
@@ -62,13 +69,30 @@ pub(super) fn outline(view: &View) -> Outline {
         groups: view.sources.iter().map(source).collect(),
     };
     let handle = descriptor.subject.get().and_then(|subject| subject.handle.text());
+    let does = descriptor.does.text().unwrap_or_default();
+    let shorter = descriptor.summary.get().cloned().or_else(|| words::opening(does));
     Outline {
         title: descriptor.name.text().or(handle).unwrap_or("Agent (name not stated)").to_owned(),
-        lead: descriptor.does.text().unwrap_or_default().to_owned(),
+        in_full: shorter.as_ref().filter(|lead| *lead != does).map(|_| does.to_owned()),
+        lead: shorter.unwrap_or_else(|| does.to_owned()),
+        alerts: glance::alerts(view),
+        at_a_glance: glance::rows(view),
         notice: NOTICE.into(),
         sections: HEADINGS.into_iter().map(under_heading).chain([sources]).collect(),
         footer: format!("Assembled at {}. No third party's report is included.", view.now),
     }
+}
+
+/// The view, with the silences filled that the deployment's own documents fill.
+fn as_published(view: &View) -> View {
+    let mut view = view.clone();
+    if let Some(published) = view.published.access.clone() {
+        let mut access = view.descriptor.access.get().cloned().unwrap_or_else(|| published.clone());
+        access.admission = access.admission.get().or(published.admission.get()).copied().into();
+        view.descriptor.access = access.into();
+    }
+    view.operator = view.operator.or(view.published.operator.clone());
+    view
 }
 
 /// Adds what is not a row of one of the Descriptor's members.
@@ -76,15 +100,18 @@ fn complete(shown: &mut outline::Section, section: Section, view: &View) {
     match section {
         Section::Sells => {
             let offerings = view.descriptor.offerings.readable();
-            shown.groups =
-                offerings.map(|offering| offerings::group(&view.descriptor, offering)).collect();
+            shown.groups = offerings.map(|offering| offerings::group(view, offering)).collect();
         }
+        Section::Identity => shown.rows.extend(view.published.contact()),
         Section::Access => {
             let address = view.address.as_ref();
             let entry = address.map(|(address, protocol)| {
                 Entry::styled(Style::Code, address).detail(Some(protocol))
             });
-            shown.rows.insert(0, Row::of("Address", entry));
+            shown.rows.insert(
+                0,
+                Row::of("Address", entry.into_iter().chain(view.published.mcp_endpoint())),
+            );
         }
         Section::Triggers
             if view.descriptor.triggers.get().is_some_and(Triggers::acts_only_when_asked) =>
@@ -95,6 +122,17 @@ fn complete(shown: &mut outline::Section, section: Section, view: &View) {
         Section::Shape => shown.rows.push(Row::of("Visibility", [])),
         _ => {}
     }
+}
+
+fn from_the_deployment(section: Section, view: &View) -> Option<&'static str> {
+    let published = &view.published;
+    let adds_to_it = match section {
+        Section::Identity => published.operator.is_some() || published.contact().is_some(),
+        Section::Access => published.access.is_some() || published.mcp_endpoint().is_some(),
+        Section::Sells => !published.retirements.is_empty(),
+        _ => false,
+    };
+    adds_to_it.then_some("the operator's deployment")
 }
 
 fn source(source: &Listed) -> Group {

@@ -1,5 +1,7 @@
 //! Gathers what the sources say. The Descriptor always wins, and another source only fills its silences.
 
+use std::collections::HashMap;
+
 use agent_descriptor_checker::{
     Conforming, Edition, Finding, Options, Place, Report, SignatureState,
     json::{self, Digest, Node},
@@ -10,6 +12,7 @@ use agent_descriptor_model::{
 };
 use data_encoding::{BASE64URL_NOPAD, HEXLOWER};
 
+use super::published::Published;
 use crate::{
     Deployment, Inspector, ProjectionKind,
     address::{is_private_host, web_url},
@@ -77,6 +80,10 @@ pub(super) struct View {
     /// Each section that another source added to, with that source's id.
     pub(super) contributions: Vec<(Section, String)>,
     pub(super) now: Timestamp,
+    pub(super) published: Published,
+    /// The `description` of each input that has one, by its offering's id and then its name. No edition
+    /// defines the member, and many real inputs have nothing else.
+    pub(super) descriptions: HashMap<String, HashMap<String, String>>,
 }
 
 impl View {
@@ -98,6 +105,8 @@ impl View {
             sources: vec![listed],
             contributions: Vec::new(),
             now,
+            published: Published::of(descriptor.descriptor(), deployment),
+            descriptions: descriptions(descriptor.document().root()),
         }
     }
 
@@ -314,6 +323,18 @@ impl View {
         };
         self.sources.iter().map(|source| source.id.as_str()).filter(|id| contributes(id)).collect()
     }
+}
+
+fn descriptions(root: &Node<'_>) -> HashMap<String, HashMap<String, String>> {
+    let of_an_input =
+        |input: &Node<'_>| Some((input.text("name")?.into(), input.text("description")?.into()));
+    let of_an_offering = |offering: &Node<'_>| {
+        Some((
+            offering.text("id")?.into(),
+            offering.items("inputs").iter().filter_map(of_an_input).collect(),
+        ))
+    };
+    root.items("offerings").iter().filter_map(of_an_offering).collect()
 }
 
 /// Fills a member that the Descriptor does not have, and says whether it did.

@@ -1,18 +1,22 @@
 //! Draws the outline as plain text.
 
-use std::fmt::Write;
+use std::{fmt::Write, iter::repeat};
 
 use agent_descriptor_diagnostics::render::without_ci_commands;
 
-use super::outline::{NOT_STATED, Outline, Row, visible};
+use super::outline::{Outline, Row, apart_from_silence, visible};
 
 pub(super) fn render(outline: &Outline) -> String {
-    let mut out = format!(
-        "{}\n{}\n\n{}\n",
-        one_line(&outline.title),
-        one_line(&outline.lead),
-        outline.notice
-    );
+    let mut out = String::new();
+    for line in [&outline.title, &outline.lead].into_iter().chain(&outline.in_full) {
+        let _ = writeln!(out, "{}", one_line(line));
+    }
+    out.push('\n');
+    rows(&mut out, "  ", &outline.at_a_glance);
+    for alert in &outline.alerts {
+        let _ = writeln!(out, "  !! {}", one_line(alert));
+    }
+    let _ = writeln!(out, "\n{}", outline.notice);
     for section in &outline.sections {
         let _ = write!(out, "\n{}\n", section.title.to_uppercase());
         for group in &section.groups {
@@ -39,17 +43,18 @@ fn one_line(text: &str) -> String {
 }
 
 fn rows(out: &mut String, indent: &str, rows: &[Row]) {
+    let (rows, silence) = apart_from_silence(rows);
     let width = rows.iter().map(|row| row.label.len()).max().unwrap_or_default();
     for row in rows {
-        let mut entries = row.entries.iter().map(|entry| one_line(&entry.in_words()));
-        let _ = writeln!(
-            out,
-            "{indent}{:width$}  {}",
-            row.label,
-            entries.next().unwrap_or(NOT_STATED.into())
-        );
-        for entry in entries {
-            let _ = writeln!(out, "{indent}{:width$}  {entry}", "");
+        let lines = row.entries.iter().flat_map(|entry| {
+            let choices = entry.choices.iter().map(|choice| format!("  - {}", choice.in_words()));
+            [entry.in_words()].into_iter().chain(choices)
+        });
+        for (label, line) in [row.label].into_iter().chain(repeat("")).zip(lines) {
+            let _ = writeln!(out, "{indent}{label:width$}  {}", one_line(&line));
         }
+    }
+    if let Some(silence) = silence {
+        let _ = writeln!(out, "{indent}{silence}");
     }
 }
