@@ -28,6 +28,9 @@ pub struct Advice {
     pub credentials: Vec<CredentialNeed>,
     /// The inputs that are granted rather than sent.
     pub grants: Vec<Grant>,
+    /// The schemas of the organization's material without which a job is refused.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub required_material: Vec<String>,
     /// How widely the offering applies. Whether a request is within a focus, only the agent's model decides.
     pub scope: Scope,
     /// All that the offering may do on the way, unless that is not stated.
@@ -115,6 +118,12 @@ impl Advice {
                     grant: input.grant.get().copied(),
                     provider: input.provider.text().map(String::from),
                 })
+                .collect(),
+            required_material: descriptor
+                .can_use
+                .readable()
+                .filter(|entry| entry.required.is_true())
+                .map(|entry| entry.schema.to_string())
                 .collect(),
             scope: offering.effective_scope(),
             authority: offering.authority.get().map(|words| words.readable().copied().collect()),

@@ -67,7 +67,8 @@ impl<'d> Workspaces<'d> {
         let mut reach = BTreeMap::new();
         for entry in offering.workspace.readable() {
             let of_the_system = entry.system.text().and_then(|name| self.systems.get(name));
-            let access = *entry.access.get().or(of_the_system).unwrap_or(&ResourceAccess::Read);
+            let access = entry.access.get().into_iter().chain(of_the_system).min();
+            let access = *access.unwrap_or(&ResourceAccess::Read);
             for name in [&entry.kind, &entry.system].into_iter().filter_map(Stated::text) {
                 let most = reach.entry(name).or_insert(access);
                 *most = access.max(*most);

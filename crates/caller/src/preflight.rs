@@ -227,7 +227,7 @@ fn check_document(
                 _ if types.is_empty() => (
                     Severity::Error,
                     &FIT_UNKNOWN,
-                    format!("no type that {name} takes could be read"),
+                    format!("{name} has no type that is both readable and among the modes"),
                 ),
                 Some(file) => {
                     (Severity::Error, &INPUT_KIND, format!("{name} does not take `{file}`"))

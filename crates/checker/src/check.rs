@@ -1,7 +1,8 @@
 //! Runs every rule over one document.
 
 use agent_descriptor_diagnostics::{
-    Examination, Finding, Findings, Report, SignatureState, State, adds_an_error, vet,
+    Examination, Finding, Findings, JSON_ENCODING, Report, SignatureState, State, adds_an_error,
+    vet,
 };
 use agent_descriptor_json::{Digest, Node, Value, to_node};
 use agent_descriptor_model::{Descriptor, Edition, Stated};
@@ -18,6 +19,14 @@ use crate::{
 pub fn check(bytes: &[u8], options: &Options) -> Report {
     let (mut report, before) = examine(bytes, options, options.offers_fixes);
     if report.findings.iter().any(|finding| finding.fix.is_some()) {
+        // The one fix for bytes in another encoding holds their text.
+        let converted = || {
+            let conversion = report.find(&JSON_ENCODING)?.fix.as_ref()?.edits.first()?;
+            examine(conversion.text.as_bytes(), options, false).1
+        };
+        if !before.clone().or_else(converted).is_some_and(|view| is_meant_as_a_descriptor(&view)) {
+            report.findings.iter_mut().for_each(|finding| finding.fix = None);
+        }
         let (findings, before) = (report.findings.clone(), to_node(&before).ok());
         vet(&mut report.findings, bytes, |fixed| {
             let (report, after) = examine(fixed, options, false);
@@ -37,6 +46,11 @@ pub fn read(bytes: &[u8], options: &Options) -> (Report, Option<Descriptor>) {
     let (report, descriptor) = examine(bytes, options, false);
     let is_an_object = report.state.is_some();
     (report, descriptor.filter(|_| is_an_object))
+}
+
+/// A folder also holds cards, manifests and other programs' files, which no fix may touch.
+fn is_meant_as_a_descriptor(view: &Descriptor) -> bool {
+    !view.format.is_silent() || !view.does.is_silent() && !view.agent_version.is_absent()
 }
 
 /// Whether everything that could be read `before` is the same `after`. A digest is derived, and no statement.

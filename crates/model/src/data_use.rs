@@ -113,8 +113,10 @@ fn disagree(first: Option<&Node<'_>>, second: Option<&Node<'_>>, reader: &mut Re
     let Some((_, second)) = first.zip(second).filter(|(first, second)| first != second) else {
         return false;
     };
-    let fault =
-        Fault::Invalid { expected: "the same value as its other spelling, or only one of them" };
+    let fault = Fault::Invalid {
+        expected: "only one of `retention` and `retention_max_days`, \
+            and only one of `learns_from` and `memory_pool`",
+    };
     reader.since(Edition::V0_42, |reader| reader.report(second.span(), fault));
     true
 }

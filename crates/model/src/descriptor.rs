@@ -44,7 +44,7 @@ record! {
             #[schemars(length(max = 200))]
             summary: String {
                 diff: Wording,
-                shown: row("Summary").at(Section::Identity, "summary").when_stated(),
+                shown: BY_PARENT.at(Section::Identity, "summary"),
                 since: V0_42,
                 rule: BadValue::Must,
             },
@@ -158,7 +158,7 @@ record! {
             },
             /// The organization's material that the agent reads.
             can_use: List<CanUse> {
-                diff: InCode,
+                diff: All(&[InCode, Review]),
                 shown: row("Draws on").if_empty("nothing").at(Section::Reaches, "can_use").when_stated(),
                 since: V0_42,
                 rule: BadValue::Must,

@@ -214,7 +214,7 @@ record! {
             },
             /// Who supplies it.
             given_by: Giver {
-                diff: Wording,
+                diff: Review,
                 shown: detail("given by: {}"),
                 since: V0_42,
                 rule: BadValue::Must,

@@ -24,7 +24,10 @@ record! {
             /// Who decides the steps of the work.
             steps: StepChoice { diff: Review, shown: row("Steps").at(Section::Shape, "steps") },
             /// Whether it remembers earlier tasks.
-            memory: Memory { diff: Review, shown: row("Memory").at(Section::Shape, "memory") },
+            memory: Memory {
+                diff: All(&[Weakens(Becomes("keeps")), Review]),
+                shown: row("Memory").at(Section::Shape, "memory"),
+            },
             /// Whether its tools are settled before it runs.
             tools_runtime: ToolsRuntime {
                 diff: Review,

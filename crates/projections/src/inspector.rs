@@ -90,10 +90,13 @@ impl Inspector {
             };
             examination.run(bytes, |findings| {
                 check_credentials(findings);
-                check(findings)
+                (check(findings), ProjectionKind::of(findings.root()).is_some())
             })
         };
         let mut examined = examine(bytes, options.offers_fixes);
+        if examined.value.is_some_and(|(_, is_a_projection)| !is_a_projection) {
+            examined.findings.iter_mut().for_each(|finding| finding.fix = None);
+        }
         if examined.findings.iter().any(|finding| finding.fix.is_some()) {
             let before = examined.findings.clone();
             vet(&mut examined.findings, bytes, |fixed| {
@@ -101,7 +104,8 @@ impl Inspector {
             });
         }
         let mut report = Report::from(examined.findings);
-        report.signature = examined.value.flatten().filter(|_| examined.is_json);
+        report.signature =
+            examined.value.and_then(|(signature, _)| signature).filter(|_| examined.is_json);
         report.digest = (bytes.len() <= self.0.options.max_bytes).then(|| Digest::of(bytes));
         report
     }

@@ -144,6 +144,7 @@ pub fn resolve(descriptor: &Conforming, job: &Job) -> Decision<Resolution> {
             .collect::<Map<_>>()
             .into();
         resolver.apply(Layer::Run, &run);
+        resolver.hold_the_author_to_their_own_bounds();
         Some(resolver.finish())
     })
 }
@@ -253,6 +254,18 @@ impl Resolver<'_, '_, '_> {
                 .cloned(),
             allowed: state.and_then(|state| state.allowed.clone()),
         });
+    }
+
+    /// Under the default edition a Descriptor conforms with a default outside its own range or choices.
+    fn hold_the_author_to_their_own_bounds(&mut self) {
+        for setting in self.config.settings.readable() {
+            let state =
+                self.states.get(setting.name.as_str()).filter(|state| state.from == Layer::Author);
+            if state.is_some_and(State::is_out_of_bounds) {
+                let help = "the author's own value is outside what the setting takes; give one that is inside";
+                self.refuse(Reason::NotAllowed, &setting.name, Layer::Author, None, help);
+            }
+        }
     }
 
     fn finish(self) -> Resolution {

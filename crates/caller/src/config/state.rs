@@ -90,6 +90,11 @@ impl<'c> State<'c> {
         }
     }
 
+    pub(super) fn is_out_of_bounds(&self) -> bool {
+        let is_no_choice = self.setting.multiple.is_true() && !self.lists(&self.value);
+        is_no_choice || self.outside_the_range(&self.value).is_some()
+    }
+
     fn is_in_force(&self, value: &SettingValue) -> bool {
         value.type_name() == self.value.type_name() && self.picks(value) == self.picks(&self.value)
     }

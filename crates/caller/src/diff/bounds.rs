@@ -17,11 +17,25 @@ use crate::boundary::Workspaces;
 pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descriptor) {
     let root = At::default();
     let workspaces = [old, new].map(Workspaces::new);
+    let mut stated =
+        old.offerings.readable().map(|offering| !offering.authority.is_silent()).peekable();
+    let was_all_authority_stated = stated.peek().is_some() && stated.all(|is_stated| is_stated);
     for (at, was, is) in
         matched(&root.member("/offerings"), &old.offerings, &new.offerings, |offering| &offering.id)
     {
         let Some(is) = is else { continue };
         scope(notices, &at, was, is);
+        if was.is_none() {
+            let reach = workspaces[1].of(is).unwrap_or_default();
+            workspace(notices, &at, &is.id, [Some(Reach::new()), Some(reach)]);
+            if was_all_authority_stated && is.authority.is_silent() {
+                notices.weakens(
+                    &at,
+                    "",
+                    format_args!("the new offering {} states no `authority`", quoted(&is.id)),
+                );
+            }
+        }
         if let Some(was) = was {
             workspace(notices, &at, &is.id, [workspaces[0].of(was), workspaces[1].of(is)]);
             starters(notices, &at, was, is);

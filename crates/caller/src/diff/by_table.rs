@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::{
-    moves::{self, Diff, Form, Member, Move, Side, Table},
+    moves::{self, Diff, Form, Member, Side, Table},
     notices::{Effect, Notices},
     pairing::At,
 };
@@ -66,7 +66,9 @@ fn judge(notices: &mut Notices<'_>, member: &Member, decided: Diff, pair: &Pair<
         }
         // No request was ever made of a new entry, and it can only reach further than nothing did.
         Diff::Breaks(how) if !pair.is_in_a_new_entry => (Effect::Breaks, how),
-        Diff::Weakens(how) if !pair.is_in_a_new_entry || matches!(how, Move::Widened) => {
+        Diff::Weakens(how)
+            if !pair.is_in_a_new_entry || moves::counts_when_new(how, member.form, pair.new) =>
+        {
             (Effect::Weakens, how)
         }
         _ => return false,

@@ -91,6 +91,15 @@ pub(super) fn key(form: Form, entry: &Node<'_>) -> String {
     }
 }
 
+/// Whether a move is judged in an entry that only the new version has. Of words that can be heightened,
+/// only the last counts there.
+pub(super) fn counts_when_new(how: Move, form: Form, new: Side<'_>) -> bool {
+    match (how, form) {
+        (Move::Heightened, Form::Word(words)) => new.word() == words.last().copied(),
+        _ => matches!(how, Move::Widened | Move::Becomes(_)),
+    }
+}
+
 /// Whether two values are read alike, whatever the order of a list's entries.
 pub(super) fn is_the_same(old: Side<'_>, new: Side<'_>) -> bool {
     let sorted = |side: Side<'_>| {

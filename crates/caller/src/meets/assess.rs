@@ -29,7 +29,7 @@ pub(super) fn all(
         required,
         &mut results,
     );
-    let offerings = offerings::assess(conforming.descriptor(), required, &mut results);
+    let offerings = offerings::assess(conforming, required, &mut results);
     if required.signed.is_true() {
         let is_signed = conforming.signature() == SignatureState::Verified;
         results.add(

@@ -1,7 +1,8 @@
 //! The requirements that an offering meets, rather than the agent.
 
+use agent_descriptor_checker::Conforming;
 use agent_descriptor_diagnostics::listed;
-use agent_descriptor_model::{Descriptor, Offering, Stated};
+use agent_descriptor_model::{Offering, Stated};
 
 use super::{
     Requirements,
@@ -25,7 +26,8 @@ struct Test<'r> {
     evidence: Box<dyn Fn(&Offering) -> Evidence + 'r>,
 }
 
-fn tests(required: &Requirements) -> Vec<Test<'_>> {
+/// A `scope` at the top is ignored, and leaves in doubt what a silent offering's is.
+fn tests(required: &Requirements, has_a_stray_scope: bool) -> Vec<Test<'_>> {
     let mut tests = Vec::new();
     if let Some(least) = required.reporting.get() {
         let evidence = move |offering: &Offering| {
@@ -39,6 +41,7 @@ fn tests(required: &Requirements) -> Vec<Test<'_>> {
     if let Some(most) = required.max_scope.get() {
         let evidence = move |offering: &Offering| {
             one(Some(&offering.effective_scope()), |scope| scope <= most)
+                .filter(|_| !(has_a_stray_scope && offering.scope.is_absent()))
         };
         tests.push(Test { name: "max_scope", is_a_limit: true, evidence: Box::new(evidence) });
     }
@@ -67,10 +70,11 @@ fn trial(offering: &Offering) -> Evidence {
 
 /// Returns the ids of the offerings that meet all that is required of an offering.
 pub(super) fn assess(
-    descriptor: &Descriptor,
+    conforming: &Conforming,
     required: &Requirements,
     results: &mut Results,
 ) -> Vec<String> {
+    let descriptor = conforming.descriptor();
     if let Some(id) = required.offering.get() {
         let found = descriptor.offering(id).map(|_| (true, listed([id])));
         let evidence = found.or_else(|| lacking(&descriptor.offerings, |offering| &offering.id));
@@ -98,7 +102,9 @@ pub(super) fn assess(
     for kind in required.produces.readable() {
         results.add(format!("produces.{kind}"), "/offerings", returns.evidence(kind));
     }
-    let tests = tests(required);
+    let has_a_stray_scope =
+        !required.max_scope.is_absent() && conforming.document().root().get("scope").is_some();
+    let tests = tests(required, has_a_stray_scope);
     // With nothing to say which offering is wanted, a limit is about the whole agent.
     let is_about_all = results.0.len() == before && tests.iter().all(|test| test.is_a_limit);
     for test in &tests {

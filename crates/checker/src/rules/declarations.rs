@@ -5,7 +5,7 @@ use agent_descriptor_json::Node;
 use agent_descriptor_model::Descriptor;
 use jiff::Timestamp;
 
-use super::retired;
+use super::{members::MEMBER_UNREADABLE, retired};
 
 declare_rules! {
     /// A system is named by `role`.
@@ -116,6 +116,18 @@ fn check_data_use(root: &Node<'_>, findings: &mut Findings<'_>) {
                 "`data_use` restates what `handling_ref` points at",
             )
             .related(pointer);
+    }
+    if let Some(data_use) =
+        root.get("data_use").filter(|stated| stated.text("memory") != Some("remembers-across-jobs"))
+        && let Some(learning) = data_use.get("learns_from").or(data_use.get("memory_pool"))
+    {
+        findings
+            .report(
+                &MEMBER_UNREADABLE,
+                learning,
+                "this is read as not stated, because the agent does not say that it remembers",
+            )
+            .help("remove it, or set `memory` to `remembers-across-jobs`");
     }
     for data_use in root.items("offerings").iter().filter_map(|offering| offering.get("data_use")) {
         findings.report(&DATA_USE_MISPLACED, data_use, "an offering's `data_use` is ignored");

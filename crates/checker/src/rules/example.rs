@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_json::{Node, Object};
-use agent_descriptor_kinds::Kind;
+use agent_descriptor_kinds::{Kind, MediaType};
 use agent_descriptor_model::{Edition, Input, Location, Offering, Sample, Starter};
 
 use super::prose;
@@ -69,11 +69,12 @@ pub(crate) fn check(offering: &Offering, node: &Node<'_>, findings: &mut Finding
     };
     let inputs: HashMap<_, _> =
         offering.inputs.readable().map(|input| (input.name.as_str(), input)).collect();
+    let modes: HashSet<_> = offering.input_modes.readable().map(MediaType::usual_name).collect();
     let members = written.as_object().map(Object::members).unwrap_or_default();
     for ((name, sample), member) in samples.entries().zip(members) {
         match inputs.get(name) {
             Some(input) => {
-                if let Some(misfit) = misfit(input, sample) {
+                if let Some(misfit) = misfit(input, sample, &modes) {
                     let message = format!("the input {} {misfit}", quoted(name));
                     findings.report(&EXAMPLE_UNFIT, member.value(), message);
                 }
@@ -111,19 +112,29 @@ fn check_cover(
 }
 
 /// Why the input would not take the sample, as the rest of a sentence about the input.
-fn misfit(input: &Input, sample: &Sample) -> Option<String> {
+fn misfit(input: &Input, sample: &Sample, modes: &HashSet<&str>) -> Option<String> {
     match sample {
         Sample::File(_) if !input.kind.is_file() => Some("takes a string, not a file".into()),
         Sample::File(file) => {
             let is_taken =
                 input.kind.accepts_file(&file.media_type) && input.lists(&file.media_type);
-            (!is_taken).then(|| format!("does not take `{}`", file.media_type.essence()))
+            let is_a_mode = input.kind != Kind::Document
+                || modes.is_empty()
+                || [&file.media_type, &MediaType::octet_stream()]
+                    .iter()
+                    .any(|one| modes.contains(one.usual_name()));
+            (!is_taken || !is_a_mode)
+                .then(|| format!("does not take `{}`", file.media_type.essence()))
         }
         _ if input.kind.is_file() => Some(
             "takes a file, which is an object with a `media_type` and a `file` or `url`".into(),
         ),
         Sample::Text(text) if input.kind == Kind::Url && Location::new(text).is_none() => {
             Some("takes an absolute URL".into())
+        }
+        Sample::Text(text) => {
+            let most = input.max_bytes.get().filter(|most| text.len() as u64 > **most)?;
+            Some(format!("takes at most {most} bytes"))
         }
         _ => None,
     }

@@ -156,6 +156,9 @@ fn has_several_sentences(node: &Node<'_>) -> bool {
         let word = text[..stop].chars().rev().take_while(|letter| letter.is_lowercase()).count();
         let after = &text[stop + 1..];
         word > 3
+            && !["approx", "incl", "excl", "resp", "dept"]
+                .iter()
+                .any(|short| text[..stop].ends_with(short))
             && after.starts_with(char::is_whitespace)
             && after.trim_start().starts_with(char::is_uppercase)
     })

@@ -14,7 +14,9 @@ pub(super) fn for_problem(problem: &Problem, document: &Document<'_>) -> Option<
         |text: &str| Fix::new(format!("write `{text}`"), [Edit::replace(problem.span, text)]);
     let write_word = |word: &str| write(&Node::from(word).to_canonical());
     match (&problem.fault, node.value()) {
-        (Fault::Misspelt { known }, _) => Some(write_word(known)),
+        (Fault::Misspelt { known }, Value::String(name)) => {
+            Some(write_word(known).unsafe_if(may_be_another_word(name, known)))
+        }
         (
             Fault::OutsideVocabulary { words, .. } | Fault::Unfamiliar { words, .. },
             Value::String(word),
@@ -25,7 +27,8 @@ pub(super) fn for_problem(problem: &Problem, document: &Document<'_>) -> Option<
             let digits = |word: &str| {
                 word.matches(|letter: char| letter.is_ascii_digit()).collect::<String>()
             };
-            (digits(word) == digits(meant)).then(|| write_word(meant))
+            (digits(word) == digits(meant))
+                .then(|| write_word(meant).unsafe_if(may_be_another_word(word, meant)))
         }
         (Fault::Kind(error), Value::String(kind)) => {
             Some(write_word(error.suggestion()?).unsafe_if(is_a_guess(kind, error)))
@@ -59,6 +62,23 @@ pub(super) fn for_problem(problem: &Problem, document: &Document<'_>) -> Option<
         }
         _ => None,
     }
+}
+
+/// Whether a word that is one slip from `known` could be meant as it stands. Another first letter makes
+/// `do_training` and `mixed`, and one more letter makes `max_kbytes`.
+fn may_be_another_word(given: &str, known: &str) -> bool {
+    let letters = |word: &str| -> Vec<_> {
+        word.chars()
+            .filter(|letter| letter.is_alphanumeric())
+            .map(|letter| letter.to_ascii_lowercase())
+            .collect()
+    };
+    let (mut given, mut known) = (letters(given), letters(known));
+    let is_longer = given.len() > known.len() && !given.starts_with(&known);
+    let starts_otherwise = given.first() != known.first();
+    given.dedup();
+    known.dedup();
+    starts_otherwise || is_longer && given != known
 }
 
 /// Whether the suggestion is more than another spelling: `pdf` names one type, and `file` or `image/*` do not.

@@ -82,9 +82,15 @@ const ENTRY: &str = "[]";
 
 type Path = Vec<&'static str>;
 
-/// For each name, the paths of the objects that have such a member.
-static HOMES: LazyLock<HashMap<&'static str, Vec<Path>>> = LazyLock::new(|| {
-    fn collect(form: Form, path: &mut Path, homes: &mut HashMap<&'static str, Vec<Path>>) {
+/// Objects that may be made to hold a member, since they say nothing by being there.
+const MERE_GROUPS: [&str; 8] =
+    ["access", "ceilings", "data_use", "how", "limits", "promises", "run_config", "triggers"];
+
+/// For each name, the path of each object that has such a member, and the member's form there.
+type Homes = HashMap<&'static str, Vec<(Path, Form)>>;
+
+static HOMES: LazyLock<Homes> = LazyLock::new(|| {
+    fn collect(form: Form, path: &mut Path, homes: &mut Homes) {
         let inner: Vec<_> = match form {
             Form::List(entry) => vec![(ENTRY, *entry)],
             Form::Record(table) => {
@@ -94,7 +100,7 @@ static HOMES: LazyLock<HashMap<&'static str, Vec<Path>>> = LazyLock::new(|| {
             _ => return,
         };
         for (step, form) in inner {
-            homes.entry(step).or_default().push(path.clone());
+            homes.entry(step).or_default().push((path.clone(), form));
             path.push(step);
             collect(form, path, homes);
             path.pop();
@@ -103,11 +109,32 @@ static HOMES: LazyLock<HashMap<&'static str, Vec<Path>>> = LazyLock::new(|| {
     let mut homes = HashMap::new();
     collect(Form::Record(table::of::<Descriptor>()), &mut Path::new(), &mut homes);
     homes.extend(
-        Promise::WORDS.iter().map(|promise| (*promise, vec![vec!["data_use", "promises"]])),
+        Promise::WORDS
+            .iter()
+            .map(|promise| (*promise, vec![(vec!["data_use", "promises"], Form::Plain)])),
     );
     homes.retain(|name, _| *name != ENTRY && !COMMON.contains(name));
     homes
 });
+
+/// Whether a value could be meant for a member of this form.
+fn fits(form: Form, value: &Node<'_>) -> bool {
+    match (form, value.as_object()) {
+        (Form::Word(words), _) => value.as_str().is_some_and(|word| words.contains(&word)),
+        (Form::List(_), _) => value.as_array().is_some(),
+        (Form::Record(table), Some(object)) => {
+            object.members().iter().any(|member| table.names.contains(&member.name()))
+        }
+        // A ceiling may be a bare number.
+        (Form::Record(table), None) => table.names.contains(&"most") && value.as_number().is_some(),
+        (Form::Map(_), object) => object.is_some(),
+        // `promises` is read whole, and so has no table.
+        (_, Some(object)) => {
+            object.members().iter().any(|member| Promise::WORDS.contains(&member.name()))
+        }
+        (_, None) => value.as_array().is_none(),
+    }
+}
 
 pub(crate) fn check(lists_unknown: bool, findings: &mut Findings<'_>) {
     let root = findings.root();
@@ -169,8 +196,13 @@ impl<'d> Walk<'_, 'd> {
             let (up, down) = (depth(&self.path[shared(home)..]), depth(&home[shared(home)..]));
             up == 0 && down <= 2 || up + down <= 2
         };
-        let homes =
-            HOMES.get(name).into_iter().flatten().filter(|_| !has_its_own_rule).filter(is_near);
+        let homes = HOMES
+            .get(name)
+            .into_iter()
+            .flatten()
+            .filter(|(_, form)| !has_its_own_rule && fits(*form, member.value()))
+            .map(|(home, _)| home)
+            .filter(is_near);
         let Some(home) = homes.min_by_key(|home| self.path.len() + home.len() - 2 * shared(home))
         else {
             if self.lists_unknown {
@@ -196,7 +228,11 @@ impl<'d> Walk<'_, 'd> {
                 let value = document.source(member.value().span());
                 let moved = (!rest.contains(&ENTRY))
                     .then(|| document.relocate((object, member), (base, &rest), value))??;
-                Some(moved.unsafe_if(is_outwards))
+                let makes_a_claim =
+                    rest.iter().rev().skip(1).any(|object| !MERE_GROUPS.contains(object));
+                let is_kept_elsewhere =
+                    rest.contains(&"data_use") && document.root().get("handling_ref").is_some();
+                Some(moved.unsafe_if(is_outwards || makes_a_claim || is_kept_elsewhere))
             });
     }
 }

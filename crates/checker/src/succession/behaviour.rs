@@ -12,7 +12,7 @@ declare_rules! {
     /// A member of edition 0.42 that says how the agent behaves changed, and `agent_version` did not.
     ///
     /// Scope, focus, workspace, authority, `how`, `run`, triggers, `can_use`, grants, `accepts`, `range`,
-    /// `multiple` and `leaves` are part of what a version means. `acts_for`, `organization_name`, `interaction`,
+    /// `multiple`, `leaves`, a trial and memory are part of what a version means. `acts_for`, `organization_name`, `interaction`,
     /// `fleet` and a lower ceiling are not.
     ///
     /// Example: a new word of `authority` under an `agent_version` that was already published.
@@ -40,7 +40,12 @@ type Facts<'d> = BTreeMap<(&'d str, &'d str, &'static str), BTreeSet<String>>;
 
 /// `first` and `new` have the same `agent_version`, and agree in all that edition 0.26 compares.
 pub(super) fn check(first: &Descriptor, new: &Descriptor, findings: &mut Findings<'_>) {
-    let (before, after) = (facts(first), facts(new));
+    let (mut before, mut after) = (facts(first), facts(new));
+    // Memory moved out of `shape`, so stating it for the first time is no change.
+    if let (Some(was), is) = (memory(first), memory(new)) {
+        before.insert(("", "", "memory"), BTreeSet::from([was]));
+        after.insert(("", "", "memory"), BTreeSet::from_iter(is));
+    }
     let changed = before.keys().chain(after.keys()).find(|key| before.get(key) != after.get(key));
     if let Some((offering, owner, member)) = changed {
         let owners = [owner, offering].into_iter().filter(|name| !name.is_empty());
@@ -62,6 +67,11 @@ pub(super) fn check(first: &Descriptor, new: &Descriptor, findings: &mut Finding
             );
         }
     }
+}
+
+fn memory(descriptor: &Descriptor) -> Option<String> {
+    let data_use = descriptor.data_use.get()?;
+    Some([data_use.memory.text()?, data_use.learns_from.text().unwrap_or_default()].concat())
 }
 
 fn facts(descriptor: &Descriptor) -> Facts<'_> {
@@ -88,7 +98,12 @@ fn facts(descriptor: &Descriptor) -> Facts<'_> {
         add((id, "", "focus"), to_node(&offering.focus).ok());
         add((id, "", "workspace"), to_node(&offering.workspace).ok());
         add((id, "", "authority"), to_node(&offering.authority).ok());
+        add((id, "", "authority_decided_by"), to_node(&offering.authority_decided_by).ok());
+        add((id, "", "trial"), to_node(&offering.trial).ok());
         add((id, "", "how"), to_node(&offering.how).ok());
+        for step in offering.steps.readable() {
+            add((id, &step.id, "how"), to_node(&step.how).ok());
+        }
         add(
             (id, "", "run"),
             offering.run.get().and_then(|run| Some(to_node(run).ok()?.to_canonical().into())),

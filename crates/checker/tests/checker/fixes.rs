@@ -58,6 +58,7 @@ fn no_fix_speaks_for_the_operator() {
         json!({"compliance": [{"standard": "soc1"}]}),
         json!({"format": "agent-descriptor-v2"}),
         json!({"fleet": "yes"}),
+        json!({"memory": 512, "settings": {"a": 1}, "offering": []}),
         json!({"systems": [{"name": "crm", "role": "erp"}]}),
     ];
     for members in without_a_fix {
@@ -69,6 +70,11 @@ fn no_fix_speaks_for_the_operator() {
         json!({"offerings": [{"id": "a", "name": "A", "does": "A.", "inputs": [], "outputs": [], "scope": "task_specific"}]}),
         json!({"offerings": [{"id": "a", "name": "A", "does": "A.", "inputs": [], "outputs": [], "will_not": ["Lie."]}]}),
         json!({"hosted_in": "de"}),
+        json!({"data_use": {"promises": {"do_training": true}}}),
+        json!({"shape": {"steps": "mixed"}}),
+        input(json!({"name": "n", "kind": "text", "max_kbytes": 5})),
+        json!({"offerings": [{"id": "a", "name": "A", "does": "A.", "inputs": [], "outputs": [], "limits": {"requests_per_hour": 3}}]}),
+        json!({"no_training": true, "handling_ref": "https://mail.example/handling.json"}),
         json!({"sealin": "required"}),
     ];
     for text in only_unsafe.iter().map(draft) {
@@ -79,6 +85,18 @@ fn no_fix_speaks_for_the_operator() {
         draft(&json!({"systems": [{"name": "a", "access": "read-write"}]})).as_bytes(),
     );
     assert!(report.findings[0].help.starts_with("use one of"), "{}", report.findings[0].help);
+}
+
+#[test]
+fn a_file_that_is_no_descriptor_has_no_fix() {
+    for text in [
+        r#"{"name": "A card", "defaultInputModes": ["text"]}"#,
+        r#"{"agentVersion": "1", /* ours */}"#,
+    ] {
+        assert_eq!(anyhow(text), text);
+        let wide: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(Fixed::new(&wide, Applicability::Unsafe, under(Edition::V0_26)).count, 0);
+    }
 }
 
 #[test]

@@ -27,7 +27,8 @@ pub(crate) struct Preflight {
     /// The offering's id
     #[arg(long, value_name = "ID", required_unless_present = "request")]
     offering: Option<String>,
-    /// A whole request as JSON, or `-` for stdin; see `schema request`. The other flags add to it
+    /// A whole request as JSON, or `-` for stdin; see `schema request`. Inputs and resources
+    /// given by flags are added to it, and any other flag takes the place of its member
     #[arg(long, value_name = "FILE")]
     request: Option<PathBuf>,
     /// A value, or with `@PATH` a file, of which only the size is read. `@@` is a literal `@`

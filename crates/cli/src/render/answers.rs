@@ -56,7 +56,11 @@ pub(crate) fn preflight(decision: Decision<Advice>) -> (Report, String) {
                 need.scope.as_deref().unwrap_or("not stated")
             )
         });
-        let grants = advice.grants.iter().map(grant);
+        let material = advice
+            .required_material
+            .iter()
+            .map(|schema| format!("MATERIAL     a job is refused without your {schema}"));
+        let grants = material.chain(advice.grants.iter().map(grant));
         let scope = match advice.scope {
             Scope::TaskSpecific => None,
             Scope::OpenWithFocus => {

@@ -152,6 +152,11 @@ impl<'i> Probe<'i> {
             Meaning::Unauthorized => {
                 door.judge_refusal(log, DOOR_CHECK, at, self.send_reply.challenge.as_deref());
             }
+            _ if is_reached && door.guards_a_skill => {
+                let detail = "a request without credentials reached the handler, and a skill requires \
+                    some; only running that skill would show whether they are asked for";
+                log.inconclusive(DOOR_CHECK, Severity::Note, at, detail);
+            }
             _ if is_reached => log.passed(
                 DOOR_CHECK,
                 "no credentials are required, and a request without any reached the handler",

@@ -11,6 +11,8 @@ pub(super) struct Door {
     pub(super) is_required: bool,
     /// One of the stated alternatives is to present nothing.
     pub(super) admits_anyone: bool,
+    /// Some skill has a requirement of its own, which a request that names no skill does not test.
+    pub(super) guards_a_skill: bool,
     /// In lower case: `bearer`, `apikey`, `oauth2`.
     schemes: BTreeSet<String>,
 }
@@ -35,7 +37,9 @@ impl Door {
         let stated = card.into_iter().flat_map(Card::schemes).filter_map(|scheme| scheme.label());
         let schemes = stated.chain(claimed.into_iter().cloned());
         let schemes = schemes.map(|scheme| scheme.to_lowercase()).collect();
-        Self { is_required, admits_anyone, schemes }
+        let mut skills = card.into_iter().flat_map(|card| card.0.items("skills"));
+        let guards_a_skill = skills.any(|skill| Card(skill).requires_credentials());
+        Self { is_required, admits_anyone, guards_a_skill, schemes }
     }
 
     pub(super) fn has_schemes(&self) -> bool {

@@ -164,3 +164,16 @@ fn a_skill_that_may_be_behind_a_login_is_inconclusive() {
     }
     assert_eq!(rules(&run(&agent(|_, _| None), add_a_skill)), ["audit-skill-missing"]);
 }
+
+#[test]
+fn an_open_endpoint_says_nothing_of_a_skills_own_requirement() {
+    let declare = |card: &mut Value| {
+        card["securitySchemes"] = json!({"b": {"httpAuthSecurityScheme": {"scheme": "Bearer"}}});
+        card["securityRequirements"] = json!([]);
+        card["skills"][0]["securityRequirements"] = json!([{"schemes": {"b": {}}}]);
+    };
+    let audit = run(&agent_with(declare, |_| None), |manifest| {
+        manifest["protocols"][0]["authentication"] = json!([]);
+    });
+    assert_eq!(outcomes(&audit, "a2a.authentication"), [Inconclusive]);
+}

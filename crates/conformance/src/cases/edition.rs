@@ -191,6 +191,7 @@ fn examples() -> Vec<Case> {
         fault("example-with-another-input", &EXAMPLE, packaged("a.pdf").set(&at("/mood"), "calm"), "example-unfit", &at("/mood")),
         fault("example-with-words-for-a-file", &EXAMPLE, example(json!({"topic": "tides", "scan": "a letter"})), "example-unfit", &at("/scan")),
         fault("example-with-a-type-that-is-not-accepted", &EXAMPLE, packaged("a.png").set(&at("/scan/media_type"), "image/png"), "example-unfit", &at("/scan")),
+        fault("example-that-is-too-large", &EXAMPLE, packaged("a.pdf").set("/offerings/0/inputs/0/max_bytes", 2), "example-unfit", &at("/topic")),
         fault("example-file-outside-the-package", &EXAMPLE, packaged("../a.pdf"), "member-invalid", &at("/scan/file")),
         fault("example-file-without-a-digest", &EXAMPLE, scan(json!({"file": "a.pdf"})), "member-invalid", &at("/scan")),
         fault("example-file-over-http", &EXAMPLE, scan(json!({"url": "http://mail.example/a.pdf"})), "member-invalid", &at("/scan/url")),

@@ -146,7 +146,7 @@ fn binding() -> Vec<Case> {
     vec![
         bind("draft", &SUBJECT, draft(json!({}))).argument("handle", "sorter").gives("/document", signed(json!({}))).keeps(&["other-signatures-stale"]),
         bind("keeps-what-it-cannot-read", &UNKNOWN_MEMBERS, draft(unknown())).argument("handle", "sorter")
-            .gives("/document", signed(unknown())).warning("member-unreadable", "/interaction").warning("member-misplaced", "/trial"),
+            .gives("/document", signed(unknown())).warning("member-unreadable", "/interaction"),
         bind("replaces-an-earlier-statement", &SIGNER, signed(json!({})).set("/x", 1)).gives("/document", signed(json!({"x": 1}))).keeps(&["already-bound"]),
         bind("bound-to-another-key", &SUBJECT_FIXED, draft(json!({"subject": {"id": OTHER_KEY.public}}))).error("already-bound", "/subject/id"),
         bind("bound-to-another-handle", &SUBJECT_FIXED, bound(json!({}))).argument("handle", "sender").error("already-bound", "/subject/handle"),
