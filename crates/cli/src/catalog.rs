@@ -8,6 +8,8 @@ use agent_descriptor_conformance::index_schema;
 pub use agent_descriptor_diagnostics::rules;
 use agent_descriptor_projections::schema;
 
+use crate::project_file;
+
 /// The version that every crate of the toolkit shares.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -35,6 +37,7 @@ pub const SCHEMAS: &[Schema] = &[
         text: || Descriptor::schema_under(Edition::V0_42),
     },
     Schema { name: "report", file: "report.schema.json", text: Report::schema },
+    Schema { name: "project", file: "project.schema.json", text: project_file::schema },
     Schema { name: "deployment", file: "deployment.schema.json", text: schema::deployment },
     Schema {
         name: "sow-reference",

@@ -17,6 +17,7 @@ use crate::{
     input::{find_document, is_stdin, read_document},
     outcome::{Failure, Outcome, Status},
     output,
+    project_file::{self, ProjectFile},
     render::{self, Format, Source},
     values::{edition, seconds},
 };
@@ -27,6 +28,12 @@ pub(crate) struct GlobalArgs {
     /// The edition of the standard that decides conformance [default: 0.26]
     #[arg(long, global = true, value_parser = edition())]
     edition: Option<Edition>,
+    /// Use this project file, and not the nearest agent-descriptor.toml
+    #[arg(long, global = true, value_name = "FILE")]
+    project: Option<PathBuf>,
+    /// Use no project file
+    #[arg(long, global = true, conflicts_with = "project")]
+    no_project: bool,
     /// Use this time in place of the clock, for reproducible output
     #[arg(long, global = true, value_name = "RFC3339")]
     now: Option<Timestamp>,
@@ -66,18 +73,25 @@ pub(crate) struct Context {
     pub(crate) allow_private: bool,
     pub(crate) timeout: Duration,
     pub(crate) client: Client,
+    /// `None` also for a command that never reads it.
+    pub(crate) project: Option<ProjectFile>,
     /// Kept so that findings can be shown with their source.
     inputs: RefCell<Vec<Input>>,
 }
 
 impl Context {
-    pub(crate) fn new(arguments: &GlobalArgs) -> anyhow::Result<Self> {
+    pub(crate) fn new(arguments: &GlobalArgs, reads_the_project: bool) -> anyhow::Result<Self> {
+        let path = (reads_the_project && !arguments.no_project)
+            .then(|| arguments.project.clone().or_else(project_file::find));
+        let project =
+            path.flatten().map(|path| ProjectFile::read(&path, arguments.edition)).transpose()?;
+        let edition = project.as_ref().map(|project| project.edition).or(arguments.edition);
         let now = arguments.now.unwrap_or_else(|| {
             let now = Timestamp::now();
             Timestamp::from_second(now.as_second()).unwrap_or(now)
         });
         let options = Options::new()
-            .with_edition(arguments.edition.unwrap_or_default())
+            .with_edition(edition.unwrap_or_default())
             .with_max_bytes(arguments.max_bytes)
             .with_now(now);
         let GlobalArgs { deny_warnings, allow_private, .. } = *arguments;
@@ -99,6 +113,7 @@ impl Context {
             allow_private,
             timeout,
             client: Client::new(policy),
+            project,
             inputs: RefCell::default(),
         })
     }

@@ -13,6 +13,7 @@ mod input;
 mod key;
 mod outcome;
 mod output;
+mod project_file;
 mod render;
 mod site;
 mod text_file;
@@ -35,12 +36,14 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(cli) => cli,
         Err(error) => return usage(&error).into(),
     };
-    let outcome = Context::new(&cli.global).and_then(|context| match cli.command.run(&context) {
-        Ok(status) => Ok(status),
-        Err(Failure::CannotRun(error)) => Err(error),
-        Err(Failure::Refused(report)) => {
-            context.tell(&report);
-            Ok(Status::Refused)
+    let outcome = Context::new(&cli.global, cli.command.reads_the_project()).and_then(|context| {
+        match cli.command.run(&context) {
+            Ok(status) => Ok(status),
+            Err(Failure::CannotRun(error)) => Err(error),
+            Err(Failure::Refused(report)) => {
+                context.tell(&report);
+                Ok(Status::Refused)
+            }
         }
     });
     outcome.inspect_err(output::complain).unwrap_or(Status::CannotRun).into()

@@ -1,8 +1,12 @@
 //! Parsers for the values that several options take.
 
-use agent_descriptor_checker::{Edition, model::ActsFor};
+use agent_descriptor_checker::{
+    Edition, Rule,
+    diagnostics::rules,
+    model::{ActsFor, nearest},
+};
 use agent_descriptor_client::Url;
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 /// From a second to a day.
@@ -33,4 +37,12 @@ pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
 pub(crate) fn acts_for() -> impl TypedValueParser<Value = ActsFor> {
     PossibleValuesParser::new(ActsFor::WORDS)
         .try_map(|word| ActsFor::from_word(&word).ok_or("unknown"))
+}
+
+/// A rule, by its name.
+pub(crate) fn rule(name: &str) -> anyhow::Result<&'static Rule> {
+    Rule::named(name).ok_or_else(|| match nearest(name, rules().map(|rule| rule.name)) {
+        Some(meant) => anyhow!("there is no rule `{name}`; did you mean `{meant}`?"),
+        None => anyhow!("there is no rule `{name}`; `agent-descriptor explain` lists them"),
+    })
 }

@@ -7,6 +7,7 @@ mod finding;
 mod findings;
 mod fix;
 mod incoming;
+mod levels;
 mod place;
 pub mod render;
 mod report;
@@ -29,6 +30,7 @@ pub use fix::{Applicability, Edit, Fix, Fixed};
 pub use fix::{adds_an_error, vet};
 #[doc(hidden)]
 pub use inventory::submit as __submit;
+pub use levels::{DecidesConformance, Level, Levels, Waiver};
 pub use place::Place;
 pub use report::{Report, SignatureState, State};
 pub use rule::{Decides, Declared, Rule, rules};

@@ -1,5 +1,6 @@
 //! Two versions of a Descriptor, side by side.
 
+mod announced;
 mod bounds;
 mod breaking;
 mod by_table;
@@ -31,6 +32,9 @@ pub struct DiffOptions {
     pub succession: Succession,
     /// Whether a breaking change is an error.
     pub deny_breaking: bool,
+    /// Whether a break stays a warning when `agent_version` announces it: by a higher major version, a
+    /// higher minor one under 0.x, or a higher leading number where the versions are not semantic.
+    pub allow_major: bool,
 }
 
 /// How a new version differs from an old one.
@@ -57,7 +61,9 @@ pub struct Diff {
 /// Compares two versions. Findings are placed in `new`, with the related place in `old`.
 pub fn diff(old: &Conforming, new: &Conforming, options: DiffOptions) -> Decision<Diff> {
     let (before, after) = (old.document(), new.document());
-    let mut notices = Notices::new(&before, &after, options.deny_breaking);
+    let is_accepted = options.allow_major
+        && announced::announces_a_break(old.agent_version(), new.agent_version());
+    let mut notices = Notices::new(&before, &after, options.deny_breaking && !is_accepted);
     let read = [old, new].map(|version| json::to_node(version.descriptor()).ok());
     let was = Side { read: read[0].as_ref(), written: Some(before.root()) };
     let is = Side { read: read[1].as_ref(), written: Some(after.root()) };

@@ -211,6 +211,9 @@ pub(crate) struct Diff {
     /// Make a change that breaks callers an error
     #[arg(long)]
     deny_breaking: bool,
+    /// Accept a break that the version number announces, as 2.0.0 does after 1.4.0
+    #[arg(long, requires = "deny_breaking")]
+    allow_major: bool,
     /// Let the handle change while the key stays
     #[arg(long)]
     allow_handle_change: bool,
@@ -223,6 +226,7 @@ impl Diff {
         let mut options = DiffOptions::default();
         options.succession = Succession::new().allow_handle_change(self.allow_handle_change);
         options.deny_breaking = self.deny_breaking;
+        options.allow_major = self.allow_major;
         let (old, new) = (context.read(&self.old)?, context.read(&self.new)?);
         let decision = context
             .published(&old)

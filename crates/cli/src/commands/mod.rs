@@ -98,6 +98,22 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// The project file serves an author. What a consumer is told never depends on the working folder.
+    pub(crate) fn reads_the_project(&self) -> bool {
+        matches!(
+            self,
+            Self::Check(_)
+                | Self::Sign(_)
+                | Self::Project(_)
+                | Self::Drift(_)
+                | Self::Build(_)
+                | Self::Show(_)
+                | Self::Diff(_)
+                | Self::Publish(_)
+                | Self::Audit(_)
+        )
+    }
+
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Init(command) => command.run(context),

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use agent_descriptor_checker::model::{Descriptor, nearest};
-use anyhow::{Context as _, anyhow};
+use agent_descriptor_checker::model::Descriptor;
+use anyhow::Context as _;
 use clap::{CommandFactory, builder::PossibleValuesParser};
 
 use super::Cli;
@@ -13,6 +13,7 @@ use crate::{
     outcome::{Outcome, Status},
     output,
     render::citation,
+    values,
 };
 
 #[derive(Debug, clap::Args)]
@@ -43,12 +44,7 @@ fn list() -> String {
 }
 
 fn page(name: &str) -> anyhow::Result<String> {
-    let rule = catalog::rules().find(|rule| rule.name == name).ok_or_else(|| {
-        match nearest(name, catalog::rules().map(|rule| rule.name)) {
-            Some(meant) => anyhow!("there is no rule `{name}`; did you mean `{meant}`?"),
-            None => anyhow!("there is no rule `{name}`; `agent-descriptor explain` lists them"),
-        }
-    })?;
+    let rule = values::rule(name)?;
     Ok(format!(
         "{name} ({}, {})\n\n{}\n",
         rule.severity,

@@ -1,0 +1,94 @@
+//! `agent-descriptor.toml`: an author's edition, levels, waivers and agents.
+
+mod keys;
+mod read;
+mod table;
+
+use std::{
+    env, fs,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use agent_descriptor_checker::{
+    Edition,
+    diagnostics::{Levels, Waiver},
+    model::ActsFor,
+    signing::PublicKey,
+};
+pub(crate) use keys::schema;
+
+use crate::text_file;
+
+pub(crate) const FILE_NAME: &str = "agent-descriptor.toml";
+
+/// A project file that was read. Every path in it is ready to open from the working folder.
+#[derive(Debug)]
+pub(crate) struct ProjectFile {
+    pub(crate) path: PathBuf,
+    pub(crate) text: String,
+    /// The edition in force: that of the flag, or else the file's, or else the default.
+    pub(crate) edition: Edition,
+    pub(crate) levels: Levels,
+    pub(crate) waivers: Vec<ListedWaiver>,
+    pub(crate) agents: Vec<Agent>,
+}
+
+/// One `[[waiver]]`.
+#[derive(Debug)]
+pub(crate) struct ListedWaiver {
+    pub(crate) waiver: Waiver,
+    /// Without one, it holds in every file.
+    pub(crate) file: Option<PathBuf>,
+    /// Where its `rule` is in the project file.
+    pub(crate) span: Range<usize>,
+}
+
+/// One `[[agent]]`.
+#[derive(Clone, Debug)]
+pub(crate) struct Agent {
+    pub(crate) descriptor: PathBuf,
+    pub(crate) deployment: Option<PathBuf>,
+    pub(crate) out: Option<PathBuf>,
+    pub(crate) subject: Option<PublicKey>,
+    pub(crate) handle: Option<String>,
+    pub(crate) acts_for: Option<ActsFor>,
+    pub(crate) organization_name: Option<String>,
+}
+
+/// The nearest project file, from the working folder upward, as a relative path.
+pub(crate) fn find() -> Option<PathBuf> {
+    let depth = env::current_dir().ok()?.ancestors().count();
+    (0..depth)
+        .map(|steps| std::iter::repeat_n("..", steps).chain([FILE_NAME]).collect::<PathBuf>())
+        // A link that leads nowhere is a broken project file, and not a missing one.
+        .find(|path| path.symlink_metadata().is_ok())
+}
+
+impl ProjectFile {
+    /// `edition` is that of the flag, which wins over the file's.
+    pub(crate) fn read(path: &Path, edition: Option<Edition>) -> anyhow::Result<Self> {
+        if path.ends_with(FILE_NAME) {
+            crate::input::refuse_special(path)?;
+        }
+        let text = text_file::read(path)?;
+        read::project(path, &text, edition).map_err(|fault| {
+            let (line, column) = position(&text, fault.span.start);
+            anyhow::anyhow!("{}:{line}:{column}: {}", path.display(), fault.message)
+        })
+    }
+
+    /// The listed agent whose Descriptor is this file, however its path is spelt.
+    pub(crate) fn agent_of(&self, descriptor: &Path) -> Option<&Agent> {
+        let wanted = fs::canonicalize(descriptor).ok()?;
+        let is_wanted = |path| fs::canonicalize(path).is_ok_and(|path| path == wanted);
+        self.agents.iter().find(|agent| is_wanted(&agent.descriptor))
+    }
+}
+
+/// The line and the column of a byte, each from 1.
+pub(crate) fn position(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let start_of_line = before.rsplit('\n').next().unwrap_or_default();
+    (before.matches('\n').count() + 1, start_of_line.chars().count() + 1)
+}
