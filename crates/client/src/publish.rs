@@ -3,7 +3,8 @@
 use std::{fmt, thread, time::Duration};
 
 use agent_descriptor_checker::{
-    Bound, Finding, Pins, Rule, Severity,
+    Bound, Finding, Pins, Rule,
+    diagnostics::Decides,
     json::{self, Digest, Node},
     signing::{PublicKey, SecretKey, write_proof_bytes},
 };
@@ -163,20 +164,24 @@ fn refusals(
         (text, Credential::Token(token)) => quoted(&text.replace(token, "[redacted]")),
         (text, _) => quoted(text),
     };
-    let errors =
-        answer.items("findings").iter().filter(|finding| finding.text("severity") == Some("error"));
+    let decides = |finding: &&Node<'_>| {
+        let stated = finding.get("decides").and_then(Node::as_bool);
+        stated.unwrap_or(finding.text("severity") == Some("error"))
+    };
+    let errors = answer.items("findings").iter().filter(decides);
     let mut findings: Vec<_> = errors
         .map(|finding| {
             let rule = finding
                 .text("rule")
                 .and_then(Rule::named)
-                .filter(|rule| rule.severity == Severity::Error);
+                .filter(|rule| rule.decides != Decides::Never);
             let message = format!("the registry refused it: {}", words(finding.text("message")));
             Finding::new(
                 rule.unwrap_or(&REGISTRY_REFUSED),
                 document.place(finding.text("pointer").unwrap_or_default()),
                 message,
             )
+            .into_refusal()
         })
         .collect();
     if findings.is_empty() {

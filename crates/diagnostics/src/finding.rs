@@ -8,11 +8,10 @@ use serde::{Serialize, Serializer};
 use crate::{Fix, Place, Rule, Severity};
 
 /// One thing that a rule found. None of its text repeats a credential.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
     /// The rule's stable name.
-    #[serde(serialize_with = "rule_name")]
     #[schemars(with = "String")]
     pub rule: &'static Rule,
     /// How much it matters.
@@ -34,7 +33,8 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Fix")]
     pub fix: Option<Box<Fix>>,
-    #[serde(skip)]
+    /// Whether it decides conformance. It is stated only where the rule and the severity imply otherwise.
+    #[schemars(rename = "decides", with = "Option<bool>", extend("type" = "boolean"))]
     is_decisive: bool,
 }
 
@@ -107,6 +107,41 @@ impl fmt::Display for Finding {
     }
 }
 
-fn rule_name<S: Serializer>(rule: &Rule, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(rule.name)
+/// Written by hand, because whether `decides` is needed depends on other members.
+impl Serialize for Finding {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Wire<'f> {
+            rule: &'f str,
+            severity: Severity,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            decides: Option<bool>,
+            section: &'f str,
+            #[serde(flatten)]
+            place: &'f Place,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            related: Option<&'f Place>,
+            message: &'f str,
+            help: &'f str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            fix: Option<&'f Fix>,
+        }
+
+        let Self { rule, severity, section, place, related, message, help, fix, is_decisive } =
+            self;
+        let decides = (*is_decisive != rule.implies_a_verdict(*severity)).then_some(*is_decisive);
+        let (rule, severity, related) = (rule.name, *severity, related.as_deref());
+        Wire {
+            rule,
+            severity,
+            decides,
+            section,
+            place,
+            related,
+            message,
+            help,
+            fix: fix.as_deref(),
+        }
+        .serialize(serializer)
+    }
 }

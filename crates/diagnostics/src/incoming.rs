@@ -66,6 +66,7 @@ impl<'de> Deserialize<'de> for Place {
 struct IncomingFinding {
     rule: String,
     severity: Severity,
+    decides: Option<bool>,
     section: String,
     #[serde(flatten)]
     place: Place,
@@ -75,15 +76,15 @@ struct IncomingFinding {
     fix: Option<Box<crate::Fix>>,
 }
 
-/// JSON carries no spans, and no verdict apart from the severity. So an error is taken to decide,
-/// unless its rule never does.
+/// JSON carries no spans, and states the verdict only where the rule and the severity do not imply it.
 impl<'de> Deserialize<'de> for Finding {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let incoming = IncomingFinding::deserialize(deserializer)?;
         let rule = Rule::named(&incoming.rule)
             .map_or_else(|| stand_in(&incoming), Ok)
             .map_err(de::Error::custom)?;
-        let is_decisive = incoming.severity == Severity::Error && rule.decides != Decides::Never;
+        let is_decisive =
+            incoming.decides.unwrap_or_else(|| rule.implies_a_verdict(incoming.severity));
         let weight = (incoming.severity, is_decisive);
         let mut finding = Self::weighed(rule, weight, incoming.place, incoming.message);
         (finding.related, finding.fix) = (incoming.related, incoming.fix);

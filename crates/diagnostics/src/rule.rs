@@ -76,6 +76,23 @@ impl Rule {
         self.module.split("::").next().unwrap_or_default()
     }
 
+    /// Whether the rule is declared in the module with this path, or in one inside it.
+    #[doc(hidden)]
+    pub fn is_declared_in(&self, module: &str) -> bool {
+        self.module
+            .strip_prefix(module)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+    }
+
+    /// Whether a finding at this severity decides, where a report's JSON does not say.
+    pub(crate) fn implies_a_verdict(&self, severity: Severity) -> bool {
+        match self.decides {
+            Decides::Never => false,
+            Decides::Always => true,
+            Decides::Since(_) | Decides::ByCase => severity == Severity::Error,
+        }
+    }
+
     /// The severity of a finding that is reported as `wanted` under `edition`, and whether it decides.
     pub(crate) fn weigh(&self, wanted: Severity, edition: Edition) -> (Severity, bool) {
         match self.decides {

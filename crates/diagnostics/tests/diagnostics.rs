@@ -2,8 +2,8 @@
 #![cfg(test)]
 
 use agent_descriptor_diagnostics::{
-    Document, Edition, Findings, JSON_SYNTAX, Place, Report, Rule, Severity, declare_rules, render,
-    rules,
+    Document, Edition, Finding, Findings, JSON_SYNTAX, Place, Report, Rule, Severity,
+    declare_rules, render, rules,
 };
 use serde_json::{Value, json};
 
@@ -141,4 +141,30 @@ fn a_place_ends_just_after_its_last_character() {
 fn a_place_without_an_end_is_read_as_ending_where_it_starts() {
     let place: Place = serde_json::from_str(r#"{"pointer": "", "line": 3, "column": 7}"#).unwrap();
     assert_eq!((place.end_line, place.end_column), (3, 7));
+}
+
+#[test]
+fn a_verdict_survives_json_at_any_level_and_is_stated_only_where_needed() {
+    let found =
+        |rule, edition| report(edition, |findings| drop(findings.report(rule, "/a", "wrong")));
+    let (early, late) = (Edition::default(), Edition::V0_42);
+    let mut advice = found(&ALWAYS, early);
+    advice.findings = advice.findings.into_iter().map(Finding::into_advice).collect();
+    for (mut report, severity, stated) in [
+        (found(&ALWAYS, early), Severity::Warning, Value::Null),
+        (found(&NEVER, early), Severity::Error, Value::Null),
+        (found(&LATER, late), Severity::Error, Value::Null),
+        (found(&LATER, late), Severity::Warning, json!(true)),
+        (found(&LATER, early), Severity::Error, json!(false)),
+        (found(&BY_CASE, early), Severity::Error, json!(false)),
+        (advice, Severity::Warning, json!(false)),
+    ] {
+        report.findings[0].severity = severity;
+        let written = json!(report);
+        assert_eq!(written["findings"][0]["decides"], stated, "{written}");
+        assert_eq!(
+            serde_json::from_value::<Report>(written).unwrap().conforms(),
+            report.conforms()
+        );
+    }
 }

@@ -205,7 +205,7 @@ fn describe(replacement: Replacement, format: Format) -> (bool, String) {
         Ok(descriptor) => (descriptor.report().clone(), None),
         Err(error) => (error.to_report(), Some(error.to_string())),
     };
-    report.findings.retain(Finding::is_error);
+    report.findings.retain(Finding::is_decisive);
     report.digest = Some(digest);
     let subject = subject.map(|subject| subject.to_string());
     let line = match format {

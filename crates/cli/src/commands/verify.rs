@@ -29,12 +29,12 @@ impl Verify {
             .map_or_else(Clone::clone, |verified| verified.report().clone())
             .with_path(&input.name);
         // Advice on the content is `check`'s to give.
-        report.findings.retain(Finding::is_error);
+        report.findings.retain(Finding::is_decisive);
         if report.state.is_some() {
             report.findings.extend(Pins::new(self.digest, self.subject).check(&input.bytes));
         }
         let summary = match verified {
-            Ok(verified) if report.ok() => {
+            Ok(verified) if report.conforms() => {
                 format!(
                     "{}: verified\n  subject  {}\n  digest   {}\n",
                     input.name,

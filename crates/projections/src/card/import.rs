@@ -62,7 +62,7 @@ pub fn draft_from_card(
             "this is not a card with a `description`",
         ),
     };
-    Err(findings.finish().into_iter().filter(Finding::is_error).collect::<Vec<_>>().into())
+    Err(findings.finish().into_iter().filter(Finding::is_decisive).collect::<Vec<_>>().into())
 }
 
 struct Importer<'d> {
