@@ -4,6 +4,6 @@
   entry: agent-descriptor check
   # pre-commit cannot install from a Cargo workspace's root, so the binary must be on the PATH.
   language: system
-  files: (?i)(^|/)(agent|.*descriptor)\.json$
-  # Older A2A cards have this name.
-  exclude: (^|/)\.well-known/agent\.json$
+  # The command finds the files itself, from the project file or by their format.
+  pass_filenames: false
+  files: (?i)(\.json|(^|/)agent-descriptor\.toml)$

@@ -21,7 +21,7 @@ use agent_descriptor_checker::Rule;
 pub use boundary::BoundaryRefusal;
 pub use config::{Job, LayerError, Layers, Refusal, Resolution, Resolved, Statement, resolve};
 pub use decision::Decision;
-pub use diff::{Change, Diff, DiffOptions, diff};
+pub use diff::{Change, Diff, DiffOptions, diff, diff_as_bound};
 pub use meets::{Assessment, Requirement, Requirements, meets, parse_data_use};
 pub use preflight::{preflight, preflight_request};
 pub use quote::{Quote, Revision, quote};

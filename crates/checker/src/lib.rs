@@ -31,6 +31,19 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     diagnostics::rules().filter(move |rule| crates.contains(&rule.crate_name()))
 }
 
+/// The rules that judge one document by itself, as [`check`] does.
+pub fn document_rules() -> impl Iterator<Item = &'static Rule> {
+    rules().filter(|rule| {
+        rule.is_declared_in(concat!(module_path!(), "::rules"))
+            || rule.crate_name() != module_path!()
+    })
+}
+
+/// The rules of [`Succession`].
+pub fn succession_rules() -> impl Iterator<Item = &'static Rule> {
+    rules().filter(|rule| rule.is_declared_in(concat!(module_path!(), "::succession")))
+}
+
 /// The refusals that a program may want to handle, for [`Report::find`].
 pub mod refusal {
     pub use agent_descriptor_diagnostics::{

@@ -19,6 +19,7 @@ use crate::{
     output,
     project_file::{self, ProjectFile},
     render::{self, Format, Source},
+    selection::{LevelArgs, Selection},
     values::{edition, seconds},
 };
 
@@ -75,6 +76,8 @@ pub(crate) struct Context {
     pub(crate) client: Client,
     /// `None` also for a command that never reads it.
     pub(crate) project: Option<ProjectFile>,
+    /// The project's levels and waivers.
+    selection: Selection,
     /// Kept so that findings can be shown with their source.
     inputs: RefCell<Vec<Input>>,
 }
@@ -90,10 +93,12 @@ impl Context {
             let now = Timestamp::now();
             Timestamp::from_second(now.as_second()).unwrap_or(now)
         });
-        let options = Options::new()
+        let selection = Selection::of(project.as_ref());
+        let mut options = Options::new()
             .with_edition(edition.unwrap_or_default())
             .with_max_bytes(arguments.max_bytes)
             .with_now(now);
+        options.lists_unknown_members = selection.lists_unknown_members();
         let GlobalArgs { deny_warnings, allow_private, .. } = *arguments;
         let timeout = Duration::from_secs(arguments.timeout);
         let mut policy = Policy::default();
@@ -114,6 +119,7 @@ impl Context {
             timeout,
             client: Client::new(policy),
             project,
+            selection,
             inputs: RefCell::default(),
         })
     }
@@ -179,6 +185,11 @@ impl Context {
         self.inputs.borrow_mut().retain(|input| input.name == "-");
     }
 
+    /// The project's levels and waivers, under a command's own flags.
+    pub(crate) fn selection_with(&self, flags: &LevelArgs) -> anyhow::Result<Selection> {
+        Selection::of(self.project.as_ref()).with_flags(flags, self.options.edition)
+    }
+
     pub(crate) fn status_of(&self, report: &Report) -> Status {
         Status::of(report, self.deny_warnings)
     }
@@ -198,15 +209,24 @@ impl Context {
 
     /// Shows findings beside a command's real result, on stderr.
     pub(crate) fn tell(&self, report: &Report) {
-        output::aside(&self.findings_as_text(&self.with_flags(report.clone())));
+        let mut report = self.with_flags(report.clone());
+        self.selection.hide_excused(&mut report);
+        output::aside(&self.findings_as_text(&report));
     }
 
     /// Shows the warnings of a command that is about to write something, and stops it if they are denied.
     pub(crate) fn admit(&self, report: &Report) -> Outcome<()> {
-        if Status::of(report, self.deny_warnings) != Status::Fine {
-            return Err(report.clone().into());
+        self.admit_made_from(Path::new(report.path.as_deref().unwrap_or_default()), report)
+    }
+
+    /// As [`Self::admit`], for a document that was made from `source`, whose waivers hold in it too.
+    pub(crate) fn admit_made_from(&self, source: &Path, report: &Report) -> Outcome<()> {
+        let mut report = report.clone();
+        self.selection.apply(&mut report, source);
+        if self.status_of(&report) != Status::Fine {
+            return Err(report.into());
         }
-        self.tell(report);
+        self.tell(&report);
         Ok(())
     }
 

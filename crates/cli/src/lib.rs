@@ -15,6 +15,7 @@ mod outcome;
 mod output;
 mod project_file;
 mod render;
+mod selection;
 mod site;
 mod text_file;
 mod values;

@@ -5,6 +5,7 @@ mod bounds;
 mod breaking;
 mod by_table;
 mod changes;
+mod draft;
 mod moves;
 mod notices;
 mod pairing;
@@ -12,8 +13,9 @@ mod unknown;
 mod weakening;
 
 use agent_descriptor_checker::{
-    Conforming, Finding, Succession,
+    Binding, Conforming, Finding, Succession,
     json::{self, Digest, Pointer},
+    signing::PublicKey,
 };
 use agent_descriptor_model::Descriptor;
 pub use changes::Change;
@@ -59,7 +61,21 @@ pub struct Diff {
 }
 
 /// Compares two versions. Findings are placed in `new`, with the related place in `old`.
+///
+/// Against a bound version, a draft's silence on what binding adds is no change.
 pub fn diff(old: &Conforming, new: &Conforming, options: DiffOptions) -> Decision<Diff> {
+    diff_as_bound(old, new, None, Binding::default(), options)
+}
+
+/// As [`diff`], for whoever knows how the draft `new` will be bound. `key` and `binding` count only
+/// when it is a draft and `old` is bound.
+pub fn diff_as_bound(
+    old: &Conforming,
+    new: &Conforming,
+    key: Option<PublicKey>,
+    binding: Binding<'_>,
+    options: DiffOptions,
+) -> Decision<Diff> {
     let (before, after) = (old.document(), new.document());
     let is_accepted = options.allow_major
         && announced::announces_a_break(old.agent_version(), new.agent_version());
@@ -68,11 +84,25 @@ pub fn diff(old: &Conforming, new: &Conforming, options: DiffOptions) -> Decisio
     let was = Side { read: read[0].as_ref(), written: Some(before.root()) };
     let is = Side { read: read[1].as_ref(), written: Some(after.root()) };
     let table = table::of::<Descriptor>();
-    by_table::compare(&mut notices, table, was, is);
+    let awaits_binding =
+        new.descriptor().subject.is_absent() && !old.descriptor().subject.is_absent();
+    let bound = [(is.read, was.read), (is.written, was.written)].map(|(draft, old)| {
+        Some(draft::as_bound(draft.filter(|_| awaits_binding)?, old?, binding))
+    });
+    let will_be =
+        Side { read: bound[0].as_ref().or(is.read), written: bound[1].as_ref().or(is.written) };
+    let new_root = will_be.written.unwrap_or(after.root());
+    by_table::compare(&mut notices, table, was, will_be);
     bounds::compare(&mut notices, old.descriptor(), new.descriptor());
     breaking::compare(&mut notices, old.descriptor(), new.descriptor());
     weakening::compare(&mut notices, old.descriptor(), new.descriptor());
-    let unjudged = unknown::between(table, was, is);
+    let mut unjudged = unknown::between(table, was, is);
+    unjudged.retain(|change| {
+        let member = change.pointer.steps().next().unwrap_or_default();
+        let is_left_to_binding = after.root().get(&member).is_none()
+            && new_root.get(&member).is_some_and(|value| before.root().get(&member) == Some(value));
+        !is_left_to_binding
+    });
     for change in &unjudged {
         notices.cannot_judge(change);
     }
@@ -80,6 +110,9 @@ pub fn diff(old: &Conforming, new: &Conforming, options: DiffOptions) -> Decisio
         (notices.count(Effect::Breaks) > 0, notices.count(Effect::Weakens) > 0);
 
     let mut all = options.succession.check(old, new);
+    if awaits_binding {
+        all.extend(draft::check_subject((old, new), key, binding, options.succession));
+    }
     let may_succeed = !all.iter().any(Finding::is_decisive);
     let (findings, to_review) = notices.finish();
     all.extend(findings);
@@ -90,7 +123,7 @@ pub fn diff(old: &Conforming, new: &Conforming, options: DiffOptions) -> Decisio
         weakened,
         unjudged: unjudged.into_iter().map(|change| change.pointer).collect(),
         to_review,
-        changes: changes::between(before.root(), after.root()),
+        changes: changes::between(before.root(), new_root),
     };
     Decision { report: new.report_with(all).with_details(&diff), answer: Some(diff) }
 }

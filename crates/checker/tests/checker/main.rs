@@ -3,6 +3,7 @@
 
 mod binding;
 mod fixes;
+mod levels;
 mod properties;
 mod rules;
 mod scan;

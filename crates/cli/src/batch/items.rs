@@ -65,6 +65,15 @@ impl Items {
     }
 }
 
+/// Items that hold no stream, so no line's length needs a limit.
+impl FromIterator<Item> for Items {
+    fn from_iter<I: IntoIterator<Item = Item>>(items: I) -> Self {
+        let entries: Vec<_> = items.into_iter().map(Entry::Item).collect();
+        let total = Some(entries.len() as u64);
+        Self { entries: entries.into_iter(), stream: None, total, max_bytes: 0 }
+    }
+}
+
 impl Iterator for Items {
     type Item = Item;
 

@@ -2,13 +2,18 @@
 
 mod folder;
 mod items;
+mod listing;
+mod search;
+mod totals;
 
 use std::time::{Duration, Instant};
 
 pub(crate) use folder::json_files;
 use indicatif::{ProgressBar, ProgressStyle};
 pub(crate) use items::{Item, Items};
+pub(crate) use listing::Listing;
 use rayon::prelude::*;
+pub(crate) use totals::{Checked, Totals};
 
 /// A batch ends at this many documents, or once its lines hold this many bytes. At most three are
 /// alive at a time: one being read, one worked on and one written.

@@ -109,7 +109,7 @@ impl Build {
         let agentdoc = projector(context.now).agentdoc(&descriptor, &all_sources)?;
         report.findings.extend_from_slice(agentdoc.warnings());
         keep_first_of_each(&mut report.findings);
-        context.admit(&report)?;
+        context.admit_made_from(&self.file, &report)?;
 
         // History goes first and the current Descriptor last, so that no reader finds a digest too early.
         for version in published.iter().chain([&*descriptor]) {

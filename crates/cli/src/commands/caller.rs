@@ -1,4 +1,4 @@
-//! `meets`, `config`, `quote` and `diff`: the questions that a consumer puts to a Descriptor.
+//! `meets`, `config` and `quote`: the questions that a consumer puts to a Descriptor.
 
 use std::{
     collections::HashSet,
@@ -6,10 +6,10 @@ use std::{
 };
 
 use agent_descriptor_caller::{
-    self as caller, DiffOptions, Job, Layers, Requirements, Revision, parse_data_use,
+    self as caller, Job, Layers, Requirements, Revision, parse_data_use,
     refusal::REQUIREMENT_NOT_STATED,
 };
-use agent_descriptor_checker::{Report, Succession};
+use agent_descriptor_checker::Report;
 use anyhow::anyhow;
 use jiff::Timestamp;
 
@@ -199,38 +199,5 @@ impl Quote {
             .descriptor(&self.file)
             .map(|descriptor| caller::quote(&descriptor, &revision, context.now));
         context.judge(self.format.format, decision.map(answers::quote))
-    }
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct Diff {
-    /// The earlier Descriptor
-    old: PathBuf,
-    /// The one that is to replace it
-    new: PathBuf,
-    /// Make a change that breaks callers an error
-    #[arg(long)]
-    deny_breaking: bool,
-    /// Accept a break that the version number announces, as 2.0.0 does after 1.4.0
-    #[arg(long, requires = "deny_breaking")]
-    allow_major: bool,
-    /// Let the handle change while the key stays
-    #[arg(long)]
-    allow_handle_change: bool,
-    #[command(flatten)]
-    format: FormatArgs,
-}
-
-impl Diff {
-    pub(crate) fn run(self, context: &Context) -> Outcome {
-        let mut options = DiffOptions::default();
-        options.succession = Succession::new().allow_handle_change(self.allow_handle_change);
-        options.deny_breaking = self.deny_breaking;
-        options.allow_major = self.allow_major;
-        let (old, new) = (context.read(&self.old)?, context.read(&self.new)?);
-        let decision = context
-            .published(&old)
-            .and_then(|old| Ok(caller::diff(&old, &context.conforming(&new)?, options)));
-        context.judge(self.format.format, decision.map(answers::diff))
     }
 }

@@ -1,38 +1,48 @@
 //! `check`.
 
-use std::path::PathBuf;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
-use agent_descriptor_checker::{self as checker, Finding, Report, Severity};
+use agent_descriptor_checker::{self as checker, Finding, Options, Report, Rule, json::Digest};
 use agent_descriptor_client::DocumentKind;
+use agent_descriptor_projections::{Deployment, Inspector};
+use anyhow::bail;
 
 use super::drift::JwkArgs;
 use crate::{
-    batch::{self, Ending, Item, Items},
+    batch::{self, Checked, Ending, Item, Items, Listing, Totals},
     context::Context,
-    fixing::{FixArgs, Fixable},
+    fixing::FixArgs,
     hints,
-    input::find_document,
+    input::{find_document, read_document},
     outcome::{Outcome, Status},
     output,
-    render::{self, Source, count, github, sarif},
+    render::{self, Source, github, sarif},
+    selection::{LevelArgs, Selection},
 };
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Check {
-    /// Files, folders (every *.json below them), *.jsonl streams, URLs, or `-`
-    #[arg(required = true, value_name = "PATH")]
+    /// Files, folders (every *.json below them), *.jsonl streams, URLs, or `-`. Without any, the
+    /// project file's agents, or else the Descriptors below the working folder
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The edition of the rules
     #[arg(long, value_enum, default_value_t)]
     profile: Profile,
-    /// Check projections of this kind, and not Descriptors
+    /// Check files of this kind, and not Descriptors
     #[arg(long = "as", value_enum, value_name = "KIND", conflicts_with = "profile")]
     kind: Option<Kind>,
     #[command(flatten)]
     jwk: JwkArgs,
     /// Read stdin, and each file that is named, as one document a line
-    #[arg(long)]
+    #[arg(long, requires = "paths")]
     jsonl: bool,
+    #[command(flatten)]
+    levels: LevelArgs,
     #[command(flatten)]
     fixes: FixArgs,
     /// How to print the findings
@@ -50,6 +60,8 @@ enum Kind {
     Registration,
     /// AgentDocs, from any assembler
     Agentdoc,
+    /// Deployment files
+    Deployment,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -74,86 +86,59 @@ enum Format {
     Github,
 }
 
-/// What is left of a document once its findings are rendered.
-struct Checked {
-    rendered: String,
-    status: Status,
-    errors: usize,
-    warnings: usize,
-    fixable: Fixable,
-}
-
-#[derive(Default)]
-struct Totals {
-    status: Status,
-    documents: usize,
-    errors: usize,
-    warnings: usize,
-    fixable: Fixable,
-    has_printed: bool,
-}
-
 impl Check {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let options = context.options.clone().with_fixes().with_profile(match self.profile {
+        let selection = context.selection_with(&self.levels)?;
+        let mut options = context.options.clone().with_fixes().with_profile(match self.profile {
             Profile::Chapter => checker::Profile::Chapter,
             Profile::Floor => checker::Profile::Floor,
         });
-        let (inspector, deny_warnings) =
-            (self.jwk.inspector(context, &options)?, context.deny_warnings);
-        let examine = |bytes: &[u8]| match self.kind {
-            None => checker::check(bytes, &options),
-            Some(Kind::Card) => inspector.card(bytes),
-            Some(Kind::Manifest) => inspector.manifest(bytes),
-            Some(Kind::Registration) => inspector.registration(bytes),
-            Some(Kind::Agentdoc) => inspector.agentdoc(bytes),
+        options.lists_unknown_members = selection.lists_unknown_members();
+        let Listing { items, deployments } = self.listing(context)?;
+        let run = Run {
+            command: &self,
+            inspector: self.jwk.inspector(context, &options)?,
+            options,
+            selection,
+            deny_warnings: context.deny_warnings,
+            has_judged_all: true.into(),
         };
-        let check = |file: &str, line: Option<usize>, bytes: &[u8], warnings: Vec<Finding>| {
-            let mended = self.fixes.mend(file, line, bytes, examine)?;
-            let bytes = mended.written().unwrap_or(bytes);
-            let mut report = examine(bytes);
-            report.findings.extend(warnings);
-            let report = hints::with_flags(report, Some(bytes))
-                .with_path(&line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}")));
-            Ok(Checked {
-                rendered: mended
-                    .patch()
-                    .unwrap_or_else(|| self.format.render(&report, file, line, bytes)),
-                fixable: Fixable::of(&report),
-                status: Status::of(&report, deny_warnings),
-                errors: report.count(Severity::Error),
-                warnings: report.count(Severity::Warning),
-            })
-        };
-        let client = &context.client;
-        let sought = match self.kind {
-            None => DocumentKind::Descriptor,
-            Some(Kind::Card) => DocumentKind::Card,
-            Some(Kind::Manifest) => DocumentKind::Manifest,
-            Some(Kind::Registration) => DocumentKind::Registration,
-            Some(Kind::Agentdoc) => DocumentKind::AgentDoc,
-        };
+        let (client, max_bytes) = (&context.client, context.options.max_bytes);
         let work = |item| match item {
-            Item::File(path) => find_document(&path, sought, client, options.max_bytes)
-                .and_then(|(name, bytes, warnings)| check(&name, None, &bytes, warnings)),
-            Item::Line { file, number, bytes } => check(&file, Some(number), &bytes, Vec::new()),
+            Item::File(path) => {
+                let kind =
+                    if deployments.contains(&path) { Some(Kind::Deployment) } else { self.kind };
+                let (name, bytes, warnings) = if let Some(sought) = served_as(kind) {
+                    find_document(&path, sought, client, max_bytes)?
+                } else {
+                    let (name, bytes) = read_document(&path, client, max_bytes)?;
+                    (name, bytes, Vec::new())
+                };
+                run.check(kind, (&name, None), &bytes, warnings)
+            }
+            Item::Line { file, number, bytes } => {
+                run.check(self.kind, (&file, Some(number)), &bytes, Vec::new())
+            }
             Item::Failed(error) => Err(error),
         };
 
-        if self.format == Format::Sarif {
+        let is_sarif = self.format == Format::Sarif;
+        if is_sarif {
             output::print(&sarif::opening())?;
         }
-        let mut totals = Totals::default();
-        let items = Items::new(&self.paths, self.jsonl, options.max_bytes);
-        let emit = |results| output::try_print(&totals.add(results, self.format));
+        let mut totals = Totals::new(if is_sarif { sarif::SEPARATOR } else { "" });
+        let emit = |results| output::try_print(&totals.add(results));
         if batch::run(items, work, emit)? == Ending::CutShort {
             return Ok(Status::CannotRun);
+        }
+        if let Some(project) = &context.project {
+            run.report_unused_waivers(&project.path.to_string_lossy(), &mut totals)?;
         }
         match self.format {
             Format::Sarif => output::print(&sarif::closing(totals.status != Status::CannotRun))?,
             Format::Text if !self.fixes.prints_patches() => {
                 totals.fixable.tell();
-                if totals.documents > 1 {
+                if totals.documents > 1 || self.paths.is_empty() {
                     output::print(&totals.summary())?;
                 }
             }
@@ -161,6 +146,123 @@ impl Check {
         }
         Ok(totals.status)
     }
+
+    fn listing(&self, context: &Context) -> anyhow::Result<Listing> {
+        let (project, max_bytes) = (context.project.as_ref(), context.options.max_bytes);
+        if !self.paths.is_empty() {
+            let items = Items::new(&self.paths, self.jsonl, max_bytes);
+            return Ok(Listing { items, deployments: HashSet::new() });
+        }
+        match self.kind {
+            None => Listing::new(project, max_bytes),
+            Some(Kind::Deployment) => Listing::deployments(project),
+            Some(_) => bail!(
+                "name the files to check; only Descriptors and deployment files are found without a path"
+            ),
+        }
+    }
+}
+
+/// What the threads of one run share.
+struct Run<'c> {
+    command: &'c Check,
+    options: Options,
+    inspector: Inspector,
+    selection: Selection,
+    deny_warnings: bool,
+    /// False once a document was too broken for its rules to run.
+    has_judged_all: AtomicBool,
+}
+
+impl Run<'_> {
+    /// The report on one document: a Descriptor, unless it is of another `kind`.
+    fn examine(&self, kind: Option<Kind>, bytes: &[u8]) -> Report {
+        match kind {
+            None => checker::check(bytes, &self.options),
+            Some(Kind::Card) => self.inspector.card(bytes),
+            Some(Kind::Manifest) => self.inspector.manifest(bytes),
+            Some(Kind::Registration) => self.inspector.registration(bytes),
+            Some(Kind::Agentdoc) => self.inspector.agentdoc(bytes),
+            Some(Kind::Deployment) => {
+                let refusal = Deployment::parse(None, bytes, &self.options).err();
+                let mut report = refusal.unwrap_or_default();
+                report.digest = (bytes.len() <= self.options.max_bytes).then(|| Digest::of(bytes));
+                report
+            }
+        }
+    }
+
+    /// Fixes one document if asked to, and renders what is left. `warnings` are about where it was found.
+    fn check(
+        &self,
+        kind: Option<Kind>,
+        (file, line): (&str, Option<usize>),
+        bytes: &[u8],
+        warnings: Vec<Finding>,
+    ) -> anyhow::Result<Checked> {
+        let Check { fixes, format, paths, .. } = self.command;
+        let select = |mut report| {
+            self.selection.apply(&mut report, Path::new(file));
+            report
+        };
+        let mended = fixes.mend(file, line, bytes, |bytes| select(self.examine(kind, bytes)))?;
+        let bytes = mended.written().unwrap_or(bytes);
+        let mut report = self.examine(kind, bytes);
+        report.findings.extend(warnings);
+        if report.state.is_some() || report.conforms() {
+            // Other commands report on a Descriptor and its deployment file too, and may need a waiver.
+            let is_a_projection = !matches!(kind, None | Some(Kind::Deployment));
+            self.selection
+                .note_judged(Path::new(file), |rule| is_a_projection || is_run_by_check(rule));
+        } else {
+            self.has_judged_all.store(false, Relaxed);
+        }
+        let name = line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}"));
+        let report = select(hints::with_flags(report, Some(bytes)).with_path(&name));
+        // Of a whole project, people are shown only the files that need them.
+        let is_quiet = paths.is_empty() && *format == Format::Text && report.findings.is_empty();
+        let rendered = match mended.patch() {
+            Some(patch) => patch,
+            None if is_quiet => String::new(),
+            None => format.render(&report, file, line, bytes),
+        };
+        Ok(Checked::new(&report, rendered, self.deny_warnings))
+    }
+
+    fn report_unused_waivers(&self, project_file: &str, totals: &mut Totals) -> anyhow::Result<()> {
+        let Check { fixes, format, paths, kind, .. } = self.command;
+        let is_whole = paths.is_empty() && kind.is_none() && totals.status != Status::CannotRun;
+        if is_whole && self.has_judged_all.load(Relaxed) {
+            self.selection.note_all_judged(is_run_by_check);
+        }
+        let report = Report::from(self.selection.unused_waivers()).with_path(project_file);
+        if report.findings.is_empty() || fixes.prints_patches() {
+            return Ok(());
+        }
+        let rendered = match format {
+            Format::Text => render::colored_text(&report, &[]),
+            _ => format.render(&report, project_file, None, &[]),
+        };
+        let mut text = String::new();
+        totals.add_findings(&Checked::new(&report, rendered, self.deny_warnings), &mut text);
+        output::print(&text)
+    }
+}
+
+/// What to look for at an agent's URL. No agent serves its deployment file.
+fn served_as(kind: Option<Kind>) -> Option<DocumentKind> {
+    match kind {
+        None => Some(DocumentKind::Descriptor),
+        Some(Kind::Card) => Some(DocumentKind::Card),
+        Some(Kind::Manifest) => Some(DocumentKind::Manifest),
+        Some(Kind::Registration) => Some(DocumentKind::Registration),
+        Some(Kind::Agentdoc) => Some(DocumentKind::AgentDoc),
+        Some(Kind::Deployment) => None,
+    }
+}
+
+fn is_run_by_check(rule: &Rule) -> bool {
+    checker::document_rules().any(|known| known == rule)
 }
 
 impl Format {
@@ -174,36 +276,5 @@ impl Format {
             }
             Self::Text => render::colored_text(report, &[source]) + &render::summary(report),
         }
-    }
-}
-
-impl Totals {
-    /// Counts a batch of results, and returns the text to print for it.
-    fn add(&mut self, results: Vec<anyhow::Result<Checked>>, format: Format) -> String {
-        let mut text = String::new();
-        for result in results {
-            let Ok(checked) = result.inspect_err(output::complain) else {
-                self.status = Status::CannotRun;
-                continue;
-            };
-            self.status = self.status.max(checked.status);
-            self.documents += 1;
-            self.fixable.add(checked.fixable);
-            self.errors += checked.errors;
-            self.warnings += checked.warnings;
-            if !checked.rendered.is_empty() {
-                if format == Format::Sarif && self.has_printed {
-                    text.push_str(sarif::SEPARATOR);
-                }
-                text.push_str(&checked.rendered);
-                self.has_printed = true;
-            }
-        }
-        text
-    }
-
-    fn summary(&self) -> String {
-        let (errors, warnings) = (count(self.errors, "error"), count(self.warnings, "warning"));
-        format!("\nChecked {}: {errors}, {warnings}\n", count(self.documents, "document"))
     }
 }

@@ -5,6 +5,7 @@ mod bytes;
 mod caller;
 mod check;
 mod conformance;
+mod diff;
 mod drift;
 mod init;
 mod network;
@@ -41,7 +42,7 @@ const AFTER_HELP: &str = "Exit status: 0 fine, 1 the input has an error or was r
 pub(crate) enum Command {
     /// Write a starter draft
     Init(init::Init),
-    /// Check files, folders and JSON Lines streams
+    /// Check a project, or files, folders and JSON Lines streams
     Check(check::Check),
     /// Make a key: write its seed to a file and print its public key
     Keygen(sign::Keygen),
@@ -63,7 +64,7 @@ pub(crate) enum Command {
     /// Print a Descriptor for a person
     Show(show::Show),
     /// Show what changed, whether NEW may succeed OLD, and what breaks callers
-    Diff(caller::Diff),
+    Diff(diff::Diff),
     /// Say whether a request fits an offering, before anything is sent
     Preflight(preflight::Preflight),
     /// Say whether declarations meet a buyer's requirements

@@ -91,7 +91,7 @@ impl Sign {
             .as_ref()
             .map_or("the signed document".into(), |path| path.to_string_lossy());
         context.remember(name.to_string(), signed.bytes());
-        context.admit(&signed.report().clone().with_path(&name))?;
+        context.admit_made_from(&self.file, &signed.report().clone().with_path(&name))?;
         let status = self.output.write(signed.bytes())?;
         if self.output.output.is_some() {
             output::remark(&format!(

@@ -6,10 +6,12 @@ mod build;
 mod check;
 #[cfg(unix)]
 mod conformance;
+mod diff;
 mod docs;
 mod fetch;
 mod fixes;
 mod page;
+mod project_file;
 #[cfg(unix)]
 mod registry;
 mod sandbox;

@@ -1,0 +1,234 @@
+//! Which findings an author is shown, and how: the levels of the flags and the project file, and its waivers.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use agent_descriptor_checker::{
+    Edition, Finding, Place, Report, Rule,
+    diagnostics::{Level, Levels, Waiver, declare_rules},
+    warning::MEMBER_UNKNOWN,
+};
+use anyhow::ensure;
+
+use crate::{
+    project_file::{ProjectFile, position},
+    values::rule,
+};
+
+declare_rules! {
+    /// A waiver in the project file matches no finding.
+    ///
+    /// It would hide the next finding at that place, which nobody has judged. A run reports only the
+    /// waivers that it could have used, and those whose file is gone.
+    ///
+    /// Example: a waiver of `host-name` for a sentence that no longer names a host.
+    ///
+    /// Use instead: a project file without that waiver.
+    WAIVER_UNUSED("waiver-unused", "agent-descriptor", Warning, Decides::Never)
+        => "remove the waiver, or correct its `file` and `pointer`";
+}
+
+// No doc comment: clap would show it as the summary of each command that has these arguments.
+#[derive(Debug, Default, clap::Args)]
+pub(crate) struct LevelArgs {
+    /// Leave out this rule's findings. Not for a rule that decides conformance
+    #[arg(long, value_name = "RULE", value_parser = rule, value_delimiter = ',')]
+    allow: Vec<&'static Rule>,
+    /// Show this rule's findings as warnings
+    #[arg(long, value_name = "RULE", value_parser = rule, value_delimiter = ',')]
+    warn: Vec<&'static Rule>,
+    /// Show this rule's findings as errors
+    #[arg(long, value_name = "RULE", value_parser = rule, value_delimiter = ',')]
+    deny: Vec<&'static Rule>,
+}
+
+impl LevelArgs {
+    pub(crate) fn names(&self, rule: &Rule) -> bool {
+        self.given().any(|(named, _)| named == rule)
+    }
+
+    fn given(&self) -> impl Iterator<Item = (&'static Rule, Level)> {
+        [(&self.allow, Level::Allow), (&self.warn, Level::Warn), (&self.deny, Level::Deny)]
+            .into_iter()
+            .flat_map(|(rules, level)| rules.iter().map(move |rule| (*rule, level)))
+    }
+}
+
+/// The levels and waivers of one run.
+#[derive(Debug, Default)]
+pub(crate) struct Selection {
+    pub(crate) levels: Levels,
+    waivers: Vec<Tracked>,
+}
+
+/// A waiver, and what the run has seen of it.
+#[derive(Debug)]
+struct Tracked {
+    waiver: Waiver,
+    files: Files,
+    /// Where it is in the project file.
+    place: Place,
+    could_have_matched: AtomicBool,
+    has_matched: AtomicBool,
+}
+
+/// The files that a waiver holds in.
+#[derive(Debug)]
+enum Files {
+    Every,
+    /// Its real path.
+    One(PathBuf),
+    Gone(PathBuf),
+}
+
+impl Selection {
+    pub(crate) fn of(project: Option<&ProjectFile>) -> Self {
+        let Some(project) = project else { return Self::default() };
+        let waivers = project.waivers.iter().map(|listed| {
+            let mut place = Place::whole(Some(&project.path.to_string_lossy()));
+            (place.line, place.column) = position(&project.text, listed.span.start);
+            (place.end_line, place.end_column) = position(&project.text, listed.span.end);
+            let files = listed.file.as_ref().map_or(Files::Every, |file| {
+                let real = fs::canonicalize(file).ok().filter(|real| real.is_file());
+                real.map_or_else(|| Files::Gone(file.clone()), Files::One)
+            });
+            Tracked {
+                waiver: listed.waiver.clone(),
+                files,
+                place,
+                could_have_matched: false.into(),
+                has_matched: false.into(),
+            }
+        });
+        Self { levels: project.levels.clone(), waivers: waivers.collect() }
+    }
+
+    /// The same selection, with the levels of the flags in place of the file's.
+    pub(crate) fn with_flags(
+        mut self,
+        flags: &LevelArgs,
+        edition: Edition,
+    ) -> anyhow::Result<Self> {
+        for (rule, level) in flags.given() {
+            let has_one_level = flags.given().all(|other| other.0 != rule || other.1 == level);
+            ensure!(has_one_level, "`{}` is given two levels", rule.name);
+            self.levels.set(rule, level, edition)?;
+        }
+        Ok(self)
+    }
+
+    /// `member-unknown` runs only once it is given a level.
+    pub(crate) fn lists_unknown_members(&self) -> bool {
+        matches!(self.levels.of(&MEMBER_UNKNOWN), Some(Level::Warn | Level::Deny))
+    }
+
+    /// Applies the waivers and the levels to a report on `file`, or on a document that was made from it.
+    pub(crate) fn apply(&self, report: &mut Report, file: &Path) {
+        let path = &report.path;
+        report.findings.retain_mut(|finding| {
+            let another =
+                finding.place.document.as_ref().filter(|name| Some(*name) != path.as_ref());
+            let file = another.map_or(file, Path::new);
+            let mut waivers: Vec<_> = self.waivers.iter().collect();
+            waivers.retain(|tracked| tracked.waiver.matches(finding) && tracked.holds_in(file));
+            for tracked in &waivers {
+                tracked.has_matched.store(true, Relaxed);
+            }
+            if waivers.iter().any(|tracked| tracked.waiver.excuses(finding)) {
+                return false;
+            }
+            let is_lowered = self.levels.of(finding.rule).is_some_and(|level| level != Level::Deny);
+            if let Some(tracked) = waivers.first() {
+                let line = tracked.place.line;
+                say_it_stays(finding, &format!("the waiver on line {line} of the project file"));
+            } else if is_lowered && finding.is_decisive() {
+                say_it_stays(finding, "the rule's level");
+            }
+            true
+        });
+        self.levels.apply(report);
+    }
+
+    /// Leaves out the warnings and notes that are allowed or waived, and changes nothing else.
+    pub(crate) fn hide_excused(&self, report: &mut Report) {
+        let path = &report.path;
+        report.findings.retain(|finding| {
+            let file = finding.place.document.as_ref().or(path.as_ref());
+            let excuses = |tracked: &Tracked| {
+                tracked.waiver.excuses(finding)
+                    && tracked.holds_in(file.map_or(Path::new(""), Path::new))
+            };
+            let is_allowed = self.levels.of(finding.rule) == Some(Level::Allow);
+            finding.is_error()
+                || finding.is_decisive()
+                || !(is_allowed || self.waivers.iter().any(excuses))
+        });
+    }
+
+    /// Records that `file` was judged by each rule for which `ran` holds.
+    pub(crate) fn note_judged(&self, file: &Path, ran: impl Fn(&Rule) -> bool) {
+        if self.waivers.is_empty() {
+            return;
+        }
+        let Ok(real) = fs::canonicalize(file) else { return };
+        for tracked in &self.waivers {
+            if matches!(&tracked.files, Files::One(one) if *one == real)
+                && ran(tracked.waiver.rule())
+            {
+                tracked.could_have_matched.store(true, Relaxed);
+            }
+        }
+    }
+
+    /// Records that every file of the project was judged by each rule for which `ran` holds.
+    pub(crate) fn note_all_judged(&self, ran: impl Fn(&Rule) -> bool) {
+        for tracked in &self.waivers {
+            if matches!(tracked.files, Files::Every) && ran(tracked.waiver.rule()) {
+                tracked.could_have_matched.store(true, Relaxed);
+            }
+        }
+    }
+
+    /// A finding for each waiver that could have matched and did not, or whose file is gone.
+    pub(crate) fn unused_waivers(&self) -> Vec<Finding> {
+        let unused = self.waivers.iter().filter_map(|tracked| {
+            let rule = tracked.waiver.rule().name;
+            let message = match &tracked.files {
+                Files::Gone(file) => {
+                    format!(
+                        "this waiver of `{rule}` is for {}, and there is no such file",
+                        file.display()
+                    )
+                }
+                _ if tracked.has_matched.load(Relaxed)
+                    || !tracked.could_have_matched.load(Relaxed) =>
+                {
+                    return None;
+                }
+                _ => format!("this waiver of `{rule}` matches no finding"),
+            };
+            Some(Finding::new(&WAIVER_UNUSED, tracked.place.clone(), message))
+        });
+        let mut report = Report::from(unused.collect::<Vec<_>>());
+        self.levels.apply(&mut report);
+        report.findings
+    }
+}
+
+impl Tracked {
+    fn holds_in(&self, file: &Path) -> bool {
+        match &self.files {
+            Files::Every => true,
+            Files::One(one) => fs::canonicalize(file).is_ok_and(|real| real == *one),
+            Files::Gone(_) => false,
+        }
+    }
+}
+
+fn say_it_stays(finding: &mut Finding, despite: &str) {
+    finding.help =
+        format!("{}; this decides conformance, so {despite} does not apply", finding.help).into();
+}
