@@ -96,6 +96,13 @@ fn check_addresses(findings: &mut Findings<'_>) {
     }
 }
 
+impl Facts {
+    /// The card's version, if it is stated and is older than 1.0.
+    pub(crate) fn legacy_card_version(&self) -> Option<&str> {
+        self.a2a.get()?.card_version.text().filter(|version| version.starts_with("0."))
+    }
+}
+
 impl Default for Deployment {
     fn default() -> Self {
         Self { name: None, bytes: b"{}".into(), facts: Facts::new() }
@@ -167,6 +174,87 @@ record! {
             icon_url: WebUrl,
             /// The endpoints, the preferred one first.
             interfaces: List<Interface>,
+            /// The version of A2A that the card is written for. Below `1.0`, it has the layout of 0.3.
+            card_version: ProtocolVersion,
+            /// Whether a caller with credentials can ask for a fuller card.
+            extended_card: bool,
+            /// The extensions that the service supports.
+            extensions: List<Extension>,
+            /// What a caller must present: all of any one entry. Without it, any one scheme of `access`.
+            security: List<List<Demand>>,
+            /// What only the card says of some offerings, by id.
+            skills: Map<CardSkill>,
+        }
+    }
+}
+
+record! {
+    /// An extension of A2A.
+    #[schemars(deny_unknown_fields)]
+    pub struct Extension as "extension" {
+        required {
+            /// What identifies it.
+            uri: String,
+        }
+        optional {
+            /// How the agent uses it.
+            description: String,
+            /// Whether a caller must support it.
+            required: bool,
+            /// Its settings, which are copied as they are.
+            #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+            params: Node<'static>,
+        }
+        check { has_usable_params }
+    }
+}
+
+impl Extension {
+    fn has_usable_params(&self) -> Result<(), &'static str> {
+        let is_usable = self.params.get().is_none_or(|params| params.as_object().is_some());
+        is_usable.then_some(()).ok_or("an extension whose `params` is an object")
+    }
+}
+
+record! {
+    /// One scheme that a caller must satisfy.
+    #[schemars(deny_unknown_fields)]
+    pub struct Demand as "demand" {
+        required {
+            /// The id of an `http` scheme in `access`.
+            scheme: String,
+        }
+        optional {
+            /// The scopes that the caller needs under it.
+            scopes: List<String>,
+        }
+    }
+}
+
+record! {
+    /// What only the card says of one offering.
+    #[schemars(deny_unknown_fields)]
+    pub struct CardSkill as "skill" {
+        optional {
+            /// More examples: those that hold an address, which a Descriptor may not.
+            examples: List<CardExample>,
+            /// What a caller must present for this skill: all of any one entry.
+            security: List<List<Demand>>,
+        }
+    }
+}
+
+record! {
+    /// A request in words.
+    #[schemars(deny_unknown_fields)]
+    pub struct CardExample as "example" {
+        required {
+            /// The request.
+            text: String,
+        }
+        optional {
+            /// How many of the skill's examples come before it. Without it, it comes last.
+            position: u64,
         }
     }
 }

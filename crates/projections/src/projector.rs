@@ -6,7 +6,7 @@ use agent_descriptor_checker::{
     signing::SecretKey,
 };
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
-use agent_descriptor_model::{Access, Descriptor, Scheme, Stated, Timestamp, Transport};
+use agent_descriptor_model::{Access, Descriptor, Map, Scheme, Stated, Timestamp, Transport};
 use serde::Serialize;
 
 use crate::{
@@ -222,12 +222,12 @@ impl<'a> Writing<'a> {
         is_mesh_only(self.access(), self.facts.mesh.get().is_some())
     }
 
-    pub(crate) fn check_skill_facts(&mut self) {
-        let skills = self.facts.manifest.get().and_then(|manifest| manifest.skills.get());
-        for (id, _) in skills.into_iter().flat_map(agent_descriptor_model::Map::entries) {
+    /// Reports each of a section's `skills` that is no offering.
+    pub(crate) fn check_skill_facts<T>(&mut self, section: &str, skills: Option<&Map<T>>) {
+        for (id, _) in skills.into_iter().flat_map(Map::entries) {
             if self.descriptor.offering(id).is_none() {
                 let ids = listed(self.descriptor.offerings.readable().map(|offering| &offering.id));
-                let pointer = json::Pointer::root().child("manifest").child("skills").child(id);
+                let pointer = json::Pointer::root().child(section).child("skills").child(id);
                 self.on_deployment
                     .report(
                         &SKILL_UNKNOWN,

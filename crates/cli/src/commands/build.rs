@@ -42,9 +42,9 @@ pub(crate) struct Build {
     /// Let the handle differ from the one already published
     #[arg(long)]
     allow_handle_change: bool,
-    /// The card's layout
-    #[arg(long, value_enum, default_value_t, value_name = "VERSION")]
-    a2a_version: A2aVersion,
+    /// The card's layout [default: the deployment file's `a2a.card_version`, else 1.0]
+    #[arg(long, value_enum, value_name = "VERSION")]
+    a2a_version: Option<A2aVersion>,
     #[command(flatten)]
     sources: SourceArgs,
 }
@@ -86,10 +86,9 @@ impl Build {
             }
             Err(refusal) => Err(refusal),
         };
-        let card = possible(
-            site::CARD,
-            projector(context.now).card(&descriptor, self.a2a_version.into()),
-        )?;
+        let card_version =
+            self.a2a_version.map_or(projector(context.now).card_version(), Into::into);
+        let card = possible(site::CARD, projector(context.now).card(&descriptor, card_version))?;
         // `updatedAt` says when the manifest last changed, so an unchanged one keeps its time.
         let unchanged = site.read(site::MANIFEST)?.and_then(|earlier| {
             let updated = json::parse(&earlier).ok()?.text("updatedAt")?.parse().ok()?;

@@ -20,9 +20,9 @@ pub(crate) enum Project {
     A2a {
         #[command(flatten)]
         inputs: Inputs,
-        /// The card's layout
-        #[arg(long, value_enum, default_value_t, value_name = "VERSION")]
-        a2a_version: A2aVersion,
+        /// The card's layout [default: the deployment file's `a2a.card_version`, else 1.0]
+        #[arg(long, value_enum, value_name = "VERSION")]
+        a2a_version: Option<A2aVersion>,
     },
     /// The registration manifest, with a key claim under `--key`
     Registration(Inputs),
@@ -42,9 +42,8 @@ pub(crate) enum Project {
     Sow(Sow),
 }
 
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(crate) enum A2aVersion {
-    #[default]
     #[value(name = "1.0")]
     V1,
     #[value(name = "0.3")]
@@ -111,7 +110,8 @@ impl Project {
         match self {
             Self::A2a { inputs, a2a_version } => {
                 inputs.project(context, |projector, descriptor| {
-                    Ok(written(&projector.card(&descriptor, a2a_version.into())?))
+                    let version = a2a_version.map_or(projector.card_version(), Into::into);
+                    Ok(written(&projector.card(&descriptor, version)?))
                 })
             }
             Self::Registration(inputs) => inputs.project(context, |projector, descriptor| {

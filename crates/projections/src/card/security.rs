@@ -1,16 +1,20 @@
 //! An access declaration's `http` schemes as a card's security.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use agent_descriptor_checker::Severity;
-use agent_descriptor_model::{Flow, Map, Scheme, SchemeType, Transport};
+use agent_descriptor_checker::{Severity, json::Pointer, refusal::FILE_INVALID};
+use agent_descriptor_diagnostics::quoted;
+use agent_descriptor_model::{Flow, List, Map, Scheme, SchemeType, Transport};
 
 use super::{
     CardVersion,
     read::SCHEME_MEMBERS,
-    wire::{self, Requirement, SchemeBody, Scopes, Security},
+    wire::{self, Requirement, Requirements, SchemeBody, Schemes, Scopes, Security},
 };
-use crate::projector::{FACT_MISSING, INEXACT, Writing, schemes_over};
+use crate::{
+    deployment::Demand,
+    projector::{FACT_MISSING, INEXACT, Writing, schemes_over},
+};
 
 /// What a caller presents, in a word: an HTTP scheme's own name, or else the type.
 pub(crate) fn label(kind: SchemeType, http_scheme: Option<&str>) -> String {
@@ -27,8 +31,16 @@ struct Entry<'a> {
     scopes: Vec<&'a str>,
 }
 
-/// The schemes and the requirements, unless there are none.
-pub(super) fn write<'a>(writing: &mut Writing<'a>, version: CardVersion) -> Option<Security<'a>> {
+/// The schemes of a card that is being written.
+pub(super) struct Offered<'a> {
+    entries: Vec<Entry<'a>>,
+    /// The entries that each scheme of `access` became, by its id.
+    by_origin: HashMap<&'a str, Vec<usize>>,
+    version: CardVersion,
+}
+
+/// The schemes that the access declaration gives a card of this version.
+pub(super) fn offered<'a>(writing: &mut Writing<'a>, version: CardVersion) -> Offered<'a> {
     if writing.access().is_none_or(|access| access.schemes.is_silent()) {
         writing
             .on_deployment
@@ -39,38 +51,98 @@ pub(super) fn write<'a>(writing: &mut Writing<'a>, version: CardVersion) -> Opti
             )
             .help("declare `access.schemes`; `[]` says that there is nothing to present");
     }
-    let schemes = schemes_over(writing.access(), Transport::Http);
-    let mut entries: Vec<_> =
-        schemes.flat_map(|scheme| entries(writing, scheme, version)).collect();
+    let mut offered = Offered { entries: Vec::new(), by_origin: HashMap::new(), version };
     let mut ids = HashSet::new();
-    for entry in &mut entries {
-        while !ids.insert(entry.id.clone()) {
-            entry.id.push('_');
+    for scheme in schemes_over(writing.access(), Transport::Http) {
+        for mut entry in entries(writing, scheme, version) {
+            while !ids.insert(entry.id.clone()) {
+                entry.id.push('_');
+            }
+            offered.by_origin.entry(&scheme.id).or_default().push(offered.entries.len());
+            offered.entries.push(entry);
         }
     }
-    (!entries.is_empty()).then(|| in_layout(entries, version))
+    offered
 }
 
-/// Requirements are alternatives, as schemes are, so each names one scheme.
-fn in_layout(entries: Vec<Entry<'_>>, version: CardVersion) -> Security<'_> {
-    if version == CardVersion::V0_3 {
-        let security = entries.iter().map(|entry| only(&entry.id, entry.scopes.clone())).collect();
-        let typed = entries
-            .into_iter()
-            .map(|entry| (entry.id, SchemeBody { legacy_type: Some(entry.kind), ..entry.body }));
-        return Security::V0_3 { security_schemes: typed.collect(), security };
+/// Schemes by their ids in the card, each with the scopes that a caller needs.
+type Alternative<'a> = Vec<(String, Vec<&'a str>)>;
+
+impl<'a> Offered<'a> {
+    /// The schemes and the whole card's requirements, unless there are none.
+    pub(super) fn into_security(self, writing: &mut Writing<'a>) -> Option<Security<'a>> {
+        let alone = |entry: &Entry<'a>| vec![(entry.id.clone(), entry.scopes.clone())];
+        let requirements = match writing.facts.a2a.get().and_then(|a2a| a2a.security.get()) {
+            Some(stated) => self.requirements(writing, stated, &Pointer::root().child("a2a")),
+            None => self.in_layout(self.entries.iter().map(alone).collect()),
+        };
+        if self.entries.is_empty() {
+            return None;
+        }
+        let entries = self.entries.into_iter();
+        let security_schemes = if self.version == CardVersion::V0_3 {
+            let typed = entries.map(|entry| {
+                (entry.id, SchemeBody { legacy_type: Some(entry.kind), ..entry.body })
+            });
+            Schemes::V0_3(typed.collect())
+        } else {
+            let wrapped = entries.filter_map(|entry| {
+                let (_, member) = SCHEME_MEMBERS.iter().find(|(kind, _)| *kind == entry.kind)?;
+                Some((entry.id, only(member, entry.body)))
+            });
+            Schemes::V1(wrapped.collect())
+        };
+        Some(Security { security_schemes, requirements })
     }
-    let security_requirements = entries
-        .iter()
-        .map(|entry| Requirement {
-            schemes: only(&entry.id, Scopes { list: entry.scopes.clone() }),
-        })
-        .collect();
-    let wrapped = entries.into_iter().filter_map(|entry| {
-        let (_, member) = SCHEME_MEMBERS.iter().find(|(kind, _)| *kind == entry.kind)?;
-        Some((entry.id, only(member, entry.body)))
-    });
-    Security::V1 { security_schemes: wrapped.collect(), security_requirements }
+
+    /// The `security` of `owner`, an object of the deployment file.
+    pub(super) fn requirements(
+        &self,
+        writing: &mut Writing<'_>,
+        stated: &'a List<List<Demand>>,
+        owner: &Pointer,
+    ) -> Option<Requirements<'a>> {
+        let mut alternatives = Vec::new();
+        for (index, demands) in stated.indexed() {
+            let mut choices = Vec::new();
+            for demand in demands.readable() {
+                if let Some(entries) = self.by_origin.get(demand.scheme.as_str()) {
+                    choices.push((entries, demand));
+                } else {
+                    let at = owner.clone().child("security").child(index);
+                    let message = format!("the card has no scheme {}", quoted(&demand.scheme));
+                    let reported = writing.on_deployment.report(&FILE_INVALID, &at, message);
+                    reported.help("use the id of an `http` scheme in `access`");
+                }
+            }
+            // A scheme that became one for each of its flows gives an alternative for each.
+            let most_flows = choices.iter().map(|(entries, _)| entries.len()).max().unwrap_or(1);
+            alternatives.extend((0..most_flows).map(|flow| {
+                let chosen = choices.iter().map(|&(entries, demand)| {
+                    let id = self.entries[entries[flow % entries.len()]].id.clone();
+                    (id, demand.scopes.readable().map(String::as_str).collect())
+                });
+                chosen.collect()
+            }));
+        }
+        self.in_layout(alternatives)
+    }
+
+    fn in_layout(&self, alternatives: Vec<Alternative<'a>>) -> Option<Requirements<'a>> {
+        if alternatives.is_empty() {
+            return None;
+        }
+        let alternatives = alternatives.into_iter();
+        if self.version == CardVersion::V0_3 {
+            return Some(Requirements::V0_3 {
+                security: alternatives.map(Map::from_iter).collect(),
+            });
+        }
+        let requirement = |alternative: Alternative<'a>| Requirement {
+            schemes: alternative.into_iter().map(|(id, list)| (id, Scopes { list })).collect(),
+        };
+        Some(Requirements::V1 { security_requirements: alternatives.map(requirement).collect() })
+    }
 }
 
 /// An object with one member.

@@ -1,6 +1,6 @@
 //! A card as it is written, in either layout. A member that is `None` or empty is left out.
 
-use agent_descriptor_checker::kinds::MediaType;
+use agent_descriptor_checker::{json::Node, kinds::MediaType};
 use agent_descriptor_model::{KeyLocation, Map, SchemeType};
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use crate::pointer::DescriptorPointer;
 #[serde(rename_all = "camelCase")]
 pub(super) struct AgentCard<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) protocol_version: Option<&'static str>,
+    pub(super) protocol_version: Option<&'a str>,
     pub(super) name: String,
     pub(super) description: &'a str,
     pub(super) version: &'a str,
@@ -22,7 +22,10 @@ pub(super) struct AgentCard<'a> {
     pub(super) documentation_url: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) icon_url: Option<&'a str>,
-    pub(super) capabilities: Capabilities,
+    pub(super) capabilities: Capabilities<'a>,
+    /// What 0.3 has in place of `capabilities.extendedAgentCard`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) supports_authenticated_extended_card: Option<bool>,
     #[serde(flatten)]
     pub(super) security: Option<Security<'a>>,
     pub(super) default_input_modes: Vec<MediaType>,
@@ -68,20 +71,26 @@ pub(super) struct Provider<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Capabilities {
+pub(super) struct Capabilities<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) streaming: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) push_notifications: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) extended_agent_card: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) extensions: Vec<PointerExtension>,
+    pub(super) extensions: Vec<Extension<'a>>,
 }
 
 #[derive(Serialize)]
-pub(super) struct PointerExtension {
-    pub(super) uri: &'static str,
-    pub(super) description: &'static str,
-    pub(super) params: PointerParams,
+pub(super) struct Extension<'a> {
+    pub(super) uri: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) description: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) required: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) params: Option<Node<'static>>,
 }
 
 #[derive(Serialize)]
@@ -102,21 +111,33 @@ pub(super) struct Skill<'a> {
     pub(super) input_modes: Option<Vec<MediaType>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) output_modes: Option<Vec<MediaType>>,
+    #[serde(flatten)]
+    pub(super) requirements: Option<Requirements<'a>>,
 }
 
-/// The schemes by id, and the requirements, which are alternatives.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Security<'a> {
+    pub(super) security_schemes: Schemes<'a>,
+    #[serde(flatten)]
+    pub(super) requirements: Option<Requirements<'a>>,
+}
+
+/// The schemes by id.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Schemes<'a> {
+    /// Each scheme is wrapped in one member that names its type.
+    V1(Map<Map<SchemeBody<'a>>>),
+    V0_3(Map<SchemeBody<'a>>),
+}
+
+/// The alternatives, of which a caller must satisfy one.
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
-pub(super) enum Security<'a> {
-    V1 {
-        /// Each scheme is wrapped in one member that names its type.
-        security_schemes: Map<Map<SchemeBody<'a>>>,
-        security_requirements: Vec<Requirement<'a>>,
-    },
-    V0_3 {
-        security_schemes: Map<SchemeBody<'a>>,
-        security: Vec<Map<Vec<&'a str>>>,
-    },
+pub(super) enum Requirements<'a> {
+    V1 { security_requirements: Vec<Requirement<'a>> },
+    V0_3 { security: Vec<Map<Vec<&'a str>>> },
 }
 
 #[derive(Serialize)]

@@ -2,7 +2,12 @@
 
 use std::collections::HashSet;
 
-use agent_descriptor_checker::{Conforming, Report, json::Node, kinds::MediaType};
+use agent_descriptor_checker::{
+    Conforming, Report,
+    json::{Node, Pointer},
+    kinds::MediaType,
+    refusal::FILE_INVALID,
+};
 use agent_descriptor_model::{Descriptor, List, Modes, Offering, Stated};
 
 use super::{
@@ -10,8 +15,8 @@ use super::{
     check::check_binding,
     security, signature,
     wire::{
-        AgentCard, Capabilities, Endpoints, Interface, LegacyInterface, PointerExtension,
-        PointerParams, Provider, Skill,
+        AgentCard, Capabilities, Endpoints, Extension, Interface, LegacyInterface, PointerParams,
+        Provider, Skill,
     },
 };
 use crate::{
@@ -34,6 +39,11 @@ pub enum CardVersion {
 }
 
 impl Projector<'_> {
+    /// The layout that the deployment's `a2a.card_version` asks for. Without it, 1.0.
+    pub fn card_version(&self) -> CardVersion {
+        self.deployment.facts.legacy_card_version().map_or(CardVersion::V1, |_| CardVersion::V0_3)
+    }
+
     /// The A2A card, signed as a JWS if the projector has a key. A draft's card points at no Descriptor.
     pub fn card(
         &self,
@@ -54,7 +64,7 @@ fn write(writing: &mut Writing<'_>, version: CardVersion) -> Node<'static> {
         );
     }
     let endpoints = endpoints(writing, version);
-    let security = security::write(writing, version);
+    let schemes = security::offered(writing, version);
     let provider = writing.facts.operator.get().and_then(|operator| {
         Some(Provider { organization: operator.name.text()?, url: operator.url.text()? })
     });
@@ -62,11 +72,23 @@ fn write(writing: &mut Writing<'_>, version: CardVersion) -> Node<'static> {
         default_modes(descriptor, &descriptor.default_input_modes, Descriptor::input_modes);
     let outputs =
         default_modes(descriptor, &descriptor.default_output_modes, Descriptor::output_modes);
-    let offerings = descriptor.offerings.readable();
-    let skills =
-        offerings.map(|offering| skill(descriptor, offering, [&inputs, &outputs])).collect();
+    let more = a2a.and_then(|a2a| a2a.skills.get());
+    writing.check_skill_facts("a2a", more);
+    let mut skills = Vec::new();
+    for offering in descriptor.offerings.readable() {
+        let mut skill = skill(descriptor, offering, [&inputs, &outputs]);
+        if let Some(more) = more.and_then(|more| more.get(&offering.id)) {
+            add_examples(&mut skill.examples, more);
+            let at = Pointer::root().child("a2a").child("skills").child(&offering.id);
+            skill.requirements =
+                more.security.get().and_then(|stated| schemes.requirements(writing, stated, &at));
+        }
+        skills.push(skill);
+    }
+    let is_legacy = version == CardVersion::V0_3;
+    let extended_card = a2a.and_then(|a2a| a2a.extended_card.get().copied());
     let mut card = tree(&AgentCard {
-        protocol_version: (version == CardVersion::V0_3).then_some("0.3.0"),
+        protocol_version: is_legacy.then_some(legacy_version(writing)),
         name: writing.name(),
         description: writing.conforming.does(),
         version: writing.conforming.agent_version(),
@@ -74,8 +96,9 @@ fn write(writing: &mut Writing<'_>, version: CardVersion) -> Node<'static> {
         provider,
         documentation_url: a2a.and_then(|a2a| a2a.documentation_url.text()),
         icon_url: a2a.and_then(|a2a| a2a.icon_url.text()),
-        capabilities: capabilities(writing),
-        security,
+        capabilities: capabilities(writing, extended_card.filter(|_| !is_legacy)),
+        supports_authenticated_extended_card: extended_card.filter(|_| is_legacy),
+        security: schemes.into_security(writing),
         default_input_modes: inputs,
         default_output_modes: outputs,
         skills,
@@ -84,6 +107,11 @@ fn write(writing: &mut Writing<'_>, version: CardVersion) -> Node<'static> {
         signature::sign(&mut card, version, key);
     }
     card
+}
+
+/// The version that a card in the layout of 0.3 says its endpoints speak.
+fn legacy_version<'a>(writing: &Writing<'a>) -> &'a str {
+    writing.facts.legacy_card_version().unwrap_or("0.3.0")
 }
 
 fn endpoints<'a>(writing: &mut Writing<'a>, version: CardVersion) -> Endpoints<'a> {
@@ -136,8 +164,9 @@ fn interfaces<'a>(
             "a card needs an endpoint, and there is none in `a2a.interfaces`",
         );
     } else if version == CardVersion::V0_3 {
+        let wanted = major_minor(legacy_version(writing)).unwrap_or_default();
         let speaks = |interface: &deployment::Interface| {
-            major_minor(interface.version.as_str()) == Some("0.3")
+            major_minor(interface.version.as_str()) == Some(wanted)
         };
         if interfaces.iter().any(|(_, interface)| speaks(interface)) {
             interfaces.retain(|(_, interface)| speaks(interface));
@@ -147,31 +176,63 @@ fn interfaces<'a>(
                 .report(
                     &INEXACT,
                     "/a2a/interfaces",
-                    "a 0.3 card says that its endpoints speak 0.3, and none is \
-                    listed with that version",
+                    format_args!(
+                        "a {wanted} card says that its endpoints speak {wanted}, and none is \
+                        listed with that version"
+                    ),
                 )
-                .help("list the endpoint again with `\"version\": \"0.3\"`, if it does");
+                .help(format_args!(
+                    "list the endpoint again with `\"version\": \"{wanted}\"`, if it does"
+                ));
         }
     }
     interfaces
 }
 
-fn capabilities(writing: &mut Writing<'_>) -> Capabilities {
+fn capabilities<'a>(
+    writing: &mut Writing<'a>,
+    extended_agent_card: Option<bool>,
+) -> Capabilities<'a> {
     let a2a = writing.facts.a2a.get();
-    let pointer = writing.descriptor.subject.get().map(|_| PointerExtension {
+    let pointer = writing.descriptor.subject.get().map(|_| Extension {
         uri: POINTER_EXTENSION,
-        description: "The Agent Descriptor that this card is derived from.",
-        params: PointerParams {
+        description: Some("The Agent Descriptor that this card is derived from."),
+        required: false,
+        params: Some(tree(&PointerParams {
             descriptor: writing.pointer(writing.conforming.digest().to_string()),
-        },
+        })),
     });
+    let mut extensions = Vec::new();
+    for (index, extension) in a2a.into_iter().flat_map(|a2a| a2a.extensions.indexed()) {
+        if extension.uri == POINTER_EXTENSION {
+            let at = format!("/a2a/extensions/{index}");
+            let message = "the pointer to the Descriptor is derived, and cannot be stated";
+            writing.on_deployment.report(&FILE_INVALID, &at, message).help("remove it");
+        }
+        extensions.push(Extension {
+            uri: &extension.uri,
+            description: extension.description.text(),
+            required: extension.required.is_true(),
+            params: extension.params.get().cloned(),
+        });
+    }
+    extensions.extend(pointer);
     let push_notifications = a2a.and_then(|a2a| a2a.push_notifications.get().copied());
     // It must have a member to survive the SDKs' canonical form. To A2A, absent already means false.
-    let filler = (pointer.is_none() && push_notifications.is_none()).then_some(false);
+    let filler = (extensions.is_empty() && push_notifications.is_none()).then_some(false);
     Capabilities {
         streaming: a2a.and_then(|a2a| a2a.streaming.get().copied()).or(filler),
         push_notifications,
-        extensions: pointer.into_iter().collect(),
+        extended_agent_card,
+        extensions,
+    }
+}
+
+/// Puts the deployment file's examples among the offering's.
+fn add_examples<'a>(examples: &mut Vec<&'a String>, more: &'a deployment::CardSkill) {
+    for example in more.examples.readable() {
+        let position = example.position.get().and_then(|position| usize::try_from(*position).ok());
+        examples.insert(position.unwrap_or(usize::MAX).min(examples.len()), &example.text);
     }
 }
 
@@ -194,6 +255,7 @@ fn skill<'a>(
         examples: offering.examples.readable().collect(),
         input_modes: own(descriptor.input_modes(offering), inputs),
         output_modes: own(descriptor.output_modes(offering), outputs),
+        requirements: None,
     }
 }
 

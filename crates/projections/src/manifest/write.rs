@@ -163,19 +163,17 @@ fn protocols(writing: &mut Writing<'_>) -> List<Protocol> {
         }
     }
     if let Some(mcp) = writing.facts.mcp.get() {
-        match (mcp.endpoint.get(), mcp.version.get()) {
-            (None, _) => {
-                writing.lacks(Severity::Error, "mcp.endpoint", "which an MCP service needs");
-            }
-            (_, None) => {
-                writing.lacks(Severity::Error, "mcp.version", "which an MCP service needs");
-            }
-            (Some(endpoint), Some(version)) => protocols.push(Protocol {
+        let needed = [("mcp.endpoint", mcp.endpoint.text()), ("mcp.version", mcp.version.text())];
+        for (member, _) in needed.iter().filter(|(_, stated)| stated.is_none()) {
+            writing.lacks(Severity::Error, member, "which an MCP service needs");
+        }
+        if let (Some(endpoint), Some(version)) = (mcp.endpoint.get(), mcp.version.get()) {
+            protocols.push(Protocol {
                 transport: "streamable-http".into(),
                 endpoint: writing.publish(endpoint, UrlUse::Endpoint, "/mcp/endpoint").into(),
                 extensions: mcp.extensions.clone(),
                 ..Protocol::new("mcp", version)
-            }),
+            });
         }
     }
     if protocols.is_empty() {
@@ -206,7 +204,7 @@ fn protocols(writing: &mut Writing<'_>) -> List<Protocol> {
 
 fn skills(writing: &mut Writing<'_>, facts: &ManifestFacts) -> List<Skill> {
     let descriptor = writing.descriptor;
-    writing.check_skill_facts();
+    writing.check_skill_facts("manifest", facts.skills.get());
     if facts.namespace.is_silent() && descriptor.offerings.readable().next().is_some() {
         if writing.facts.manifest.is_silent() {
             writing.on_deployment.report(
