@@ -61,7 +61,7 @@ pub(crate) fn with_flags(mut report: Report, source: Option<&[u8]>) -> Report {
 fn for_another_sort_of_file(source: &[u8]) -> Option<&'static str> {
     match json::parse_with_limit(source, usize::MAX) {
         Ok(root) if ProjectionKind::of(&root) == Some(ProjectionKind::Card) => {
-            Some("this looks like an A2A card; try `check --as card`, or `init --from-card`")
+            Some("this looks like an A2A card; try `check --as card`, or `init --from`")
         }
         Err(error) if *error.cause() == Cause::TrailingContent => {
             Some("keep one document in a file; for JSON Lines, name it `.jsonl` or pass `--jsonl`")

@@ -138,12 +138,10 @@ impl<'a, T: Transport> Search<'a, T> {
 
     /// At `url` or under it. Never above it, where another agent's documents may be.
     pub(crate) fn anywhere(mut self, url: &Url) -> Result<Found, Error> {
-        let path = url.path().to_ascii_lowercase();
-        let is_a_file = path.contains(WELL_KNOWN) || path.rsplit('.').next() == Some("json");
-        if is_a_file || self.sought.iter().all(|kind| kind.paths().is_empty()) {
+        if names_a_file(url) || self.sought.iter().all(|kind| kind.paths().is_empty()) {
             return self.exactly(url);
         }
-        if path == "/" && url.query().is_none() {
+        if url.path() == "/" && url.query().is_none() {
             return self.at_origin(url);
         }
         let reply = self.get(url)?;
@@ -250,6 +248,12 @@ impl<'a, T: Transport> Search<'a, T> {
         }
         error
     }
+}
+
+/// Whether the URL is a document's own, so that nothing can be under it.
+pub(crate) fn names_a_file(url: &Url) -> bool {
+    let path = url.path().to_ascii_lowercase();
+    path.contains(WELL_KNOWN) || path.rsplit('.').next() == Some("json")
 }
 
 /// Whether a search that failed with this status shows that the document is not there. A 200 was a

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod adopt;
 mod audit;
 mod discovery;
 mod error;
@@ -16,7 +17,7 @@ mod watch;
 
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
-use agent_descriptor_projections::__private::{Card, is_private_host};
+use agent_descriptor_projections::__private::{Card, adopt_mcp, is_private_host};
 pub use audit::{Audit, Check, CheckOutcome, Exchange};
 pub use discovery::{DocumentKind, Found};
 pub use error::{Error, public_part};

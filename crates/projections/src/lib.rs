@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod address;
+mod adopt;
 mod agentdoc;
 mod agentdoc_check;
 mod card;
@@ -19,6 +20,7 @@ mod repetition;
 mod scrutiny;
 mod sow;
 
+pub use adopt::Adoption;
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
 pub use agentdoc::{AgentDoc, Source, describe};
@@ -85,6 +87,7 @@ pub mod schema {
 pub mod __private {
     pub use crate::{
         address::is_private_host,
+        adopt::from_mcp as adopt_mcp,
         card::{Card, Interface},
         drift::endings,
         manifest::{Manifest, Protocol},

@@ -1,36 +1,68 @@
 //! `init`.
 
-use std::path::PathBuf;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use agent_descriptor_checker::{
-    Report, json,
+    Edition, Finding, Report, json,
     kinds::Kind,
     model::{Descriptor, Format, Input, Offering, Output, When},
 };
 use agent_descriptor_client::DocumentKind;
-use agent_descriptor_projections::draft_from_card;
-use anyhow::anyhow;
+use agent_descriptor_projections::{
+    Adoption, Deployment,
+    deployment::{Facts, ManifestFacts, Operator},
+    draft_from_card,
+};
+use anyhow::{Context as _, anyhow, ensure};
+use serde::Serialize;
 
 use crate::{
     context::{Context, OutputArgs},
-    outcome::Outcome,
+    input::as_url,
+    outcome::{Outcome, Status},
     output,
 };
 
+const DRAFT: &str = "agent.json";
+const DEPLOYMENT: &str = "deployment.json";
+const PROJECT: &str = "agent-descriptor.toml";
+
 #[derive(Debug, clap::Args)]
 pub(crate) struct Init {
+    /// Adopt a running agent: a card's file or URL, the agent's base URL, or an MCP endpoint
+    #[arg(long, value_name = "SOURCE", requires = "out", conflicts_with_all = ["from_card", "output"])]
+    from: Option<PathBuf>,
+    /// Write a project to this folder: agent.json, deployment.json and agent-descriptor.toml
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    out: Option<PathBuf>,
+    /// Who answers for the agent, where the source does not say. A capability manifest needs it
+    #[arg(long, value_name = "NAME", requires = "out", conflicts_with = "output")]
+    operator: Option<String>,
+    /// The prefix of each skill's id, such as `example.mail`. A capability manifest needs it
+    #[arg(long, value_name = "PREFIX", requires = "out", conflicts_with = "output")]
+    namespace: Option<String>,
     /// Start from an A2A card: a file, its URL, or the agent's. Every guess is listed, and no address is carried over
     #[arg(long, value_name = "CARD")]
     from_card: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
-    /// Write over an existing file
+    /// Write over existing files
     #[arg(long)]
     force: bool,
 }
 
 impl Init {
     pub(crate) fn run(self, context: &Context) -> Outcome {
+        match &self.out {
+            Some(folder) => self.write_project(folder, context),
+            None => self.write_draft(context),
+        }
+    }
+
+    fn write_draft(&self, context: &Context) -> Outcome {
         let path = self.output.output.as_deref();
         if let Some(path) = path.filter(|path| {
             !self.force && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
@@ -42,7 +74,7 @@ impl Init {
             .into());
         }
         let draft = match &self.from_card {
-            None => json::to_node(&starter()).map_err(anyhow::Error::new)?.to_pretty().into_bytes(),
+            None => pretty(&starter())?,
             Some(card) => {
                 let card = context.find(card, DocumentKind::Card)?;
                 let (draft, guesses) = draft_from_card(&card.bytes, &context.options)
@@ -60,6 +92,123 @@ impl Init {
         }
         Ok(status)
     }
+
+    fn write_project(&self, folder: &Path, context: &Context) -> Outcome {
+        self.make_sure_of_room(folder)?;
+        let source = self.from.as_ref().or(self.from_card.as_ref());
+        let adoption = source.map(|source| adopt(source, context)).transpose()?;
+        let (draft, facts) = match &adoption {
+            Some(adoption) => {
+                (adoption.draft.bytes().to_vec(), adoption.deployment.facts().clone())
+            }
+            None => (pretty(&starter())?, Facts::new()),
+        };
+        let deployment = pretty(&self.with_given_facts(facts)?)?;
+        Deployment::parse(Some(DEPLOYMENT), &deployment, &context.options)?;
+        if let Some(Adoption { guesses, differences, .. }) = adoption {
+            list("To confirm:", &guesses);
+            list("Not carried over as it is:", &differences);
+            if context.status_of(&[guesses, differences].concat().into()) != Status::Fine {
+                output::remark("Wrote nothing, since `--deny-warnings` lets nothing be lost.");
+                return Ok(Status::Refused);
+            }
+        }
+
+        let edition = context.options.edition;
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        output::replace_file(&folder.join(DRAFT), &draft)?;
+        output::replace_file(&folder.join(DEPLOYMENT), &deployment)?;
+        output::replace_file(&folder.join(PROJECT), project(edition).as_bytes())?;
+        output::remark(&format!(
+            "Wrote {DRAFT}, {DEPLOYMENT} and {PROJECT} to {}.",
+            folder.display()
+        ));
+        let first = if source.is_some() {
+            "In that folder"
+        } else {
+            "Edit the first two. Then, in that folder"
+        };
+        let acts_for = if edition >= Edition::V0_42 { " --acts-for WHOM" } else { "" };
+        output::remark(&format!("{first}, make a key once, and build the site:"));
+        output::remark("  agent-descriptor keygen -o agent.key");
+        output::remark(&format!("  agent-descriptor build --key agent.key{acts_for}"));
+        Ok(Status::Fine)
+    }
+
+    /// All three files are looked at before any is written.
+    fn make_sure_of_room(&self, folder: &Path) -> anyhow::Result<()> {
+        let mut taken = Vec::new();
+        for path in [DRAFT, DEPLOYMENT, PROJECT].map(|name| folder.join(name)) {
+            let is_special = path.metadata().is_ok_and(|found| !found.is_file());
+            ensure!(!is_special, "cannot write {}: it is there, and is not a file", path.display());
+            if !self.force && path.symlink_metadata().is_ok() {
+                taken.push(path.display().to_string());
+            }
+        }
+        ensure!(
+            taken.is_empty(),
+            "already there: {}; pass `--force` to write over",
+            taken.join(", ")
+        );
+        Ok(())
+    }
+
+    fn with_given_facts(&self, mut facts: Facts) -> anyhow::Result<Facts> {
+        if let Some(name) = &self.operator {
+            let mut operator = facts.operator.get().cloned().unwrap_or_else(Operator::new);
+            ensure!(
+                operator.name.get().is_none_or(|stated| stated == name),
+                "the card names another provider; leave `--operator` out, and edit {DEPLOYMENT} afterwards"
+            );
+            operator.name = name.clone().into();
+            facts.operator = operator.into();
+        }
+        if let Some(namespace) = &self.namespace {
+            let mut manifest = ManifestFacts::new();
+            manifest.namespace = namespace.clone().into();
+            facts.manifest = manifest.into();
+        }
+        Ok(facts)
+    }
+}
+
+fn adopt(source: &Path, context: &Context) -> Outcome<Adoption> {
+    if let Some(url) = as_url(source)? {
+        return Ok(context.client.adopt(&url)?);
+    }
+    let card = context.read(source)?;
+    Ok(Adoption::from_card(&card.bytes, &context.options)
+        .map_err(|report| report.with_path(&card.name))?)
+}
+
+/// One line for each, since a real card gives dozens.
+fn list(heading: &str, findings: &[Finding]) {
+    if findings.is_empty() {
+        return;
+    }
+    output::remark(heading);
+    for Finding { place, message, .. } in findings {
+        match place.pointer.as_str() {
+            "" => output::remark(&format!("  {message}")),
+            pointer => output::remark(&format!("  {pointer}: {message}")),
+        }
+    }
+}
+
+/// The default edition goes unnamed, as a later one needs facts that only the operator has.
+fn project(edition: Edition) -> String {
+    let agent = format!(
+        "[[agent]]\ndescriptor = \"{DRAFT}\"\ndeployment = \"{DEPLOYMENT}\"\nout = \"site\"\n"
+    );
+    if edition == Edition::default() {
+        agent
+    } else {
+        format!("edition = \"{edition}\"\n\n{agent}")
+    }
+}
+
+fn pretty(value: &impl Serialize) -> anyhow::Result<Vec<u8>> {
+    Ok(json::to_node(value)?.to_pretty().into_bytes())
 }
 
 /// It states only what an operator is sure to rewrite, and so makes no claim on their behalf.

@@ -12,6 +12,7 @@ mod fetch;
 mod fixes;
 mod page;
 mod project_file;
+mod init;
 #[cfg(unix)]
 mod registry;
 mod sandbox;

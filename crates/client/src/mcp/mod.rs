@@ -13,7 +13,7 @@ pub(crate) use session::{Opening, Session};
 use crate::reply::Reply;
 
 /// The first revision without a handshake.
-const FIRST_STATELESS: &str = "2026-07-28";
+pub(crate) const FIRST_STATELESS: &str = "2026-07-28";
 
 /// Every revision that opens with `initialize`, oldest first.
 pub(crate) const HANDSHAKE_REVISIONS: [&str; 4] =

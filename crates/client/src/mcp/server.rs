@@ -38,9 +38,19 @@ impl Server {
     }
 
     fn identity(&self, member: &str) -> Option<&str> {
+        self.info()?.text(member).filter(|text| !text.is_empty())
+    }
+
+    /// Its name, its version and whatever else it says of itself.
+    pub(crate) fn info(&self) -> Option<&Node<'static>> {
         let meta = self.result.get("_meta");
         let stamped = meta.and_then(|meta| meta.get("io.modelcontextprotocol/serverInfo"));
-        stamped.or(self.result.get("serverInfo"))?.text(member).filter(|text| !text.is_empty())
+        stamped.or(self.result.get("serverInfo"))
+    }
+
+    /// One member of the result, such as `instructions`.
+    pub(crate) fn member(&self, name: &str) -> Option<&Node<'static>> {
+        self.result.get(name)
     }
 
     pub(crate) fn capability(&self, name: &str) -> Option<&Node<'static>> {

@@ -186,6 +186,11 @@ impl Session {
         Ok(reply)
     }
 
+    /// The revision that the session speaks.
+    pub(crate) fn revision(&self) -> &str {
+        &self.revision
+    }
+
     pub(crate) fn close(self, transport: &mut impl Transport) {
         if self.id.is_some() {
             // A courtesy: a server that refuses it times the session out.

@@ -194,6 +194,9 @@ fn imports() -> Vec<Case> {
             .gives("/document/offerings/0/inputs/0/kind", "application/pdf").gives("/document/offerings/0/outputs/0/kind", "text").lacks("/document/url"),
         case("addresses-stay-behind", &SHAPES_ONLY, card(json!({"description": "Sorts mail for ops@mail.example daily."}))).note("import-guess", "/description")
             .gives("/document/does", "Sorts mail for [removed] daily."),
+        case("endpoints-go-to-the-deployment", &CARD, card(json!({}))).argument("with_deployment", true).keeps(&["import-difference"])
+            .gives("/deployment/a2a/interfaces/0/url", "https://mail.example/a2a"),
+        case("a-lost-member-is-listed", &CARD, card(json!({"pricing": "free"}))).argument("with_deployment", true).warning("import-difference", "/pricing"),
         case("no-description", &CARD, card(json!({})).without("/description")).error("import-impossible", "").keeps(&["import-guess"]),
     ]
 }

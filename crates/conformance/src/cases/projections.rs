@@ -79,6 +79,8 @@ fn cards() -> Vec<Case> {
         of("descriptor-with-an-error", &SHAPES_ONLY, draft(offering(json!({"does": "See https://mail.example."})))).error("address", "/offerings/0/does").lacks("/document"),
         of("access-in-both-files", &ONE_SPELLING, draft(offering(json!({})).and(json!({"access": {"schemes": []}})))).error("access-twice", "/access"),
         of("key-is-not-the-subjects", &A2A, sorter()).argument("seed", OTHER_KEY.seed).error("projection-key", "/subject/id"),
+        with("requirement-of-an-unknown-scheme", &CARD, deployment(json!({})).set("/a2a/security", json!([[{"scheme": "s"}]]))).error("file-invalid", "/a2a/security/0"),
+        with("card-facts-for-an-unknown-skill", &CARD, deployment(json!({})).set("/a2a/skills", json!({"send": {}}))).warning("deployment-skill-unknown", "/a2a/skills/send"),
         with("no-name", &CARD, deployment(json!({})).without("/name")).error("deployment-fact-missing", ""),
         with("unknown-deployment-member", &CARD, deployment(json!({"colour": "red"}))).error("file-invalid", "/colour"),
         with("signed", &A2A, deployment(json!({}))).argument("seed", SUBJECT_KEY.seed).gives("/document/signatures", json!([SUBJECT_KEY.jws(SUBJECT_KEY.public, &card(json!({})))])).keeps(&["projection-key"]),

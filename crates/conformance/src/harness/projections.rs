@@ -2,7 +2,7 @@
 
 use agent_descriptor_checker::{Bound, Report, json::Pointer};
 use agent_descriptor_projections::{
-    CardVersion, Deployment, Inspector, Jwks, Projection, Projector, Reference, Source,
+    Adoption, CardVersion, Deployment, Inspector, Jwks, Projection, Projector, Reference, Source,
     draft_from_card,
 };
 use serde_json::{Value, json};
@@ -71,7 +71,15 @@ pub(super) fn check(request: &Request) -> Performed {
 }
 
 pub(super) fn import(request: &Request) -> Performed {
-    let (draft, guesses) = draft_from_card(&request.document("document")?, &request.options()?)?;
+    let (card, options) = (request.document("document")?, request.options()?);
+    if request.flag("with_deployment")? {
+        let Adoption { draft, deployment, guesses, differences, .. } =
+            Adoption::from_card(&card, &options)?;
+        let mut answer = written([guesses, differences].concat().into(), draft.bytes());
+        answer["deployment"] = json!(deployment.facts());
+        return Ok(answer);
+    }
+    let (draft, guesses) = draft_from_card(&card, &options)?;
     Ok(written(guesses.into(), draft.bytes()))
 }
 

@@ -10,7 +10,7 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_diagnostics::{Document, Findings, declare_rules, quoted, render::is_hidden};
 use agent_descriptor_model::{Descriptor, Format, Input, Offering, Output, Stated};
-use agent_descriptor_scan::without_addresses;
+use agent_descriptor_scan::{Class, find, without_addresses};
 
 use super::mode;
 use crate::projector::tree;
@@ -24,7 +24,7 @@ declare_rules! {
     /// Example: an input named `text`, made from the mode `text/plain`.
     ///
     /// Use instead: the input's real name and kind.
-    IMPORT_GUESS("import-guess", "6.8", Note, Decides::Never)
+    pub(crate) IMPORT_GUESS("import-guess", "6.8", Note, Decides::Never)
         => "confirm it in the draft, or correct it";
 
     /// No draft can be made from this document.
@@ -45,37 +45,70 @@ pub fn draft_from_card(
 ) -> Result<(Conforming, Vec<Finding>), Report> {
     let document = Document::parse(None, bytes, options.max_bytes)?;
     let mut importer = Importer { findings: Findings::new(&document) };
-    let draft = importer
-        .descriptor(document.root())
-        .map(|draft| Conforming::check(tree(&draft).to_pretty(), options));
+    let draft = importer.descriptor(document.root())?.descriptor;
+    let draft = Conforming::check(tree(&draft).to_pretty(), options)
+        .map_err(|report| importer.nonconforming("the draft", &report))?;
     let mut findings = importer.findings;
-    match draft {
-        Some(Ok(draft)) => return Ok((draft, findings.finish())),
-        Some(Err(report)) => findings.report(
-            &IMPORT_IMPOSSIBLE,
-            "",
-            format_args!("the draft would not conform: {report}"),
-        ),
-        None => findings.report(
-            &IMPORT_IMPOSSIBLE,
-            "/description",
-            "this is not a card with a `description`",
-        ),
-    };
-    Err(findings.finish().into_iter().filter(Finding::is_decisive).collect::<Vec<_>>().into())
+    let message = "the card's endpoints, provider and security were left out, as connection facts";
+    findings.report(&IMPORT_GUESS, "", message).help("put them in a deployment file");
+    Ok((draft, findings.finish()))
 }
 
-struct Importer<'d> {
-    findings: Findings<'d>,
+/// Whether a Descriptor can hold this text as it is.
+pub(crate) fn is_fit_for_a_descriptor(text: &str) -> bool {
+    !text.trim().is_empty() && !text.contains(is_hidden) && without_addresses(text) == text
+}
+
+/// Whether the text is at worst shaped like a host's name, as dotted ids often are.
+pub(crate) fn can_name_something(text: &str) -> bool {
+    let is_harmless = |class| matches!(class, Class::Host | Class::Random);
+    !text.trim().is_empty()
+        && !text.contains(is_hidden)
+        && find(text).iter().all(|hit| is_harmless(hit.class))
+}
+
+/// A draft that is yet to be checked.
+pub(crate) struct Imported<'n> {
+    pub(crate) descriptor: Descriptor,
+    /// Each skill that became an offering, under that offering's id.
+    pub(crate) skills: Vec<(String, &'n Node<'n>)>,
+}
+
+/// Reads what an agent says of itself, and keeps a note of each guess.
+pub(crate) struct Importer<'d> {
+    pub(crate) findings: Findings<'d>,
 }
 
 impl Importer<'_> {
-    fn guess(&mut self, node: &Node<'_>, message: impl std::fmt::Display) {
+    pub(crate) fn impossible(&self, at: &str, message: impl std::fmt::Display) -> Report {
+        vec![Finding::new(&IMPORT_IMPOSSIBLE, self.findings.document().place(at), message)].into()
+    }
+
+    pub(crate) fn nonconforming(&self, what: &str, report: &Report) -> Report {
+        self.impossible("", format_args!("{what} would not conform: {report}"))
+    }
+
+    /// As [`Self::text`], for an id, a name or a tag.
+    pub(crate) fn label(&mut self, node: Option<&Node<'_>>) -> Option<String> {
+        let whole = node?.as_str().filter(|text| can_name_something(text));
+        whole.map(str::to_owned).or_else(|| self.text(node))
+    }
+
+    /// The `version` of `owner`, if a Descriptor can hold it.
+    pub(crate) fn version<'n>(&mut self, owner: &'n Node<'_>, whose: &str) -> &'n str {
+        owner.text("version").filter(|version| can_name_something(version)).unwrap_or_else(|| {
+            let message = format!("{whose} has no usable `version`, so `agent_version` is `0.1.0`");
+            self.guess(owner, message);
+            "0.1.0"
+        })
+    }
+
+    pub(crate) fn guess(&mut self, node: &Node<'_>, message: impl std::fmt::Display) {
         self.findings.report(&IMPORT_GUESS, node, message);
     }
 
     /// The text of a string, with nothing in it that a Descriptor may not hold.
-    fn text(&mut self, node: Option<&Node<'_>>) -> Option<String> {
+    pub(crate) fn text(&mut self, node: Option<&Node<'_>>) -> Option<String> {
         let (node, original) = (node?, node?.as_str().filter(|text| !text.trim().is_empty())?);
         let text = without_addresses(&original.replace(is_hidden, ""));
         if text != original {
@@ -84,42 +117,30 @@ impl Importer<'_> {
                 "an address, a credential or an invisible character was removed from this text",
             );
         }
-        Some(text)
+        Some(text).filter(|text| !text.trim().is_empty())
     }
 
-    fn descriptor(&mut self, card: &Node<'_>) -> Option<Descriptor> {
-        let does = self.text(
-            card.get("description")
-                .filter(|_| card.get("name").is_some() || card.get("skills").is_some()),
-        )?;
-        let version = card
-            .text("version")
-            .filter(|version| !version.trim().is_empty() && redact(version) == *version);
-        if version.is_none() {
-            self.guess(card, "the card has no usable `version`, so `agent_version` is `0.1.0`");
-        }
-        let mut draft = Descriptor::new(Format::V1, version.unwrap_or("0.1.0"), does);
-        draft.name = self.text(card.get("name")).into();
+    pub(crate) fn descriptor<'n>(&mut self, card: &'n Node<'n>) -> Result<Imported<'n>, Report> {
+        let is_a_card = card.get("name").is_some() || card.get("skills").is_some();
+        let Some(does) = self.text(card.get("description").filter(|_| is_a_card)) else {
+            return Err(self.impossible("/description", "this is not a card with a `description`"));
+        };
+        let mut descriptor = Descriptor::new(Format::V1, self.version(card, "the card"), does);
+        descriptor.name = self.text(card.get("name")).into();
 
-        let mut ids = HashSet::new();
-        let offerings: Vec<_> = card
-            .items("skills")
-            .iter()
-            .filter_map(|skill| self.offering(card, skill, &mut ids))
-            .collect();
+        let (mut ids, mut offerings, mut skills) = (HashSet::new(), Vec::new(), Vec::new());
+        for skill in card.items("skills") {
+            if let Some(offering) = self.offering(card, skill, &mut ids) {
+                skills.push((offering.id.clone(), skill));
+                offerings.push(offering);
+            }
+        }
         if offerings.is_empty() {
             self.guess(card, "the card has no skills, so the draft states no offerings");
         } else {
-            draft.offerings = offerings.into_iter().collect();
+            descriptor.offerings = offerings.into_iter().collect();
         }
-        self.findings
-            .report(
-                &IMPORT_GUESS,
-                "",
-                "the card's endpoints, provider and security were left out, as connection facts",
-            )
-            .help("put them in a deployment file");
-        Some(draft)
+        Ok(Imported { descriptor, skills })
     }
 
     fn offering(
@@ -128,7 +149,7 @@ impl Importer<'_> {
         skill: &Node<'_>,
         ids: &mut HashSet<String>,
     ) -> Option<Offering> {
-        let (id, name) = (self.text(skill.get("id")), self.text(skill.get("name")));
+        let (id, name) = (self.label(skill.get("id")), self.label(skill.get("name")));
         let Some(mut unique) = id.clone().or(name.clone()) else {
             self.guess(skill, "this skill has no id or name, and was left out");
             return None;
@@ -147,12 +168,20 @@ impl Importer<'_> {
         }
         let mut offering = Offering::new(&unique, name.as_ref().unwrap_or(&unique));
         offering.does = self.text(skill.get("description")).into();
-        for (name, list) in [("tags", &mut offering.tags), ("examples", &mut offering.examples)] {
-            let texts: Vec<_> =
-                skill.items(name).iter().filter_map(|text| self.text(Some(text))).collect();
-            if !texts.is_empty() {
-                *list = texts.into_iter().collect();
-            }
+        let tags: Vec<_> =
+            skill.items("tags").iter().filter_map(|tag| self.label(Some(tag))).collect();
+        if !tags.is_empty() {
+            offering.tags = tags.into_iter().collect();
+        }
+        let examples = skill.items("examples").iter().filter_map(Node::as_str);
+        let examples: Vec<_> = examples.filter(|text| is_fit_for_a_descriptor(text)).collect();
+        if examples.len() < skill.items("examples").len() {
+            let message =
+                "the draft lacks an example; one with an address belongs in the deployment file";
+            self.guess(skill, message);
+        }
+        if !examples.is_empty() {
+            offering.examples = examples.into_iter().map(str::to_owned).collect();
         }
 
         let inputs = self.kinds(card, skill, "inputModes", "defaultInputModes");
@@ -195,10 +224,16 @@ impl Importer<'_> {
     }
 
     fn kinds(&mut self, card: &Node<'_>, skill: &Node<'_>, own: &str, default: &str) -> Vec<Kind> {
+        self.kinds_of(if skill.items(own).is_empty() {
+            card.items(default)
+        } else {
+            skill.items(own)
+        })
+    }
+
+    pub(crate) fn kinds_of(&mut self, modes: &[Node<'_>]) -> Vec<Kind> {
         /// More modes than this on one skill describe no inputs that anyone could name.
         const MOST: usize = 32;
-        let modes =
-            if skill.items(own).is_empty() { card.items(default) } else { skill.items(own) };
         let mut kinds = Vec::new();
         for node in modes.iter().take(MOST) {
             let text = node.as_str().filter(|text| redact(text) == *text).unwrap_or_default();

@@ -14,13 +14,17 @@ mod wire;
 mod write;
 
 pub(crate) use check::check;
+pub(crate) use import::{
+    IMPORT_GUESS, Imported, Importer, can_name_something, is_fit_for_a_descriptor,
+};
 pub use import::{IMPORT_IMPOSSIBLE, draft_from_card};
-pub(crate) use read::mode;
 pub use read::{Card, Interface};
+pub(crate) use read::{CardScheme, MESH_EXTENSION, RequirementList, mode};
 pub(crate) use security::label;
 pub use signature::SIGNATURE_UNCHECKED;
 pub(crate) use signature::verify;
+pub(crate) use versions::Layout;
 pub use write::CardVersion;
 
 /// The extension under which a card points at its Descriptor. It is ours.
-const POINTER_EXTENSION: &str = "urn:agent-descriptor:pointer:v1";
+pub(crate) const POINTER_EXTENSION: &str = "urn:agent-descriptor:pointer:v1";

@@ -9,7 +9,7 @@ use agent_descriptor_model::SchemeType;
 use super::POINTER_EXTENSION;
 
 /// Where the reference platform puts the same pointer.
-const MESH_EXTENSION: &str = "mesh://extensions/agent-messaging-over-a2a/v1";
+pub(crate) const MESH_EXTENSION: &str = "mesh://extensions/agent-messaging-over-a2a/v1";
 
 /// Each type of scheme, with the member that holds it in a 1.0 card.
 pub(super) const SCHEME_MEMBERS: [(SchemeType, &str); 5] = [
@@ -19,6 +19,10 @@ pub(super) const SCHEME_MEMBERS: [(SchemeType, &str); 5] = [
     (SchemeType::OpenIdConnect, "openIdConnectSecurityScheme"),
     (SchemeType::MutualTls, "mtlsSecurityScheme"),
 ];
+
+/// The members that list requirements, and whether each is that of 0.3.
+const REQUIREMENT_MEMBERS: [(&str, bool); 2] =
+    [("securityRequirements", false), ("security", true)];
 
 /// A view of a card's tree.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +62,13 @@ pub(crate) struct RequirementList<'n> {
 }
 
 impl<'n> RequirementList<'n> {
+    /// The list of a card or a skill that has entries. That of 1.0 wins.
+    pub(crate) fn of(owner: &'n Node<'n>, is_of_a_skill: bool) -> Option<Self> {
+        let mut members = REQUIREMENT_MEMBERS.into_iter();
+        let (member, is_legacy) = members.find(|(member, _)| !owner.items(member).is_empty())?;
+        Some(Self { node: owner.get(member)?, is_legacy, is_of_a_skill })
+    }
+
     /// Each alternative's schemes, with their scopes. A caller must satisfy all of one alternative.
     pub(crate) fn alternatives(self) -> impl Iterator<Item = &'n [Member<'n>]> {
         self.node.as_array().unwrap_or_default().iter().map(|entry| {
@@ -143,11 +154,9 @@ impl<'n> Card<'n> {
     pub(crate) fn requirement_lists(self) -> impl Iterator<Item = RequirementList<'n>> {
         let skills = self.0.items("skills").iter().map(|skill| (skill, true));
         [(self.0, false)].into_iter().chain(skills).flat_map(|(owner, is_of_a_skill)| {
-            [("securityRequirements", false), ("security", true)].into_iter().filter_map(
-                move |(member, is_legacy)| {
-                    Some(RequirementList { node: owner.get(member)?, is_legacy, is_of_a_skill })
-                },
-            )
+            REQUIREMENT_MEMBERS.into_iter().filter_map(move |(member, is_legacy)| {
+                Some(RequirementList { node: owner.get(member)?, is_legacy, is_of_a_skill })
+            })
         })
     }
 

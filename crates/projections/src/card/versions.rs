@@ -7,7 +7,7 @@ use super::{layout::Field, rules::CARD_NONSTANDARD};
 
 /// Whose rules a card is held to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(crate) enum Layout {
     V1,
     /// 0.3 or earlier.
     Legacy,
@@ -16,7 +16,7 @@ pub(super) enum Layout {
 }
 
 impl Layout {
-    pub(super) fn of(card: &Node<'_>) -> Self {
+    pub(crate) fn of(card: &Node<'_>) -> Self {
         let claims_v1 =
             card.text("protocolVersion").is_some_and(|version| !version.starts_with('0'));
         match card.get("url") {

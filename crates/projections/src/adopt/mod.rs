@@ -1,0 +1,67 @@
+//! A draft and a deployment file for an agent that is already running.
+
+mod card;
+mod differences;
+mod mcp;
+mod prune;
+mod security;
+mod source;
+
+use agent_descriptor_checker::{Conforming, Finding, Options, Report};
+use agent_descriptor_diagnostics::{Document, Findings};
+use agent_descriptor_model::Descriptor;
+
+use crate::{Deployment, card::Importer, deployment::Facts};
+
+/// The two files that describe a running agent, and what its operator should know about them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Adoption {
+    /// What the agent does.
+    pub draft: Conforming,
+    /// Where it is reached.
+    pub deployment: Deployment,
+    /// What the operator should confirm, placed in the source.
+    pub guesses: Vec<Finding>,
+    /// What the source says and the two files do not, or the other way round, placed in the source.
+    pub differences: Vec<Finding>,
+}
+
+impl Adoption {
+    /// Adopts a card of any version. The differences come from deriving a card from the result, and
+    /// comparing the two.
+    pub fn from_card(bytes: &[u8], options: &Options) -> Result<Self, Report> {
+        let document = Document::parse(None, bytes, options.max_bytes)?;
+        let mut importer = Importer { findings: Findings::new(&document) };
+        let (draft, facts) = card::read(&mut importer, document.root(), options)?;
+        let mut adoption = Self::settle(importer, &draft, &facts, options)?;
+        adoption.differences = differences::list(&document, &adoption.draft, &adoption.deployment);
+        Ok(adoption)
+    }
+
+    fn settle(
+        mut importer: Importer<'_>,
+        draft: &Descriptor,
+        facts: &Facts,
+        options: &Options,
+    ) -> Result<Self, Report> {
+        let draft = prune::draft(&mut importer, draft, options)?;
+        let deployment = prune::deployment(&mut importer, facts, options)?;
+        let mut guesses = importer.findings.finish();
+        // Every skill that has the card's default modes makes the same guess about them.
+        guesses.dedup();
+        Ok(Self { draft, deployment, guesses, differences: Vec::new() })
+    }
+}
+
+/// Adopts an MCP server. `survey` is an object with its `endpoint`, the `protocolVersion` that it spoke, and
+/// its `serverInfo`, `instructions`, `capabilities` and `tools` as it sent them.
+pub fn from_mcp(survey: &[u8], options: &Options) -> Result<Adoption, Report> {
+    // Each page of it was held to the size limit.
+    let document = Document::parse(None, survey, usize::MAX)?;
+    let mut importer = Importer { findings: Findings::new(&document) };
+    let mut left_out = Findings::new(&document);
+    let (draft, facts) = mcp::read(&mut importer, &mut left_out, document.root());
+    let adoption = Adoption::settle(importer, &draft, &facts, options)?;
+    Ok(Adoption { differences: left_out.finish(), ..adoption })
+}
