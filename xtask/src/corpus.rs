@@ -14,7 +14,7 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{corpus_agentdoc, corpus_edition};
+use crate::{corpus_adoption, corpus_agentdoc, corpus_edition};
 
 #[derive(Debug, PartialEq, Deserialize)]
 struct Expected {
@@ -54,6 +54,8 @@ const GROUPS: &[(&str, Group)] = &[
     ("wire/manifest-key-claim.json", key_claims),
     ("wire/sow-signed.json", proposal),
     ("cards/VERDICTS.tsv", cards),
+    ("cards", corpus_adoption::round_trips),
+    ("more-cards", corpus_adoption::round_trips),
     ("edition/offering-scope.json", corpus_edition::scope),
     ("edition/trial-declarations.json", corpus_edition::trials),
     ("edition/descriptors", corpus_edition::descriptors),

@@ -16,8 +16,14 @@ class Postmarks(Extension):
 
 def server(site: Site, *, json_response: bool) -> ASGIApp:
     """Make a server with one tool."""
+
+    def sort(letter: str, boxes: list[str] | None = None) -> None:
+        """Sort a letter."""
+        del letter, boxes
+        site.count_run()
+
     mcp = MCPServer("Sorter", version="1.0.0", extensions=[Postmarks()], log_level="WARNING")
-    mcp.add_tool(site.count_run, name="sort")
+    mcp.add_tool(sort)
     return mcp.streamable_http_app(json_response=json_response)
 
 

@@ -22,7 +22,7 @@ async def send_message(origin: str) -> None:
 async def call_tool(origin: str) -> None:
     """Call the server's tool."""
     async with Client(f"{origin}/mcp") as client:
-        await client.call_tool("sort", {})
+        await client.call_tool("sort", {"letter": "A letter."})
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 //! Audits a manifest with the binary, and holds the report to what is expected.
 
-use std::{cell::Cell, collections::BTreeSet, fs, path::Path};
+use std::{cell::Cell, collections::BTreeSet, ffi::OsStr, fs, path::Path};
 
 use anyhow::{Context, ensure};
 use serde::Deserialize;
@@ -65,13 +65,22 @@ impl<'a> Auditor<'a> {
         self.expect(manifest, Some(rule), &[])
     }
 
+    /// As [`Self::passes`], for what is served under `url`.
+    pub(super) fn passes_at(&self, url: &str, checks: &[&str]) -> anyhow::Result<()> {
+        self.audit(url.as_ref(), None, checks)
+    }
+
     fn expect(&self, manifest: &Value, rule: Option<&str>, passed: &[&str]) -> anyhow::Result<()> {
-        let number = self.audits.replace(self.audits.get() + 1);
-        let [input, kept] =
-            ["manifest", "report"].map(|kind| self.dir.join(format!("{number}-{kind}.json")));
+        let input = self.dir.join(format!("{}-manifest.json", self.audits.get()));
         fs::write(&input, format!("{manifest:#}"))?;
+        self.audit(input.as_ref(), rule, passed)
+    }
+
+    fn audit(&self, input: &OsStr, rule: Option<&str>, passed: &[&str]) -> anyhow::Result<()> {
+        let number = self.audits.replace(self.audits.get() + 1);
+        let kept = self.dir.join(format!("{number}-report.json"));
         let mut audit = self.binary.command();
-        audit.arg("audit").arg(&input).args(["--allow-private", "--format", "json"]);
+        audit.arg("audit").arg(input).args(["--allow-private", "--format", "json"]);
         let output = command::output(&mut audit)?;
         fs::write(&kept, &output.stdout)?;
 

@@ -1,13 +1,15 @@
 //! `audit` against real servers from the official Python SDKs of A2A and MCP.
 //!
 //! A truthful manifest must pass, each lie must fail under its own rule, and no server may do any work.
+//! The site of an adopted server must pass too.
 
 mod a2a;
+mod adopt;
 mod auditor;
 mod mcp;
 mod servers;
 
-use self::{auditor::Auditor, servers::Servers};
+use self::{adopt::Adopter, auditor::Auditor, servers::Servers};
 use super::{binary::Binary, command, folders, tally::Tally, venv::Venv};
 
 /// Scripts that both environments import.
@@ -31,9 +33,16 @@ pub(super) fn run() -> anyhow::Result<()> {
     mcp::current(&auditor, &mcp_2, &mut tally);
     mcp::legacy(&auditor, &mcp_1, &mut tally);
 
+    let sites = Servers::start("sites", &current, "sites.py", &dir)?;
+    let adopter =
+        Adopter { binary: &binary, auditor: &auditor, dir: &dir, host: sites.origin("host")? };
+    adopter.a2a(&agents, &mut tally);
+    adopter.mcp(&mcp_2, &mut tally);
+    adopter.mcp(&mcp_1, &mut tally);
+
     let all = [("a2a", &agents), ("mcp", &mcp_2), ("mcp", &mcp_1)];
     let runs = |expected| all.iter().flat_map(move |(_, servers)| servers.expect_runs(expected));
-    tally.claim("no audit ran an executor or a tool", runs(0));
+    tally.claim("no audit or adoption ran an executor or a tool", runs(0));
     for (protocol, servers) in all {
         let mut work = current.python();
         work.args(["work.py", protocol]).args(servers.origins()).env("no_proxy", "*");
