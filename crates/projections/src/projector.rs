@@ -92,18 +92,26 @@ pub struct Projector<'a> {
     pub(crate) deployment: &'a Deployment,
     pub(crate) now: Timestamp,
     pub(crate) key: Option<&'a SecretKey>,
+    jwks_url: Option<&'a str>,
 }
 
 impl<'a> Projector<'a> {
     /// A projector that signs nothing.
     pub fn new(deployment: &'a Deployment, now: Timestamp) -> Self {
-        Self { deployment, now, key: None }
+        Self { deployment, now, key: None, jwks_url: None }
     }
 
     /// The same projector, signing each document that has a place for a signature.
     #[must_use]
     pub fn with_key(self, key: Option<&'a SecretKey>) -> Self {
         Self { key, ..self }
+    }
+
+    /// The same projector, whose signatures on a card name this URL by `jku`. Serve
+    /// [`Jwks::json_of`](crate::Jwks::json_of) there.
+    #[must_use]
+    pub fn with_jwks_url(self, jwks_url: Option<&'a str>) -> Self {
+        Self { jwks_url, ..self }
     }
 
     /// Runs one projection, and refuses its result if any finding decides against it.
@@ -119,6 +127,7 @@ impl<'a> Projector<'a> {
             descriptor: descriptor.descriptor(),
             facts: &self.deployment.facts,
             key: self.key,
+            jwks_url: self.jwks_url,
             on_descriptor: Findings::new(&on_descriptor),
             on_deployment: Findings::new(&on_deployment),
         };
@@ -145,6 +154,7 @@ pub(crate) struct Writing<'a> {
     pub(crate) descriptor: &'a Descriptor,
     pub(crate) facts: &'a Facts,
     key: Option<&'a SecretKey>,
+    pub(crate) jwks_url: Option<&'a str>,
     pub(crate) on_descriptor: Findings<'a>,
     pub(crate) on_deployment: Findings<'a>,
 }

@@ -138,7 +138,12 @@ fn reduce<'a>(
 }
 
 /// Adds one signature for each form that differs.
-pub(super) fn sign(card: &mut Node<'static>, version: CardVersion, key: &SecretKey) {
+pub(super) fn sign(
+    card: &mut Node<'static>,
+    version: CardVersion,
+    key: &SecretKey,
+    jku: Option<&str>,
+) {
     let forms = if version == CardVersion::V1 {
         &[Form::Specification, Form::Sdk][..]
     } else {
@@ -147,7 +152,8 @@ pub(super) fn sign(card: &mut Node<'static>, version: CardVersion, key: &SecretK
     let mut payloads: Vec<_> =
         forms.iter().map(|form| Payload::of(card, *form).canonical).collect();
     payloads.dedup();
-    let entry = |payload: &String| Node::from(Jws::sign(payload.as_bytes(), key).to_object());
+    let entry =
+        |payload: &String| Node::from(Jws::sign_with_jku(payload.as_bytes(), key, jku).to_object());
     if let Some(card) = card.as_object_mut() {
         card.insert("signatures", payloads.iter().map(entry).collect::<Vec<_>>());
     }

@@ -104,7 +104,7 @@ fn write(writing: &mut Writing<'_>, version: CardVersion) -> Node<'static> {
         skills,
     });
     if let Some(key) = writing.subject_key() {
-        signature::sign(&mut card, version, key);
+        signature::sign(&mut card, version, key, writing.jwks_url);
     }
     card
 }

@@ -52,10 +52,18 @@ impl Jws {
 
     /// Signs `payload`, which is not yet in base64url, with `EdDSA`. The `kid` is the signer's nkey.
     pub fn sign(payload: &[u8], key: &SecretKey) -> Self {
+        Self::sign_with_jku(payload, key, None)
+    }
+
+    /// As [`Self::sign`]. The header also has `jku`, the URL of a JWK set that holds the key, if one is given.
+    pub fn sign_with_jku(payload: &[u8], key: &SecretKey, jku: Option<&str>) -> Self {
         let kid = key.public_key().to_string();
         // A2A's JavaScript SDK refuses a header without `typ`.
-        let header =
+        let mut header =
             Object::new().with("alg", SIGNING_ALGORITHM).with("kid", &*kid).with("typ", "JOSE");
+        if let Some(jku) = jku {
+            header.insert("jku", jku);
+        }
         let protected = BASE64URL_NOPAD.encode(Node::from(header).to_canonical().as_bytes());
         let signature = key.sign(&signing_input(&protected, payload)).to_base64url();
         Self { protected, signature, algorithm: SIGNING_ALGORITHM.into(), kid: Some(kid) }
