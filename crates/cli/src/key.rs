@@ -1,6 +1,9 @@
 //! Finds the signing key. A seed is never an argument, where other users could read it.
 
-use std::{env, path::PathBuf};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use agent_descriptor_checker::signing::SecretKey;
 use anyhow::{Context, bail, ensure};
@@ -28,10 +31,7 @@ impl KeyArgs {
                 "`--key` takes a file, never the seed itself; put it in a file or in {SEED_VARIABLE}"
             );
         }
-        let bytes = Zeroizing::new(read_limited(path, MAX_KEY_FILE_BYTES)?);
-        parse_seed(&bytes)
-            .map(Some)
-            .with_context(|| format!("{} does not hold a seed", path.display()))
+        read_seed(path).map(Some)
     }
 
     /// The key of `--key`, or else of the environment.
@@ -52,6 +52,11 @@ impl KeyArgs {
             )
         })
     }
+}
+
+pub(crate) fn read_seed(path: &Path) -> anyhow::Result<SecretKey> {
+    let bytes = Zeroizing::new(read_limited(path, MAX_KEY_FILE_BYTES)?);
+    parse_seed(&bytes).with_context(|| format!("{} does not hold a seed", path.display()))
 }
 
 fn parse_seed(bytes: &[u8]) -> anyhow::Result<SecretKey> {

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod agents;
 mod batch;
 #[doc(hidden)]
 pub mod catalog;
@@ -9,8 +10,10 @@ mod destination;
 mod fixing;
 mod harness;
 mod hints;
+mod identity;
 mod input;
 mod key;
+mod keyring;
 mod outcome;
 mod output;
 mod project_file;

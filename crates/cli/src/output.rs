@@ -124,6 +124,9 @@ pub(crate) fn create_private_file(path: &Path, bytes: &[u8]) -> anyhow::Result<(
     }
 }
 
+/// Starts the name of every temporary file, so that what a killed process left can be told from the user's own.
+pub(crate) const TEMPORARY_PREFIX: &str = ".agent-descriptor-tmp-";
+
 /// The next version of `path`, with its mode and, where this user may give it, its owner.
 pub(crate) fn stage_replacement(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let Ok(existing) = fs::metadata(path) else { return stage(path, bytes, 0o666) };
@@ -151,5 +154,5 @@ fn beside(
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    builder.tempfile_in(folder)
+    builder.prefix(TEMPORARY_PREFIX).tempfile_in(folder)
 }

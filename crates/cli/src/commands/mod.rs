@@ -11,6 +11,7 @@ mod init;
 mod network;
 mod preflight;
 mod project;
+mod publish;
 mod reference;
 mod serve;
 mod show;
@@ -46,6 +47,8 @@ pub(crate) enum Command {
     Check(check::Check),
     /// Make a key: write its seed to a file and print its public key
     Keygen(sign::Keygen),
+    /// Print the public half of a key
+    Pubkey(sign::Pubkey),
     /// Bind a draft to a key, and sign it
     Sign(sign::Sign),
     /// Succeed only if the signature is verified and each pin matches
@@ -76,7 +79,7 @@ pub(crate) enum Command {
     /// Run a registry
     Serve(serve::Serve),
     /// Hand a Descriptor to a registry
-    Publish(network::Publish),
+    Publish(publish::Publish),
     /// Fetch a Descriptor, check it, and write its exact bytes
     Fetch(network::Fetch),
     /// Print each replacement as it happens
@@ -120,6 +123,7 @@ impl Command {
             Self::Init(command) => command.run(context),
             Self::Check(command) => command.run(context),
             Self::Keygen(command) => command.run(),
+            Self::Pubkey(command) => command.run(),
             Self::Sign(command) => command.run(context),
             Self::Verify(command) => command.run(context),
             Self::Digest(command) => command.run(context),

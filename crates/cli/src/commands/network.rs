@@ -1,29 +1,23 @@
-//! `publish`, `fetch`, `watch` and `audit`: the commands that talk to servers.
+//! `fetch`, `watch` and `audit`: the commands that read from servers.
 
-use std::{env, fmt::Write, ops::ControlFlow, path::PathBuf, time::Duration};
+use std::{fmt::Write, ops::ControlFlow, path::PathBuf, time::Duration};
 
-use agent_descriptor_checker::{Bound, Finding, Pins, Report, json::Digest, signing::PublicKey};
-use agent_descriptor_client::{
-    CheckOutcome, Credential, Registry, Replacement, Url, Wanted, Watched,
-};
+use agent_descriptor_checker::{Finding, Pins, Report, json::Digest, signing::PublicKey};
+use agent_descriptor_client::{CheckOutcome, Registry, Replacement, Url, Wanted, Watched};
 use anyhow::{anyhow, ensure};
 use serde_json::json;
-use zeroize::Zeroizing;
 
 use crate::{
     context::{Context, OutputArgs},
     hints,
     input::{as_url, is_stdin},
-    key::KeyArgs,
     outcome::{Outcome, Status},
     output,
     render::{self, Format, FormatArgs, printable},
     values::{seconds, web_url},
 };
 
-const TOKEN_VARIABLE: &str = "AGENT_DESCRIPTOR_TOKEN";
-
-fn registry(text: &str) -> anyhow::Result<Registry> {
+pub(super) fn registry(text: &str) -> anyhow::Result<Registry> {
     web_url(text).map(Registry::new)
 }
 
@@ -35,48 +29,6 @@ fn url_or_domain(text: &str) -> anyhow::Result<Url> {
     let is_a_path = text.contains(['/', '\\']) || text.to_ascii_lowercase().ends_with(".json");
     ensure!(!is_a_path, "{text} is not a file that exists, a URL or a domain");
     web_url(&format!("https://{text}/"))
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct Publish {
-    /// A bound Descriptor, whose exact bytes are stored
-    file: PathBuf,
-    /// The registry. A platform sets `AGENT_DESCRIPTOR_TOKEN` in place of a key
-    #[arg(long, value_name = "URL", value_parser = registry)]
-    registry: Registry,
-    #[command(flatten)]
-    key: KeyArgs,
-    #[command(flatten)]
-    format: FormatArgs,
-}
-
-impl Publish {
-    pub(crate) fn run(self, context: &Context) -> Outcome {
-        let (key, token) = (
-            self.key.available()?,
-            env::var(TOKEN_VARIABLE).map(Zeroizing::new).unwrap_or_default(),
-        );
-        let credential = match &key {
-            Some(key) => Credential::Key(key),
-            None if !token.trim().is_empty() => Credential::Token(token.trim()),
-            None => return Err(anyhow!(
-                "nothing to write with: pass `--key FILE`, or set {TOKEN_VARIABLE} for a platform"
-            )
-            .into()),
-        };
-        let published = context.descriptor(&self.file).and_then(|descriptor| {
-            let (descriptor, mut report) =
-                (Bound::try_from(descriptor.clone())?, descriptor.report().clone());
-            if Status::of(&report, context.deny_warnings) != Status::Fine {
-                return Err(report.into());
-            }
-            let published = context.client.publish(&self.registry, &descriptor, credential)?;
-            report = report.with_details(&json!({"stored": true, "replaced": published.replaced}));
-            let replaced = if published.replaced { ", in place of the version before" } else { "" };
-            Ok((report, format!("Published {}{replaced}\n", descriptor.digest())))
-        });
-        context.judge(self.format.format, published)
-    }
 }
 
 #[derive(Debug, clap::Args)]

@@ -82,6 +82,10 @@ pub(crate) struct SourceArgs {
 }
 
 impl SourceArgs {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.source.is_empty()
+    }
+
     pub(crate) fn read(&self, context: &Context) -> Outcome<Vec<Input>> {
         let read = |path: &PathBuf| {
             let input = context.read(path)?;

@@ -1,18 +1,20 @@
-//! `keygen` and `sign`.
+//! `keygen`, `pubkey` and `sign`.
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{Binding, model::ActsFor, signing::SecretKey};
+use agent_descriptor_checker::signing::SecretKey;
+use agent_descriptor_projections::Jwks;
 use anyhow::{Context as _, anyhow};
 use zeroize::Zeroizing;
 
 use crate::{
+    agents,
     context::{Context, OutputArgs},
+    identity::IdentityArgs,
     input::is_stdin,
     key::KeyArgs,
     outcome::{Outcome, Status},
     output,
-    values::acts_for,
 };
 
 #[derive(Debug, clap::Args)]
@@ -39,23 +41,20 @@ impl Keygen {
     }
 }
 
-// No doc comment: clap would show it as the summary of each command that has these arguments.
 #[derive(Debug, clap::Args)]
-pub(crate) struct PrincipalArgs {
-    /// Whom the agent works for. Edition 0.42 needs it, here or in the document
-    #[arg(long, value_name = "WHOM", value_parser = acts_for())]
-    acts_for: Option<ActsFor>,
-    /// The organization that it works for, with `--acts-for organization`
-    #[arg(long, value_name = "NAME")]
-    organization_name: Option<String>,
+pub(crate) struct Pubkey {
+    #[command(flatten)]
+    key: KeyArgs,
+    /// Print it as the JWK set that `build` publishes
+    #[arg(long)]
+    jwks: bool,
 }
 
-impl PrincipalArgs {
-    pub(crate) fn binding<'a>(&'a self, handle: Option<&'a str>) -> Binding<'a> {
-        let mut binding = Binding::new(handle);
-        binding.acts_for = self.acts_for;
-        binding.organization_name = self.organization_name.as_deref();
-        binding
+impl Pubkey {
+    pub(crate) fn run(self) -> Outcome {
+        let key = self.key.required()?.public_key();
+        output::print(&if self.jwks { Jwks::json_of(&key) } else { format!("{key}\n") })?;
+        Ok(Status::Fine)
     }
 }
 
@@ -65,11 +64,8 @@ pub(crate) struct Sign {
     file: PathBuf,
     #[command(flatten)]
     key: KeyArgs,
-    /// The name that the agent goes by. It can never change once bound
-    #[arg(long)]
-    handle: Option<String>,
     #[command(flatten)]
-    principal: PrincipalArgs,
+    identity: IdentityArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -78,9 +74,12 @@ impl Sign {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let key = self.key.required()?;
         let input = context.read(&self.file)?;
-        let signed = self
-            .principal
-            .binding(self.handle.as_deref())
+        let public = key.public_key();
+        let agent = agents::of_file(&self.file, context, |agent| agent.subject == Some(public))?;
+        let identity = self.identity.of(agent, context);
+        identity.admit_key(public, &input.name)?;
+        let signed = identity
+            .binding
             .sign(&input.bytes, &key, &context.options)
             .map_err(|report| report.with_path(&input.name))?;
 

@@ -15,6 +15,7 @@ mod project_file;
 mod init;
 #[cfg(unix)]
 mod registry;
+mod release;
 mod sandbox;
 mod saved_files;
 mod sign;

@@ -4,6 +4,7 @@
 
 mod commands;
 mod durability;
+mod releases;
 
 use std::{
     io::{self, BufRead, BufReader},

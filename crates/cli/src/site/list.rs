@@ -1,0 +1,35 @@
+//! The file in which a site lists its versions, since a static host cannot list a folder.
+
+use agent_descriptor_checker::{
+    Conforming,
+    json::{self, Digest, Node, Object},
+};
+use anyhow::{Context as _, ensure};
+
+const FORMAT: &str = "agent-descriptor-versions-v1";
+
+pub(super) fn write<'a>(subject: &str, versions: impl Iterator<Item = &'a Conforming>) -> String {
+    let entry = |version: &'a Conforming| {
+        let digest = version.digest().to_string();
+        Node::from(
+            Object::new().with("digest", digest).with("agent_version", version.agent_version()),
+        )
+    };
+    let list = Object::new()
+        .with("format", FORMAT)
+        .with("subject", subject)
+        .with("versions", versions.map(entry).collect::<Vec<_>>());
+    Node::from(list).to_pretty()
+}
+
+/// Only the digests are read. The list is not signed, so all else is taken from the versions themselves.
+pub(super) fn read(bytes: &[u8]) -> anyhow::Result<Vec<Digest>> {
+    let root = json::parse_with_limit(bytes, usize::MAX)?;
+    ensure!(root.text("format") == Some(FORMAT), "its `format` is not `{FORMAT}`");
+    let versions = root.get("versions").and_then(Node::as_array).context("it has no `versions`")?;
+    let digest = |(index, entry): (usize, &Node<'_>)| {
+        let digest = entry.text("digest").and_then(|digest| digest.parse().ok());
+        digest.with_context(|| format!("/versions/{index} has no valid `digest`"))
+    };
+    versions.iter().enumerate().map(digest).collect()
+}
