@@ -8,6 +8,7 @@ mod adopt;
 mod auditor;
 mod mcp;
 mod servers;
+mod site;
 
 use self::{adopt::Adopter, auditor::Auditor, servers::Servers};
 use super::{binary::Binary, command, folders, tally::Tally, venv::Venv};
@@ -49,5 +50,6 @@ pub(super) fn run() -> anyhow::Result<()> {
         command::run(&mut work)?;
     }
     tally.claim("a real message or tool call is counted", runs(1));
+    site::run(&binary, &current, &mut tally)?;
     tally.finish()
 }
