@@ -3,8 +3,8 @@
 mod bench;
 mod codegen;
 mod corpus;
-mod corpus_agentdoc;
 mod corpus_adoption;
+mod corpus_agentdoc;
 mod corpus_edition;
 mod coverage_page;
 mod interop;

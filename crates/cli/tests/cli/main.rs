@@ -10,9 +10,9 @@ mod diff;
 mod docs;
 mod fetch;
 mod fixes;
+mod init;
 mod page;
 mod project_file;
-mod init;
 #[cfg(unix)]
 mod registry;
 mod release;
