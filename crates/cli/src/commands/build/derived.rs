@@ -21,7 +21,7 @@ pub(super) struct Inputs<'a> {
     pub(super) descriptor: &'a Bound,
     pub(super) deployment: &'a Deployment,
     pub(super) key: Option<&'a SecretKey>,
-    pub(super) card_version: CardVersion,
+    pub(super) card_version: Option<CardVersion>,
     pub(super) sources: Vec<Source<'a>>,
     pub(super) out: &'a Site,
     pub(super) previous: Option<&'a Site>,
@@ -50,7 +50,8 @@ impl Derived {
             .with_key(key)
             .with_jwks_url(jwks_url.as_deref());
 
-        let card = projector.card(descriptor, inputs.card_version);
+        let card =
+            projector.card(descriptor, inputs.card_version.unwrap_or(projector.card_version()));
         let card = derived.unless_skipped(layout::CARD, card, inputs, context)?;
         if card.is_some() && key.is_some() && jwks_url.is_none() {
             derived.remarks.push(format!(

@@ -52,9 +52,9 @@ pub(super) struct ReleaseArgs {
     pub(super) previous: PreviousArgs,
     #[command(flatten)]
     pub(super) changes: ChangeArgs,
-    /// The card's layout
-    #[arg(long, value_enum, default_value_t, value_name = "VERSION")]
-    pub(super) a2a_version: A2aVersion,
+    /// The card's layout [default: the deployment file's `a2a.card_version`, else 1.0]
+    #[arg(long, value_enum, value_name = "VERSION")]
+    pub(super) a2a_version: Option<A2aVersion>,
     #[command(flatten)]
     pub(super) sources: SourceArgs,
 }

@@ -67,7 +67,7 @@ impl Release<'_> {
             descriptor: &descriptor,
             deployment: &deployment,
             key,
-            card_version: arguments.a2a_version.into(),
+            card_version: arguments.a2a_version.map(Into::into),
             sources: as_sources(&sources),
             out: &out,
             previous: previous.site.as_ref(),
