@@ -83,7 +83,13 @@ fn an_offering_that_is_only_read_as_open_ended_has_its_missing_bounds_named() {
     assert!(findings.iter().all(|finding| finding.rule.name == "open-offering-members"));
 
     let text = text(edit);
-    assert!(text.contains("!! Open-ended") && text.contains("Authority      not stated"), "{text}");
+    assert!(
+        text.contains("!! Open-ended")
+            && text
+                .lines()
+                .any(|line| line.contains("Authority") && line.ends_with(": not stated")),
+        "{text}"
+    );
     assert!(!text.contains("Says hello.") && !json.contains("Says hello."));
 }
 

@@ -213,19 +213,13 @@ fn a_person_is_shown_everything_that_the_chapter_asks() {
 
 #[test]
 fn the_page_keeps_three_states_of_access_apart() {
-    let row = |access| {
-        page(&json!({"access": access}))
-            .split("Present any one of</dt>")
-            .nth(1)
-            .unwrap()
-            .split("</div>")
-            .next()
-            .unwrap()
-            .to_owned()
-    };
-    assert!(row(json!({})).contains("not stated"));
-    assert!(row(json!({"schemes": [7]})).contains("not stated"));
-    assert!(row(json!({"schemes": []})).contains("nothing to present"));
+    let page = |access| page(&json!({"access": access}));
+    let silence = "Address, Sign-in (any one), Admission, Sealing: not stated";
+    assert!(page(json!({})).contains(silence));
+    assert!(page(json!({"schemes": [7]})).contains(silence));
+    assert!(
+        page(json!({"schemes": []})).contains("Sign-in (any one)</dt><dd><bdi>nothing to present")
+    );
 }
 
 #[test]

@@ -78,6 +78,9 @@ impl Context {
         if is_secret {
             return whole(Class::Credential, "a value under a secret's name");
         }
+        if self.name == Name::Public && is_a_whole_signature(text) {
+            return Vec::new();
+        }
         let mut hits = Vec::<Hit>::new();
         scan(text, &mut |hit| {
             let is_a_version = self.name == Name::Version && hit.form == Form::Ipv4;
@@ -102,4 +105,12 @@ impl Context {
             _ => hits,
         }
     }
+}
+
+/// Whether the text is 64 bytes in base64url. About one such signature in 20,000 has a part that looks like
+/// a provider's key, and signing again would give the same one.
+fn is_a_whole_signature(text: &str) -> bool {
+    const LENGTH: usize = 86;
+    let is_base64url = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
+    text.len() == LENGTH && text.bytes().all(is_base64url) && text.ends_with(['A', 'Q', 'g', 'w'])
 }

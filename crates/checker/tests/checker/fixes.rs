@@ -58,7 +58,7 @@ fn no_fix_speaks_for_the_operator() {
         json!({"compliance": [{"standard": "soc1"}]}),
         json!({"format": "agent-descriptor-v2"}),
         json!({"fleet": "yes"}),
-        json!({"memory": 512, "settings": {"a": 1}, "offering": []}),
+        json!({"memory": 512, "settings": {"a": 1}, "offering": [], "offerings": []}),
         json!({"systems": [{"name": "crm", "role": "erp"}]}),
     ];
     for members in without_a_fix {

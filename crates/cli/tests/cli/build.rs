@@ -155,7 +155,7 @@ fn a_near_miss_on_the_command_line_works_or_says_what_to_type() {
 fn unreadable_revisions_are_not_shown_as_refused() {
     let sandbox = Sandbox::new();
     sandbox.replace("clause-reviewer.json", r#""revisions": {"#, r#""revisions": 2, "x": {"#);
-    sandbox.run("show clause-reviewer.json").says("Revisions       not stated");
+    sandbox.run("show clause-reviewer.json").says("    Revisions: not stated");
 }
 
 #[test]

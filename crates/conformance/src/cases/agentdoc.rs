@@ -2,12 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::fixtures::{
-    Edit, NOW, card, digest, draft, named, offering, registration, signed, two_offerings,
+use super::{
+    drift::against,
+    fixtures::{
+        Edit, NOW, card, digest, draft, named, offering, registration, signed, two_offerings,
+    },
 };
 use crate::{
     Case, Operation,
-    clauses::{AGENTDOC, AGENTDOC_RULES, CARD, DRIFT, LATER_AGENTDOC, REGISTRATION},
+    clauses::{AGENTDOC, AGENTDOC_RULES, CARD, LATER_AGENTDOC, REGISTRATION},
 };
 
 pub(super) fn cases() -> Vec<Case> {
@@ -105,7 +108,7 @@ fn later_members() -> Vec<Case> {
         of("no-trial", offering(json!({}))).gives(&own("trial"), json!({"offered": false})),
         of("trial", offering(json!({"trial": {"who": "anyone", "limits": {"per_day": 9}}}))).gives(&own("trial"), json!({"offered": true, "who": "anyone", "limits": {"per_day": 9}})),
         of("no-command", offering(json!({"how": {"control": "script"}, "run": {"command": ["sort"], "reply": "stdout"}}))).gives(&own("how/control"), "script").lacks(&own("run")),
-        project(Operation::ProjectRegistration, "nothing-from-shape", json!({"interaction": "service", "shape": {"model": "m"}})).under_0_42().error("floor-shape", "/shape").lacks("/document"),
+        project(Operation::ProjectRegistration, "shape-is-refused", json!({"shape": {}})).under_0_42().error("floor-shape", "/shape").lacks("/document"),
         of("triggers-are-quoted", json!({"triggers": {"schedules": [{"every": "day"}]}})).gives(&at("triggers"), json!({"from": ["descriptor"], "schedules": [{"every": "day", "state": "declared"}]})),
         of("will-not-is-prose", json!({"will_not": ["It opens nothing."]})).gives(&at("refuses/will_not"), json!(["It opens nothing."])).gives(&at("refuses/kind"), "prose"),
         of("view-without-its-file", offering(json!({})).and(json!({"views": [view.clone().and(json!({"file": "v.html", "requests": []}))]}))).gives(&at("sells/views/0"), view),
@@ -139,12 +142,6 @@ fn stated_values() -> Vec<Case> {
         of("no-run-config-is-no-settings", json!({})).gives("/document/sections/configs", json!({"from": ["descriptor"], "settings": []})),
         of("one-offerings-silence", needs).gives("/document/not_stated/5", "sells.offerings.count.needs"),
     ]
-}
-
-fn against(name: &str, descriptor: Value, projection: Value) -> Case {
-    Case::new(Operation::Drift, name, &DRIFT)
-        .with("descriptor", descriptor)
-        .with("projection", projection)
 }
 
 #[rustfmt::skip]

@@ -19,7 +19,7 @@ fn sorter() -> Value {
     signed(offering(json!({})))
 }
 
-fn against(name: &str, descriptor: Value, projection: Value) -> Case {
+pub(super) fn against(name: &str, descriptor: Value, projection: Value) -> Case {
     Case::new(Operation::Drift, name, &DRIFT)
         .with("descriptor", descriptor)
         .with("projection", projection)

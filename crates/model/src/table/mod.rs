@@ -182,6 +182,7 @@ pub fn of<T: Read>() -> &'static Table {
 ///
 /// A constant's panic can print only the member's name, so each line's comment says the rest.
 #[expect(clippy::panic, reason = "it runs only in the compiler")]
+#[expect(clippy::match_same_arms, reason = "the compiler quotes the line that stops it")]
 pub(crate) const fn require_decisions(form: Form, is_placed: bool) {
     let Some(table) = form.table() else { return };
     let mut index = 0;

@@ -34,7 +34,7 @@ pub(super) fn draw(drawing: Drawing, view: &View) -> Vec<Row> {
         }
         (Drawing::Schemes, _) => {
             let schemes = descriptor.access.get().map(|access| &access.schemes);
-            Row::list("Present any one of", schemes, "nothing to present", scheme)
+            Row::list("Sign-in (any one)", schemes, "nothing to present", scheme)
         }
         (Drawing::Sealing, _) => Row::of("Sealing", descriptor.sealing.get().copied().map(sealing)),
         (Drawing::Retention, _) => {

@@ -1,7 +1,7 @@
 //! An offering's example and its trial, as a person is shown them.
 
 use agent_descriptor_model::{
-    Map, Offering, Sample, Stated, Trial, TrialAudience, TrialInput, TrialShape,
+    InputLimit, Map, Offering, Sample, Stated, Trial, TrialAudience, TrialInput, TrialShape,
 };
 
 use super::outline::{Entry, Row, joined};
@@ -69,7 +69,7 @@ fn smaller(input: &TrialInput) -> String {
         let most = *most.get()?;
         Some(format!("{most} {}", if most == 1 { unit.trim_end_matches('s') } else { unit }))
     };
-    let measures = input.limit.get().into_iter().flat_map(|limit| limit.measures());
+    let measures = input.limit.get().into_iter().flat_map(InputLimit::measures);
     match joined(measures.filter_map(measure), ", ") {
         Some(most) => format!("takes at most {most} of {}", input.name),
         None => format!("takes {}, with no limit stated", input.name),

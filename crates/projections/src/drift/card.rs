@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Jwks,
-    card::{Card, label, verify},
+    card::{Card, is_fit_for_a_descriptor, label, verify},
     projector::{is_mesh_only, schemes_over},
 };
 
@@ -72,7 +72,10 @@ fn compare_words(
     ours: &Stated<List<String>>,
 ) {
     let ours: BTreeSet<_> = ours.readable().map(String::as_str).collect();
-    let theirs: BTreeSet<_> = pair.entry.items(name).iter().filter_map(Node::as_str).collect();
+    let mut theirs: BTreeSet<_> = pair.entry.items(name).iter().filter_map(Node::as_str).collect();
+    // An example that holds an address can only come from the deployment file.
+    theirs
+        .retain(|text| name != "examples" || ours.contains(text) || is_fit_for_a_descriptor(text));
     if !ours.is_empty() && ours != theirs {
         let message =
             format!("`{name}` has {} here, and {} in the Descriptor", listed(theirs), listed(ours));

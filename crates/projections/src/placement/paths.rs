@@ -49,7 +49,7 @@ pub(crate) fn with_a_value<'p>(
             Value::Object(object) => {
                 pending.extend(object.members().iter().filter_map(|member| {
                     Some((*steps.get(&(place, member.name()))?, member.value()))
-                }))
+                }));
             }
             _ => {}
         }
