@@ -114,7 +114,8 @@ fn unrecognised(case: &Value, tally: &mut Tally) -> anyhow::Result<()> {
     let found = if let Some(offering) = case.get("offering") {
         let descriptor = read(&json!({"offerings": [completed(offering)]}))?;
         let offering = first_offering(&descriptor)?;
-        json!({"scope": offering.effective_scope(), "focus": offering.focus, "authority": offering.authority})
+        let scope = offering.effective_scope();
+        json!({"scope": scope, "focus": offering.focus, "authority": offering.authority})
     } else if let Some(limits) = case.get("limits") {
         let descriptor = read(&json!({"limits": limits}))?;
         let ceiling = descriptor.limits.get().and_then(|limits| limits.requests_per_hour.get());

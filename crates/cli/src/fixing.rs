@@ -126,7 +126,7 @@ impl Fixable {
             [0, 0] => {}
             [safe, 0] => output::remark(&format!("`--fix` mends {safe} of these")),
             [0, others] => {
-                output::remark(&format!("`--fix --unsafe-fixes` mends {others} of these"))
+                output::remark(&format!("`--fix --unsafe-fixes` mends {others} of these"));
             }
             [safe, others] => {
                 output::remark(&format!(

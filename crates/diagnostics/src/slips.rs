@@ -3,6 +3,7 @@
 use agent_descriptor_json::{BYTE_ORDER_MARK, Cause, Span};
 
 const FENCE: &[u8] = b"```";
+const LINE_ENDS: &[u8] = b"\r\n";
 
 /// One such thing.
 pub(crate) struct Slip {
@@ -17,7 +18,9 @@ pub(crate) struct Slip {
 pub(crate) fn find(bytes: &[u8]) -> (Vec<Slip>, Vec<u8>) {
     let mut blanked = bytes.to_vec();
     let mut slips = Vec::from_iter(fence(bytes));
-    slips.iter().for_each(|fence| blank(&mut blanked, fence));
+    if let Some(fence) = slips.first() {
+        blank(&mut blanked, fence);
+    }
     let fences = slips.len();
     // The last byte that is neither white space nor in a comment, and a comma that follows a value.
     let (mut previous, mut comma) = (b'[', None);
@@ -52,12 +55,8 @@ fn blank(bytes: &mut [u8], slip: &Slip) {
     }
 }
 
-fn is_line_end(byte: &u8) -> bool {
-    matches!(byte, b'\n' | b'\r')
-}
-
 fn line_length(rest: &[u8]) -> usize {
-    rest.iter().position(is_line_end).unwrap_or(rest.len())
+    rest.iter().position(|byte| LINE_ENDS.contains(byte)).unwrap_or(rest.len())
 }
 
 fn string_length(rest: &[u8]) -> usize {
@@ -87,8 +86,8 @@ fn with_its_space(bytes: &[u8], span: Span) -> Span {
     let is_space = |byte: &&u8| matches!(byte, b' ' | b'\t');
     let start = span.start() - bytes[..span.start()].iter().rev().take_while(is_space).count();
     let end = span.end() + bytes[span.end()..].iter().take_while(is_space).count();
-    let starts_a_line =
-        bytes[..start].last().is_none_or(is_line_end) || &bytes[..start] == BYTE_ORDER_MARK;
+    let starts_a_line = bytes[..start].last().is_none_or(|byte| LINE_ENDS.contains(byte))
+        || &bytes[..start] == BYTE_ORDER_MARK;
     match (starts_a_line, &bytes[end..]) {
         (true, [b'\r', b'\n', ..]) => Span::new(start, end + 2),
         (true, [b'\r' | b'\n', ..]) => Span::new(start, end + 1),

@@ -146,7 +146,7 @@ fn a_place_without_an_end_is_read_as_ending_where_it_starts() {
 #[test]
 fn a_verdict_survives_json_at_any_level_and_is_stated_only_where_needed() {
     let found =
-        |rule, edition| report(edition, |findings| drop(findings.report(rule, "/a", "wrong")));
+        |rule, edition| report(edition, |findings| _ = findings.report(rule, "/a", "wrong"));
     let (early, late) = (Edition::default(), Edition::V0_42);
     let mut advice = found(&ALWAYS, early);
     advice.findings = advice.findings.into_iter().map(Finding::into_advice).collect();

@@ -55,7 +55,10 @@ pub mod refusal {
 
 /// The warnings that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod warning {
-    pub use crate::card::SIGNATURE_UNCHECKED as CARD_SIGNATURE_UNCHECKED;
+    pub use crate::{
+        card::SIGNATURE_UNCHECKED as CARD_SIGNATURE_UNCHECKED,
+        drift::NOT_COMPARED as DRIFT_NOT_COMPARED,
+    };
 }
 
 /// The JSON Schemas (2020-12) of the documents that this crate reads and writes, as indented JSON.

@@ -155,7 +155,9 @@ impl<'d> Walk<'_, 'd> {
         self.holders.push(node);
         match (form, node.as_array(), node.as_object()) {
             (Form::List(entry), Some(entries), _) if entry.table().is_some() => {
-                entries.iter().for_each(|inner| self.step(ENTRY, *entry, inner));
+                for inner in entries {
+                    self.step(ENTRY, *entry, inner);
+                }
             }
             (Form::Map(entry), _, Some(object)) => {
                 object.members().iter().for_each(|member| self.step(ENTRY, *entry, member.value()));
@@ -164,10 +166,10 @@ impl<'d> Walk<'_, 'd> {
                 for member in object.members() {
                     match table.member(member.name()) {
                         Some(known) if known.form.table().is_some() => {
-                            self.step(known.name(), known.form, member.value())
+                            self.step(known.name(), known.form, member.value());
                         }
                         None if !table.names.contains(&member.name()) => {
-                            self.unknown(table, node, member)
+                            self.unknown(table, node, member);
                         }
                         _ => {}
                     }

@@ -12,8 +12,8 @@ declare_rules! {
     /// A member of edition 0.42 that says how the agent behaves changed, and `agent_version` did not.
     ///
     /// Scope, focus, workspace, authority, `how`, `run`, triggers, `can_use`, grants, `accepts`, `range`,
-    /// `multiple`, `leaves`, a trial and memory are part of what a version means. `acts_for`, `organization_name`, `interaction`,
-    /// `fleet` and a lower ceiling are not.
+    /// `multiple`, `leaves`, a trial and memory are part of what a version means. `acts_for`,
+    /// `organization_name`, `interaction`, `fleet` and a lower ceiling are not.
     ///
     /// Example: a new word of `authority` under an `agent_version` that was already published.
     ///

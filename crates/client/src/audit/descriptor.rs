@@ -1,7 +1,7 @@
 //! The Descriptor that the manifest or the card points at, and their drift from it.
 
 use agent_descriptor_checker::{Conforming, Pins};
-use agent_descriptor_projections::Inspector;
+use agent_descriptor_projections::{Inspector, warning::DRIFT_NOT_COMPARED};
 use url::Url;
 
 use super::{Card, Manifest, cards::LiveCard, log::Log};
@@ -73,7 +73,7 @@ pub(super) fn audit(
     let mut drift = |check, document: Option<&str>, bytes| {
         let mut report = inspector.drift(&descriptor, bytes);
         // What drift cannot compare is what the other checks are for.
-        report.findings.retain(|finding| finding.rule.name != "drift-not-compared");
+        report.findings.retain(|finding| *finding.rule != DRIFT_NOT_COMPARED);
         log.report(check, document, report);
     };
     if let Some((_, bytes)) = manifest {

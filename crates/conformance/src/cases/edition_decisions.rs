@@ -19,11 +19,12 @@ pub(super) fn cases() -> Vec<Case> {
 }
 
 fn seconds(ceiling: Value) -> Value {
-    job(json!({"ceilings": {"job_seconds": ceiling}}))
+    job(json!({"ceilings": {}})).set("/offerings/0/ceilings/job_seconds", ceiling)
 }
 
 fn may(authority: Value) -> Value {
-    job(json!({"authority": authority, "ceilings": {"spend_per_job": {"most": dollars(50)}}}))
+    job(json!({"ceilings": {"spend_per_job": {"most": dollars(50)}}}))
+        .set("/offerings/0/authority", authority)
 }
 
 #[rustfmt::skip]

@@ -45,7 +45,7 @@ declare_rules! {
     /// Example: a card's endpoints, which a Descriptor never holds.
     ///
     /// Use instead: `audit`, which compares interfaces with the live agent.
-    NOT_COMPARED("drift-not-compared", "6.8", Note, Decides::Never)
+    pub NOT_COMPARED("drift-not-compared", "6.8", Note, Decides::Never)
         => "check it by other means";
 
     /// The document is no known kind of projection.
