@@ -4,6 +4,7 @@ use agent_descriptor_checker::{
     Bound, Finding, Report, json,
     signing::{PublicKey, SecretKey},
 };
+use agent_descriptor_diagnostics::{Place, declare_rules};
 use agent_descriptor_projections::{
     CardVersion, Deployment, Jwks, Projection, Projector, Source, is_impossible,
     refusal::{DEPLOYMENT_FACT_MISSING, PROJECTION_IMPOSSIBLE},
@@ -15,6 +16,18 @@ use crate::{
     outcome::Outcome,
     site::{Site, layout},
 };
+
+declare_rules! {
+    /// A build removes a published card or manifest, or the card's signature.
+    ///
+    /// Clients that rely on it stop working. A key or a section of the deployment file may be missing by mistake.
+    ///
+    /// Example: building a signed Descriptor with no key, into a site whose card is signed.
+    ///
+    /// Use instead: the same key and deployment facts as before.
+    PUBLISHED_FILE_LOST("published-file-lost", "agent-descriptor", Warning, Decides::Never)
+        => "if that is not meant, build with the key and the deployment facts that the site was built with";
+}
 
 /// What the files are made from.
 pub(super) struct Inputs<'a> {
@@ -53,6 +66,16 @@ impl Derived {
         let card =
             projector.card(descriptor, inputs.card_version.unwrap_or(projector.card_version()));
         let card = derived.unless_skipped(layout::CARD, card, inputs, context)?;
+        let is_signed = |card: &Vec<u8>| {
+            json::parse(card).is_ok_and(|card| !card.items("signatures").is_empty())
+        };
+        if card.is_some()
+            && key.is_none()
+            && inputs.published(layout::CARD, context)?.iter().any(is_signed)
+        {
+            derived
+                .takes_away("the published card is signed, and without a key the new one is not");
+        }
         if card.is_some() && key.is_some() && jwks_url.is_none() {
             derived.remarks.push(format!(
                 "The card's signature has no `jku`, because the site's URL is unknown: state a \
@@ -84,6 +107,10 @@ impl Derived {
         Ok(derived)
     }
 
+    fn takes_away(&mut self, message: &str) {
+        self.warnings.push(Finding::new(&PUBLISHED_FILE_LOST, Place::whole(None), message));
+    }
+
     /// Skips a projection that the agent cannot have, or that only lacks deployment facts.
     fn unless_skipped(
         &mut self,
@@ -109,6 +136,9 @@ impl Derived {
                 && inputs.published(path, context)?.is_empty());
         if !may_skip {
             return Err(refusal.into());
+        }
+        if !inputs.published(path, context)?.is_empty() {
+            self.takes_away(&format!("{path} is published, and this build leaves it out"));
         }
         let (needed, wanted): (Vec<_>, Vec<_>) =
             reasons.into_iter().partition(|finding| finding.is_decisive());

@@ -57,10 +57,15 @@ impl Release<'_> {
         report.findings.extend(self.check_succession(&descriptor, replaced, &history));
         let mut differences = String::new();
         let is_another = |old: &&Conforming| old.digest() != descriptor.digest();
-        if let Some(old) = replaced.filter(is_another).filter(|_| report.conforms()) {
+        // The folder may be ahead of the previous site, and then both versions have callers.
+        let mut earlier: Vec<_> =
+            replaced.into_iter().chain(&history.current).filter(is_another).collect();
+        earlier.dedup_by_key(|old| old.digest());
+        let may_follow = report.conforms();
+        for old in earlier.into_iter().filter(|_| may_follow) {
             let (findings, summary) = self.compare(old, &descriptor);
             report.findings.extend(findings);
-            differences = summary;
+            differences.push_str(&summary);
         }
 
         let inputs = Inputs {

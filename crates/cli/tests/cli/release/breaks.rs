@@ -52,3 +52,34 @@ fn the_manifests_version_follows_its_content() {
     sandbox.run(&build).exits(0).says("manifest-version-stale");
     assert_eq!(version(), "3.0.0");
 }
+
+#[test]
+fn a_previous_site_that_is_behind_the_folder_hides_no_break() {
+    let sandbox = released();
+    sandbox.ok(&format!("{BUILD} --out older"));
+    set_version(&sandbox, "1.3.0");
+    sandbox.replace(DRAFT, "5000000", "6000000");
+    sandbox.ok(&format!("{BUILD} --out site"));
+    set_version(&sandbox, "1.4.0");
+    sandbox.replace(DRAFT, "6000000", "5000000");
+    sandbox
+        .run(&format!("{BUILD} --out site --previous older --deny-breaking"))
+        .exits(1)
+        .says("breaking-change");
+}
+
+#[test]
+fn a_published_card_or_its_signature_is_never_lost_in_silence() {
+    let sandbox = released();
+    sandbox.ok(&format!("{BUILD} --out site"));
+    let before = files(&sandbox, "site");
+    let keyless =
+        format!("build site/{CURRENT} --deployment deployment.json --out site --deny-warnings");
+    sandbox.run(&keyless).exits(1).says("published-file-lost");
+    edit(&sandbox, "deployment.json", |facts| drop(facts.as_object_mut().unwrap().remove("a2a")));
+    sandbox
+        .run(&format!("{BUILD} --out site --deny-warnings"))
+        .exits(1)
+        .says("published-file-lost");
+    assert_eq!(files(&sandbox, "site"), before);
+}
