@@ -105,7 +105,7 @@ impl Client {
                 .header("authorization", authorization)
                 .header("x-descriptor-sequence", sequence.to_string())
                 .body("application/json", descriptor.bytes());
-            match self.send(request)? {
+            match self.send(request).map_err(uncertain)? {
                 response if response.status() != 409 || attempt == ATTEMPTS => break response,
                 // Writers that collided must not collide again.
                 _ => thread::sleep(Duration::from_millis(
@@ -150,6 +150,14 @@ impl Client {
             .and_then(|history| history.get("length")?.as_number()?.as_u64());
         length.ok_or_else(|| Error::unreachable(&url, "its answer is not a history"))
     }
+}
+
+/// A write that got no answer may have arrived all the same.
+fn uncertain(mut error: Error) -> Error {
+    if let Error::Unreachable { reason, .. } = &mut error {
+        reason.push_str("; the write may or may not be stored, and is safe to repeat");
+    }
+    error
 }
 
 /// The registry's errors as findings of our own, at the places that it names.

@@ -51,10 +51,31 @@ pub struct Limits {
     pub limit_loopback: bool,
     /// The longest history of one subject.
     pub max_versions: u64,
-    /// The most bytes of Descriptors over all histories.
+    /// The most bytes of Descriptors over all histories. Each version counts once.
     pub max_store_bytes: u64,
     /// The most open event streams.
     pub max_subscribers: usize,
+    /// The most bytes of Descriptors in one subject's history. Each version counts once.
+    pub max_subject_bytes: u64,
+    /// The largest AgentDoc, as JSON or as a page.
+    pub max_page_bytes: usize,
+    /// How many large documents are checked or rendered at once. Small ones have four times as many.
+    pub workers: usize,
+    /// How many large documents may wait for a worker. Small ones have four times as many places.
+    pub max_queue: usize,
+    /// How long work may wait for a worker.
+    pub queue_timeout: Duration,
+    /// The most bytes of requests' bodies in memory.
+    pub max_upload_bytes: usize,
+    /// The most bytes of answers in memory, whether they are cached or being sent.
+    pub max_answer_bytes: usize,
+    /// The most open connections. The process's limit on open files may lower it.
+    pub max_connections: usize,
+    /// How long a client may take to receive an answer, once it has fallen behind.
+    pub send_timeout: Duration,
+    /// How long to wait for a connection to the store, or for a lock there. Its other time limits are in
+    /// proportion.
+    pub store_timeout: Duration,
 }
 
 impl Default for Limits {
@@ -68,6 +89,16 @@ impl Default for Limits {
             max_versions: 10_000,
             max_store_bytes: 10 << 30,
             max_subscribers: 256,
+            max_subject_bytes: 100 << 20,
+            max_page_bytes: 4 << 20,
+            workers: 1,
+            max_queue: 64,
+            queue_timeout: Duration::from_secs(5),
+            max_upload_bytes: 32 << 20,
+            max_answer_bytes: 64 << 20,
+            max_connections: 4096,
+            send_timeout: Duration::from_secs(30),
+            store_timeout: crate::store::DEFAULT_TIMEOUT,
         }
     }
 }

@@ -29,6 +29,21 @@ impl Endpoint {
         stream
     }
 
+    /// The value of one series, such as `shed_total{limit="rate"}`.
+    pub fn metric(&self, series: &str) -> u64 {
+        let text = String::from_utf8(self.get("/metrics").body).unwrap();
+        let start = format!("registry_{series} ");
+        text.lines().find_map(|line| line.strip_prefix(&start)).unwrap().parse().unwrap()
+    }
+
+    /// Sends a write, and returns the connection on which its answer will come.
+    pub fn begin_put(&self, key: &SecretKey, bytes: &[u8], sequence: u64) -> BufReader<TcpStream> {
+        let (proof, sequence) = (proof(key, &self.origin, bytes, sequence), sequence.to_string());
+        let headers = [("authorization", &*proof), ("x-descriptor-sequence", &sequence)];
+        let line = format!("PUT /v1/agents/{}/descriptor", key.public_key());
+        connect(&self.origin, &line, &headers, bytes).unwrap()
+    }
+
     pub fn by_digest(&self, bytes: &[u8]) -> Message {
         self.get(&format!("/v1/descriptors/{}", Digest::of(bytes).to_hex()))
     }

@@ -31,7 +31,7 @@ impl Message {
         Ok(message)
     }
 
-    pub(crate) fn read(reader: &mut impl BufRead) -> io::Result<Self> {
+    pub fn read(reader: &mut impl BufRead) -> io::Result<Self> {
         let mut message = Self::read_head(reader)?;
         message.body =
             vec![

@@ -14,4 +14,15 @@ pub mod http;
 pub mod members;
 pub mod mock;
 pub mod proxy;
+pub mod relay;
 pub mod replica;
+
+/// Waits for something that must come about, for much longer than it should take.
+#[track_caller]
+pub fn eventually(mut has_happened: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed().as_secs() < 90, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+}

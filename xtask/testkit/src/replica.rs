@@ -21,9 +21,13 @@ impl Replica {
     }
 
     pub fn configured(database: &Database, configure: impl FnOnce(&mut Config)) -> Self {
+        Self::at(&database.location, configure)
+    }
+
+    pub fn at(location: &str, configure: impl FnOnce(&mut Config)) -> Self {
         let (runtime, mut config) = (Runtime::new().unwrap(), Config::default());
         configure(&mut config);
-        let store = runtime.block_on(Store::open(&database.location)).unwrap();
+        let store = runtime.block_on(Store::open(location)).unwrap();
         let server =
             runtime.block_on(Server::bind(([127, 0, 0, 1], 0).into(), store, config)).unwrap();
         let endpoint = Endpoint { origin: format!("http://{}", server.address()) };

@@ -98,7 +98,7 @@ pub(crate) struct Watch {
     /// Only this agent
     #[arg(long, value_name = "KEY")]
     subject: Option<PublicKey>,
-    /// Start after this event; 0 is the first that the registry has
+    /// Start after this event id or cursor; 0 is the first that the registry has
     #[arg(long, value_name = "ID", requires = "registry")]
     after: Option<String>,
     /// The time between polls
@@ -152,7 +152,7 @@ impl Watch {
 
 /// Whether the new version passed its checks, and the line that says so.
 fn describe(replacement: Replacement, format: Format) -> (bool, String) {
-    let Replacement { event_id, subject, digest, descriptor, .. } = replacement;
+    let Replacement { event_id, cursor, subject, digest, descriptor, .. } = replacement;
     let (mut report, failure) = match descriptor {
         Ok(descriptor) => (descriptor.report().clone(), None),
         Err(error) => (error.to_report(), Some(error.to_string())),
@@ -160,21 +160,22 @@ fn describe(replacement: Replacement, format: Format) -> (bool, String) {
     report.findings.retain(Finding::is_decisive);
     report.digest = Some(digest);
     let subject = subject.map(|subject| subject.to_string());
-    let line = match format {
-        Format::Json => render::json_line(
-            &report.with_details(&json!({"agent_id": subject, "event_id": event_id})),
-        ),
-        Format::Text => {
-            let state = failure.as_ref().map_or_else(
-                || report.signature.map(|state| state.to_string()).unwrap_or_default(),
-                |why| format!("refused: {why}"),
-            );
-            format!(
-                "{}\n",
-                printable(&format!("{} {digest} {state}", subject.as_deref().unwrap_or("-")))
-            )
-        }
-    };
+    let line =
+        match format {
+            Format::Json => render::json_line(&report.with_details(
+                &json!({"agent_id": subject, "event_id": event_id, "cursor": cursor}),
+            )),
+            Format::Text => {
+                let state = failure.as_ref().map_or_else(
+                    || report.signature.map(|state| state.to_string()).unwrap_or_default(),
+                    |why| format!("refused: {why}"),
+                );
+                format!(
+                    "{}\n",
+                    printable(&format!("{} {digest} {state}", subject.as_deref().unwrap_or("-")))
+                )
+            }
+        };
     (failure.is_none(), line)
 }
 

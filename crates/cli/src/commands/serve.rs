@@ -12,6 +12,7 @@ use agent_descriptor_checker::signing::PublicKey;
 use agent_descriptor_client::Url;
 use agent_descriptor_registry::{Config, Limits, PlatformToken, Server, Store};
 use anyhow::{Context as _, ensure};
+use clap::builder::RangedU64ValueParser;
 
 use super::store::{StoreArgs, runtime};
 use crate::{
@@ -46,7 +47,7 @@ pub(crate) struct Serve {
     /// Let a subject change its handle while its key stays
     #[arg(long)]
     allow_handle_change: bool,
-    /// The header in which your proxy gives the client's address, such as X-Forwarded-For
+    /// The header in which your proxy gives the client's address, such as X-Forwarded-For or Forwarded
     #[arg(long, value_name = "NAME")]
     client_header: Option<String>,
     #[command(flatten)]
@@ -68,6 +69,29 @@ struct LimitArgs {
     /// The most bytes of Descriptors over all histories
     #[arg(long, value_name = "BYTES", default_value_t = Limits::default().max_store_bytes)]
     max_store_bytes: u64,
+    /// The most bytes of Descriptors in one subject's history
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().max_subject_bytes)]
+    max_subject_bytes: u64,
+    /// The largest AgentDoc
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().max_page_bytes)]
+    max_page_bytes: usize,
+    /// The most bytes of requests' bodies in memory
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().max_upload_bytes)]
+    max_upload_bytes: usize,
+    /// The most bytes of answers in memory, caches included
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().max_answer_bytes)]
+    max_answer_bytes: usize,
+    /// How many large documents are checked or rendered at once
+    #[arg(long, value_name = "N", default_value_t = Limits::default().workers)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::from(1..=256))]
+    workers: usize,
+    /// How many large documents may wait for a worker
+    #[arg(long, value_name = "N", default_value_t = Limits::default().max_queue)]
+    max_queue: usize,
+    /// The most open connections
+    #[arg(long, value_name = "N", default_value_t = Limits::default().max_connections)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::from(1..))]
+    max_connections: usize,
     /// The most open event streams
     #[arg(long, value_name = "N", default_value_t = Limits::default().max_subscribers)]
     max_subscribers: usize,
@@ -79,6 +103,43 @@ struct LimitArgs {
     #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().request_timeout.as_secs())]
     #[arg(value_parser = seconds())]
     request_timeout: u64,
+    /// How long work may wait for a worker
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().queue_timeout.as_secs())]
+    #[arg(value_parser = seconds())]
+    queue_timeout: u64,
+    /// How long a client that has fallen behind may take to receive an answer
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().send_timeout.as_secs())]
+    #[arg(value_parser = seconds())]
+    send_timeout: u64,
+    /// How long to wait for a connection to the store, or a lock there
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().store_timeout.as_secs())]
+    #[arg(value_parser = seconds())]
+    store_timeout: u64,
+}
+
+impl LimitArgs {
+    fn limits(&self, max_bytes: usize) -> Limits {
+        let mut limits = Limits::default();
+        limits.max_bytes = max_bytes;
+        limits.rate = self.rate;
+        limits.limit_loopback = self.limit_loopback;
+        limits.max_versions = self.max_versions;
+        limits.max_store_bytes = self.max_store_bytes;
+        limits.max_subject_bytes = self.max_subject_bytes;
+        limits.max_page_bytes = self.max_page_bytes;
+        limits.max_upload_bytes = self.max_upload_bytes;
+        limits.max_answer_bytes = self.max_answer_bytes;
+        limits.workers = self.workers;
+        limits.max_queue = self.max_queue;
+        limits.max_connections = self.max_connections;
+        limits.max_subscribers = self.max_subscribers;
+        limits.header_timeout = Duration::from_secs(self.header_timeout);
+        limits.request_timeout = Duration::from_secs(self.request_timeout);
+        limits.queue_timeout = Duration::from_secs(self.queue_timeout);
+        limits.send_timeout = Duration::from_secs(self.send_timeout);
+        limits.store_timeout = Duration::from_secs(self.store_timeout);
+        limits
+    }
 }
 
 fn host(text: &str) -> anyhow::Result<(String, PublicKey)> {
@@ -131,13 +192,7 @@ impl Serve {
                 Ok(PlatformToken::new(words[0], keys(&words[1..])?))
             })?;
         }
-        let (limits, given) = (&mut config.limits, &self.limits);
-        limits.max_bytes = context.options.max_bytes;
-        (limits.rate, limits.limit_loopback) = (given.rate, given.limit_loopback);
-        (limits.max_versions, limits.max_store_bytes, limits.max_subscribers) =
-            (given.max_versions, given.max_store_bytes, given.max_subscribers);
-        (limits.header_timeout, limits.request_timeout) =
-            (Duration::from_secs(given.header_timeout), Duration::from_secs(given.request_timeout));
+        config.limits = self.limits.limits(context.options.max_bytes);
         Ok(config)
     }
 

@@ -1,8 +1,8 @@
 //! `export` and `import`, and the option that names a registry's store.
 
 use std::{
-    fs,
-    io::{self, BufRead, BufReader, BufWriter},
+    fs::{self, File},
+    io::{self, BufRead, BufReader, BufWriter, Seek},
     path::{Path, PathBuf},
 };
 
@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct StoreArgs {
-    /// An SQLite file, or a postgres:// URL whose password may be in `PGPASSWORD`
+    /// An SQLite file, or a postgres:// URL that `PGPASSWORD` and the other `PG*` variables complete
     #[arg(long, value_name = "PATH|URL", default_value = "registry.db")]
     pub(super) store: String,
 }
@@ -61,22 +61,24 @@ impl Export {
     pub(crate) fn run(self) -> Outcome {
         let runtime = runtime()?;
         let store = runtime
-            .block_on(Store::open_existing(&self.store.store))
+            .block_on(Store::open_read_only(&self.store.store))
             .map_err(|error| self.store.describe(error))?;
         let export = |out: &mut dyn io::Write| runtime.block_on(store.export(BufWriter::new(out)));
-        let entries = match self.output.output.as_deref().filter(|path| !is_stdin(path)) {
+        let exported = match self.output.output.as_deref().filter(|path| !is_stdin(path)) {
             Some(path) if self.store.owns(path) => {
                 return Err(
                     anyhow::anyhow!("{} is part of the store itself", path.display()).into()
                 );
             }
-            Some(path) => output::replace_file_with(path, |file| Ok(export(file)?))?,
-            None => match export(&mut io::stdout().lock()) {
-                Err(StoreError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-                    return Ok(Status::CannotRun);
-                }
-                exported => exported.context("cannot export")?,
-            },
+            Some(path) => export_to_file(path, export)?,
+            None => export(&mut io::stdout().lock()),
+        };
+        let entries = match exported {
+            Err(error @ StoreError::Incomplete { .. }) => {
+                output::remark(&format!("error: the export is not whole: {error}"));
+                return Ok(Status::Refused);
+            }
+            exported => exported.context("cannot export")?,
         };
         output::remark(&format!(
             "Exported {}",
@@ -84,6 +86,33 @@ impl Export {
         ));
         Ok(Status::Fine)
     }
+}
+
+/// An export that is not whole never takes the place of an earlier one, and goes beside it.
+fn export_to_file(
+    path: &Path,
+    export: impl FnOnce(&mut dyn io::Write) -> Result<u64, StoreError>,
+) -> anyhow::Result<Result<u64, StoreError>> {
+    let has_earlier = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+    let mut kept_beside = None;
+    let written = output::replace_file_with(path, |file| match export(file) {
+        Err(error @ StoreError::Incomplete { .. }) if has_earlier => {
+            keep_beside(path, file)?;
+            kept_beside = Some(error);
+            anyhow::bail!("the earlier export stays")
+        }
+        Err(error @ StoreError::Incomplete { .. }) => Ok(Err(error)),
+        exported => Ok(Ok(exported?)),
+    });
+    kept_beside.map_or(written, |error| Ok(Err(error)))
+}
+
+fn keep_beside(path: &Path, export: &mut File) -> anyhow::Result<()> {
+    let beside = path.with_added_extension("partial");
+    export.rewind()?;
+    output::replace_file_with(&beside, |file| Ok(io::copy(export, file)?))?;
+    output::remark(&format!("{} is left as it was; see {}", path.display(), beside.display()));
+    Ok(())
 }
 
 #[derive(Debug, clap::Args)]
@@ -113,6 +142,10 @@ impl Import {
             .map_err(|error| self.store.describe(error))?;
         match runtime.block_on(store.import(input)) {
             Err(error @ StoreError::Import { .. }) => refuse(&error),
+            Err(error @ StoreError::Incomplete { .. }) => {
+                output::remark(&format!("error: the export was not whole: {error}"));
+                Ok(Status::Refused)
+            }
             imported => {
                 let entries = imported.context("cannot import")?;
                 output::remark(&format!(

@@ -23,7 +23,7 @@ pub enum Watched {
         registry: Registry,
         /// One agent, or all.
         subject: Option<PublicKey>,
-        /// The id of the last event that was seen. Without it, only what happens from now on.
+        /// The id or cursor of the last event that was seen. Without it, only what happens from now on.
         after: Option<String>,
     },
     /// A Descriptor's URL, or an origin, which is polled.
@@ -95,6 +95,7 @@ impl Client {
                 let digest = Digest::of(&bytes);
                 (std::mem::replace(&mut last, digest) != digest).then(|| Replacement {
                     event_id: None,
+                    cursor: None,
                     subject,
                     digest,
                     descriptor: self.accept(url, bytes, announced, &wanted),

@@ -13,6 +13,7 @@ use agent_descriptor_checker::{
     json::{self, Digest},
     signing::PublicKey,
 };
+use agent_descriptor_diagnostics::quoted;
 use url::Url;
 
 use super::{
@@ -33,6 +34,9 @@ const VERSION_ATTEMPTS: u32 = 5;
 
 /// How many streams in a row may end early with nothing new before the caller is told.
 const FRUITLESS_STREAMS: u32 = 3;
+
+const REWOUND: &str = "its history was rewound, as by a restore, so versions that were told may be \
+    gone; all that it now holds follow in order";
 
 type OnChange<'a> = &'a mut dyn FnMut(Result<Replacement, Error>) -> ControlFlow<()>;
 
@@ -161,11 +165,15 @@ impl<'a> Subscription<'a> {
         if self.position.has_passed(event) {
             return Continue(());
         }
-        if let Some(error) = oversized {
-            self.missed(format!("{error}, and was skipped"))?;
-        } else if event.name == "descriptor_updated" {
-            self.fruitless_streams = 0;
-            self.announce(event)?;
+        match (oversized, &*event.name) {
+            (Some(error), _) => self.missed(format!("{error}, and was skipped"))?,
+            (_, "descriptor_updated") => self.announce(event)?,
+            (_, "history_rewound") => self.missed(REWOUND.into())?,
+            (_, "entry_damaged") => {
+                let id = quoted(event.id.as_deref().unwrap_or_default());
+                self.missed(format!("event {id} is damaged in the registry's store"))?;
+            }
+            _ => {}
         }
         if event.id.as_deref().is_some_and(|id| !can_resume_from(id)) {
             self.missed("an event's id cannot be sent back, so the one before it stands".into())?;
@@ -175,11 +183,12 @@ impl<'a> Subscription<'a> {
     }
 
     fn announce(&mut self, event: &Event) -> ControlFlow<()> {
+        self.fruitless_streams = 0;
         let named = json::parse(event.data.as_bytes()).ok().and_then(|data| {
             let subject = data.text("agent_id")?.parse::<PublicKey>().ok()?;
-            Some((subject, data.text("digest")?.parse().ok()?))
+            Some((subject, data.text("digest")?.parse().ok()?, data.text("cursor").map(Into::into)))
         });
-        let Some((subject, digest)) = named else {
+        let Some((subject, digest, cursor)) = named else {
             return self.missed("an event names no agent's key and digest, and was skipped".into());
         };
         if self.wanted.is_some_and(|wanted| wanted != subject) {
@@ -187,7 +196,13 @@ impl<'a> Subscription<'a> {
         }
         let descriptor = self.fetch(subject, digest)?;
         let event_id = event.id.clone();
-        (self.on_change)(Ok(Replacement { event_id, subject: Some(subject), digest, descriptor }))
+        (self.on_change)(Ok(Replacement {
+            event_id,
+            cursor,
+            subject: Some(subject),
+            digest,
+            descriptor,
+        }))
     }
 
     /// Waits out an outage however long it lasts, but not a fault in this one version.

@@ -1,16 +1,17 @@
 //! Against a real registry. `cargo xtask interop postgres` runs this on PostgreSQL too.
 
-use std::{collections::HashSet, thread};
+use std::{collections::HashSet, thread, time::Duration};
 
 use agent_descriptor_checker::{Bound, Conforming, Options};
 use agent_descriptor_client::{Client, Credential, Policy};
 use testkit::{
     database::Database,
     documents::{key, version},
+    mock::{Mock, Reply},
     replica::Replica,
 };
 
-use crate::registry_at;
+use crate::{client_with, registry_at};
 
 #[test]
 fn concurrent_publishers_leave_one_linear_history() {
@@ -34,4 +35,18 @@ fn concurrent_publishers_leave_one_linear_history() {
         versions.iter().map(|entry| entry["digest"].to_string()).collect::<HashSet<_>>().len(),
         12
     );
+}
+
+#[test]
+fn a_write_that_gets_no_answer_is_said_to_be_uncertain() {
+    let mock =
+        Mock::start(
+            |request, _| {
+                if request.body.is_empty() { Reply::text(404, "") } else { Reply::Silence }
+            },
+        );
+    let descriptor = Bound::check(version(&key(1), 1), &Options::new()).unwrap();
+    let client = client_with(|policy| policy.timeout = Duration::from_secs(4));
+    let error = client.publish(&registry_at(&mock.origin), &descriptor, Credential::Key(&key(1)));
+    assert!(error.unwrap_err().to_string().contains("may or may not be stored"));
 }

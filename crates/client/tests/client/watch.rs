@@ -14,8 +14,10 @@ use agent_descriptor_checker::json::Digest;
 use agent_descriptor_client::{Error, Replacement, Watched};
 use serde_json::json;
 use testkit::{
+    database::Database,
     documents::{key, version},
     mock::{Mock, Reply},
+    replica::Replica,
 };
 
 use crate::{client_with, registry_at};
@@ -195,4 +197,24 @@ fn an_id_that_the_registry_refuses_is_given_up() {
     watch.gives(1);
     watch.says("starting again from its first event");
     watch.gives(2);
+}
+
+#[test]
+fn after_a_restore_the_watch_is_told_and_catches_up() {
+    let (database, key) = (Database::empty(), key(1));
+    let registry = Replica::start(&database);
+    let watch = Watch::start(&registry.origin);
+    // A watch hears only of what follows its start.
+    (1..60)
+        .find(|number| {
+            registry.publish(&key, &version(&key, number));
+            watch.0.recv_timeout(Duration::from_secs(1)).is_ok()
+        })
+        .unwrap();
+
+    database.rewind(1);
+    while !matches!(watch.next(), Err(Error::Missed { .. })) {}
+    watch.gives(1);
+    registry.publish(&key, &version(&key, 99));
+    watch.gives(99);
 }

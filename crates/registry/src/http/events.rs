@@ -2,71 +2,36 @@
 //!
 //! Every subscriber reads the store from its own position, so order and completeness rest on the
 //! store alone, and hold across restarts and replicas.
+//!
+//! An event's id is its number. A block with nothing but the cursor as its id follows, which is no event,
+//! but is what any client then resumes from.
 
-use std::{collections::VecDeque, convert::Infallible, sync::Arc, time::Duration};
+use std::{collections::VecDeque, convert::Infallible, sync::Arc};
 
 use agent_descriptor_checker::signing::PublicKey;
 use axum::{
     extract::{Query, State, rejection::QueryRejection},
     http::{HeaderMap, StatusCode},
     response::{
-        IntoResponse, Response, Sse,
+        IntoResponse, Sse,
         sse::{Event, KeepAlive},
     },
 };
 use futures_util::stream;
 use serde::Deserialize;
 use serde_json::json;
-use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore, watch};
 
-use super::{Registry, problem::Problem};
+use super::{
+    Registry,
+    cursor::Cursor,
+    feed::Subscription,
+    limit,
+    problem::Problem,
+    reads::{Answer, Shared},
+};
+use crate::{StoreError, store::Logged};
 
-/// How soon another replica's write is noticed.
-const POLL: Duration = Duration::from_millis(250);
-const BATCH: u64 = 256;
-
-pub(super) struct Feed {
-    /// The number of the latest entry that is known, or `None` once the registry is stopping.
-    latest: watch::Sender<Option<u64>>,
-    wrote: Notify,
-    places: Arc<Semaphore>,
-}
-
-impl Feed {
-    pub(super) fn new(max_subscribers: usize) -> Self {
-        let places = Arc::new(Semaphore::new(max_subscribers.min(Semaphore::MAX_PERMITS)));
-        Self { latest: watch::Sender::new(Some(0)), wrote: Notify::new(), places }
-    }
-
-    /// Says that this replica has just written.
-    pub(super) fn nudge(&self) {
-        self.wrote.notify_one();
-    }
-
-    pub(super) fn subscribers(&self) -> usize {
-        self.latest.receiver_count()
-    }
-
-    /// Ends every stream. Clients resume at another replica, or after the restart.
-    pub(super) fn close(&self) {
-        self.latest.send_replace(None);
-    }
-}
-
-/// Keeps the feed's latest number up to date, with one query however many subscribe.
-pub(super) async fn follow(registry: &Registry) -> Infallible {
-    loop {
-        let _ = tokio::time::timeout(POLL, registry.feed.wrote.notified()).await;
-        if registry.feed.subscribers() > 0
-            && let Ok(totals) = registry.store.totals().await
-        {
-            registry
-                .feed
-                .latest
-                .send_if_modified(|latest| latest.replace(totals.events) != Some(totals.events));
-        }
-    }
-}
+const BATCH: u64 = 128;
 
 #[derive(Deserialize)]
 pub(super) struct Filter {
@@ -75,83 +40,108 @@ pub(super) struct Filter {
 
 struct Subscriber {
     registry: Arc<Registry>,
+    subscription: Subscription,
     subject: Option<PublicKey>,
-    /// The number of the last entry that was looked at.
-    position: u64,
+    cursor: Cursor,
     pending: VecDeque<Event>,
-    latest: watch::Receiver<Option<u64>>,
-    _place: OwnedSemaphorePermit,
+    /// Whether the last read reached the end of the log.
+    is_up_to_date: bool,
 }
 
 pub(super) async fn subscribe(
-    State(registry): State<Arc<Registry>>,
+    State(registry): Shared,
     filter: Result<Query<Filter>, QueryRejection>,
     headers: HeaderMap,
-) -> Result<Response, Problem> {
+) -> Answer {
     let bad = |error: &str| Problem::new(StatusCode::BAD_REQUEST, error);
     let subject = filter
         .ok()
         .and_then(|Query(filter)| filter.subject.map(|key| key.parse()).transpose().ok());
     let subject = subject.ok_or_else(|| bad("`subject` is not an agent's key"))?;
-    let place = registry.feed.places.clone().try_acquire_owned().map_err(|_| {
-        let error = format!(
-            "the limit of {} event subscribers is reached",
-            registry.config.limits.max_subscribers
-        );
-        Problem::over_limit(StatusCode::TOO_MANY_REQUESTS, "max-subscribers", error)
+    let subscription = registry.feed.subscribe().ok_or_else(|| {
+        let most = registry.config.limits.max_subscribers;
+        let error = format!("the limit of {most} event subscribers is reached");
+        Problem::over_limit(limit::SUBSCRIBERS, error)
     })?;
-    let newest = registry.store.totals().await?.events;
-    let position = match headers.get("last-event-id") {
-        None => newest,
-        Some(id) => id
-            .to_str()
-            .ok()
-            .and_then(|id| id.parse().ok())
-            .filter(|id| *id <= newest)
+    let cursor = match headers.get("last-event-id") {
+        None => Cursor::end(registry.store.last_event().await?.as_ref()),
+        Some(id) => (id.to_str().ok().and_then(|id| id.parse().ok()))
             .ok_or_else(|| bad("`Last-Event-ID` is not an id that this store has given"))?,
     };
 
-    // An id with no data is no event, but a client resumes from it if it is cut off before the first.
-    let pending = VecDeque::from([Event::default().id(position.to_string())]);
-    let subscriber = Subscriber {
-        latest: registry.feed.latest.subscribe(),
-        registry,
-        subject,
-        position,
-        pending,
-        _place: place,
-    };
+    let pending = VecDeque::from([Event::default().id(cursor.to_string())]);
+    let mut subscriber =
+        Subscriber { registry, subscription, subject, cursor, pending, is_up_to_date: false };
+    // A store that fails is an error while there is still a status to say so.
+    subscriber.read().await?;
     let events = stream::unfold(subscriber, async |mut subscriber| {
         Some((Ok::<_, Infallible>(subscriber.next().await?), subscriber))
     });
-    Ok(Sse::new(events).keep_alive(KeepAlive::default()).into_response())
+    // nginx would hold the events back until its buffer was full.
+    let unbuffered = [("x-accel-buffering", "no")];
+    Ok((unbuffered, Sse::new(events).keep_alive(KeepAlive::default())).into_response())
 }
 
 impl Subscriber {
     /// `None` ends the stream, which loses nothing: the client resumes from its last id.
     async fn next(&mut self) -> Option<Event> {
         while self.pending.is_empty() {
-            let position = self.position;
-            let latest = *self
-                .latest
-                .wait_for(|latest| latest.is_none_or(|latest| latest > position))
-                .await
-                .ok()?;
-            latest?;
-            let entries = self.registry.store.events(position, BATCH).await.ok()?;
-            self.position = entries.last()?.0;
-            let replacements = entries.into_iter().filter(|(_, entry)| {
-                entry.sequence > 1 && self.subject.is_none_or(|wanted| wanted == entry.subject)
-            });
-            self.pending.extend(replacements.map(|(number, entry)| {
-                let data =
-                    json!({"agent_id": entry.subject.to_string(), "digest": entry.digest.to_hex()});
-                Event::default()
-                    .id(number.to_string())
-                    .event("descriptor_updated")
-                    .data(data.to_string())
-            }));
+            if self.is_up_to_date && !self.subscription.is_stopping() {
+                self.subscription.changed().await;
+            }
+            if self.subscription.is_stopping() {
+                return None;
+            }
+            self.read().await.ok()?;
         }
         self.pending.pop_front()
+    }
+
+    /// Reads on from the cursor's own entry, which shows whether this is still the same log.
+    async fn read(&mut self) -> Result<(), StoreError> {
+        let (store, before) = (&self.registry.store, self.cursor.clone());
+        let batch = store.events(before.event.saturating_sub(1), BATCH).await?;
+        self.is_up_to_date = (batch.len() as u64) < BATCH;
+        if before.event > 0 && !batch.first().is_some_and(|first| before.is_at(first)) {
+            self.cursor = Cursor::rewound(store.last_event().await?.as_ref());
+            self.is_up_to_date = false;
+            let data = json!({"after": before.event}).to_string();
+            let rewound = Event::default().id(self.cursor.to_string()).event("history_rewound");
+            self.pending.push_back(rewound.data(data));
+            return Ok(());
+        }
+
+        let mut last_sent = before.clone();
+        for logged in &batch {
+            self.cursor = self.cursor.moved_to(logged);
+            if let Some(event) = self.announce(logged).filter(|_| logged.event > before.event) {
+                self.pending.extend([event, Event::default().id(self.cursor.to_string())]);
+                last_sent = self.cursor.clone();
+            }
+        }
+        if last_sent != self.cursor {
+            self.pending.push_back(Event::default().id(self.cursor.to_string()));
+        }
+        Ok(())
+    }
+
+    /// The event for the entry at the cursor, if this subscriber is to have one.
+    fn announce(&self, logged: &Logged) -> Option<Event> {
+        let event = Event::default().id(logged.event.to_string());
+        let Some(entry) = &logged.entry else {
+            return Some(
+                event.event("entry_damaged").data(json!({"event": logged.event}).to_string()),
+            );
+        };
+        // After a rewind, even a first version may replace what the subscriber holds.
+        let replaces = entry.sequence > 1 || self.cursor.is_catching_up();
+        (replaces && self.subject.is_none_or(|wanted| wanted == entry.subject)).then(|| {
+            let data = json!({
+                "agent_id": entry.subject.to_string(),
+                "digest": entry.digest.to_hex(),
+                "cursor": self.cursor.to_string(),
+            });
+            event.event("descriptor_updated").data(data.to_string())
+        })
     }
 }

@@ -1,70 +1,54 @@
 //! What happens to every request, whatever its route: the rate, the time limit, CORS and the log.
 
 use std::{
-    collections::HashMap,
-    net::{IpAddr, Ipv6Addr},
-    sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
+    net::IpAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Instant,
 };
 
 use axum::{
     Router,
-    http::{HeaderMap, HeaderValue, Method, Request, StatusCode, header},
+    http::{HeaderValue, Method, Request, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use hyper::body::Incoming;
 use tower_service::Service;
 
-use super::{Registry, problem::Problem};
+use super::{
+    Registry, client,
+    limit::{self, Limit},
+    problem::Problem,
+};
 
-/// Each client's requests in the current second. It is emptied every second, which bounds its size.
-#[derive(Default)]
-pub(super) struct Rates(Mutex<(Option<Instant>, HashMap<IpAddr, u32>)>);
+/// Whether a write has been handed to the store, which may commit it after the request has timed out.
+#[derive(Clone, Default)]
+pub(super) struct Committing(Arc<AtomicBool>);
 
-impl Rates {
-    fn count(&self, client: IpAddr, now: Instant) -> u32 {
-        let (since, counts) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if since.is_none_or(|since| now.duration_since(since) >= Duration::from_secs(1)) {
-            (*since, *counts) = (Some(now), HashMap::new());
-        }
-        // One customer holds a whole /64.
-        let client = if let IpAddr::V6(address) = client {
-            Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()
-        } else {
-            client
-        };
-        let count = counts.entry(client).or_default();
-        *count = count.saturating_add(1);
-        *count
+impl Committing {
+    pub(super) fn begin(&self) {
+        self.0.store(true, Relaxed);
     }
-}
-
-/// A proxy appends the address that it saw, so only the last entry is not the client's own word.
-fn forwarded(headers: &HeaderMap, name: &str) -> Option<IpAddr> {
-    headers.get_all(name).iter().next_back()?.to_str().ok()?.rsplit(',').next()?.trim().parse().ok()
 }
 
 pub(super) async fn answer(
     registry: &Registry,
-    mut router: Router,
+    router: Router,
     peer: IpAddr,
     request: Request<Incoming>,
 ) -> Response {
     let (started, limits) = (Instant::now(), &registry.config.limits);
-    let client = registry
-        .config
-        .client_header
-        .as_deref()
-        .and_then(|name| forwarded(request.headers(), name))
-        .unwrap_or(peer)
-        .to_canonical();
+    let client = client::address(request.headers(), registry.config.client_header.as_deref(), peer);
+    let in_hand = registry.metrics.begin();
     let method = request.method().clone();
 
     let mut response = if (limits.limit_loopback || !client.is_loopback())
         && registry.rates.count(client, started) > limits.rate
     {
         let error = format!("over the rate limit of {} requests a second", limits.rate);
-        Problem::over_limit(StatusCode::TOO_MANY_REQUESTS, "rate", error).into_response()
+        Problem::over_limit(limit::RATE, error).into_response()
     } else if method == Method::OPTIONS {
         let headers = [
             (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, HEAD, PUT"),
@@ -74,13 +58,8 @@ pub(super) async fn answer(
             ),
         ];
         (StatusCode::NO_CONTENT, headers).into_response()
-    } else if let Ok(Ok(response)) =
-        tokio::time::timeout(limits.request_timeout, router.call(request)).await
-    {
-        response
     } else {
-        let error = format!("the request took over {} seconds", limits.request_timeout.as_secs());
-        Problem::over_limit(StatusCode::REQUEST_TIMEOUT, "request-timeout", error).into_response()
+        route(registry, router, request).await
     };
 
     // Everything served is public, and no write rests on a cookie, so any origin may call.
@@ -88,16 +67,41 @@ pub(super) async fn answer(
     headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
     headers.insert(
         header::ACCESS_CONTROL_EXPOSE_HEADERS,
-        HeaderValue::from_static("etag, x-descriptor-digest"),
+        HeaderValue::from_static("etag, x-descriptor-digest, retry-after"),
     );
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
 
     let (status, took) = (response.status(), started.elapsed());
-    registry.metrics.record(status, took);
+    in_hand.answered(status, took);
+    let limit = response.extensions().get::<Limit>().copied();
+    if let Some(limit) = limit {
+        registry.metrics.reached(limit);
+    }
+    // Overload is counted, and would flood the log.
+    let is_overload =
+        status == StatusCode::TOO_MANY_REQUESTS || limit.is_some_and(Limit::is_overload);
     // No path or header is logged: a client may have put a secret in either.
-    if method == Method::PUT && status != StatusCode::TOO_MANY_REQUESTS || status.is_server_error()
-    {
+    if (method == Method::PUT || status.is_server_error()) && !is_overload {
         tracing::info!(%client, %method, status = status.as_u16(), seconds = took.as_secs_f64(), "answered");
     }
     response
+}
+
+async fn route(
+    registry: &Registry,
+    mut router: Router,
+    mut request: Request<Incoming>,
+) -> Response {
+    let committing = (request.method() == Method::PUT).then(Committing::default);
+    if let Some(committing) = &committing {
+        request.extensions_mut().insert(committing.clone());
+    }
+    let time_limit = registry.config.limits.request_timeout;
+    if let Ok(Ok(response)) = tokio::time::timeout(time_limit, router.call(request)).await {
+        return response;
+    }
+    let error = format!("the request took over {} seconds", time_limit.as_secs());
+    let problem = Problem::over_limit(limit::REQUEST_TIMEOUT, error);
+    let is_uncertain = committing.is_some_and(|committing| committing.0.load(Relaxed));
+    if is_uncertain { problem.uncertain() } else { problem }.into_response()
 }

@@ -1,104 +1,156 @@
-//! Health, and metrics in Prometheus's text format.
+//! Metrics in Prometheus's text format.
 
-use std::{
-    fmt::Write,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::time::Duration;
 
 use axum::{
     extract::State,
     http::{StatusCode, header},
-    response::{IntoResponse, Response},
+    response::IntoResponse,
 };
-use serde_json::json;
+use prometheus_client::{
+    encoding::text::encode_registry,
+    metrics::{counter::Counter, family::Family, gauge::ConstGauge, histogram::Histogram},
+    registry::Registry as Families,
+};
 
 use super::{
-    Registry,
-    problem::{Problem, json_ok},
+    health,
+    limit::{self, Kind, Limit},
+    problem::Problem,
+    reads::{Answer, Shared},
 };
 
 /// The upper bounds of the histogram's buckets, in seconds.
-const BUCKETS: [f64; 6] = [0.001, 0.01, 0.1, 1.0, 10.0, f64::INFINITY];
+const BUCKETS: [f64; 5] = [0.001, 0.01, 0.1, 1.0, 10.0];
 
-#[derive(Default)]
+const CLASSES: [&str; 5] = ["1xx", "2xx", "3xx", "4xx", "5xx"];
+
+type Counters = Family<[(&'static str, &'static str); 1], Counter>;
+
 pub(super) struct Metrics {
-    /// By the status's first digit, from 1.
-    responses: [AtomicU64; 5],
-    durations: [AtomicU64; BUCKETS.len()],
-    total_micros: AtomicU64,
+    responses: Counters,
+    /// The same counters by the status's first digit, which spares each answer a look-up.
+    by_class: [Counter; CLASSES.len()],
+    durations: Histogram,
+    shed: Counters,
+    timed_out: Counters,
+    abandoned: Counter,
+    pub(super) pages_rendered: Counter,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        let responses = Counters::default();
+        let metrics = Self {
+            by_class: CLASSES.map(|class| responses.get_or_create_owned(&[("status", class)])),
+            responses,
+            durations: Histogram::new(BUCKETS),
+            shed: Counters::default(),
+            timed_out: Counters::default(),
+            abandoned: Counter::default(),
+            pages_rendered: Counter::default(),
+        };
+        // A series that starts at 0 shows its first rise.
+        limit::counted().for_each(|limit| drop(metrics.counter(limit)));
+        metrics
+    }
+}
+
+/// A request that has no answer yet. If it is dropped so, its client has gone.
+pub(super) struct InHand<'a> {
+    metrics: &'a Metrics,
+    is_answered: bool,
+}
+
+impl InHand<'_> {
+    pub(super) fn answered(mut self, status: StatusCode, took: Duration) {
+        self.is_answered = true;
+        if let Some(counter) = self.metrics.by_class.get(usize::from(status.as_u16() / 100) - 1) {
+            counter.inc();
+        }
+        self.metrics.durations.observe(took.as_secs_f64());
+    }
+}
+
+impl Drop for InHand<'_> {
+    fn drop(&mut self) {
+        if !self.is_answered {
+            self.metrics.abandoned.inc();
+        }
+    }
 }
 
 impl Metrics {
-    pub(super) fn record(&self, status: StatusCode, took: Duration) {
-        let bucket =
-            BUCKETS.iter().zip(&self.durations).find(|(bound, _)| took.as_secs_f64() <= **bound);
-        for counter in self
-            .responses
-            .get(usize::from(status.as_u16() / 100) - 1)
-            .into_iter()
-            .chain(bucket.map(|(_, counter)| counter))
-        {
-            counter.fetch_add(1, Relaxed);
+    pub(super) fn begin(&self) -> InHand<'_> {
+        InHand { metrics: self, is_answered: false }
+    }
+
+    pub(super) fn reached(&self, limit: Limit) {
+        if let Some(counter) = self.counter(limit) {
+            counter.inc();
         }
-        self.total_micros.fetch_add(took.as_micros().try_into().unwrap_or_default(), Relaxed);
+    }
+
+    fn counter(&self, limit: Limit) -> Option<Counter> {
+        let family = match limit.kind {
+            Kind::Shed => &self.shed,
+            Kind::TimedOut => &self.timed_out,
+            Kind::Lasting => return None,
+        };
+        Some(family.get_or_create_owned(&[("limit", limit.name)]))
+    }
+
+    fn register(&self, families: &mut Families) {
+        for (name, help, family) in [
+            ("responses", "Responses by class of status", &self.responses),
+            ("shed", "Requests and connections turned away under load", &self.shed),
+            ("timed_out", "Waits that ran out", &self.timed_out),
+        ] {
+            families.register(name, help, family.clone());
+        }
+        for (name, help, counter) in [
+            ("abandoned", "Requests dropped because their client had gone", &self.abandoned),
+            ("pages_rendered", "AgentDocs that were rendered", &self.pages_rendered),
+        ] {
+            families.register(name, help, counter.clone());
+        }
+        let help = "The time to the start of a response";
+        families.register("response_seconds", help, self.durations.clone());
     }
 }
 
-pub(super) async fn health(State(registry): State<Arc<Registry>>) -> Result<Response, Problem> {
-    registry.store.totals().await?;
-    Ok(json_ok(&json!({"status": "ok"})))
-}
-
-pub(super) async fn scrape(State(registry): State<Arc<Registry>>) -> Response {
-    let (metrics, totals) = (&registry.metrics, registry.store.totals().await.ok());
+pub(super) async fn scrape(State(registry): Shared) -> Answer {
+    let totals = tokio::time::timeout(health::TIMEOUT, registry.store.totals()).await;
+    let totals = totals.ok().and_then(Result::ok);
+    let queued = registry.queues.len();
+    let mut families = Families::with_prefix("registry");
+    for (name, help, value) in [
+        ("store_up", "Whether the store answers", Some(totals.is_some().into())),
+        ("versions", "The entries of all histories", totals.map(|totals| totals.events)),
+        ("store_bytes", "The bytes of all versions", totals.map(|totals| totals.bytes)),
+        ("subscribers", "The open event streams", Some(registry.feed.subscribers() as u64)),
+        ("queued", "Requests that wait for a worker or have one", Some(queued as u64)),
+    ] {
+        if let Some(value) = value {
+            families.register(name, help, ConstGauge::new(value));
+        }
+    }
+    registry.metrics.register(&mut families);
     let mut text = String::new();
-    let mut family = |name: &str, kind: &str, help: &str, samples: Vec<(String, String)>| {
-        let _ = writeln!(text, "# HELP registry_{name} {help}\n# TYPE registry_{name} {kind}");
-        for (suffix, value) in samples {
-            let _ = writeln!(text, "registry_{name}{suffix} {value}");
-        }
-    };
-    let plain = |value: Option<u64>| {
-        value.map(|value| (String::new(), value.to_string())).into_iter().collect()
-    };
-    family("store_up", "gauge", "Whether the store answers.", plain(Some(totals.is_some().into())));
-    family(
-        "versions",
-        "gauge",
-        "The entries of all histories.",
-        plain(totals.map(|totals| totals.events)),
-    );
-    family(
-        "store_bytes",
-        "gauge",
-        "The bytes of those entries.",
-        plain(totals.map(|totals| totals.bytes)),
-    );
-    family(
-        "subscribers",
-        "gauge",
-        "The open event streams.",
-        plain(Some(registry.feed.subscribers() as u64)),
-    );
-    let responses = (1..).zip(&metrics.responses).map(|(class, count)| {
-        (format!("{{status=\"{class}xx\"}}"), count.load(Relaxed).to_string())
-    });
-    family("responses_total", "counter", "Responses by class of status.", responses.collect());
+    encode_registry(&mut text, &families).map_err(|_| {
+        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the metrics cannot be written")
+    })?;
+    let media_type = [(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")];
+    Ok((media_type, in_text_format(&text)).into_response())
+}
 
-    let (mut samples, mut count) = (Vec::new(), 0);
-    for (bound, counter) in BUCKETS.iter().zip(&metrics.durations) {
-        count += counter.load(Relaxed);
-        samples.push((
-            format!("_bucket{{le=\"{}\"}}", bound.to_string().replace("inf", "+Inf")),
-            count.to_string(),
-        ));
-    }
-    let sum = Duration::from_micros(metrics.total_micros.load(Relaxed)).as_secs_f64();
-    samples.extend([("_sum".into(), sum.to_string()), ("_count".into(), count.to_string())]);
-    family("response_seconds", "histogram", "The time to the start of a response.", samples);
-    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text).into_response()
+/// The library writes `OpenMetrics`. In the older format a counter is declared by its full name, and a
+/// bucket keeps its series only if its bound is spelled as before.
+fn in_text_format(open_metrics: &str) -> String {
+    let counters = open_metrics
+        .lines()
+        .filter_map(|line| line.strip_prefix("# TYPE")?.strip_suffix(" counter"));
+    counters.fold(open_metrics.replace(".0\"}", "\"}"), |text, name| {
+        text.replace(&format!("{name} "), &format!("{name}_total "))
+    })
 }

@@ -1,41 +1,36 @@
 //! The HTTP service.
 
+mod client;
+mod connections;
+mod cursor;
 mod events;
+mod feed;
 mod gate;
+mod health;
+mod judge;
+mod limit;
+mod memory;
 mod metrics;
+mod pages;
 mod problem;
+mod queue;
 mod reads;
 mod server;
+mod socket;
+mod versions;
 mod writes;
 
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
-use agent_descriptor_checker::json::Digest;
-use axum::{Router, body::Bytes, http::StatusCode, routing::get};
+use axum::{Router, http::StatusCode, routing::get};
 use problem::Problem;
-use quick_cache::{Weighter, sync::Cache};
 pub use server::Server;
 
-use crate::{Config, Store, StoreError};
-
-/// How many bytes of Descriptors are kept in memory. A version never changes, so none goes stale.
-const CACHE_BYTES: u64 = 16 << 20;
-const TYPICAL_BYTES: u64 = 2048;
+use crate::{Config, Store};
 
 /// The OpenAPI document of the service, as indented JSON.
 pub fn openapi() -> String {
     include_str!("openapi.json").into()
-}
-
-#[derive(Clone)]
-struct ByLength;
-
-impl Weighter<Digest, Bytes> for ByLength {
-    fn weight(&self, _: &Digest, bytes: &Bytes) -> u64 {
-        /// The key and the cache's own record of it.
-        const OVERHEAD: u64 = 128;
-        bytes.len() as u64 + OVERHEAD
-    }
 }
 
 /// What every request shares.
@@ -44,37 +39,37 @@ struct Registry {
     config: Config,
     /// The origin that a write's proof must name.
     origin: String,
-    cache: Cache<Digest, Bytes, ByLength>,
-    rates: gate::Rates,
-    feed: events::Feed,
+    versions: versions::Versions,
+    pages: pages::Pages,
+    queues: queue::Queues,
+    uploads: memory::Budget,
+    answers: memory::Budget,
+    rates: client::Rates,
+    feed: feed::Feed,
+    health: health::Health,
     metrics: metrics::Metrics,
 }
 
 impl Registry {
-    fn new(store: Store, config: Config, origin: String) -> Self {
-        let cache = Cache::with_weighter(
-            usize::try_from(CACHE_BYTES / TYPICAL_BYTES).unwrap_or_default(),
-            CACHE_BYTES,
-            ByLength,
-        );
-        let feed = events::Feed::new(config.limits.max_subscribers);
-        Self {
+    fn new(mut store: Store, config: Config, origin: String) -> io::Result<Self> {
+        let limits = &config.limits;
+        store.set_timeout(limits.store_timeout);
+        // The two caches may fill half of the memory for answers.
+        let cache_bytes = limits.max_answer_bytes / 4;
+        Ok(Self {
             store,
-            config,
             origin,
-            cache,
-            rates: gate::Rates::default(),
-            feed,
+            versions: versions::Versions::new(cache_bytes),
+            pages: pages::Pages::new(cache_bytes)?,
+            queues: queue::Queues::start(limits)?,
+            uploads: memory::Budget::new(limit::UPLOAD_BYTES, limits.max_upload_bytes),
+            answers: memory::Budget::new(limit::ANSWER_BYTES, limits.max_answer_bytes),
+            rates: client::Rates::default(),
+            feed: feed::Feed::new(limits.max_subscribers),
+            health: health::Health::default(),
             metrics: metrics::Metrics::default(),
-        }
-    }
-
-    async fn bytes(&self, digest: Digest) -> Result<Option<Bytes>, StoreError> {
-        if let Some(bytes) = self.cache.get(&digest) {
-            return Ok(Some(bytes));
-        }
-        let bytes = self.store.bytes(digest).await?.map(Bytes::from);
-        Ok(bytes.inspect(|bytes| self.cache.insert(digest, bytes.clone())))
+            config,
+        })
     }
 }
 
@@ -85,11 +80,11 @@ fn router(registry: Arc<Registry>) -> Router {
         .route("/v1/agents/{key}/descriptor", get(reads::current).put(writes::put))
         .route("/v1/agents/{key}/history", get(reads::history))
         .route("/v1/agents/{key}/show", get(reads::show))
-        .route("/v1/agents/{key}/agentdoc.json", get(reads::agentdoc_json))
-        .route("/v1/agents/{key}/agentdoc.html", get(reads::agentdoc_html))
+        .route("/v1/agents/{key}/agentdoc.json", get(pages::json))
+        .route("/v1/agents/{key}/agentdoc.html", get(pages::html))
         .route("/v1/events", get(events::subscribe))
         .route("/.well-known/agent-descriptor.json", get(reads::hosted))
-        .route("/healthz", get(metrics::health))
+        .route("/healthz", get(health::check))
         .route("/metrics", get(metrics::scrape))
         .route("/openapi.json", get(async || problem::json_text(StatusCode::OK, openapi())))
         .fallback(async || Problem::not_found("there is no such route; see /openapi.json"))

@@ -2,33 +2,45 @@
 
 use std::sync::Arc;
 
-use agent_descriptor_checker::{Bound, Options, json::Digest, signing::PublicKey};
-use agent_descriptor_projections::{
-    AgentDoc, Deployment, Projector,
-    deployment::{Facts, WebUrl},
-};
+use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 use axum::{
     body::Bytes,
-    extract::{Path, Query, Request, State, rejection::QueryRejection},
-    http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header, uri::Authority},
+    extract::{FromRequestParts, Path, Query, Request, State, rejection::QueryRejection},
+    http::{
+        HeaderMap, HeaderName, HeaderValue, StatusCode, header, request::Parts, uri::Authority,
+    },
     response::{IntoResponse, Response},
 };
 use data_encoding::BASE64;
-use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use super::{
     Registry,
-    problem::{JSON, Problem, json_ok, json_text},
+    problem::{JSON, Problem, json_text},
+    queue::LIGHT_BYTES,
 };
+use crate::StoreError;
 
-type Shared = State<Arc<Registry>>;
-type Answer = Result<Response, Problem>;
+pub(super) type Shared = State<Arc<Registry>>;
+pub(super) type Answer = Result<Response, Problem>;
 
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
 const DEFAULT_PAGE: u64 = 100;
 const MAX_PAGE: u64 = 1000;
+
+/// The one variable part of a route's path.
+pub(super) struct Segment(pub(super) String);
+
+impl<S: Send + Sync> FromRequestParts<S> for Segment {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let path = Path::from_request_parts(parts, state).await;
+        path.map(|Path(text)| Self(text)).map_err(|_| Problem::not_found("the path is not UTF-8"))
+    }
+}
 
 pub(super) fn subject(key: &str) -> Result<PublicKey, Problem> {
     key.parse().map_err(|error| Problem::not_found(&format!("that is not an agent's key: {error}")))
@@ -38,16 +50,31 @@ fn unknown_subject() -> Problem {
     Problem::not_found("no Descriptor is stored for that agent")
 }
 
-async fn stored(registry: &Registry, digest: Digest) -> Result<Bytes, Problem> {
-    registry
-        .bytes(digest)
-        .await?
-        .ok_or_else(|| Problem::not_found("no Descriptor is stored under that digest"))
+pub(super) async fn current_digest(
+    registry: &Registry,
+    subject: PublicKey,
+) -> Result<Digest, Problem> {
+    let head = registry.store.head(subject).await?.ok_or_else(unknown_subject)?;
+    let damaged = || StoreError::DamagedRow(format!("entry {} of {subject}", head.sequence));
+    Ok(head.digest.ok_or_else(damaged)?)
+}
+
+/// The bytes of a version that a history holds.
+pub(super) async fn listed(registry: &Registry, digest: Digest) -> Result<Bytes, Problem> {
+    Ok(registry.version(digest).await?.ok_or_else(|| StoreError::damaged_version(digest))?)
 }
 
 async fn latest(registry: &Registry, subject: PublicKey) -> Result<(Digest, Bytes), Problem> {
-    let digest = registry.store.head(subject).await?.ok_or_else(unknown_subject)?.digest;
-    Ok((digest, stored(registry, digest).await?))
+    let digest = current_digest(registry, subject).await?;
+    Ok((digest, listed(registry, digest).await?))
+}
+
+/// One page of a list, which names any damaged rows that it leaves out.
+fn list(registry: &Registry, mut page: Value, damaged: Vec<String>) -> Answer {
+    if !damaged.is_empty() {
+        page["damaged"] = damaged.into();
+    }
+    Ok(json_text(StatusCode::OK, registry.answers.keep(page.to_string().into())?))
 }
 
 /// The exact bytes, or 304 if the client has them.
@@ -75,18 +102,19 @@ fn exact(
 
 pub(super) async fn by_digest(
     State(registry): Shared,
-    Path(digest): Path<String>,
+    Segment(digest): Segment,
     request: Request,
 ) -> Answer {
     let headers = request.into_parts().0.headers;
     let digest =
         digest.parse::<Digest>().map_err(|error| Problem::not_found(&error.to_string()))?;
-    Ok(exact(digest, stored(&registry, digest).await?, FOR_EVER, &headers))
+    let unknown = || Problem::not_found("no Descriptor is stored under that digest");
+    Ok(exact(digest, registry.version(digest).await?.ok_or_else(unknown)?, FOR_EVER, &headers))
 }
 
 pub(super) async fn current(
     State(registry): Shared,
-    Path(key): Path<String>,
+    Segment(key): Segment,
     headers: HeaderMap,
 ) -> Answer {
     let (digest, bytes) = latest(&registry, subject(&key)?).await?;
@@ -108,9 +136,20 @@ pub(super) async fn hosted(State(registry): Shared, headers: HeaderMap) -> Answe
 }
 
 /// The answer to "show me your descriptor".
-pub(super) async fn show(State(registry): Shared, Path(key): Path<String>) -> Answer {
+pub(super) async fn show(State(registry): Shared, Segment(key): Segment) -> Answer {
     let (digest, bytes) = latest(&registry, subject(&key)?).await?;
-    Ok(json_ok(&json!({"descriptor": BASE64.encode(&bytes), "digest": digest.to_hex()})))
+    let is_large = bytes.len() > LIGHT_BYTES;
+    let write = move || {
+        let (descriptor, digest) = (BASE64.encode(&bytes), digest.to_hex());
+        // Neither value has a character that JSON escapes.
+        format!(r#"{{"descriptor":"{descriptor}","digest":"{digest}"}}"#)
+    };
+    let text = if is_large {
+        registry.queues.large_reads.turn(Instant::now()).await?.run(write).await?
+    } else {
+        write()
+    };
+    Ok(json_text(StatusCode::OK, registry.answers.keep(text.into())?))
 }
 
 #[derive(Deserialize)]
@@ -140,65 +179,30 @@ pub(super) async fn subjects(
 ) -> Answer {
     let (after, limit) = page(query)?;
     let heads = registry.store.heads(after, limit).await?;
-    let next =
-        heads.last().filter(|_| heads.len() as u64 == limit).map(|last| last.subject.to_string());
-    let agents: Vec<_> = heads.iter().map(|head| json!({"agent_id": head.subject.to_string(), "digest": head.digest.to_hex(), "length": head.sequence})).collect();
-    Ok(json_ok(&json!({"agents": agents, "next": next})))
+    let is_full = (heads.rows.len() + heads.damaged.len()) as u64 == limit;
+    let next = heads.last.filter(|_| is_full).map(|last| last.to_string());
+    let agents = heads.rows.iter().map(|head| {
+        let digest = head.digest.map(|digest| digest.to_hex());
+        json!({"agent_id": head.subject.to_string(), "digest": digest, "length": head.sequence})
+    });
+    list(&registry, json!({"agents": agents.collect::<Value>(), "next": next}), heads.damaged)
 }
 
 pub(super) async fn history(
     State(registry): Shared,
-    Path(key): Path<String>,
+    Segment(key): Segment,
     query: Result<Query<Page>, QueryRejection>,
 ) -> Answer {
     let (subject, (after, limit)) = (subject(&key)?, page(query)?);
     // Read first, so that the length is never less than the entries show.
     let entries = registry.store.history(subject, after.unwrap_or(0), limit).await?;
     let length = registry.store.head(subject).await?.ok_or_else(unknown_subject)?.sequence;
-    let next = entries.last().map(|last| last.sequence).filter(|last| *last < length);
-    let versions: Vec<_> =
-        entries.iter().map(|entry| json!({"sequence": entry.sequence, "digest": entry.digest.to_hex(), "stored_at": entry.stored_at.to_string()})).collect();
-    Ok(json_ok(&json!({"agent_id": key, "length": length, "versions": versions, "next": next})))
-}
-
-async fn agentdoc<T: Send + 'static>(
-    registry: &Registry,
-    key: &str,
-    render: fn(&AgentDoc) -> T,
-) -> Result<T, Problem> {
-    let (digest, bytes) = latest(registry, subject(key)?).await?;
-    let base = registry
-        .config
-        .public_url
-        .as_ref()
-        .map_or(&*registry.origin, |url| url.as_str().trim_end_matches('/'));
-    let mut facts = Facts::new();
-    facts.descriptor_url =
-        WebUrl::new(&format!("{base}/v1/descriptors/{}", digest.to_hex())).into();
-    super::writes::off_the_runtime(move || {
-        let options = Options::new().with_max_bytes(usize::MAX);
-        // A public URL that holds a credential is not cited.
-        let deployment = Deployment::new(&facts).unwrap_or_default();
-        let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
-        Ok(render(
-            &Projector::new(&deployment, now).agentdoc(&Bound::check(bytes, &options)?, &[])?,
-        ))
-    })
-    .await
-}
-
-pub(super) async fn agentdoc_json(State(registry): Shared, Path(key): Path<String>) -> Answer {
-    Ok(json_text(
-        StatusCode::OK,
-        agentdoc(&registry, &key, |agentdoc| agentdoc.json().to_owned()).await?,
-    ))
-}
-
-pub(super) async fn agentdoc_html(State(registry): Shared, Path(key): Path<String>) -> Answer {
-    let headers = [
-        (header::CONTENT_TYPE, "text/html; charset=utf-8"),
-        (header::CACHE_CONTROL, "no-cache"),
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'"),
-    ];
-    Ok((headers, agentdoc(&registry, &key, AgentDoc::html).await?).into_response())
+    let next = entries.last.filter(|last| *last < length);
+    let versions = entries.rows.iter().map(|entry| {
+        let (digest, stored_at) = (entry.digest.to_hex(), entry.stored_at.to_string());
+        json!({"sequence": entry.sequence, "digest": digest, "stored_at": stored_at})
+    });
+    let versions: Value = versions.collect();
+    let page = json!({"agent_id": key, "length": length, "versions": versions, "next": next});
+    list(&registry, page, entries.damaged)
 }

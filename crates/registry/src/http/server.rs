@@ -1,25 +1,25 @@
 //! Connections, from the first to a graceful end.
 
-use std::{convert::Infallible, fmt, io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{convert::Infallible, fmt, io, net::SocketAddr, sync::Arc};
 
+use axum::Router;
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     server::graceful::GracefulShutdown,
 };
-use tokio::{net::TcpListener, sync::Semaphore};
+use tokio::net::{TcpListener, TcpStream};
 
-use super::{Registry, events, gate, router};
+use super::{
+    Registry,
+    connections::{Activity, Connections},
+    gate, limit, router,
+    socket::Socket,
+};
 use crate::{Config, Store};
-
-/// Past this many, a new connection waits in the system's queue.
-const MAX_CONNECTIONS: usize = 4096;
 
 /// The most bytes of a request's headers.
 const MAX_HEADER_BYTES: usize = 32 << 10;
-
-/// The pause after a failure to accept, which is usually a lack of file descriptors.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 /// A registry that has its address and is not yet answering.
 pub struct Server {
@@ -41,7 +41,7 @@ impl Server {
         Ok(Self {
             listener,
             address,
-            registry: Arc::new(Registry::new(store, config, url.origin().ascii_serialization())),
+            registry: Arc::new(Registry::new(store, config, url.origin().ascii_serialization())?),
         })
     }
 
@@ -54,10 +54,11 @@ impl Server {
     /// the requests in hand their time limit to finish.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let graceful = GracefulShutdown::new();
+        let mut connections = Connections::new(self.registry.config.limits.max_connections);
         tokio::select! {
             () = shutdown => {}
-            never = self.accept(&graceful) => match never {},
-            never = events::follow(&self.registry) => match never {},
+            never = self.accept(&graceful, &mut connections) => match never {},
+            never = self.registry.feed.follow(&self.registry.store) => match never {},
         }
         drop(self.listener);
         self.registry.feed.close();
@@ -69,38 +70,69 @@ impl Server {
         }
     }
 
-    async fn accept(&self, graceful: &GracefulShutdown) -> Infallible {
-        let (router, places) =
-            (router(self.registry.clone()), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
-        let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new())
-            .header_read_timeout(self.registry.config.limits.header_timeout)
-            .max_buf_size(MAX_HEADER_BYTES);
+    async fn accept(
+        &self,
+        graceful: &GracefulShutdown,
+        connections: &mut Connections,
+    ) -> Infallible {
+        let (router, metrics) = (router(self.registry.clone()), &self.registry.metrics);
         loop {
-            let place = places.clone().acquire_owned().await;
-            let (stream, peer) = match self.listener.accept().await {
-                Ok(accepted) => accepted,
+            let has_closed_one = match self.listener.accept().await {
+                Ok((stream, peer)) => {
+                    let activity = Arc::new(Activity::new());
+                    let serving = self.serve(stream, peer, &router, &activity, graceful);
+                    let has_closed_one = connections.make_room().await;
+                    connections.spawn(serving, activity);
+                    has_closed_one
+                }
+                Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => false,
+                // Most likely the process or the system has no file descriptor left.
                 Err(error) => {
                     tracing::warn!(%error, "cannot accept a connection");
-                    tokio::time::sleep(ACCEPT_PAUSE).await;
-                    continue;
+                    connections.free_one().await
                 }
             };
-            // Without it answers are only slower.
-            let _ = stream.set_nodelay(true);
-            let (registry, router) = (self.registry.clone(), router.clone());
-            let service = service_fn(move |request| {
-                let (registry, router) = (registry.clone(), router.clone());
-                async move {
-                    Ok::<_, Infallible>(gate::answer(&registry, router, peer.ip(), request).await)
+            if has_closed_one {
+                metrics.reached(limit::CONNECTIONS);
+            }
+        }
+    }
+
+    fn serve(
+        &self,
+        stream: TcpStream,
+        peer: SocketAddr,
+        router: &Router,
+        activity: &Arc<Activity>,
+        graceful: &GracefulShutdown,
+    ) -> impl Future<Output = ()> + use<> {
+        let limits = &self.registry.config.limits;
+        let socket = Socket::new(stream, activity.clone(), limits.send_timeout);
+        let (registry, router, watched) = (self.registry.clone(), router.clone(), activity.clone());
+        let service = service_fn(move |request| {
+            let (registry, router, activity) = (registry.clone(), router.clone(), watched.clone());
+            async move {
+                activity.set_answering(true);
+                let response = gate::answer(&registry, router, peer.ip(), request).await;
+                activity.set_answering(false);
+                Ok::<_, Infallible>(response)
+            }
+        });
+        let connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(limits.header_timeout)
+            .max_buf_size(MAX_HEADER_BYTES)
+            .serve_connection(TokioIo::new(socket), service);
+        let (connection, registry) = (graceful.watch(connection), self.registry.clone());
+        async move {
+            // Any other error is a client that left.
+            match connection.await {
+                Err(error) if error.is_timeout() => registry.metrics.reached(limit::HEADER_TIMEOUT),
+                Err(error) if Socket::timed_out(&error) => {
+                    registry.metrics.reached(limit::SEND_TIMEOUT);
                 }
-            });
-            let connection = graceful.watch(http.serve_connection(TokioIo::new(stream), service));
-            tokio::spawn(async move {
-                // An error here is a client that left or was too slow.
-                let _ = connection.await;
-                drop(place);
-            });
+                _ => {}
+            }
         }
     }
 }

@@ -1,117 +1,126 @@
 //! The one route that writes.
 
-use std::sync::Arc;
-
 use agent_descriptor_checker::{
-    Bound, Conforming, Options, Pins, Report, Succession,
     json::Digest,
     signing::{PublicKey, write_proof_bytes},
 };
 use axum::{
+    Extension,
     body::{Body, Bytes, HttpBody},
-    extract::{Path, State},
+    extract::State,
     http::{HeaderMap, StatusCode, header},
-    response::Response,
 };
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use http_body_util::BodyExt;
 use jiff::Timestamp;
 use serde_json::json;
 
 use super::{
     Registry,
+    gate::Committing,
+    judge::judge,
+    limit,
     problem::{Problem, json_ok},
-    reads::subject,
+    reads::{Answer, Segment, Shared, subject},
 };
-use crate::store::{Addition, Entry, Head, Unmet};
+use crate::{
+    Limits,
+    store::{Addition, Entry, Quota, Unmet, unless_damaged},
+};
 
 /// How far past the size limit a body is still read.
 const DRAINED_BYTES: usize = 1 << 20;
 
-/// Runs work whose time grows with a document, so that it does not hold up reads.
-pub(super) async fn off_the_runtime<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Report> + Send + 'static,
-) -> Result<T, Problem> {
-    let done = tokio::task::spawn_blocking(work).await;
-    Ok(done
-        .map_err(|_| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the work was cut short"))??)
-}
-
 pub(super) async fn put(
-    State(registry): State<Arc<Registry>>,
-    Path(key): Path<String>,
+    State(registry): Shared,
+    Segment(key): Segment,
+    Extension(committing): Extension<Committing>,
     headers: HeaderMap,
     body: Body,
-) -> Result<Response, Problem> {
+) -> Answer {
     let (subject, limits) = (subject(&key)?, &registry.config.limits);
-    let bytes = read_body(body, limits.max_bytes).await?;
+    let bytes = read_body(&registry, body).await?;
     let digest = Digest::of(&bytes);
     let claimed = authorize(&registry, subject, digest, &headers)?;
 
     let head = registry.store.head(subject).await?;
     let sequence = head.map_or(1, |head| head.sequence + 1);
-    let stale = || {
-        Problem::new(
-            StatusCode::CONFLICT,
-            "the sequence is not one more than the length of the subject's history",
-        )
-    };
     if claimed.is_some_and(|claimed| claimed != sequence) {
-        return Err(stale());
+        return Err(refusal(Unmet::Sequence, limits));
     }
     let acknowledge = |replaced: bool| {
         json_ok(&json!({"stored": true, "digest": digest.to_hex(), "replaced": replaced}))
     };
-    if head.is_some_and(|head| head.digest == digest) {
+    let current = head.and_then(|head| head.digest);
+    if current == Some(digest) {
+        // The cache could hide that the row is damaged.
+        if unless_damaged(registry.store.bytes(digest).await)?.is_none() {
+            committing.begin();
+            registry.store.mend(digest, bytes).await?;
+            tracing::info!(%subject, %digest, "mended a version");
+        }
         return Ok(acknowledge(false));
     }
 
-    let descriptor = judge(&registry, subject, head, bytes).await?;
+    let agent_version = judge(&registry, subject, current, bytes.clone()).await?;
     if sequence > limits.max_versions {
         let error =
             format!("the subject has reached the limit of {} versions", limits.max_versions);
-        return Err(Problem::over_limit(StatusCode::TOO_MANY_REQUESTS, "max-versions", error));
+        return Err(Problem::over_limit(limit::VERSIONS, error));
     }
     let entry = Entry { subject, sequence, digest, stored_at: Timestamp::now() };
-    let addition = Addition {
-        entry,
-        agent_version: descriptor.agent_version().into(),
-        bytes: descriptor.bytes().into(),
-    };
-    match registry.store.append(vec![addition], limits.max_store_bytes).await? {
-        Ok(()) => {
-            tracing::info!(%subject, %digest, sequence, "stored a version");
-            registry.feed.nudge();
-            Ok(acknowledge(head.is_some()))
-        }
-        Err(Unmet::Sequence) => Err(stale()),
-        Err(Unmet::Full) => {
-            let error =
-                format!("the store has reached its limit of {} bytes", limits.max_store_bytes);
-            Err(Problem::over_limit(StatusCode::PAYLOAD_TOO_LARGE, "max-store-bytes", error))
-        }
+    let quota = Quota { store: limits.max_store_bytes, subject: limits.max_subject_bytes };
+    committing.begin();
+    let appended = registry.store.append(Addition { entry, agent_version, bytes }, quota).await?;
+    appended.map_err(|unmet| refusal(unmet, limits))?;
+    tracing::info!(%subject, %digest, sequence, "stored a version");
+    registry.feed.nudge();
+    Ok(acknowledge(head.is_some()))
+}
+
+fn refusal(unmet: Unmet, limits: &Limits) -> Problem {
+    match unmet {
+        Unmet::Sequence | Unmet::Trial => Problem::new(
+            StatusCode::CONFLICT,
+            "the sequence is not one more than the length of the subject's history",
+        ),
+        Unmet::StoreFull => Problem::over_limit(
+            limit::STORE_BYTES,
+            format!("the store has reached its limit of {} bytes", limits.max_store_bytes),
+        ),
+        Unmet::SubjectFull => Problem::over_limit(
+            limit::SUBJECT_BYTES,
+            format!("the subject has reached its limit of {} bytes", limits.max_subject_bytes),
+        ),
     }
 }
 
-async fn read_body(body: Body, max_bytes: usize) -> Result<Bytes, Problem> {
+/// A client that is still sending never hears a refusal. So a body that is refused is still read, and
+/// thrown away, unless it is far too large.
+async fn read_body(registry: &Registry, mut body: Body) -> Result<Bytes, Problem> {
+    let max_bytes = registry.config.limits.max_bytes;
     let too_large = || {
-        Problem::over_limit(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "max-bytes",
-            format!("the body is over the size limit of {max_bytes} bytes"),
-        )
+        let error = format!("the body is over the size limit of {max_bytes} bytes");
+        Problem::over_limit(limit::BYTES, error)
     };
-    // A client that is still sending never hears the refusal, so a body not far over is read to its end.
     let most_read = max_bytes.saturating_add(DRAINED_BYTES);
     if body.size_hint().lower() > most_read as u64 {
         return Err(too_large());
     }
-    match Limited::new(body, most_read).collect().await.map(http_body_util::Collected::to_bytes) {
-        Ok(bytes) if bytes.len() <= max_bytes => Ok(bytes),
-        Err(error) if !error.is::<LengthLimitError>() => {
-            Err(Problem::new(StatusCode::BAD_REQUEST, "the body did not arrive whole"))
+    let (mut buffer, mut length) = (Ok(registry.uploads.buffer()), 0);
+    while let Some(frame) = body.frame().await {
+        let cut = |_| Problem::new(StatusCode::BAD_REQUEST, "the body did not arrive whole");
+        let Ok(data) = frame.map_err(cut)?.into_data() else { continue };
+        length += data.len();
+        if length > most_read {
+            return Err(too_large());
         }
-        _ => Err(too_large()),
+        buffer = if length > max_bytes {
+            Err(too_large())
+        } else {
+            buffer.and_then(|buffer| buffer.and(&data))
+        };
     }
+    Ok(buffer?.into())
 }
 
 /// Returns the sequence that the writer claims. A platform need not claim one.
@@ -159,9 +168,8 @@ fn authorize(
     if registry.config.allowed_subjects.as_ref().is_some_and(|allowed| !allowed.contains(&subject))
     {
         return Err(Problem::over_limit(
-            StatusCode::FORBIDDEN,
-            "allowed-subjects",
-            "the subject is not among this registry's allowed subjects".into(),
+            limit::ALLOWED_SUBJECTS,
+            "the subject is not among this registry's allowed subjects",
         ));
     }
     sequence
@@ -171,43 +179,4 @@ fn authorize(
             })
         })
         .transpose()
-}
-
-/// The Descriptor, if it conforms, is this subject's, and may succeed what is stored.
-async fn judge(
-    registry: &Registry,
-    subject: PublicKey,
-    head: Option<Head>,
-    bytes: Bytes,
-) -> Result<Bound, Problem> {
-    let options = Options::new()
-        .with_edition(registry.config.edition)
-        .with_max_bytes(registry.config.limits.max_bytes);
-    let descriptor = off_the_runtime(move || {
-        let descriptor = Bound::check(bytes, &options)?;
-        let mismatches = Pins::new(None, Some(subject)).check(descriptor.bytes());
-        if mismatches.is_empty() { Ok(descriptor) } else { Err(mismatches.into()) }
-    })
-    .await?;
-    let Some(head) = head else { return Ok(descriptor) };
-
-    let current = registry.bytes(head.digest).await?;
-    let same_version =
-        match registry.store.first_of_version(subject, descriptor.agent_version()).await? {
-            Some(digest) => registry.bytes(digest).await?,
-            None => None,
-        };
-    let succession = Succession::new().allow_handle_change(registry.config.allow_handle_change);
-    off_the_runtime(move || {
-        // What is stored is read under the first edition, which admits all that a later one does.
-        // A version that today's rules refuse is still served, and must not stop its holder from mending it.
-        let earlier = |bytes: Option<Bytes>| Conforming::accepted_earlier(bytes?).ok();
-        let (current, same_version) = (earlier(current), earlier(same_version));
-        let findings = current.as_ref().or(same_version.as_ref()).map(|current| {
-            succession.check_with_history(current, same_version.as_ref(), &descriptor)
-        });
-        let report = Report::from(findings.unwrap_or_default());
-        if report.conforms() { Ok(descriptor) } else { Err(report) }
-    })
-    .await
 }

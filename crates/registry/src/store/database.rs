@@ -1,57 +1,11 @@
-//! The little that the store asks of a database. Both run the same SQL, with `$1` for parameters.
+//! The little that the store asks of a database.
 
-use super::StoreError;
+use std::time::Duration;
 
-/// A parameter, or a column of a row.
-#[derive(Clone, Debug)]
-pub(super) enum Cell {
-    Number(i64),
-    Text(String),
-    Bytes(Vec<u8>),
-}
-
-impl From<u64> for Cell {
-    fn from(number: u64) -> Self {
-        Self::Number(i64::try_from(number).unwrap_or(i64::MAX))
-    }
-}
-
-impl From<String> for Cell {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
-/// The columns of one row, taken from left to right.
-pub(super) struct Row(pub(super) std::vec::IntoIter<Cell>);
-
-impl Row {
-    pub(super) fn number(&mut self) -> Result<u64, StoreError> {
-        if let Some(Cell::Number(number)) = self.0.next() { number.try_into().ok() } else { None }
-            .ok_or(StoreError::Damaged)
-    }
-
-    pub(super) fn text<T: std::str::FromStr>(&mut self) -> Result<T, StoreError> {
-        if let Some(Cell::Text(text)) = self.0.next() { text.parse().ok() } else { None }
-            .ok_or(StoreError::Damaged)
-    }
-
-    pub(super) fn bytes(&mut self) -> Result<Vec<u8>, StoreError> {
-        if let Some(Cell::Bytes(bytes)) = self.0.next() {
-            Ok(bytes)
-        } else {
-            Err(StoreError::Damaged)
-        }
-    }
-}
-
-/// One step of a transaction.
-pub(super) struct Statement<Unmet> {
-    pub(super) sql: &'static str,
-    pub(super) parameters: Vec<Cell>,
-    /// If the statement changes no row, the transaction is rolled back with this.
-    pub(super) unmet: Option<Unmet>,
-}
+use super::{
+    error::StoreError,
+    statement::{Access, Cell, Row, Statement, Unmet},
+};
 
 /// With both features off it has no variant, and only a `match` on `*self` compiles for that.
 #[derive(Debug)]
@@ -63,6 +17,40 @@ pub(super) enum Database {
 }
 
 impl Database {
+    pub(super) async fn open(location: &str, access: Access) -> Result<Self, StoreError> {
+        let is_keyword_form =
+            ["host=", "dbname=", "password="].iter().any(|keyword| location.contains(keyword));
+        match location.split_once("://") {
+            #[cfg(feature = "postgres")]
+            Some(("postgres" | "postgresql", _)) => {
+                Ok(Self::Postgres(super::postgres::Postgres::open(location, access).await?))
+            }
+            #[cfg(not(feature = "postgres"))]
+            Some(("postgres" | "postgresql", _)) => {
+                Err(StoreError::FeatureOff { feature: "postgres" })
+            }
+            Some(_) => {
+                Err(StoreError::Database("a store is a file's path or a `postgres://` URL".into()))
+            }
+            None if is_keyword_form => Err(StoreError::Database(
+                "write a PostgreSQL connection as a `postgres://` URL".into(),
+            )),
+            #[cfg(feature = "sqlite")]
+            None => Ok(Self::Sqlite(super::sqlite::Sqlite::open(location.into(), access).await?)),
+            #[cfg(not(feature = "sqlite"))]
+            None => Err(StoreError::FeatureOff { feature: "sqlite" }),
+        }
+    }
+
+    pub(super) fn set_timeout(&mut self, timeout: Duration) {
+        match *self {
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(ref mut database) => database.timeout = timeout,
+            #[cfg(feature = "postgres")]
+            Self::Postgres(ref mut database) => database.set_timeout(timeout),
+        }
+    }
+
     pub(super) async fn query(
         &self,
         sql: &'static str,
@@ -76,26 +64,26 @@ impl Database {
         }
     }
 
-    /// The row that has this primary key.
+    /// As [`Self::query`], for a few small rows that an index finds.
     pub(super) async fn look_up(
         &self,
         sql: &'static str,
-        key: Cell,
-    ) -> Result<Option<Row>, StoreError> {
+        parameters: Vec<Cell>,
+    ) -> Result<Vec<Row>, StoreError> {
         match *self {
             #[cfg(feature = "sqlite")]
-            Self::Sqlite(ref database) => Ok(database.look_up(sql, key).await?.pop()),
+            Self::Sqlite(ref database) => database.look_up(sql, parameters).await,
             #[cfg(feature = "postgres")]
-            Self::Postgres(ref database) => Ok(database.query(sql, vec![key]).await?.pop()),
+            Self::Postgres(ref database) => database.query(sql, parameters).await,
         }
     }
 
     /// Runs all the statements or none, and returns once they are safely on disk. Dropping the future
-    /// never leaves a transaction open.
-    pub(super) async fn transact<U: Send + 'static>(
+    /// never leaves a transaction open, and may leave it to commit.
+    pub(super) async fn transact(
         &self,
-        statements: Vec<Statement<U>>,
-    ) -> Result<Result<(), U>, StoreError> {
+        statements: Vec<Statement>,
+    ) -> Result<Result<(), Unmet>, StoreError> {
         match *self {
             #[cfg(feature = "sqlite")]
             Self::Sqlite(ref database) => database.transact(statements).await,

@@ -1,6 +1,6 @@
 //! The store's layout, as the steps that lead to it. A step that has been released never changes.
 
-use super::StoreError;
+use super::{error::StoreError, statement::Access};
 
 pub(super) const CREATE_VERSION_TABLE: &str =
     "CREATE TABLE IF NOT EXISTS registry_migrations (version BIGINT PRIMARY KEY)";
@@ -8,7 +8,7 @@ pub(super) const CURRENT_VERSION: &str =
     "SELECT coalesce(max(version), 0) FROM registry_migrations";
 
 /// SQLite gives a `BYTEA` column no type of its own, and stores bytes in it as they are.
-const STEPS: [&str; 1] = ["
+const LAYOUT_1: &str = "
     CREATE TABLE registry_descriptors (
         digest TEXT PRIMARY KEY,
         bytes BYTEA NOT NULL
@@ -35,19 +35,38 @@ const STEPS: [&str; 1] = ["
         bytes BIGINT NOT NULL
     );
     INSERT INTO registry_totals VALUES (0, 0);
-"];
+";
 
-/// The SQL that brings a store from `version` to this release's.
-pub(super) fn from_version(version: i64) -> Result<String, StoreError> {
+/// Counts the bytes of each version once, for each subject and in all.
+const LAYOUT_2: &str = "
+    ALTER TABLE registry_subjects ADD COLUMN bytes BIGINT NOT NULL DEFAULT 0;
+    UPDATE registry_subjects SET bytes = (
+        SELECT coalesce(sum(length(registry_descriptors.bytes)), 0) FROM registry_descriptors
+        WHERE digest IN (SELECT digest FROM registry_history WHERE subject = registry_subjects.subject)
+    );
+    UPDATE registry_totals SET bytes = (SELECT coalesce(sum(length(bytes)), 0) FROM registry_descriptors);
+    -- Filled and emptied to learn whether there is room again after a write has failed.
+    ALTER TABLE registry_totals ADD COLUMN probe BYTEA;
+";
+
+/// An export reads only what the first layout has, so it needs none of the later steps.
+const STEPS: [&str; 2] = [LAYOUT_1, LAYOUT_2];
+
+/// The SQL that a store at `version` needs before it is used, if any. An empty database is at 0.
+pub(super) fn pending(version: i64, access: Access) -> Result<Option<String>, StoreError> {
     let found = usize::try_from(version).map_err(|_| StoreError::Damaged)?;
     if found > STEPS.len() {
         return Err(StoreError::Newer { found, known: STEPS.len() });
     }
-    let steps = (1..).zip(STEPS).skip(found);
-    Ok(steps
+    if found == 0 && access != Access::Create {
+        return Err(StoreError::Empty);
+    }
+    let steps: Vec<_> = (1..)
+        .zip(STEPS)
+        .skip(found)
         .map(|(version, step)| {
             format!("{step} INSERT INTO registry_migrations VALUES ({version});")
         })
-        .collect::<Vec<_>>()
-        .concat())
+        .collect();
+    Ok((access != Access::Read && !steps.is_empty()).then(|| steps.concat()))
 }

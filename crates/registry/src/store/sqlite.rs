@@ -1,24 +1,25 @@
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
 
 use rusqlite::{
-    Connection, OpenFlags, ToSql, TransactionBehavior, params_from_iter, types::ValueRef,
+    Connection, ErrorCode, OpenFlags, TransactionBehavior, params_from_iter, types::ValueRef,
 };
 use tokio::{sync::Semaphore, task::spawn_blocking};
+use url::Url;
 
 use super::{
-    StoreError,
-    database::{Cell, Row, Statement},
+    error::{StoreError, Wait},
     migrations,
+    statement::{Access, Cell, DEFAULT_TIMEOUT, Row, Statement, Unmet},
 };
 
 /// Each reader has its own page cache of 2 MB, so their number bounds the memory.
 const READERS: usize = 4;
 
-/// How long to wait for another process that is writing to the same file.
+/// How long to wait for another process that is migrating or recovering the same file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
@@ -26,13 +27,15 @@ pub(super) struct Sqlite {
     writer: Arc<tokio::sync::Mutex<Connection>>,
     idle_readers: Arc<Mutex<Vec<Connection>>>,
     reader_permits: Arc<Semaphore>,
+    pub(super) timeout: Duration,
 }
 
-fn bind(cell: &Cell) -> &dyn ToSql {
+fn bind(cell: &Cell) -> ValueRef<'_> {
     match cell {
-        Cell::Number(number) => number,
-        Cell::Text(text) => text,
-        Cell::Bytes(bytes) => bytes,
+        Cell::Number(number) => ValueRef::Integer(*number),
+        Cell::Text(text) => ValueRef::Text(text.as_bytes()),
+        Cell::Bytes(bytes) => ValueRef::Blob(bytes),
+        Cell::Other => ValueRef::Null,
     }
 }
 
@@ -45,36 +48,44 @@ async fn blocking<T: Send + 'static>(
 #[doc(hidden)]
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Database(error.to_string())
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt) => Self::damaged_page(),
+            _ => Self::Database(error.to_string()),
+        }
     }
 }
 
 impl Sqlite {
-    pub(super) async fn open(path: PathBuf, may_create: bool) -> Result<Self, StoreError> {
+    pub(super) async fn open(path: PathBuf, access: Access) -> Result<Self, StoreError> {
         // A bare name such as `:memory:` or an empty one would give a store that is lost at exit.
         let path = PathBuf::from(".").join(path);
-        let connect = move || -> Result<_, StoreError> {
-            let create =
-                if may_create { OpenFlags::SQLITE_OPEN_CREATE } else { OpenFlags::empty() };
-            let connection = Connection::open_with_flags(
-                &path,
-                OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX | create,
-            )?;
-            connection.busy_timeout(BUSY_TIMEOUT)?;
-            Ok(connection)
+        // Asked once, since the first connection makes a log of its own.
+        let had_log = has_log(&path);
+        let connect = move || match access {
+            Access::Create => {
+                connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)
+            }
+            Access::Write => connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE),
+            Access::Read => connect_to_read(&path, had_log),
         };
         blocking(move || {
             let mut writer = connect()?;
-            migrate(&mut writer)?;
-            // FULL syncs the log on every commit, so an acknowledged write survives a power cut.
-            writer.execute_batch(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
-            )?;
-            let readers = (0..READERS).map(|_| connect()).collect::<Result<_, _>>()?;
+            if migrations::pending(version(&*writer.transaction()?)?, access)?.is_some() {
+                migrate(&mut writer, access)?;
+            }
+            if access != Access::Read {
+                // FULL syncs the log on every commit, so an acknowledged write survives a power cut.
+                writer.execute_batch(
+                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
+                )?;
+            }
+            // A first read opens the log, which could fail later for want of a file descriptor.
+            let readers = (0..READERS).map(|_| connect().and_then(has_read)).collect::<Result<_, _>>()?;
             Ok(Self {
-                writer: Arc::new(writer.into()),
+                writer: Arc::new(has_read(writer)?.into()),
                 idle_readers: Arc::new(Mutex::new(readers)),
                 reader_permits: Arc::new(Semaphore::new(READERS)),
+                timeout: DEFAULT_TIMEOUT,
             })
         })
         .await
@@ -93,9 +104,9 @@ impl Sqlite {
     pub(super) async fn look_up(
         &self,
         sql: &'static str,
-        key: Cell,
+        parameters: Vec<Cell>,
     ) -> Result<Vec<Row>, StoreError> {
-        self.reading(sql, vec![key]).await?()
+        self.reading(sql, parameters).await?()
     }
 
     /// Waits for a free reader, and returns the work to do with it.
@@ -104,8 +115,9 @@ impl Sqlite {
         sql: &'static str,
         parameters: Vec<Cell>,
     ) -> Result<impl FnOnce() -> Result<Vec<Row>, StoreError> + use<>, StoreError> {
+        let permit = self.reader_permits.clone().acquire_owned();
         let permit =
-            self.reader_permits.clone().acquire_owned().await.map_err(StoreError::database)?;
+            Wait::POOL.at_most(self.timeout, permit).await?.map_err(StoreError::database)?;
         let readers = self.idle_readers.clone();
         Ok(move || {
             let idle = || readers.lock().unwrap_or_else(PoisonError::into_inner);
@@ -118,13 +130,19 @@ impl Sqlite {
         })
     }
 
-    pub(super) async fn transact<U: Send + 'static>(
+    pub(super) async fn transact(
         &self,
-        statements: Vec<Statement<U>>,
-    ) -> Result<Result<(), U>, StoreError> {
-        let mut writer = self.writer.clone().lock_owned().await;
+        statements: Vec<Statement>,
+    ) -> Result<Result<(), Unmet>, StoreError> {
+        let timeout = self.timeout;
+        let mut writer = Wait::POOL.at_most(timeout, self.writer.clone().lock_owned()).await?;
         blocking(move || {
-            let transaction = writer.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            writer.busy_timeout(timeout)?;
+            let begun = writer.transaction_with_behavior(TransactionBehavior::Immediate);
+            let transaction = begun.map_err(|error| match error.sqlite_error_code() {
+                Some(ErrorCode::DatabaseBusy) => Wait::LOCK.ran_out(timeout),
+                _ => error.into(),
+            })?;
             for Statement { sql, parameters, unmet } in statements {
                 let changed = transaction
                     .prepare_cached(&sql.replace('$', "?"))?
@@ -133,23 +151,76 @@ impl Sqlite {
                     return Ok(Err(unmet));
                 }
             }
-            transaction.commit()?;
+            // A commit that reached the log and failed to sync may be found there after a restart.
+            transaction.commit().map_err(|error| StoreError::from(error).uncertain())?;
             Ok(Ok(()))
         })
         .await
     }
 }
 
-fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let count = |sql| transaction.query_row(sql, [], |row| row.get::<_, i64>(0));
-    let is_ours =
-        count("SELECT count(*) FROM sqlite_schema WHERE name = 'registry_migrations'")? > 0;
-    if !is_ours && count("SELECT count(*) FROM sqlite_schema")? > 0 {
-        return Err(StoreError::Foreign);
+fn connect(path: impl AsRef<Path>, flags: OpenFlags) -> rusqlite::Result<Connection> {
+    let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    Ok(connection)
+}
+
+fn has_read(connection: Connection) -> rusqlite::Result<Connection> {
+    connection.query_row("SELECT count(*) FROM sqlite_schema", [], |_| Ok(()))?;
+    Ok(connection)
+}
+
+fn has_log(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| {
+        let mut log = real.into_os_string();
+        log.push("-wal");
+        Path::new(&log).exists()
+    })
+}
+
+/// A connection that leaves the file and its folder as they are.
+///
+/// A reader takes its locks in files beside the store. Where it cannot make them, the store is a copy
+/// that nobody writes, and is read without locks.
+fn connect_to_read(path: &Path, has_log: bool) -> rusqlite::Result<Connection> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.into());
+    let open = |query: &str, pragma: &str| {
+        let Ok(uri) = Url::from_file_path(&real) else {
+            return connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY);
+        };
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_URI;
+        let connection = connect(format!("{uri}?{query}"), flags)?;
+        connection.execute_batch(pragma)?;
+        Ok(connection)
+    };
+    if has_log {
+        let unlocked = |_| open("mode=ro&vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE");
+        return open("mode=ro", "").and_then(has_read).or_else(unlocked);
     }
-    transaction.execute_batch(migrations::CREATE_VERSION_TABLE)?;
-    transaction.execute_batch(&migrations::from_version(count(migrations::CURRENT_VERSION)?)?)?;
+    // Only a connection that may write removes those files again when it closes.
+    let tidy = open("mode=rw", "PRAGMA query_only = ON")?;
+    let locked = if tidy.is_readonly(rusqlite::MAIN_DB)? { None } else { has_read(tidy).ok() };
+    locked.map_or_else(|| open("mode=ro&immutable=1", ""), Ok)
+}
+
+fn version(connection: &Connection) -> Result<i64, StoreError> {
+    let count = |sql| connection.query_row(sql, [], |row| row.get::<_, i64>(0));
+    if count("SELECT count(*) FROM sqlite_schema WHERE name = 'registry_migrations'")? > 0 {
+        Ok(count(migrations::CURRENT_VERSION)?)
+    } else if count("SELECT count(*) FROM sqlite_schema")? > 0 {
+        Err(StoreError::Foreign)
+    } else {
+        Ok(0)
+    }
+}
+
+fn migrate(connection: &mut Connection, access: Access) -> Result<(), StoreError> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Another process may have done it while this one waited.
+    if let Some(steps) = migrations::pending(version(&transaction)?, access)? {
+        transaction.execute_batch(migrations::CREATE_VERSION_TABLE)?;
+        transaction.execute_batch(&steps)?;
+    }
     Ok(transaction.commit()?)
 }
 
@@ -163,8 +234,9 @@ fn read_rows(
     let cell = |row: &rusqlite::Row<'_>, index| {
         Ok(match row.get_ref(index)? {
             ValueRef::Integer(number) => Cell::Number(number),
-            ValueRef::Blob(bytes) => Cell::Bytes(bytes.into()),
-            _ => Cell::Text(row.get(index)?),
+            ValueRef::Blob(bytes) => Cell::Bytes(bytes.to_vec().into()),
+            ValueRef::Text(text) => Cell::Text(String::from_utf8_lossy(text).into()),
+            ValueRef::Null | ValueRef::Real(_) => Cell::Other,
         })
     };
     let row = |row: &rusqlite::Row<'_>| {

@@ -27,6 +27,10 @@ fn a_write_past_a_limit_is_not_stored() {
         "413 max-store-bytes"
     );
     assert_eq!(
+        refusal(&|config| config.limits.max_subject_bytes = just_short),
+        "413 max-subject-bytes"
+    );
+    assert_eq!(
         refusal(&|config| config.allowed_subjects = Some([stranger].into())),
         "403 allowed-subjects"
     );
@@ -35,6 +39,25 @@ fn a_write_past_a_limit_is_not_stored() {
         "429 rate"
     );
     assert_eq!(unlimited.length(&key), 1);
+}
+
+#[test]
+fn a_rollback_costs_nothing_and_a_full_subject_stops_no_other() {
+    let (database, other, key) = (Database::empty(), key(2), key(1));
+    let size = version(&key, 1).len() as u64;
+    let registry = Replica::configured(&database, |config| {
+        (config.limits.max_subject_bytes, config.limits.max_store_bytes) = (2 * size, 3 * size);
+    });
+    for number in [1, 2, 1, 2] {
+        registry.publish(&key, &version(&key, number));
+    }
+    assert_eq!(exceeded(&registry.put(&key, &version(&key, 3), 5)), "413 max-subject-bytes");
+    assert_eq!(registry.by_digest(&version(&key, 3)).target(), "404");
+    registry.publish(&other, &version(&other, 1));
+    assert_eq!(registry.metric("store_bytes"), 3 * size);
+
+    let lowered = Replica::configured(&database, |config| config.limits.max_store_bytes = 1);
+    lowered.publish(&key, &version(&key, 1));
 }
 
 #[test]
@@ -53,8 +76,15 @@ fn behind_a_proxy_the_rate_goes_by_the_last_address_in_its_header() {
         config.client_header = Some("x-forwarded-for".into());
     });
     assert_eq!(registry.get("/healthz").target(), "200");
-    let forwarded = registry.get_with("/healthz", "x-forwarded-for", "127.0.0.1, 192.0.2.7");
-    assert_eq!(exceeded(&forwarded), "429 rate");
+    for header in
+        ["127.0.0.1, 192.0.2.7", "192.0.2.7:80", "[2001:db8::1]", "for=192.0.2.7", "é", ""]
+    {
+        assert_eq!(exceeded(&registry.get_with("/healthz", "x-forwarded-for", header)), "429 rate");
+    }
+    assert_eq!(
+        registry.get_with("/healthz", "x-forwarded-for", r#"for="[::1]:80""#).target(),
+        "200"
+    );
 }
 
 #[test]

@@ -1,7 +1,13 @@
 //! The store, and the service over loopback. `cargo xtask interop postgres` runs the same tests on PostgreSQL.
 #![cfg(test)]
 
+mod connections;
+mod damage;
 mod limits;
+mod overload;
+mod postgres;
+mod rewind;
 mod routes;
+mod stalls;
 mod store;
 mod writes;

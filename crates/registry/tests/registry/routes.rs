@@ -8,7 +8,7 @@ use serde_json::json;
 use testkit::{
     database::Database,
     documents::{key, version},
-    http::{Message, connect},
+    http::{Message, connect, request},
     replica::Replica,
 };
 
@@ -92,6 +92,52 @@ fn every_route_serves_what_was_stored() {
         let mut answer =
             connect(&registry.origin, &line, &[("host", "sorter.example")], b"").unwrap();
         assert_eq!(Message::read_head(&mut answer).unwrap().target(), "200", "{path}");
+    }
+}
+
+#[test]
+fn every_error_is_json_that_a_browser_may_read() {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    for (line, status) in [
+        ("GET /v1/descriptors/%ff", "404"),
+        ("GET /v1/agents/%ff/history", "404"),
+        ("GET /v1/agents/%ff/agentdoc.html", "404"),
+        ("PUT /v1/agents/%ff/descriptor", "404"),
+        ("GET /%ff", "404"),
+        ("GET /v1/agents?after=%ff", "400"),
+        ("GET /v1/events?subject=%ff", "400"),
+        ("POST /healthz", "405"),
+        ("GET /two words", "400"),
+        (&format!("GET /healthz HTTP/1.1\r\n{}last:", "x: y\r\n".repeat(200)), "431"),
+    ] {
+        let answer = request(&registry.origin, line, &[], b"").unwrap();
+        assert_eq!((answer.target(), answer.json()["error"].is_string()), (status, true), "{line}");
+        assert!(answer.headers["content-type"].starts_with("application/json"));
+        assert_eq!(answer.headers["access-control-allow-origin"], "*");
+    }
+    assert!(registry.get("/").headers["access-control-expose-headers"].contains("retry-after"));
+    let mut events = connect(&registry.origin, "GET /v1/events", &[], b"").unwrap();
+    assert_eq!(Message::read_head(&mut events).unwrap().headers["x-accel-buffering"], "no");
+}
+
+#[test]
+fn metrics_keep_their_names_and_types() {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    registry.get("/");
+    let text = String::from_utf8(registry.get("/metrics").body).unwrap();
+    for line in [
+        "registry_store_up 1",
+        "registry_subscribers 0",
+        "# TYPE registry_responses_total counter",
+        r#"registry_responses_total{status="4xx"} 1"#,
+        r#"registry_response_seconds_bucket{le="10"} 1"#,
+        r#"registry_response_seconds_bucket{le="+Inf"} 1"#,
+        "registry_response_seconds_count 1",
+        r#"registry_timed_out_total{limit="store-lock"} 0"#,
+    ] {
+        assert!(text.lines().any(|known| known == line), "no {line} in\n{text}");
     }
 }
 

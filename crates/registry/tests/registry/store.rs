@@ -8,19 +8,19 @@ use testkit::{
 };
 use tokio::runtime::Runtime;
 
-fn block_on<T>(work: impl Future<Output = T>) -> T {
+pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> T {
     Runtime::new().unwrap().block_on(work)
 }
 
-fn export(database: &Database) -> String {
+pub(crate) fn export(database: &Database) -> String {
     let mut out = Vec::new();
-    block_on(async { Store::open_existing(&database.location).await?.export(&mut out).await })
+    block_on(async { Store::open_read_only(&database.location).await?.export(&mut out).await })
         .unwrap();
     String::from_utf8(out).unwrap()
 }
 
 /// The number of new versions, or the error's text.
-fn import(database: &Database, export: &str) -> Result<u64, String> {
+pub(crate) fn import(database: &Database, export: &str) -> Result<u64, String> {
     block_on(async { Store::open(&database.location).await?.import(export.as_bytes()).await })
         .map_err(|error| error.to_string())
 }
@@ -78,6 +78,52 @@ fn what_layout_1_stored_still_opens() {
     old.execute(include_str!("stored/layout-1.sql"));
     assert_eq!(export(&old), exported);
     assert_eq!(import(&Database::empty(), exported), Ok(2));
+    assert_eq!(Replica::start(&old).metric("store_bytes"), 902);
+    assert_eq!(export(&old), exported);
+}
+
+#[test]
+fn the_second_layout_counts_each_version_of_the_first_once() {
+    let (database, key) = (Database::empty(), key(1));
+    let registry = Replica::start(&database);
+    for number in [1, 2, 1] {
+        registry.publish(&key, &version(&key, number));
+    }
+    registry.stop();
+    database.execute(
+        "ALTER TABLE registry_subjects DROP COLUMN bytes;
+         ALTER TABLE registry_totals DROP COLUMN probe;
+         UPDATE registry_totals SET bytes = bytes / 2 * 3;
+         DELETE FROM registry_migrations WHERE version > 1",
+    );
+    let (exported, size) = (export(&database), version(&key, 1).len() as u64);
+
+    let registry =
+        Replica::configured(&database, |config| config.limits.max_subject_bytes = 3 * size);
+    assert_eq!((registry.metric("store_bytes"), export(&database)), (2 * size, exported));
+    registry.publish(&key, &version(&key, 3));
+    assert_eq!(registry.put(&key, &version(&key, 4), 5).target(), "413");
+}
+
+#[test]
+fn a_database_that_holds_no_store_is_not_made_one_by_reading() {
+    let database = Database::empty();
+    database.execute("");
+    let opened = [
+        block_on(Store::open_read_only(&database.location)),
+        block_on(Store::open_existing(&database.location)),
+    ];
+    assert!(matches!(opened, [Err(StoreError::Empty), Err(StoreError::Empty)]), "{opened:?}");
+    database.execute("CREATE TABLE registry_migrations (name TEXT)");
+    block_on(Store::open_read_only(&database.location)).unwrap_err();
+}
+
+#[test]
+fn opening_a_store_that_is_up_to_date_needs_no_lock() {
+    let database = Database::empty();
+    block_on(Store::open(&database.location)).unwrap();
+    let _held = database.lock();
+    assert_eq!(Replica::start(&database).get("/v1/agents").target(), "200");
 }
 
 #[test]

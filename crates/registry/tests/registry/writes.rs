@@ -8,10 +8,7 @@ use testkit::{
 };
 
 fn unsigned(members: &Value) -> Vec<u8> {
-    let mut document: Value = serde_json::from_str(DRAFT).unwrap();
-    document["subject"] = json!({"id": key(1).public_key().to_string()});
-    document.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
-    document.to_string().into()
+    documents::bound(&key(1), members)
 }
 
 #[test]

@@ -9,7 +9,7 @@ use testkit::{
 };
 
 use super::Store;
-use crate::sandbox::Run;
+use crate::sandbox::{Run, workspace};
 
 #[test]
 fn publish_and_fetch_carry_exact_bytes() {
@@ -72,6 +72,26 @@ fn watch_starts_after_the_event_that_is_named() {
 }
 
 #[test]
+fn watch_from_a_cursor_catches_up_after_a_restore() {
+    let (store, key) = (Store::new(), key(1));
+    let registry = store.serve("");
+    let watch = |after: &str, count: u32| {
+        let at = &registry.origin;
+        let line = format!("watch --registry {at} --after {after} --count {count} --format json");
+        store.sandbox.run(&line).exits(0)
+    };
+    (1..=2).for_each(|number| registry.publish(&key, &version(&key, number)));
+    let seen = watch("0", 1).reports().remove(0);
+    assert_eq!(seen["event_id"], "2");
+
+    store.database.rewind(1);
+    (3..=4).for_each(|number| registry.publish(&key, &version(&key, number)));
+    let told = watch(seen["cursor"].as_str().unwrap(), 3).says("was rewound").reports();
+    let digests: Vec<_> = told.iter().map(|report| report["digest"].clone()).collect();
+    assert_eq!(digests, [1, 3, 4].map(|number| json!(Digest::of(&version(&key, number)))));
+}
+
+#[test]
 fn each_flag_of_serve_takes_effect() {
     let (store, key, other) = (Store::new(), key(1), key(2));
     let one = version(&key, 1);
@@ -87,11 +107,15 @@ fn each_flag_of_serve_takes_effect() {
         ("--max-bytes 100", "413 max-bytes"),
         ("--max-versions 1", "429 max-versions"),
         (&format!("--max-store-bytes {}", 2 * one.len() - 1), "413 max-store-bytes"),
+        ("--max-subject-bytes 1", "413 max-subject-bytes"),
         ("--allowed-subjects allowed", "403 allowed-subjects"),
         ("--rate 0 --limit-loopback", "429 rate"),
     ] {
         assert_eq!(exceeded(&store.serve(flags).put(&key, &version(&key, 2), 2)), expected);
     }
+
+    let page = format!("/v1/agents/{}/agentdoc.html", key.public_key());
+    assert_eq!(exceeded(&store.serve("--max-page-bytes 99").get(&page)), "422 max-page-bytes");
 
     let timeouts = "--header-timeout 1 --request-timeout 1";
     let registry =
@@ -103,6 +127,28 @@ fn each_flag_of_serve_takes_effect() {
     assert_eq!(exceeded(&stalled.unwrap()), "408 request-timeout");
     let mut silent = TcpStream::connect(registry.origin.trim_start_matches("http://")).unwrap();
     assert_eq!(silent.read(&mut [0]).unwrap(), 0);
+}
+
+#[test]
+fn the_manual_lists_every_limit_that_is_counted() {
+    let manual = std::fs::read_to_string(workspace("docs/registry.md")).unwrap();
+    let store = Store::new();
+    let metrics = String::from_utf8(store.serve("").get("/metrics").body).unwrap();
+    let limits: Vec<_> =
+        metrics.split("{limit=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    assert!(limits.len() > 10, "{metrics}");
+    for limit in limits {
+        let rows = [format!("\n| `--{limit}` |"), format!("\n| `{limit}` |")];
+        assert!(rows.iter().any(|row| manual.contains(row)), "{limit}");
+    }
+}
+
+#[test]
+fn a_database_that_never_answers_is_given_up() {
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let store = format!("postgres://u@{}/d?connect_timeout=1", silent.local_addr().unwrap());
+    let run = Store::new().sandbox.run(&format!("export --store {store}"));
+    run.exits(2).says("waited 1s for a new connection");
 }
 
 #[test]

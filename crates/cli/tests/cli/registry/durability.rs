@@ -1,4 +1,4 @@
-use std::{process::Command, sync::mpsc, thread};
+use std::{sync::mpsc, thread};
 
 use testkit::{
     documents::{key, version},
@@ -6,7 +6,7 @@ use testkit::{
 };
 
 use super::{Replica, Store};
-use crate::sandbox::{BINARY, Sandbox};
+use crate::sandbox::Sandbox;
 
 #[test]
 fn every_acknowledged_version_survives_sigkill() {
@@ -48,14 +48,11 @@ fn every_acknowledged_version_survives_sigkill() {
 #[test]
 fn a_failed_disk_write_is_an_error_and_not_an_acknowledgement() {
     let (sandbox, key) = (Sandbox::new(), key(1));
-    let mut capped = Command::new("/bin/sh");
-    capped.args(["-c", "trap '' XFSZ; ulimit -f 600; exec $0 serve --listen 127.0.0.1:0", BINARY]);
-    capped.current_dir(sandbox.path("")).stderr(std::process::Stdio::piped());
-    let registry = Replica::start(capped);
+    let registry = Replica::limited(&sandbox, "trap '' XFSZ; ulimit -f 600");
     let status =
         |sequence| registry.put(&key, &version(&key, sequence), sequence).target().to_owned();
     let failed = (1..200).find(|sequence| status(*sequence) != "200").unwrap();
-    assert_eq!(status(failed), "503");
+    assert_eq!([&status(failed), registry.get("/healthz").target()], ["503"; 2]);
     drop(registry);
     assert_eq!(
         Replica::start(sandbox.command("serve --listen 127.0.0.1:0")).length(&key),
@@ -68,8 +65,6 @@ fn sigterm_ends_an_open_stream_and_then_the_process() {
     let store = Store::new();
     let mut registry = store.serve("");
     let _open = registry.subscribe(&[]);
-    assert!(
-        Command::new("kill").arg(registry.process.id().to_string()).status().unwrap().success()
-    );
+    registry.signal("TERM");
     assert!(registry.process.wait().unwrap().success());
 }

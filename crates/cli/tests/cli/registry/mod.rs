@@ -2,20 +2,22 @@
 //!
 //! `cargo xtask interop postgres` runs the same tests on PostgreSQL.
 
+mod backups;
 mod commands;
 mod durability;
 mod releases;
+mod stalls;
 
 use std::{
     io::{self, BufRead, BufReader},
     ops::Deref,
-    process::{Child, Command},
+    process::{Child, Command, Stdio},
     thread,
 };
 
 use testkit::{database::Database, endpoint::Endpoint};
 
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{BINARY, Run, Sandbox};
 
 /// An empty store, and a folder to run in.
 struct Store {
@@ -58,6 +60,19 @@ impl Replica {
         thread::spawn(move || io::copy(&mut log, &mut io::sink()));
         let origin = line.trim().strip_prefix("listening on ").unwrap_or_else(|| panic!("{line}"));
         Self { process, endpoint: Endpoint { origin: origin.into() } }
+    }
+
+    /// Starts it on a new SQLite store, after a shell has set limits on it.
+    fn limited(sandbox: &Sandbox, limits: &str) -> Self {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &format!("{limits}; exec $0 serve --listen 127.0.0.1:0"), BINARY]);
+        shell.current_dir(sandbox.path("")).stderr(Stdio::piped());
+        Self::start(shell)
+    }
+
+    fn signal(&self, name: &str) {
+        let arguments = [format!("-{name}"), self.process.id().to_string()];
+        assert!(Command::new("kill").args(arguments).status().unwrap().success());
     }
 }
 

@@ -1,0 +1,61 @@
+//! The rows of a history.
+
+use agent_descriptor_checker::{json::Digest, signing::PublicKey};
+use jiff::Timestamp;
+
+use super::statement::Row;
+
+/// One entry of a subject's history.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) subject: PublicKey,
+    /// Its place in that history, from 1.
+    pub(crate) sequence: u64,
+    pub(crate) digest: Digest,
+    pub(crate) stored_at: Timestamp,
+}
+
+impl Entry {
+    pub(super) fn read(row: &mut Row) -> Option<Self> {
+        Some(Self {
+            subject: row.text()?,
+            sequence: row.number()?,
+            digest: row.text()?,
+            stored_at: row.text()?,
+        })
+    }
+}
+
+/// An entry in the log of all histories.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Logged {
+    /// Its number in that log, from 1.
+    pub(crate) event: u64,
+    /// `None` if its row is damaged.
+    pub(crate) entry: Option<Entry>,
+}
+
+impl Logged {
+    pub(super) fn read(mut row: Row) -> Option<Self> {
+        Some(Self { event: row.number()?, entry: Entry::read(&mut row) })
+    }
+}
+
+/// The last entry of a subject's history.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Head {
+    pub(crate) subject: PublicKey,
+    pub(crate) sequence: u64,
+    /// `None` if it is damaged.
+    pub(crate) digest: Option<Digest>,
+}
+
+impl Head {
+    pub(super) fn read(subject: PublicKey, row: &mut Row) -> Option<Self> {
+        Some(Self { subject, sequence: row.number()?, digest: row.text() })
+    }
+}
+
+pub(super) fn version_hash(agent_version: &str) -> String {
+    Digest::of(agent_version.as_bytes()).to_hex()
+}

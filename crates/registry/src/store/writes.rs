@@ -1,0 +1,168 @@
+//! The store's transactions.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use agent_descriptor_checker::json::Digest;
+use axum::body::Bytes;
+
+use super::{
+    Store,
+    entry::{Entry, version_hash},
+    error::StoreError,
+    statement::{Cell, Statement, Unmet},
+};
+
+/// About what a write needs beside its Descriptor: a page or two of each table and index.
+const WRITE_OVERHEAD: usize = 64 << 10;
+
+/// Bytes that differ from those under the same digest are sound, and mend a damaged row.
+const KEEP_BYTES: &str = "
+    INSERT INTO registry_descriptors (digest, bytes) VALUES ($1, $2)
+    ON CONFLICT (digest) DO UPDATE SET bytes = excluded.bytes
+    WHERE registry_descriptors.bytes <> excluded.bytes AND length(excluded.bytes) > 0";
+
+/// Takes the lock on which writers queue.
+const NEXT_EVENT: &str = "UPDATE registry_totals SET events = events + 1";
+
+/// The history's length must lie between `$4` and one less than the new sequence.
+const MOVE_HEAD: &str = "
+    INSERT INTO registry_subjects (subject, sequence, digest) SELECT $1, $2, $3
+    WHERE (
+        SELECT coalesce(max(sequence), 0) FROM (
+            SELECT sequence FROM registry_subjects WHERE subject = $1 AND sequence <= 9223372036854775807
+            UNION ALL
+            SELECT max(sequence) FROM registry_history WHERE subject = $1 AND sequence <= 9223372036854775807
+        ) AS recorded
+    ) BETWEEN $4 AND $2 - 1
+    ON CONFLICT (subject) DO UPDATE SET sequence = excluded.sequence, digest = excluded.digest";
+
+/// Adds `$4` bytes to a table's count, up to `$5`. A version that the history holds costs nothing.
+macro_rules! charge {
+    ($table:literal, $row:literal) => {
+        concat!(
+            "WITH cost AS (SELECT CASE WHEN EXISTS (
+                 SELECT 1 FROM registry_history WHERE subject = $1 AND version_hash = $2 AND digest = $3
+             ) THEN 0 ELSE $4 END AS added)
+             UPDATE ", $table, " SET bytes = bytes + (SELECT added FROM cost)
+             WHERE ", $row, " AND (SELECT added = 0 OR bytes + added <= $5 FROM cost)"
+        )
+    };
+}
+
+const LOG_ENTRY: &str = "
+    INSERT INTO registry_history (event, subject, sequence, digest, version_hash, stored_at)
+    VALUES ((SELECT events FROM registry_totals), $1, $2, $3, $4, $5)";
+
+/// Statements that need every right and lock that a write needs.
+const TRIAL: [&str; 4] = [
+    "INSERT INTO registry_descriptors SELECT * FROM registry_descriptors WHERE 1 = 0
+     ON CONFLICT (digest) DO UPDATE SET bytes = excluded.bytes",
+    NEXT_EVENT,
+    "INSERT INTO registry_subjects SELECT * FROM registry_subjects WHERE 1 = 0
+     ON CONFLICT (subject) DO UPDATE SET digest = excluded.digest",
+    "INSERT INTO registry_history SELECT * FROM registry_history WHERE 1 = 0",
+];
+
+/// An entry to add, with what it points at.
+pub(crate) struct Addition {
+    pub(crate) entry: Entry,
+    pub(crate) agent_version: String,
+    pub(crate) bytes: Bytes,
+}
+
+/// The most bytes that may be stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Quota {
+    pub(crate) store: u64,
+    pub(crate) subject: u64,
+}
+
+impl Addition {
+    /// `lost` is how many entries of its subject's history may be missing just before it.
+    pub(super) fn statements(self, quota: Quota, lost: u64) -> [Statement; 6] {
+        let Self { entry, agent_version, bytes } = self;
+        let (subject, digest) =
+            (Cell::from(entry.subject.to_string()), Cell::from(entry.digest.to_hex()));
+        let (version, size) = (Cell::from(version_hash(&agent_version)), bytes.len() as u64);
+        let head = |more: &[Cell]| {
+            [&[subject.clone(), entry.sequence.into(), digest.clone()], more].concat()
+        };
+        let cost = |most: u64| {
+            vec![subject.clone(), version.clone(), digest.clone(), size.into(), most.into()]
+        };
+        let shortest_history = entry.sequence.saturating_sub(lost + 1);
+        [
+            // Before the lock: PostgreSQL cannot time out a client that stalls within a long message.
+            keep_bytes(entry.digest, bytes),
+            Statement::new(NEXT_EVENT, Vec::new()),
+            Statement::new(MOVE_HEAD, head(&[shortest_history.into()])).or(Unmet::Sequence),
+            Statement::new(charge!("registry_totals", "1 = 1"), cost(quota.store))
+                .or(Unmet::StoreFull),
+            Statement::new(charge!("registry_subjects", "subject = $1"), cost(quota.subject))
+                .or(Unmet::SubjectFull),
+            Statement::new(LOG_ENTRY, head(&[version.clone(), entry.stored_at.to_string().into()])),
+        ]
+    }
+}
+
+fn keep_bytes(digest: Digest, bytes: Bytes) -> Statement {
+    Statement::new(KEEP_BYTES, vec![digest.to_hex().into(), Cell::Bytes(bytes)])
+}
+
+/// Uses up an event's number, so that those after a lost entry keep theirs.
+pub(super) fn skip_event() -> Statement {
+    Statement::new(NEXT_EVENT, Vec::new())
+}
+
+impl Store {
+    /// Adds the entry if it is the next of its subject's history, so a writer that judged it against
+    /// that history knows that the judgment still stands.
+    pub(crate) async fn append(
+        &self,
+        addition: Addition,
+        quota: Quota,
+    ) -> Result<Result<(), Unmet>, StoreError> {
+        let size = addition.bytes.len() + WRITE_OVERHEAD;
+        let written = self.database.transact(addition.statements(quota, 0).into()).await;
+        match written {
+            Ok(Ok(())) => self.failed_bytes.store(0, Relaxed),
+            Err(StoreError::Database(_) | StoreError::Uncertain(_)) => {
+                self.failed_bytes.store(size, Relaxed);
+            }
+            _ => {}
+        }
+        written
+    }
+
+    /// Puts sound bytes in the place of damaged ones.
+    pub(crate) async fn mend(&self, digest: Digest, bytes: Bytes) -> Result<(), StoreError> {
+        self.database.transact(vec![keep_bytes(digest, bytes)]).await.map(drop)
+    }
+
+    /// Fails if a write would. It tries one and rolls it back, which cannot show a full disk. So after
+    /// a write has failed, it also commits as many bytes, and removes them.
+    pub(crate) async fn probe(&self) -> Result<(), StoreError> {
+        self.totals().await?;
+        let mut trial = Vec::from(TRIAL.map(|sql| Statement::new(sql, Vec::new())));
+        let roll_back = "UPDATE registry_totals SET events = events WHERE 1 = 0";
+        trial.push(Statement::new(roll_back, Vec::new()).or(Unmet::Trial));
+        let _rolled_back = self.database.transact(trial).await?;
+
+        let failed_bytes = self.failed_bytes.load(Relaxed);
+        if failed_bytes > 0 {
+            for size in [failed_bytes, 0] {
+                let filler = vec![Cell::Bytes(incompressible(size).into())];
+                let fill = Statement::new("UPDATE registry_totals SET probe = $1", filler);
+                self.database.transact(vec![fill]).await.map(drop)?;
+            }
+            self.failed_bytes.store(0, Relaxed);
+        }
+        Ok(())
+    }
+}
+
+/// Bytes that PostgreSQL must store at their full size.
+fn incompressible(size: usize) -> Vec<u8> {
+    let digests = (0_u64..).map(|number| Digest::of(&number.to_le_bytes()).to_hex());
+    digests.flat_map(String::into_bytes).take(size).collect()
+}

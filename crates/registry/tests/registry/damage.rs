@@ -1,0 +1,115 @@
+//! A damaged row is named, and spoils nothing else.
+
+use agent_descriptor_checker::json::Digest;
+use agent_descriptor_registry::{Store, StoreError};
+use testkit::{
+    database::Database,
+    documents::{key, version},
+    replica::Replica,
+};
+
+use crate::{
+    rewind::Subscriber,
+    store::{block_on, export, import},
+};
+
+/// Two versions of the first subject, then two of the second, damaged while no registry runs.
+fn damaged(statement: &str) -> Database {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    for (byte, number) in [(1, 1), (1, 2), (2, 1), (2, 2)] {
+        registry.publish(&key(byte), &version(&key(byte), number));
+    }
+    registry.stop();
+    database.execute(
+        &statement.replace("HEX", &hex()).replace("KEY", &key(1).public_key().to_string()),
+    );
+    database
+}
+
+/// The digest of the first subject's current version.
+fn hex() -> String {
+    Digest::of(&version(&key(1), 2)).to_hex()
+}
+
+const BAD_BYTES: &str = "UPDATE registry_descriptors SET bytes = 'junk' WHERE digest = 'HEX'";
+
+/// What was written, and the error's text.
+fn failed_export(database: &Database) -> (String, String) {
+    let mut out = Vec::new();
+    let exported =
+        block_on(async { Store::open_read_only(&database.location).await?.export(&mut out).await });
+    assert!(matches!(exported, Err(StoreError::Incomplete { count: 1, .. })), "{exported:?}");
+    (String::from_utf8(out).unwrap(), exported.unwrap_err().to_string())
+}
+
+#[test]
+fn its_subject_can_publish_again() {
+    for statement in [
+        BAD_BYTES,
+        "UPDATE registry_history SET stored_at = 'junk' WHERE subject = 'KEY'",
+        "UPDATE registry_history SET subject = 'junk' WHERE event = 2",
+        "DELETE FROM registry_history WHERE event = 2",
+        "UPDATE registry_subjects SET digest = 'junk' WHERE subject = 'KEY'",
+        "UPDATE registry_subjects SET sequence = -1 WHERE subject = 'KEY'",
+        "DELETE FROM registry_subjects WHERE subject = 'KEY'",
+    ] {
+        let (database, key) = (damaged(statement), key(1));
+        let registry = Replica::start(&database);
+        assert_eq!(registry.get("/v1/agents").target(), "200", "{statement}");
+        assert_eq!(registry.length(&key), 2, "{statement}");
+        assert_eq!(registry.put(&key, &version(&key, 3), 3).target(), "200", "{statement}");
+        let current = registry.get(&format!("/v1/agents/{}/descriptor", key.public_key()));
+        assert_eq!(current.body, version(&key, 3));
+    }
+}
+
+#[test]
+fn damaged_bytes_are_named_and_mended_by_publishing_them_again() {
+    for is_a_rollback in [false, true] {
+        let (database, key) = (damaged(BAD_BYTES), key(1));
+        let registry = Replica::start(&database);
+        let answer = registry.by_digest(&version(&key, 2));
+        assert_eq!(answer.target(), "503");
+        assert!(answer.json()["error"].as_str().unwrap().contains(&hex()));
+        if is_a_rollback {
+            registry.publish(&key, &version(&key, 3));
+        }
+        registry.publish(&key, &version(&key, 2));
+        assert_eq!(registry.by_digest(&version(&key, 2)).body, version(&key, 2));
+        export(&database);
+    }
+}
+
+#[test]
+fn lists_and_events_name_a_damaged_entry_and_go_on() {
+    let database = damaged("UPDATE registry_history SET stored_at = 'junk' WHERE event = 2");
+    let registry = Replica::start(&database);
+    let history = registry.get(&format!("/v1/agents/{}/history", key(1).public_key())).json();
+    assert_eq!(history["damaged"][0], "event 2 in registry_history");
+    assert_eq!(history["versions"].as_array().unwrap().len(), 1);
+    let mut subscriber = Subscriber::after(&registry, "0");
+    assert_eq!(subscriber.next().0, "entry_damaged");
+    subscriber.hears_of(2, 2);
+}
+
+#[test]
+fn the_rest_is_exported_and_imported_under_the_same_numbers() {
+    for (statement, named) in [
+        (BAD_BYTES, &*hex()),
+        ("UPDATE registry_history SET stored_at = 'junk' WHERE event = 1", "event 1 "),
+        ("DELETE FROM registry_history WHERE event = 2", "event 2 "),
+    ] {
+        let (exported, error) = failed_export(&damaged(statement));
+        assert!(error.contains(named), "{error}");
+        assert_eq!(exported.matches(r#""descriptor":"#).count(), 3);
+
+        let copy = Database::empty();
+        for _again in 0..2 {
+            assert!(import(&copy, &exported).unwrap_err().contains("damaged (1): line "));
+        }
+        assert_eq!(failed_export(&copy).0, exported);
+    }
+    let (_, error) = failed_export(&damaged("DELETE FROM registry_history WHERE event = 4"));
+    assert!(error.contains("events 4 to 4"), "{error}");
+}

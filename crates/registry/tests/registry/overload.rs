@@ -1,0 +1,155 @@
+//! Costly work and large bodies are bounded, and leave cheap requests their answers.
+
+use std::{io::Write, net::TcpStream, thread, time::Duration};
+
+use data_encoding::BASE64;
+use serde_json::{Value, json};
+use testkit::{
+    database::Database,
+    documents::{bound, crowded, key, padded, version},
+    endpoint::exceeded,
+    eventually,
+    http::{Message, connect},
+    replica::Replica,
+};
+
+const NEVER: Duration = Duration::from_mins(10);
+
+fn page(byte: u8, format: &str) -> String {
+    format!("/v1/agents/{}/agentdoc.{format}", key(byte).public_key())
+}
+
+#[test]
+fn a_flood_of_costly_writes_is_shed_and_a_small_write_is_not() {
+    let database = Database::empty();
+    let registry = Replica::configured(&database, |config| config.limits.max_queue = 0);
+    let flood: Vec<_> = (1..=8).map(|byte| (key(byte), crowded(&key(byte), 1, 15_000))).collect();
+    let sent: Vec<_> = flood.iter().map(|(key, bytes)| registry.begin_put(key, bytes, 1)).collect();
+    registry.publish(&key(99), &version(&key(99), 1));
+
+    let mut shed = 0;
+    for (mut connection, (key, _)) in sent.into_iter().zip(&flood) {
+        let answer = Message::read(&mut connection).unwrap();
+        if answer.target() != "200" {
+            assert_eq!(
+                (&*exceeded(&answer), &*answer.headers["retry-after"]),
+                ("503 max-queue", "1")
+            );
+            assert_eq!(registry.length(key), 0);
+            shed += 1;
+        }
+    }
+    assert!((1..8).contains(&shed), "{shed}");
+    assert_eq!(registry.metric(r#"shed_total{limit="max-queue"}"#), shed);
+}
+
+#[test]
+fn work_whose_client_has_gone_is_dropped() {
+    let database = Database::empty();
+    let registry = Replica::configured(&database, |config| config.limits.queue_timeout = NEVER);
+    let flood: Vec<_> = (1..=12).map(|byte| (key(byte), crowded(&key(byte), 1, 15_000))).collect();
+    let sent: Vec<_> = flood.iter().map(|(key, bytes)| registry.begin_put(key, bytes, 1)).collect();
+    eventually(|| registry.metric("queued") >= 4);
+    drop(sent);
+    eventually(|| registry.metric("queued") == 0);
+    assert!(registry.metric("abandoned_total") > 0 && registry.metric("versions") < 12);
+}
+
+#[test]
+fn a_page_is_rendered_once_for_many_readers_and_again_for_a_new_version() {
+    let database = Database::empty();
+    let registry = Replica::configured(&database, |config| config.limits.max_queue = 0);
+    registry.publish(&key(1), &crowded(&key(1), 1, 1000));
+    thread::scope(|scope| {
+        for _ in 0..20 {
+            scope.spawn(|| assert_eq!(registry.get(&page(1, "html")).target(), "200"));
+        }
+    });
+    assert_eq!(registry.metric("pages_rendered_total"), 1);
+    assert_eq!(registry.get(&page(1, "json")).json()["agentdoc"], "v1");
+
+    registry.publish(&key(1), &bound(&key(1), &json!({"does": "Files letters."})));
+    assert!(
+        String::from_utf8(registry.get(&page(1, "html")).body).unwrap().contains("Files letters.")
+    );
+}
+
+#[test]
+fn a_page_that_is_too_large_is_refused_and_its_descriptor_is_still_served() {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    // The second is 20 KB, and its modes are repeated for every offering.
+    let mut repeated: Value = serde_json::from_slice(&crowded(&key(2), 1, 450)).unwrap();
+    repeated["default_input_modes"] = (0..450).map(|number| format!("text/x{number}")).collect();
+    for (byte, bytes) in [(1, crowded(&key(1), 1, 30_000)), (2, repeated.to_string().into())] {
+        registry.publish(&key(byte), &bytes);
+        for format in ["html", "json"] {
+            assert_eq!(exceeded(&registry.get(&page(byte, format))), "422 max-page-bytes");
+        }
+        assert_eq!(registry.by_digest(&bytes).body, bytes);
+    }
+    assert_eq!(registry.metric("pages_rendered_total"), 0);
+
+    registry.publish(&key(3), &version(&key(3), 1));
+    let just_short = registry.get(&page(3, "html")).body.len() - 100;
+    let strict = Replica::configured(&database, |config| config.limits.max_page_bytes = just_short);
+    assert_eq!(exceeded(&strict.get(&page(3, "html"))), "422 max-page-bytes");
+}
+
+#[test]
+fn a_large_version_is_read_whole_by_many_at_once() {
+    let (database, key) = (Database::empty(), key(1));
+    let registry = Replica::configured(&database, |config| config.limits.queue_timeout = NEVER);
+    let large = padded(&key, 1, 300_000);
+    registry.publish(&key, &large);
+    let show = format!("/v1/agents/{}/show", key.public_key());
+    thread::scope(|scope| {
+        for _ in 0..12 {
+            scope.spawn(|| {
+                assert!(registry.by_digest(&large).body == large);
+                assert!(registry.get(&show).json()["descriptor"] == BASE64.encode(&large));
+            });
+        }
+    });
+}
+
+#[test]
+fn unfinished_uploads_hold_only_so_much_memory() {
+    let (database, key) = (Database::empty(), key(1));
+    let registry = Replica::configured(&database, |config| {
+        (config.limits.max_upload_bytes, config.limits.request_timeout) = (1_000_000, NEVER);
+    });
+    let mut unfinished = TcpStream::connect(registry.origin.trim_start_matches("http://")).unwrap();
+    let path = format!("/v1/agents/{}/descriptor", key.public_key());
+    write!(unfinished, "PUT {path} HTTP/1.1\r\ncontent-length: 999999\r\n\r\n").unwrap();
+    unfinished.write_all(&vec![b' '; 800_000]).unwrap();
+
+    // With a stale sequence, which is noticed only once the body is in.
+    let large = || registry.put(&key, &padded(&key, 1, 100_000), 9);
+    eventually(|| large().target() != "409");
+    assert_eq!(exceeded(&large()), "503 max-upload-bytes");
+    registry.publish(&key, &version(&key, 1));
+    drop(unfinished);
+    eventually(|| large().target() == "409");
+}
+
+#[test]
+fn unread_answers_hold_only_so_much_memory() {
+    let (database, small, key) = (Database::empty(), key(2), key(1));
+    let registry = Replica::configured(&database, |config| {
+        (config.limits.max_answer_bytes, config.limits.send_timeout) = (1_100_000, NEVER);
+    });
+    registry.publish(&small, &version(&small, 1));
+    let large = padded(&key, 1, 900_000);
+    registry.publish(&key, &large);
+    let line = format!("GET /v1/agents/{}/descriptor", key.public_key());
+    let mut unread = connect(&registry.origin, &line, &[], b"").unwrap();
+    // It asks until the system's own buffers are full, and an answer has to wait in memory.
+    eventually(|| {
+        write!(unread.get_mut(), "{line} HTTP/1.1\r\n\r\n").unwrap();
+        (0..3).all(|_| registry.by_digest(&large).json()["limit"] == "max-answer-bytes")
+    });
+    assert_eq!(registry.by_digest(&version(&small, 1)).target(), "200");
+    drop(unread);
+    eventually(|| registry.by_digest(&large).body == large);
+}
