@@ -2,8 +2,10 @@
 
 mod check;
 mod documents;
+mod overload;
 mod registry;
 mod scaling;
+mod writes;
 
 use std::{
     path::PathBuf,
@@ -24,6 +26,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("stream", check::stream),
     ("scaling", scaling::run),
     ("registry", registry::run),
+    ("writes", writes::run),
+    ("overload", overload::run),
 ];
 
 pub(crate) fn names() -> PossibleValuesParser {

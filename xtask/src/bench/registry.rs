@@ -2,12 +2,9 @@
 
 use std::{
     fs::{self, File},
-    io::{BufRead, BufReader, BufWriter, Write},
-    net::{TcpListener, TcpStream},
+    io::{BufWriter, Write},
     path::Path,
-    process::{Child, Command, Stdio},
-    thread,
-    time::Duration,
+    process::Command,
 };
 
 use agent_descriptor_checker::json::Digest;
@@ -20,7 +17,11 @@ use super::{
     documents::{key, signed, small},
     peak_megabytes,
 };
-use crate::interop::{command, folders};
+use crate::interop::{
+    command,
+    daemon::{Daemon, free_address},
+    folders, nginx,
+};
 
 /// Asks for a random stored digest each time.
 const RANDOM_READS: &str = r#"
@@ -29,21 +30,8 @@ function init(args) for line in io.lines(args[1]) do paths[#paths + 1] = line en
 function request() return wrk.format("GET", paths[math.random(#paths)]) end
 "#;
 
-struct Server {
-    process: Child,
-    origin: String,
-}
-
-/// By SIGTERM, so that nginx stops its workers too.
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ =
-            (Command::new("kill").arg(self.process.id().to_string()).status(), self.process.wait());
-    }
-}
-
 /// A registry that holds `count` versions. Their paths are written to `<count>.paths`.
-fn registry(binary: &Path, folder: &Path, count: usize) -> anyhow::Result<Server> {
+fn registry(binary: &Path, folder: &Path, count: usize) -> anyhow::Result<Daemon> {
     const VERSIONS_EACH: usize = 10;
     let (mut export, mut paths, mut draft) =
         (BufWriter::new(File::create(folder.join("export"))?), String::new(), small()?);
@@ -57,7 +45,10 @@ fn registry(binary: &Path, folder: &Path, count: usize) -> anyhow::Result<Server
             Digest::of(text.as_bytes()),
             BASE64.encode(text.as_bytes()),
         );
-        let entry = json!({"subject": subject, "sequence": sequence, "digest": digest, "stored_at": "2030-01-01T00:00:00Z", "descriptor": descriptor});
+        let entry = json!({
+            "subject": subject, "sequence": sequence, "digest": digest,
+            "stored_at": "2030-01-01T00:00:00Z", "descriptor": descriptor,
+        });
         writeln!(export, "{entry}")?;
         paths.extend(["/v1/descriptors/", &digest.to_hex(), "\n"]);
     }
@@ -66,44 +57,17 @@ fn registry(binary: &Path, folder: &Path, count: usize) -> anyhow::Result<Server
 
     let store = format!("--store={count}.db");
     command::run(Command::new(binary).current_dir(folder).args(["import", "export", &store]))?;
-    let mut process = Command::new(binary)
-        .current_dir(folder)
-        .args(["serve", "--listen=127.0.0.1:0", &store])
-        .stderr(Stdio::piped())
-        .spawn()?;
-    let ready = BufReader::new(process.stderr.as_mut().context("there is no stderr")?)
-        .lines()
-        .next()
-        .context("the registry did not start")??;
-    Ok(Server { process, origin: ready.trim_start_matches("listening on ").into() })
+    Daemon::registry(Command::new(binary).current_dir(folder), &[&store])
 }
 
-fn nginx(path: &str, bytes: &str) -> anyhow::Result<(tempfile::TempDir, Server)> {
+fn static_file(path: &str, bytes: &str) -> anyhow::Result<Daemon> {
     // Outside the checkout, where nginx's own user can read it.
     let folder = tempfile::tempdir()?;
     let file = folder.path().join(path.trim_start_matches('/'));
     fs::create_dir_all(file.with_file_name(""))?;
     fs::write(file, bytes)?;
-    command::run(Command::new("chmod").args(["-R", "a+rX"]).arg(folder.path()))?;
-    let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
-    let config = format!(
-        "daemon off; worker_processes auto; pid nginx.pid; events {{}}
-         http {{ access_log off; keepalive_requests 100000000; open_file_cache max=8; server {{ listen {address}; root .; }} }}"
-    );
-    fs::write(folder.path().join("nginx.conf"), config)?;
-    let process = Command::new("nginx")
-        .args(["-e", "stderr", "-c", "nginx.conf", "-p"])
-        .arg(folder.path())
-        .spawn()
-        .context("cannot start nginx")?;
-    let server = Server { process, origin: format!("http://{address}") };
-    let is_up = (0..100).any(|_| {
-        TcpStream::connect(address)
-            .inspect_err(|_| thread::sleep(Duration::from_millis(50)))
-            .is_ok()
-    });
-    ensure!(is_up, "nginx did not start");
-    Ok((folder, server))
+    let server = "keepalive_requests 100000000; open_file_cache max=8; root .;";
+    nginx::start(folder, free_address()?, server)
 }
 
 /// The number after `label` in wrk's report, with any unit of time turned into microseconds.
@@ -141,8 +105,8 @@ pub(super) fn run() -> anyhow::Result<()> {
     first["agent_version"] = "1".into();
     let first = signed(&first, &key(0)?)?.to_pretty();
     let path = format!("/v1/descriptors/{}", Digest::of(first.as_bytes()).to_hex());
-    let (_files, nginx) = nginx(&path, &first)?;
-    let urls = [&registries[1], &nginx].map(|server| format!("{}{path}", server.origin));
+    let nginx = static_file(&path, &first)?;
+    let urls = [&registries[1], &nginx].map(|server| format!("{}{path}", server.origin()));
     let [ours, theirs] = alternate(3, |subject| wrk(&folder, &[&urls[subject]], "Requests/sec:"))?;
     println!("  one digest: {ours:.0} reads a second; {:.2} of nginx ({theirs:.0})", ours / theirs);
 
@@ -153,7 +117,7 @@ pub(super) fn run() -> anyhow::Result<()> {
         let [small, large] = alternate(3, |size| {
             wrk(
                 &folder,
-                &["--script=random.lua", &registries[size].origin, "--", lists[size]],
+                &["--script=random.lua", &registries[size].origin(), "--", lists[size]],
                 "50%",
             )
         })?;
@@ -165,7 +129,7 @@ pub(super) fn run() -> anyhow::Result<()> {
     }
     println!(
         "  100000 stored: {} MB at most",
-        peak_megabytes(registries[1].process.id()).context("the peak is unknown")?
+        peak_megabytes(registries[1].id()).context("the peak is unknown")?
     );
     Ok(())
 }

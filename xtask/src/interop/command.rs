@@ -20,3 +20,7 @@ pub(crate) fn run(command: &mut Command) -> anyhow::Result<String> {
     );
     String::from_utf8(stdout).with_context(|| format!("{command:?} did not print UTF-8"))
 }
+
+pub(crate) fn is_root() -> anyhow::Result<bool> {
+    Ok(run(Command::new("id").arg("-u"))?.trim() == "0")
+}

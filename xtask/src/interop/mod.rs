@@ -7,10 +7,13 @@ mod audit;
 mod binary;
 mod cards;
 pub(crate) mod command;
+pub(crate) mod daemon;
 pub(crate) mod folders;
 mod harnesses;
+pub(crate) mod nginx;
 pub(crate) mod npm;
-mod postgres;
+mod openapi;
+pub(crate) mod postgres;
 mod tally;
 mod venv;
 mod wasm;
@@ -24,7 +27,11 @@ const SUITES: &[(&str, Suite)] = &[
     ("audit", audit::run),
     ("cards", cards::run),
     ("harnesses", harnesses::run),
+    ("nginx", nginx::run),
+    ("openapi", openapi::run),
+    ("pgbouncer", postgres::through_pgbouncer),
     ("postgres", postgres::run),
+    ("postgres-tls", postgres::over_tls),
     ("wasm", wasm::run),
 ];
 

@@ -2,16 +2,15 @@
 
 use std::{
     env, fs,
-    net::{Ipv4Addr, TcpListener},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
 };
 
 use anyhow::Context;
 
-use crate::interop::command;
+use crate::interop::{command, daemon::free_address};
 
-const ROLE: &str = "registry";
+pub(super) const ROLE: &str = "registry";
 const CRASH: &str = "stop --mode=immediate";
 
 /// Debian keeps the server's programs off `PATH`, in a folder for each major version.
@@ -21,17 +20,17 @@ const DEBIAN_VERSIONS: &str = "/usr/lib/postgresql";
 const MAX_CONNECTIONS: u32 = 500;
 
 /// Stopped and removed when it is dropped, or when this process dies.
-pub(super) struct Server {
+pub(crate) struct Server {
     cluster: Cluster,
-    port: u16,
+    pub(super) port: u16,
     /// A shell that cleans up once its stdin closes. `pg_ctl` detaches the server, so Ctrl-C misses it.
     janitor: Child,
 }
 
 impl Server {
-    pub(super) fn start() -> anyhow::Result<Self> {
+    pub(crate) fn start() -> anyhow::Result<Self> {
         let cluster = Cluster::reserve()?;
-        let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
+        let port = free_address()?.port();
         let (stop, dir) = (cluster.pg_ctl(CRASH), quoted(&cluster.dir));
         let janitor = shell(&format!("trap '' HUP INT TERM; read -r _; {stop}; rm -rf {dir}"))
             .stdin(Stdio::piped())
@@ -51,7 +50,7 @@ impl Server {
     }
 
     /// The server's URL, without a database.
-    pub(super) fn url(&self) -> String {
+    pub(crate) fn url(&self) -> String {
         format!("postgres://{ROLE}@127.0.0.1:{}", self.port)
     }
 
@@ -71,11 +70,39 @@ impl Server {
         self.cluster.pg_ctl(CRASH)
     }
 
+    /// The folder that holds `data`, and whatever else the server's user needs.
+    pub(super) fn folder(&self) -> &Path {
+        &self.cluster.dir
+    }
+
+    /// Runs a script in that folder, as the server's user.
+    pub(super) fn run_as_owner(&self, script: &str) -> anyhow::Result<()> {
+        let mut shell = shell(&format!("{} sh -ec \"$0\"", self.cluster.as_owner));
+        command::run(shell.arg(script).current_dir(self.folder())).map(drop)
+    }
+
+    pub(super) fn restart(&self) -> anyhow::Result<()> {
+        let stop = self.cluster.pg_ctl("stop --mode=fast");
+        command::run(&mut shell(&format!("{stop} && {}", self.start_script()))).map(drop)
+    }
+
+    pub(super) fn psql(&self, sql: &str) -> Command {
+        let mut psql = Command::new(self.cluster.programs.join("psql"));
+        psql.args([
+            "--no-psqlrc",
+            "--no-password",
+            "--tuples-only",
+            "--no-align",
+            "--command",
+            sql,
+        ]);
+        without_settings(&mut psql);
+        psql
+    }
+
     /// The rows, one on each line.
     pub(super) fn query(&self, sql: &str) -> anyhow::Result<String> {
-        let mut psql = Command::new(self.cluster.programs.join("psql"));
-        psql.args(["--no-psqlrc", "--tuples-only", "--no-align", "--command", sql]);
-        command::run(psql.arg(format!("{}/postgres", self.url())))
+        command::run(self.psql(sql).arg(format!("{}/postgres", self.url())))
     }
 }
 
@@ -100,8 +127,7 @@ impl Cluster {
     /// The folder is a temporary one, because another user may be unable to reach `target/`.
     fn reserve() -> anyhow::Result<Self> {
         let programs = programs().context("PostgreSQL is not installed: found no `initdb`")?;
-        let is_root = command::run(Command::new("id").arg("-u"))?.trim() == "0";
-        let as_owner = if is_root { "runuser -u nobody --" } else { "" };
+        let as_owner = if command::is_root()? { "runuser -u nobody --" } else { "" };
         let dir = command::run(&mut shell(&format!("{as_owner} mktemp -d")))?.trim_end().into();
         Ok(Self { programs, dir, as_owner })
     }
@@ -132,6 +158,14 @@ fn programs() -> Option<PathBuf> {
     let debian = versions.iter().rev().map(|major| format!("{DEBIAN_VERSIONS}/{major}/bin").into());
     let path = env::var_os("PATH").unwrap_or_default();
     debian.chain(env::split_paths(&path)).find(|dir: &PathBuf| dir.join("initdb").is_file())
+}
+
+/// The developer's own `PG*` variables could lead a test to another server.
+pub(crate) fn without_settings(command: &mut Command) -> &mut Command {
+    for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"PG")) {
+        command.env_remove(name);
+    }
+    command
 }
 
 fn shell(script: &str) -> Command {
