@@ -70,5 +70,5 @@ async fn is_any_heavy(registry: &Registry, digests: [Option<Digest>; 2]) -> Resu
 /// What is stored is read under the first edition, which admits all that a later one does. A version
 /// that today's rules refuse is still served, and must not stop its holder from mending it.
 fn read_stored(bytes: Vec<u8>) -> Option<Conforming> {
-    Conforming::check(bytes, &Options::new().with_max_bytes(usize::MAX)).ok()
+    Conforming::accepted_earlier(bytes).ok()
 }
