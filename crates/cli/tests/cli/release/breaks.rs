@@ -56,7 +56,7 @@ fn the_manifests_version_follows_its_content() {
 #[test]
 fn a_previous_site_that_is_behind_the_folder_hides_no_break() {
     let sandbox = released();
-    sandbox.ok(&format!("{BUILD} --out older"));
+    sandbox.ok(&format!("{BUILD} --out older --handle reviewer"));
     set_version(&sandbox, "1.3.0");
     sandbox.replace(DRAFT, "5000000", "6000000");
     sandbox.ok(&format!("{BUILD} --out site"));
