@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(Some(Conforming::check(bytes, &options).unwrap().digest()), report.digest);
     }
 
-    let edition = if bytes.len() % 2 == 0 { Edition::V0_26 } else { Edition::V0_42 };
+    let edition = if bytes.len().is_multiple_of(2) { Edition::V0_26 } else { Edition::V0_42 };
     let with_fixes = options.clone().with_edition(edition).with_fixes();
     let examine = |bytes: &[u8]| check(bytes, &with_fixes);
     let safely = Fixed::new(bytes, Applicability::Safe, examine);
