@@ -86,7 +86,10 @@ fn admit_anything(property: &mut Value) {
 }
 
 fn match_the_reader(schema: &mut Schema) {
-    // `uint64` is Rust's word, and strict validators refuse it as a format.
+    // `double` and `uint64` are Rust's words, and strict validators refuse them as formats.
+    if schema.get("format").and_then(Value::as_str) == Some("double") {
+        schema.remove("format");
+    }
     if schema.get("format").and_then(Value::as_str) == Some("uint64") {
         schema.remove("format");
         schema.insert("maximum".into(), Number::MAX_SAFE.into());
