@@ -22,9 +22,17 @@ impl Endpoint {
         request(&self.origin, &format!("GET {path}"), &[(name, value)], b"").unwrap()
     }
 
+    pub fn post(&self, path: &str, body: &[u8]) -> Message {
+        request(&self.origin, &format!("POST {path}"), &[], body).unwrap()
+    }
+
     /// An event stream whose head has been read.
     pub fn subscribe(&self, headers: &[(&str, &str)]) -> BufReader<TcpStream> {
-        let mut stream = connect(&self.origin, "GET /v1/events", headers, b"").unwrap();
+        self.subscribe_at("/v1/events", headers)
+    }
+
+    pub fn subscribe_at(&self, path: &str, headers: &[(&str, &str)]) -> BufReader<TcpStream> {
+        let mut stream = connect(&self.origin, &format!("GET {path}"), headers, b"").unwrap();
         assert_eq!(Message::read_head(&mut stream).unwrap().target(), "200");
         stream
     }

@@ -88,6 +88,7 @@ impl<'a> Subscription<'a> {
     fn request(&self) -> Request {
         Request { is_endless: true, ..Request::document(self.url.clone(), Chosen::AsRegistry) }
             .header("accept", "text/event-stream")
+            .header("x-descriptor-cursors", "true")
     }
 
     fn open(&mut self) -> Result<Response, Error> {

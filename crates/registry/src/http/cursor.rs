@@ -5,11 +5,7 @@
 
 use std::{fmt, str::FromStr};
 
-use agent_descriptor_checker::json::Digest;
-
-use crate::store::{Entry, Logged};
-
-const MARK_DIGITS: usize = 16;
+use crate::store::{Logged, MARK_DIGITS, mark};
 
 /// Written as `7`, `7-MARK` or `7-MARK-42`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,15 +16,6 @@ pub(super) struct Cursor {
     mark: Option<String>,
     /// Up to this number the subscriber is catching up after a rewind.
     catches_up_to: u64,
-}
-
-fn mark(entry: Option<&Entry>) -> String {
-    let text = entry.map(|Entry { subject, sequence, digest, stored_at }| {
-        format!("{subject} {sequence} {digest} {stored_at}")
-    });
-    let mut mark = Digest::of(text.unwrap_or_default().as_bytes()).to_hex();
-    mark.truncate(MARK_DIGITS);
-    mark
 }
 
 impl Cursor {
@@ -49,6 +36,10 @@ impl Cursor {
     pub(super) fn is_at(&self, logged: &Logged) -> bool {
         self.event == logged.event
             && self.mark.as_ref().is_none_or(|held| *held == mark(logged.entry.as_ref()))
+    }
+
+    pub(super) fn has_mark(&self) -> bool {
+        self.mark.is_some()
     }
 
     pub(super) fn is_catching_up(&self) -> bool {

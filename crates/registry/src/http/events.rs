@@ -3,8 +3,8 @@
 //! Every subscriber reads the store from its own position, so order and completeness rest on the
 //! store alone, and hold across restarts and replicas.
 //!
-//! An event's id is its number. A block with nothing but the cursor as its id follows, which is no event,
-//! but is what any client then resumes from.
+//! An event's id is its number. For a subscriber that asks for cursors, a block with nothing but the cursor
+//! as its id follows. That is no event, but is what any client then resumes from.
 
 use std::{collections::VecDeque, convert::Infallible, sync::Arc};
 
@@ -36,6 +36,8 @@ const BATCH: u64 = 128;
 #[derive(Deserialize)]
 pub(super) struct Filter {
     subject: Option<String>,
+    /// The header that means the same, for a browser, whose `EventSource` can send none.
+    cursors: Option<String>,
 }
 
 struct Subscriber {
@@ -43,6 +45,8 @@ struct Subscriber {
     subscription: Subscription,
     subject: Option<PublicKey>,
     cursor: Cursor,
+    /// Otherwise every id is a number.
+    takes_cursors: bool,
     pending: VecDeque<Event>,
     /// Whether the last read reached the end of the log.
     is_up_to_date: bool,
@@ -54,24 +58,38 @@ pub(super) async fn subscribe(
     headers: HeaderMap,
 ) -> Answer {
     let bad = |error: &str| Problem::new(StatusCode::BAD_REQUEST, error);
-    let subject = filter
-        .ok()
-        .and_then(|Query(filter)| filter.subject.map(|key| key.parse()).transpose().ok());
-    let subject = subject.ok_or_else(|| bad("`subject` is not an agent's key"))?;
+    let bad_subject = || bad("`subject` is not an agent's key");
+    let Query(filter) = filter.map_err(|_| bad_subject())?;
+    let subject = filter.subject.map(|key| key.parse()).transpose().map_err(|_| bad_subject())?;
+    let asks_for_cursors = (filter.cursors.as_deref().map_or(Ok(false), str::parse))
+        .map_err(|_| bad("`cursors` is `true` or `false`"))?;
     let subscription = registry.feed.subscribe().ok_or_else(|| {
         let most = registry.config.limits.max_subscribers;
         let error = format!("the limit of {most} event subscribers is reached");
         Problem::over_limit(limit::SUBSCRIBERS, error)
     })?;
-    let cursor = match headers.get("last-event-id") {
-        None => Cursor::end(registry.store.last_event().await?.as_ref()),
-        Some(id) => (id.to_str().ok().and_then(|id| id.parse().ok()))
-            .ok_or_else(|| bad("`Last-Event-ID` is not an id that this store has given"))?,
+    let unknown_id = || bad("`Last-Event-ID` is not an id that this store has given");
+    let resumed = headers.get("last-event-id").map(|id| id.to_str().ok()?.parse::<Cursor>().ok());
+    let resumed = resumed.map(|cursor| cursor.ok_or_else(unknown_id)).transpose()?;
+    let takes_cursors = asks_for_cursors
+        || headers.get("x-descriptor-cursors").is_some_and(|value| value == "true")
+        || resumed.as_ref().is_some_and(Cursor::has_mark);
+    let end = Cursor::end(registry.store.last_event().await?.as_ref());
+    let cursor = match resumed {
+        Some(cursor) if !takes_cursors && cursor.event > end.event => return Err(unknown_id()),
+        resumed => resumed.unwrap_or(end),
     };
 
-    let pending = VecDeque::from([Event::default().id(cursor.to_string())]);
-    let mut subscriber =
-        Subscriber { registry, subscription, subject, cursor, pending, is_up_to_date: false };
+    let mut subscriber = Subscriber {
+        registry,
+        subscription,
+        subject,
+        cursor,
+        takes_cursors,
+        pending: VecDeque::new(),
+        is_up_to_date: false,
+    };
+    subscriber.pending.push_back(subscriber.place());
     // A store that fails is an error while there is still a status to say so.
     subscriber.read().await?;
     let events = stream::unfold(subscriber, async |mut subscriber| {
@@ -106,8 +124,7 @@ impl Subscriber {
             self.cursor = Cursor::rewound(store.last_event().await?.as_ref());
             self.is_up_to_date = false;
             let data = json!({"after": before.event}).to_string();
-            let rewound = Event::default().id(self.cursor.to_string()).event("history_rewound");
-            self.pending.push_back(rewound.data(data));
+            self.pending.push_back(self.place().event("history_rewound").data(data));
             return Ok(());
         }
 
@@ -115,14 +132,25 @@ impl Subscriber {
         for logged in &batch {
             self.cursor = self.cursor.moved_to(logged);
             if let Some(event) = self.announce(logged).filter(|_| logged.event > before.event) {
-                self.pending.extend([event, Event::default().id(self.cursor.to_string())]);
+                self.pending.push_back(event);
+                self.pending.extend(self.takes_cursors.then(|| self.place()));
                 last_sent = self.cursor.clone();
             }
         }
-        if last_sent != self.cursor {
-            self.pending.push_back(Event::default().id(self.cursor.to_string()));
+        if self.takes_cursors && last_sent != self.cursor {
+            self.pending.push_back(self.place());
         }
         Ok(())
+    }
+
+    /// A block whose id is where to resume.
+    fn place(&self) -> Event {
+        let Self { cursor, takes_cursors, .. } = self;
+        Event::default().id(if *takes_cursors {
+            cursor.to_string()
+        } else {
+            cursor.event.to_string()
+        })
     }
 
     /// The event for the entry at the cursor, if this subscriber is to have one.

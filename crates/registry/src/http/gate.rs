@@ -54,7 +54,8 @@ pub(super) async fn answer(
             (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, HEAD, PUT"),
             (
                 header::ACCESS_CONTROL_ALLOW_HEADERS,
-                "authorization, content-type, if-none-match, last-event-id, x-descriptor-sequence",
+                "authorization, content-type, if-none-match, last-event-id, x-descriptor-sequence, \
+                 x-descriptor-cursors",
             ),
         ];
         (StatusCode::NO_CONTENT, headers).into_response()

@@ -62,7 +62,10 @@ pub(super) async fn put(
     }
 
     let agent_version = judge(&registry, subject, current, bytes.clone()).await?;
-    if sequence > limits.max_versions {
+    // A damaged sequence may be far too high.
+    if sequence > limits.max_versions
+        && registry.store.count_versions(subject).await? >= limits.max_versions
+    {
         let error =
             format!("the subject has reached the limit of {} versions", limits.max_versions);
         return Err(Problem::over_limit(limit::VERSIONS, error));

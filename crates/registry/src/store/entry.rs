@@ -59,3 +59,15 @@ impl Head {
 pub(super) fn version_hash(agent_version: &str) -> String {
     Digest::of(agent_version.as_bytes()).to_hex()
 }
+
+pub(crate) const MARK_DIGITS: usize = 16;
+
+/// Tells an entry from the one that a restored store has under the same number.
+pub(crate) fn mark(entry: Option<&Entry>) -> String {
+    let text = entry.map(|Entry { subject, sequence, digest, stored_at }| {
+        format!("{subject} {sequence} {digest} {stored_at}")
+    });
+    let mut mark = Digest::of(text.unwrap_or_default().as_bytes()).to_hex();
+    mark.truncate(MARK_DIGITS);
+    mark
+}

@@ -20,7 +20,7 @@ mod writes;
 use std::{sync::atomic::AtomicUsize, time::Duration};
 
 use database::Database;
-pub(crate) use entry::{Entry, Logged};
+pub(crate) use entry::{Entry, Logged, MARK_DIGITS, mark};
 pub use error::StoreError;
 pub(crate) use error::Wait;
 pub(crate) use reads::{Found, unless_damaged};

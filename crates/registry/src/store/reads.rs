@@ -146,6 +146,21 @@ impl Store {
         Ok(self.logged(sql, vec![u64::MAX.into()]).await?.pop())
     }
 
+    /// How many events there are up to this number, and the last of them.
+    pub(super) async fn count_events(&self, most: u64) -> Result<(u64, u64), StoreError> {
+        let sql = "SELECT count(*), coalesce(max(event), 0) FROM registry_history \
+                   WHERE event BETWEEN 1 AND $1";
+        let row = self.database.query(sql, vec![most.into()]).await?.pop();
+        row.and_then(|mut row| row.number().zip(row.number())).ok_or(StoreError::Damaged)
+    }
+
+    /// How many entries a subject's history has, whatever their sequences say.
+    pub(crate) async fn count_versions(&self, subject: PublicKey) -> Result<u64, StoreError> {
+        let sql = "SELECT count(*) FROM registry_history WHERE subject = $1";
+        let row = self.database.query(sql, vec![subject.to_string().into()]).await?.pop();
+        row.and_then(|mut row| row.number()).ok_or(StoreError::Damaged)
+    }
+
     async fn logged(
         &self,
         sql: &'static str,

@@ -21,8 +21,13 @@ const KEEP_BYTES: &str = "
     ON CONFLICT (digest) DO UPDATE SET bytes = excluded.bytes
     WHERE registry_descriptors.bytes <> excluded.bytes AND length(excluded.bytes) > 0";
 
-/// Takes the lock on which writers queue.
-const NEXT_EVENT: &str = "UPDATE registry_totals SET events = events + 1";
+/// Takes the lock on which writers queue. A count that has fallen behind the log is put right.
+const NEXT_EVENT: &str = "
+    UPDATE registry_totals SET events = 1 + CASE
+        WHEN events < 0 OR EXISTS (SELECT 1 FROM registry_history WHERE event = events + 1)
+        THEN (SELECT coalesce(max(event), 0) FROM registry_history WHERE event <= 9223372036854775807)
+        ELSE events
+    END";
 
 /// The history's length must lie between `$4` and one less than the new sequence.
 const MOVE_HEAD: &str = "
@@ -102,6 +107,16 @@ impl Addition {
                 .or(Unmet::SubjectFull),
             Statement::new(LOG_ENTRY, head(&[version.clone(), entry.stored_at.to_string().into()])),
         ]
+    }
+
+    /// Restores what an entry that is already held has lost.
+    pub(super) fn mending(self) -> [Statement; 2] {
+        let Entry { subject, sequence, digest, .. } = self.entry;
+        let sql =
+            "UPDATE registry_history SET version_hash = $3 WHERE subject = $1 AND sequence = $2";
+        let version = version_hash(&self.agent_version);
+        let parameters = vec![subject.to_string().into(), sequence.into(), version.into()];
+        [keep_bytes(digest, self.bytes), Statement::new(sql, parameters)]
     }
 }
 

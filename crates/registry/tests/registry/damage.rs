@@ -39,7 +39,7 @@ fn failed_export(database: &Database) -> (String, String) {
     let mut out = Vec::new();
     let exported =
         block_on(async { Store::open_read_only(&database.location).await?.export(&mut out).await });
-    assert!(matches!(exported, Err(StoreError::Incomplete { count: 1, .. })), "{exported:?}");
+    assert!(matches!(exported, Err(StoreError::Incomplete { count: 1 | 2, .. })), "{exported:?}");
     (String::from_utf8(out).unwrap(), exported.unwrap_err().to_string())
 }
 
@@ -99,6 +99,7 @@ fn the_rest_is_exported_and_imported_under_the_same_numbers() {
         (BAD_BYTES, &*hex()),
         ("UPDATE registry_history SET stored_at = 'junk' WHERE event = 1", "event 1 "),
         ("DELETE FROM registry_history WHERE event = 2", "event 2 "),
+        ("DELETE FROM registry_history WHERE event = 4", "event 4 "),
     ] {
         let (exported, error) = failed_export(&damaged(statement));
         assert!(error.contains(named), "{error}");
@@ -110,6 +111,54 @@ fn the_rest_is_exported_and_imported_under_the_same_numbers() {
         }
         assert_eq!(failed_export(&copy).0, exported);
     }
-    let (_, error) = failed_export(&damaged("DELETE FROM registry_history WHERE event = 4"));
-    assert!(error.contains("events 4 to 4"), "{error}");
+}
+
+#[test]
+fn a_wrong_number_is_named_and_the_export_still_gives_each_current_version() {
+    for (statement, named) in [
+        ("UPDATE registry_history SET sequence = 7 WHERE event = 1", "event 1 "),
+        ("UPDATE registry_history SET sequence = 0 WHERE event = 2", "event 2 "),
+        ("UPDATE registry_history SET event = 5000000000 WHERE event = 1", "event 5000000000 "),
+        ("UPDATE registry_history SET event = 5000000000 WHERE event = 2", "event 5000000000 "),
+        ("UPDATE registry_totals SET events = 5000000000", "registry_totals"),
+    ] {
+        let (exported, error) = failed_export(&damaged(statement));
+        assert!(error.contains(named) && exported.lines().count() <= 6, "{statement}: {error}");
+        let copy = Database::empty();
+        if let Err(error) = import(&copy, &exported) {
+            assert!(error.starts_with("all is copied"), "{statement}: {error}");
+        }
+        let registry = Replica::start(&copy);
+        for key in [key(1), key(2)] {
+            let current = registry.get(&format!("/v1/agents/{}/descriptor", key.public_key()));
+            assert_eq!(current.body, version(&key, 2), "{statement}");
+        }
+    }
+}
+
+#[test]
+fn a_wrong_count_stops_no_write() {
+    for statement in [
+        "UPDATE registry_totals SET events = 1",
+        "UPDATE registry_totals SET events = -9",
+        "UPDATE registry_subjects SET sequence = 50000",
+    ] {
+        let (database, key) = (damaged(statement), key(1));
+        let registry = Replica::start(&database);
+        registry.publish(&key, &version(&key, 3));
+        assert_eq!(registry.metric("versions"), 5, "{statement}");
+    }
+}
+
+#[test]
+fn importing_a_sound_backup_mends_damaged_bytes() {
+    let database = damaged("");
+    let backup = export(&database);
+    database.execute(&BAD_BYTES.replace("HEX", &hex()));
+    let copy = Database::empty();
+    import(&copy, &failed_export(&database).0).unwrap_err();
+    for store in [database, copy] {
+        assert_eq!(import(&store, &backup), Ok(0));
+        assert_eq!(export(&store), backup);
+    }
 }

@@ -22,7 +22,8 @@ pub(crate) struct Subscriber {
 
 impl Subscriber {
     pub(crate) fn after(registry: &Replica, id: &str) -> Self {
-        Self { stream: registry.subscribe(&[("last-event-id", id)]), last_id: id.into() }
+        let stream = registry.subscribe_at("/v1/events?cursors=true", &[("last-event-id", id)]);
+        Self { stream, last_id: id.into() }
     }
 
     /// The rest of the next line that starts so.
@@ -103,4 +104,15 @@ fn an_open_stream_hears_of_a_restore_beneath_it() {
     subscriber.hears_of(1, 1);
     publish(&registry, &[(1, 3)]);
     subscriber.hears_of(1, 3);
+}
+
+#[test]
+fn a_subscriber_that_asks_for_no_cursors_gets_only_event_numbers() {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    publish(&registry, &[(1, 1), (1, 2), (2, 1), (1, 3)]);
+    let lines = registry.subscribe(&[("last-event-id", "0")]).lines().map(Result::unwrap);
+    let ids: Vec<_> = lines.filter(|line| line.starts_with("id: ")).take(3).collect();
+    assert_eq!(ids, ["id: 0", "id: 2", "id: 4"]);
+    assert_eq!(registry.get_with("/v1/events", "last-event-id", "5").target(), "400");
 }

@@ -1,0 +1,89 @@
+//! Reads an export into a store.
+
+use std::io::{BufRead, Read};
+
+use agent_descriptor_checker::json;
+
+use super::{BATCH, Damage, DamagedLine, FORMAT, Header, Line};
+use crate::store::{Addition, Quota, Store, StoreError, unless_damaged, writes::skip_event};
+
+/// A file that is no export may have no line end at all.
+const MAX_HEADER_BYTES: u64 = 4096;
+
+const UNLIMITED: Quota = Quota { store: u64::MAX, subject: u64::MAX };
+
+impl Store {
+    /// Reads an export, and returns the number of entries that were new.
+    ///
+    /// The store must be empty, or hold the start of the same export. So an import that was cut short
+    /// can be run again, a later export brings a copy up to date, and events keep their ids. Bytes that
+    /// are damaged in the store and sound in the export are mended.
+    /// Lines that an export marked as damaged stop nothing, but end in [`StoreError::Incomplete`].
+    pub async fn import(&self, mut input: impl BufRead) -> Result<u64, StoreError> {
+        let refuse = |event: u64, reason| StoreError::Import { line: event + 1, reason };
+        let mut line = Vec::new();
+        input.by_ref().take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
+        let header = serde_json::from_slice::<Header>(
+            line.strip_prefix(json::BYTE_ORDER_MARK).unwrap_or(&line),
+        )
+        .ok();
+        // An entry has no limit, since a registry may have been run with any.
+        let mut lines = input.split(b'\n');
+        let entries = header
+            .filter(|header| header.format == FORMAT)
+            .ok_or(refuse(0, "this is not an export that this release knows"))?
+            .entries;
+        let held = self.totals().await?.events;
+
+        let (mut batch, mut damage) = (Vec::new(), Damage::default());
+        for event in 1..=entries {
+            let line = lines
+                .next()
+                .transpose()?
+                .ok_or(refuse(event, "the export is cut short; import the whole file to finish"))?;
+            let mut addition = serde_json::from_slice::<Line>(&line).ok().and_then(Line::addition);
+            if addition.is_none() {
+                let marked = serde_json::from_slice::<DamagedLine>(&line);
+                addition = marked.map_err(|_| refuse(event, "the entry is damaged"))?.addition();
+                damage.add(format!("line {}", event + 1));
+            }
+            if event <= held {
+                let logged = self.events(event - 1, 1).await?.pop().filter(|it| it.event == event);
+                let stored = logged.and_then(|logged| logged.entry);
+                if stored.as_ref() != addition.as_ref().map(|it| &it.entry) {
+                    return Err(refuse(
+                        event,
+                        "the store already holds another history; import into an empty one",
+                    ));
+                }
+                if let Some(addition) = addition {
+                    self.mend_from(addition).await?;
+                }
+                continue;
+            }
+            match addition {
+                Some(addition) => batch.extend(addition.statements(UNLIMITED, damage.count)),
+                None => batch.push(skip_event()),
+            }
+            let ends_batch = (event - held) % BATCH as u64 == 0 || event == entries;
+            if ends_batch && self.database.transact(std::mem::take(&mut batch)).await?.is_err() {
+                return Err(refuse(
+                    event,
+                    "an entry here or just above is not the next of its subject's history",
+                ));
+            }
+        }
+        if lines.any(|line| !line.is_ok_and(|line| line.trim_ascii().is_empty())) {
+            return Err(refuse(entries + 1, "more follows the last entry, and was not imported"));
+        }
+        damage.or(entries.saturating_sub(held))
+    }
+
+    async fn mend_from(&self, held: Addition) -> Result<(), StoreError> {
+        if !held.bytes.is_empty() && unless_damaged(self.bytes(held.entry.digest).await)?.is_none()
+        {
+            self.database.transact(held.mending().into()).await.map(drop)?;
+        }
+        Ok(())
+    }
+}
