@@ -2,10 +2,10 @@
 
 use std::{fs, path::Path};
 
-use agent_descriptor_caller::{Request, preflight_request};
+use agent_descriptor_caller::{Request, Search, preflight_request};
 use agent_descriptor_checker::{
     self as checker, Conforming, Edition, Options,
-    model::{Descriptor, Offering},
+    model::{Descriptor, Offering, Timestamp},
 };
 use anyhow::Context;
 use serde_json::{Value, json};
@@ -107,6 +107,33 @@ pub(crate) fn scope(file: &Path, tally: &mut Tally) -> anyhow::Result<()> {
             if case["expect"]["decided_by"] == "model" { &admitted } else { &case["expect"] };
         tally.compare(&name(case), &found, expected);
     }
+    for case in cases(&fixture, "/directory/cases")? {
+        directory(case, &descriptor, tally)?;
+    }
+    Ok(())
+}
+
+/// The fixture's catalog is three of the agent's offerings.
+fn directory(case: &Value, agent: &Conforming, tally: &mut Tally) -> anyhow::Result<()> {
+    const CATALOG: [&str; 3] = ["summarize", "change-a-repository", "talk"];
+    let mut search = Search::default();
+    for (name, value) in case["search"].as_object().context("it has no `search`")? {
+        let name = if name == "work" { "q" } else { name };
+        search = search.with(name, value.as_str().context("a filter is not text")?)?;
+    }
+    let mut found = search.matches(agent, Timestamp::UNIX_EPOCH).unwrap_or_default();
+    found.retain(|offering| CATALOG.contains(&offering.id.as_str()));
+    let is_allowed = |offering: &&Offering| {
+        let is_in =
+            |list: &str| case[list].as_array().is_some_and(|ids| ids.contains(&json!(offering.id)));
+        let scope = case["show_as"].get(&offering.id);
+        is_in("may_return")
+            && !is_in("must_not_return")
+            && scope.is_none_or(|scope| *scope == json!(offering.effective_scope()))
+    };
+    let ids: Vec<_> = found.iter().map(|offering| &offering.id).collect();
+    println!("search {}: {ids:?}", case["search"]);
+    tally.compare(&name(case), &found.iter().all(is_allowed), &true);
     Ok(())
 }
 

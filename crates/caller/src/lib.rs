@@ -12,6 +12,7 @@ mod meets;
 mod preflight;
 mod quote;
 mod request;
+mod search;
 mod url;
 mod words;
 
@@ -26,6 +27,9 @@ pub use meets::{Assessment, Requirement, Requirements, meets, parse_data_use};
 pub use preflight::{preflight, preflight_request};
 pub use quote::{Quote, Revision, quote};
 pub use request::{Payload, Request, Resource};
+#[doc(hidden)]
+pub use search::index;
+pub use search::{InvalidSearch, Search};
 pub use words::{Layer, Reason, RefusalCode, ScopeReason, Seal, Verdict};
 
 /// Every rule of this crate.

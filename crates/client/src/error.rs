@@ -40,11 +40,11 @@ pub enum Error {
         /// What went wrong.
         reason: String,
     },
-    /// A watch met something that trying again would not mend, and has gone on past it.
+    /// A watch or a search met something that trying again would not mend, and has gone on past it.
     #[error("{url}: {reason}")]
     #[non_exhaustive]
     Missed {
-        /// The address of the events.
+        /// The address.
         url: String,
         /// What happened, and what follows from it.
         reason: String,

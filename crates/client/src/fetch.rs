@@ -158,7 +158,7 @@ impl Client {
     }
 
     /// A pointer's pins must match too, but stand in for no signature.
-    fn fetch_pointed(
+    pub(crate) fn fetch_pointed(
         &self,
         url: &Url,
         chosen: Chosen,

@@ -158,6 +158,11 @@ impl Response {
         Ok(bytes)
     }
 
+    /// For an answer that quotes from several documents.
+    pub(crate) fn with_max_bytes(self, max_bytes: usize) -> Self {
+        Self { max_bytes, ..self }
+    }
+
     pub(crate) fn events(self) -> EventStream<impl std::io::BufRead> {
         EventStream::new(BufReader::new(self.inner.into_body().into_reader()), self.max_bytes)
     }

@@ -13,8 +13,10 @@ mod proxy;
 mod publish;
 mod registry;
 mod reply;
+mod search;
 mod watch;
 
+pub use agent_descriptor_caller::{InvalidSearch, Search};
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
 use agent_descriptor_projections::__private::{Card, adopt_mcp, is_private_host};
@@ -27,6 +29,7 @@ pub use policy::Policy;
 pub use proxy::{InvalidProxy, Proxy};
 pub use publish::{Credential, Published};
 pub use registry::Registry;
+pub use search::{Hit, Hits};
 pub use url::Url;
 pub use watch::{Replacement, Watched};
 
@@ -40,6 +43,7 @@ pub mod refusal {
     pub use crate::{
         fetch::{COPIES_DISAGREE, POINTER_UNUSABLE},
         publish::REGISTRY_REFUSED,
+        search::HIT_WRONG,
     };
 }
 

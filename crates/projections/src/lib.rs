@@ -23,6 +23,8 @@ mod sow;
 pub use adopt::Adoption;
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
+#[doc(hidden)]
+pub use agentdoc::PAGE_STYLE;
 pub use agentdoc::{AgentDoc, Source, describe};
 pub use card::{CardVersion, draft_from_card};
 pub use deployment::Deployment;

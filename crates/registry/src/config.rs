@@ -31,6 +31,9 @@ pub struct Config {
     pub allow_handle_change: bool,
     /// A header whose last entry is the client's address, set by a proxy that every request passes.
     pub client_header: Option<String>,
+    /// Whether this replica leaves the directory's index to others. While that is behind, a search reads
+    /// every subject.
+    pub no_index: bool,
     /// The limits.
     pub limits: Limits,
 }

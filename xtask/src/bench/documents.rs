@@ -1,10 +1,17 @@
 //! Signed Descriptors to measure with. Each has a key of its own, so nothing can be cached.
 
+use std::{
+    fs::File,
+    io::{BufWriter, Write},
+    path::Path,
+};
+
 use agent_descriptor_checker::{
     json::{self, Digest, Node},
-    signing::{self, DESCRIPTOR_STATEMENT, SecretKey},
+    signing::{self, DESCRIPTOR_STATEMENT, PublicKey, SecretKey},
 };
 use anyhow::Context;
+use data_encoding::BASE64;
 use serde_json::{Value, json};
 
 const EXAMPLE: &str = include_str!("../../../docs/examples/clause-reviewer.json");
@@ -73,4 +80,23 @@ pub(super) fn signed(draft: &Value, key: &SecretKey) -> anyhow::Result<Node<'sta
         key,
     )?;
     Ok(document)
+}
+
+/// Writes an export of these entries, each a subject's key, a sequence and a Descriptor.
+pub(super) fn write_export(
+    file: &Path,
+    entries: impl ExactSizeIterator<Item = anyhow::Result<(PublicKey, usize, String)>>,
+) -> anyhow::Result<()> {
+    let mut export = BufWriter::new(File::create(file)?);
+    let header = json!({"format": "agent-descriptor-export-v1", "entries": entries.len()});
+    writeln!(export, "{header}")?;
+    for entry in entries {
+        let (subject, sequence, text) = entry?;
+        let line = json!({
+            "subject": subject, "sequence": sequence, "digest": Digest::of(text.as_bytes()),
+            "stored_at": "2030-01-01T00:00:00Z", "descriptor": BASE64.encode(text.as_bytes()),
+        });
+        writeln!(export, "{line}")?;
+    }
+    Ok(export.flush()?)
 }

@@ -5,6 +5,7 @@ mod documents;
 mod overload;
 mod registry;
 mod scaling;
+mod search;
 mod writes;
 
 use std::{
@@ -27,6 +28,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("scaling", scaling::run),
     ("registry", registry::run),
     ("writes", writes::run),
+    ("search", search::run),
     ("overload", overload::run),
 ];
 

@@ -40,16 +40,19 @@ enum Clients {
     ReadingManyPages(usize),
     /// Each ask for 1 MB of their own many times, and read nothing.
     NeverReading(usize),
+    /// Search for what the crowded versions offer, on the page and through the API.
+    Searching(usize),
 }
-use Clients::{Nesting, NeverReading, ReadingManyPages, ReadingOnePage, Writing};
+use Clients::{Nesting, NeverReading, ReadingManyPages, ReadingOnePage, Searching, Writing};
 
-const LOADS: [(&str, &[Clients]); 3] = [
+const LOADS: [(&str, &[Clients]); 4] = [
     ("20 readers of one crowded page", &[ReadingOnePage(20)]),
     ("60 writers of crowded versions", &[Writing(60)]),
     (
         "those, 10 writers of nested lists, 30 readers of large pages and 100 that never read",
         &[ReadingOnePage(20), Writing(60), Nesting(10), ReadingManyPages(30), NeverReading(100)],
     ),
+    ("60 writers of crowded versions, and 100 who search for them", &[Writing(60), Searching(100)]),
 ];
 
 /// One request, given how many came before it.
@@ -85,6 +88,13 @@ fn page_reader<'a>(registry: &'a Endpoint, key: &SecretKey) -> Client<'a> {
     })
 }
 
+fn searcher(registry: &Endpoint) -> Client<'_> {
+    Box::new(move |asked| {
+        let line = if asked % 2 == 0 { "GET /?q=sort" } else { "GET /v1/search?q=sort&limit=1000" };
+        request(&registry.origin, line, &[], b"").map(Some)
+    })
+}
+
 fn never_reader<'a>(registry: &'a Endpoint, key: &SecretKey) -> Client<'a> {
     let (line, mut held) = (format!("GET /v1/agents/{}/show", key.public_key()), None);
     Box::new(move |_| {
@@ -107,7 +117,7 @@ impl Clients {
                 (count, bound(&key(0)?, &json!({"x": vec![json!([[[[[[[0]]]]]]]); 64_000]})))
             }
             ReadingManyPages(count) => (count, crowded(&key(0)?, 1, 5500)),
-            NeverReading(count) => (count, Vec::new()),
+            NeverReading(count) | Searching(count) => (count, Vec::new()),
         };
         let template = String::from_utf8(template)?;
         let client = |number| {
@@ -132,6 +142,7 @@ impl Clients {
                     registry.publish(&key, &padded(&key, 1, 1_000_000));
                     never_reader(registry, &key)
                 }
+                Searching(_) => searcher(registry),
             })
         };
         (first..first + count).map(client).collect()

@@ -1,21 +1,15 @@
 //! Reads by digest under wrk: beside nginx serving the same bytes, and as the store grows.
 
-use std::{
-    fs::{self, File},
-    io::{BufWriter, Write},
-    path::Path,
-    process::Command,
-};
+use std::{fs, path::Path, process::Command};
 
 use agent_descriptor_checker::json::Digest;
 use anyhow::{Context, ensure};
-use data_encoding::BASE64;
-use serde_json::json;
 
 use super::{
     alternate, binary,
-    documents::{key, signed, small},
+    documents::{key, signed, small, write_export},
     peak_megabytes,
+    search::until_indexed,
 };
 use crate::interop::{
     command,
@@ -33,31 +27,22 @@ function request() return wrk.format("GET", paths[math.random(#paths)]) end
 /// A registry that holds `count` versions. Their paths are written to `<count>.paths`.
 fn registry(binary: &Path, folder: &Path, count: usize) -> anyhow::Result<Daemon> {
     const VERSIONS_EACH: usize = 10;
-    let (mut export, mut paths, mut draft) =
-        (BufWriter::new(File::create(folder.join("export"))?), String::new(), small()?);
-    writeln!(export, "{}", json!({"format": "agent-descriptor-export-v1", "entries": count}))?;
-    for number in 0..count {
+    let (mut paths, mut draft) = (String::new(), small()?);
+    let entry = |number: usize| {
         let (key, sequence) = (key(number / VERSIONS_EACH)?, number % VERSIONS_EACH + 1);
         draft["agent_version"] = sequence.to_string().into();
         let text = signed(&draft, &key)?.to_pretty();
-        let (subject, digest, descriptor) = (
-            key.public_key().to_string(),
-            Digest::of(text.as_bytes()),
-            BASE64.encode(text.as_bytes()),
-        );
-        let entry = json!({
-            "subject": subject, "sequence": sequence, "digest": digest,
-            "stored_at": "2030-01-01T00:00:00Z", "descriptor": descriptor,
-        });
-        writeln!(export, "{entry}")?;
-        paths.extend(["/v1/descriptors/", &digest.to_hex(), "\n"]);
-    }
-    export.flush()?;
+        paths.extend(["/v1/descriptors/", &Digest::of(text.as_bytes()).to_hex(), "\n"]);
+        Ok((key.public_key(), sequence, text))
+    };
+    write_export(&folder.join("export"), (0..count).map(entry))?;
     fs::write(folder.join(format!("{count}.paths")), paths)?;
 
     let store = format!("--store={count}.db");
     command::run(Command::new(binary).current_dir(folder).args(["import", "export", &store]))?;
-    Daemon::registry(Command::new(binary).current_dir(folder), &[&store])
+    let registry = Daemon::registry(Command::new(binary).current_dir(folder), &[&store])?;
+    until_indexed(&registry)?;
+    Ok(registry)
 }
 
 fn static_file(path: &str, bytes: &str) -> anyhow::Result<Daemon> {

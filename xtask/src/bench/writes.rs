@@ -1,6 +1,6 @@
 //! Acknowledged writes a second on each store, beside how often the disk can sync.
 
-use std::{fs::File, io::Write, path::Path, process::Command, thread, time::Instant};
+use std::{fs::File, io::Write, ops::Range, path::Path, process::Command, thread, time::Instant};
 
 use agent_descriptor_checker::signing::SecretKey;
 use anyhow::{anyhow, ensure};
@@ -23,9 +23,9 @@ struct History {
 }
 
 impl History {
-    fn new(number: usize, origin: &str) -> anyhow::Result<Self> {
+    fn new(number: usize, length: u64, origin: &str) -> anyhow::Result<Self> {
         let (key, mut draft, mut versions) = (key(number)?, small()?, Vec::new());
-        for sequence in 1..=VERSIONS_EACH {
+        for sequence in 1..=length {
             draft["agent_version"] = sequence.to_string().into();
             let bytes = signed(&draft, &key)?.to_pretty().into_bytes();
             let proof = proof(&key, origin, &bytes, sequence);
@@ -47,19 +47,27 @@ fn per_second(count: u64, since: Instant) -> anyhow::Result<f64> {
     Ok(f64::from(u32::try_from(count)?) / since.elapsed().as_secs_f64())
 }
 
-/// Everything is signed before the clock starts. Each round has subjects of its own.
-fn writes_a_second(origin: &str, round: usize) -> anyhow::Result<f64> {
-    let histories = (0..WRITERS).map(|writer| History::new(round * WRITERS + writer, origin));
+/// The writers share the subjects. Everything is signed before the clock starts, and it stops once
+/// `afterwards` has run.
+pub(super) fn writes_a_second(
+    origin: &str,
+    subjects: Range<usize>,
+    versions_each: u64,
+    afterwards: impl FnOnce() -> anyhow::Result<()>,
+) -> anyhow::Result<f64> {
+    let histories = subjects.map(|number| History::new(number, versions_each, origin));
     let histories = histories.collect::<anyhow::Result<Vec<_>>>()?;
+    let publish = |share: &[History]| share.iter().try_for_each(|history| history.publish(origin));
     let started = Instant::now();
     thread::scope(|scope| {
-        let writers: Vec<_> =
-            histories.iter().map(|history| scope.spawn(|| history.publish(origin))).collect();
+        let shares = histories.chunks(histories.len().div_ceil(WRITERS));
+        let writers: Vec<_> = shares.map(|share| scope.spawn(move || publish(share))).collect();
         writers
             .into_iter()
             .try_for_each(|writer| writer.join().map_err(|_| anyhow!("a writer failed"))?)
     })?;
-    per_second(WRITERS as u64 * VERSIONS_EACH, started)
+    afterwards()?;
+    per_second(histories.len() as u64 * versions_each, started)
 }
 
 fn syncs_a_second(folder: &Path) -> anyhow::Result<f64> {
@@ -85,7 +93,10 @@ pub(super) fn run() -> anyhow::Result<()> {
     let [sqlite, postgres, syncs] = alternate(ROUNDS, |subject| {
         round += 1;
         match registries.get(subject) {
-            Some(registry) => writes_a_second(&registry.origin(), round),
+            Some(registry) => {
+                let subjects = round * WRITERS..(round + 1) * WRITERS;
+                writes_a_second(&registry.origin(), subjects, VERSIONS_EACH, || Ok(()))
+            }
             None => syncs_a_second(folder.path()),
         }
     })?;

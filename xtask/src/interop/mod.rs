@@ -8,6 +8,7 @@ mod binary;
 mod cards;
 pub(crate) mod command;
 pub(crate) mod daemon;
+mod directory;
 pub(crate) mod folders;
 mod harnesses;
 pub(crate) mod nginx;
@@ -26,6 +27,7 @@ type Suite = fn() -> anyhow::Result<()>;
 const SUITES: &[(&str, Suite)] = &[
     ("audit", audit::run),
     ("cards", cards::run),
+    ("directory", directory::run),
     ("harnesses", harnesses::run),
     ("nginx", nginx::run),
     ("openapi", openapi::run),

@@ -58,6 +58,17 @@ impl Database {
         ));
     }
 
+    /// Leaves the store as the first release would have it, but for its count of bytes.
+    pub fn back_to_layout_1(&self) {
+        let terms = if self.folder.is_some() { "DROP TABLE registry_index_terms;" } else { "" };
+        self.execute(&format!(
+            "DROP TABLE registry_index; DROP TABLE registry_index_progress; {terms}
+             ALTER TABLE registry_subjects DROP COLUMN bytes;
+             ALTER TABLE registry_totals DROP COLUMN probe;
+             DELETE FROM registry_migrations WHERE version > 1"
+        ));
+    }
+
     /// Takes the lock that writers need, until the result is dropped.
     pub fn lock(&self) -> impl Any {
         self.hold("BEGIN; UPDATE registry_totals SET events = events")
@@ -73,8 +84,12 @@ impl Database {
         Box::new(connection)
     }
 
-    /// The number that a query on PostgreSQL gives.
+    /// The number that a query gives.
     pub fn count(&self, query: &str) -> i64 {
+        if self.folder.is_some() {
+            let connection = rusqlite::Connection::open(&self.location).unwrap();
+            return connection.query_row(query, [], |row| row.get(0)).unwrap();
+        }
         let (client, runtime) = on_postgres(&self.location, "");
         runtime.block_on(client.query_typed_one(query, &[])).unwrap().get(0)
     }

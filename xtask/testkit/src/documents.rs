@@ -34,6 +34,22 @@ pub fn bound(key: &SecretKey, members: &Value) -> Vec<u8> {
     document.to_string().into()
 }
 
+/// The draft with these members too, signed under this handle.
+pub fn listed(key: &SecretKey, handle: Option<&str>, members: &Value) -> Vec<u8> {
+    let mut draft: Value = serde_json::from_str(DRAFT).unwrap();
+    draft.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
+    sign(draft.to_string().as_bytes(), key, handle, &Options::new()).unwrap().bytes().into()
+}
+
+/// An offering that takes one kind and returns text. It is named by its id.
+pub fn offering(id: &str, does: &str, takes: &str) -> Value {
+    json!({
+        "id": id, "name": id, "does": does,
+        "inputs": [{"name": "work", "kind": takes, "required": true}],
+        "outputs": [{"name": "result", "kind": "text"}],
+    })
+}
+
 /// A version with so many offerings, which makes it costly to check and to render.
 pub fn crowded(key: &SecretKey, version: u64, offerings: usize) -> Vec<u8> {
     let offerings =

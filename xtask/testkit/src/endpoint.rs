@@ -6,6 +6,7 @@ use std::{
 };
 
 use agent_descriptor_checker::{json::Digest, signing::SecretKey};
+use serde_json::Value;
 
 use crate::http::{Message, connect, request};
 
@@ -24,6 +25,24 @@ impl Endpoint {
 
     pub fn post(&self, path: &str, body: &[u8]) -> Message {
         request(&self.origin, &format!("POST {path}"), &[], body).unwrap()
+    }
+
+    /// The results of a search over all its pages. With a body it is a search by requirements.
+    #[track_caller]
+    pub fn search(&self, query: &str, requirements: Option<&Value>) -> Vec<Value> {
+        let (mut results, mut after) = (Vec::new(), String::new());
+        loop {
+            let path = format!("/v1/search?{query}{after}");
+            let answer = match requirements {
+                Some(requirements) => self.post(&path, requirements.to_string().as_bytes()),
+                None => self.get(&path),
+            };
+            let page = answer.json();
+            assert_eq!(answer.target(), "200", "{page}");
+            results.extend(page["results"].as_array().unwrap().clone());
+            let Some(next) = page["next"].as_str() else { return results };
+            after = format!("&after={next}");
+        }
     }
 
     /// An event stream whose head has been read.

@@ -13,8 +13,13 @@ use crate::file_type::{DocumentTypes, Modes};
 const ANY_TYPE: &str = "application/octet-stream";
 
 /// The one name under which a kind is looked up.
-fn key(kind: &Kind) -> &str {
+pub(super) fn key(kind: &Kind) -> &str {
     if let Kind::File(media_type) = kind { media_type.usual_name() } else { kind.as_str() }
+}
+
+/// The keys of which an offering must serve one, to take this kind.
+pub(super) fn keys_that_take(kind: &Kind) -> impl Iterator<Item = &str> {
+    [key(kind)].into_iter().chain(matches!(kind, Kind::File(_)).then_some(ANY_TYPE))
 }
 
 /// Required kinds, each once.
@@ -115,6 +120,10 @@ impl<'d> Kinds<'d> {
                 .cloned()
                 .flatten(),
         }
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &'d str> {
+        self.served.keys().copied()
     }
 
     pub(super) fn evidence(&self, kind: &Kind) -> Evidence {

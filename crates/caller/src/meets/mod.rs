@@ -2,6 +2,7 @@
 
 mod assess;
 mod evidence;
+pub(crate) mod facts;
 mod kinds;
 mod offerings;
 mod requirements;

@@ -13,6 +13,7 @@ mod preflight;
 mod project;
 mod publish;
 mod reference;
+mod search;
 mod serve;
 mod show;
 mod sign;
@@ -82,6 +83,8 @@ pub(crate) enum Command {
     Publish(publish::Publish),
     /// Fetch a Descriptor, check it, and write its exact bytes
     Fetch(network::Fetch),
+    /// Find agents in a registry, and verify each
+    Search(search::Search),
     /// Print each replacement as it happens
     Watch(network::Watch),
     /// Write a registry's whole store, history included
@@ -140,6 +143,7 @@ impl Command {
             Self::Serve(command) => command.run(context),
             Self::Publish(command) => command.run(context),
             Self::Fetch(command) => command.run(context),
+            Self::Search(command) => command.run(context),
             Self::Watch(command) => command.run(context),
             Self::Export(command) => command.run(),
             Self::Import(command) => command.run(),

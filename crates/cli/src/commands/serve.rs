@@ -50,6 +50,12 @@ pub(crate) struct Serve {
     /// The header in which your proxy gives the client's address, such as X-Forwarded-For or Forwarded
     #[arg(long, value_name = "NAME")]
     client_header: Option<String>,
+    /// Build the directory's index again from the log, while serving
+    #[arg(long)]
+    reindex: bool,
+    /// Leave the index to other replicas. While it is behind, a search reads every subject
+    #[arg(long, conflicts_with = "reindex")]
+    no_index: bool,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -173,6 +179,7 @@ impl Serve {
         config.public_url.clone_from(&self.public_url);
         config.client_header.clone_from(&self.client_header);
         config.hosts = self.host.iter().cloned().collect();
+        config.no_index = self.no_index;
         config.edition = context.options.edition;
         config.allow_handle_change = self.allow_handle_change;
         if let Some(path) = &self.allowed_subjects {
@@ -210,6 +217,9 @@ impl Serve {
             let stop = stop_signal().context("cannot listen for signals")?;
             let store =
                 Store::open(&self.store.store).await.map_err(|error| self.store.describe(error))?;
+            if self.reindex {
+                store.discard_index().await.context("cannot discard the index")?;
+            }
             let server = Server::bind(self.listen, store, config)
                 .await
                 .with_context(|| format!("cannot listen on {}", self.listen))?;

@@ -8,6 +8,7 @@ mod discovery;
 mod fetch;
 mod proxy;
 mod registry;
+mod search;
 mod transport;
 mod watch;
 

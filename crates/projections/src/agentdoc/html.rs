@@ -5,7 +5,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::outline::{Entry, Group, Outline, Row, Style, apart_from_silence, visible};
 use crate::address::web_url;
 
-pub(super) fn render(outline: &Outline) -> String {
+/// The page's style sheet, which a registry's own pages share.
+pub const PAGE_STYLE: &str = include_str!("page.css");
+
+/// `banner` is HTML, and goes above the page's own header.
+pub(super) fn render(outline: &Outline, banner: &str) -> String {
     let anchor = |title: &str| title.to_lowercase().replace(' ', "-");
     let page = html! {
         (DOCTYPE)
@@ -16,9 +20,10 @@ pub(super) fn render(outline: &Outline) -> String {
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 meta name="description" content=(visible(&outline.lead));
                 title { (visible(&outline.title)) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(PAGE_STYLE)) }
             }
             body {
+                (PreEscaped(banner))
                 header {
                     p.kicker { "AgentDoc" }
                     h1 dir="auto" { (visible(&outline.title)) }

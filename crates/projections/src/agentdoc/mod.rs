@@ -20,6 +20,7 @@ mod words;
 
 use agent_descriptor_checker::{Bound, Conforming, Finding, Report, Severity};
 use agent_descriptor_model::Timestamp;
+pub use html::PAGE_STYLE;
 pub use sources::Source;
 use sources::View;
 
@@ -42,7 +43,7 @@ impl Projector<'_> {
     /// The page that an AgentDoc of this Descriptor would have. It takes a draft too.
     pub fn preview(&self, descriptor: &Conforming) -> Result<String, Report> {
         crate::repetition::admit(descriptor)?;
-        Ok(html::render(&sections::outline(&View::of(descriptor, self.deployment, self.now))))
+        Ok(html::render(&sections::outline(&View::of(descriptor, self.deployment, self.now)), ""))
     }
 
     /// Assembles an AgentDoc from the Descriptor and any cards, registration manifests and proposals.
@@ -94,7 +95,13 @@ impl AgentDoc {
 
     /// The same view as one HTML page that loads nothing and runs no script.
     pub fn html(&self) -> String {
-        html::render(&sections::outline(&self.view))
+        self.html_under("")
+    }
+
+    /// As [`Self::html`], below a registry's own links. `banner` is HTML, and is not escaped.
+    #[doc(hidden)]
+    pub fn html_under(&self, banner: &str) -> String {
+        html::render(&sections::outline(&self.view), banner)
     }
 
     /// What the operator should know about it, such as a source that has drifted. None is an error.

@@ -51,7 +51,7 @@ pub(super) async fn answer(
         Problem::over_limit(limit::RATE, error).into_response()
     } else if method == Method::OPTIONS {
         let headers = [
-            (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, HEAD, PUT"),
+            (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, HEAD, POST, PUT"),
             (
                 header::ACCESS_CONTROL_ALLOW_HEADERS,
                 "authorization, content-type, if-none-match, last-event-id, x-descriptor-sequence, \

@@ -54,6 +54,9 @@ pub(super) const VERSIONS: Limit = Limit::lasting("max-versions", StatusCode::TO
 pub(super) const PAGE_BYTES: Limit =
     Limit::lasting("max-page-bytes", StatusCode::UNPROCESSABLE_ENTITY);
 
+pub(super) const REQUIREMENTS_BYTES: Limit =
+    Limit::lasting("max-requirements-bytes", StatusCode::BAD_REQUEST);
+
 pub(super) const RATE: Limit = Limit::shed("rate").answering(StatusCode::TOO_MANY_REQUESTS);
 pub(super) const SUBSCRIBERS: Limit =
     Limit::shed("max-subscribers").answering(StatusCode::TOO_MANY_REQUESTS);

@@ -128,6 +128,11 @@ pub(super) async fn scrape(State(registry): Shared) -> Answer {
         ("store_up", "Whether the store answers", Some(totals.is_some().into())),
         ("versions", "The entries of all histories", totals.map(|totals| totals.events)),
         ("store_bytes", "The bytes of all versions", totals.map(|totals| totals.bytes)),
+        (
+            "indexed_versions",
+            "The entries that the directory's index has taken in",
+            registry.indexer.progress(),
+        ),
         ("subscribers", "The open event streams", Some(registry.feed.subscribers() as u64)),
         ("queued", "Requests that wait for a worker or have one", Some(queued as u64)),
     ] {

@@ -1,8 +1,10 @@
 //! The HTTP service.
 
+mod body;
 mod client;
 mod connections;
 mod cursor;
+mod directory;
 mod events;
 mod feed;
 mod gate;
@@ -16,6 +18,7 @@ mod problem;
 mod queue;
 mod reads;
 mod server;
+mod site;
 mod socket;
 mod versions;
 mod writes;
@@ -46,6 +49,7 @@ struct Registry {
     answers: memory::Budget,
     rates: client::Rates,
     feed: feed::Feed,
+    indexer: directory::Indexer,
     health: health::Health,
     metrics: metrics::Metrics,
 }
@@ -66,6 +70,7 @@ impl Registry {
             answers: memory::Budget::new(limit::ANSWER_BYTES, limits.max_answer_bytes),
             rates: client::Rates::default(),
             feed: feed::Feed::new(limits.max_subscribers),
+            indexer: directory::Indexer::default(),
             health: health::Health::default(),
             metrics: metrics::Metrics::default(),
             config,
@@ -75,6 +80,8 @@ impl Registry {
 
 fn router(registry: Arc<Registry>) -> Router {
     Router::new()
+        .route("/", get(site::search))
+        .route("/v1/search", get(directory::get).post(directory::post))
         .route("/v1/descriptors/{digest}", get(reads::by_digest))
         .route("/v1/agents", get(reads::subjects))
         .route("/v1/agents/{key}/descriptor", get(reads::current).put(writes::put))
@@ -82,6 +89,8 @@ fn router(registry: Arc<Registry>) -> Router {
         .route("/v1/agents/{key}/show", get(reads::show))
         .route("/v1/agents/{key}/agentdoc.json", get(pages::json))
         .route("/v1/agents/{key}/agentdoc.html", get(pages::html))
+        .route("/v1/agents/{key}/history.html", get(site::history))
+        .route("/v1/agents/{key}/changes.html", get(site::changes))
         .route("/v1/events", get(events::subscribe))
         .route("/.well-known/agent-descriptor.json", get(reads::hosted))
         .route("/healthz", get(health::check))

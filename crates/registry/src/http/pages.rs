@@ -5,17 +5,13 @@ use std::{io, time::Duration};
 use agent_descriptor_checker::{
     Bound, Options,
     json::{self, Digest, Member, Node, Object},
+    signing::PublicKey,
 };
 use agent_descriptor_projections::{
     Deployment, Projector,
     deployment::{Facts, WebUrl},
 };
-use axum::{
-    body::Bytes,
-    extract::State,
-    http::{StatusCode, header},
-    response::IntoResponse,
-};
+use axum::{body::Bytes, extract::State, http::StatusCode, response::IntoResponse};
 use jiff::Timestamp;
 use quick_cache::{
     DefaultHashBuilder, OptionsBuilder, Weighter,
@@ -24,14 +20,18 @@ use quick_cache::{
 use tokio::time::Instant;
 
 use super::{
-    Registry, limit,
+    Registry, directory, limit,
     problem::{Problem, json_text},
     queue::LIGHT_BYTES,
     reads::{Answer, Segment, Shared, current_digest, listed, subject},
+    site,
 };
 
 /// A page says when it was assembled, and what had expired by then.
 const FRESH_FOR: Duration = Duration::from_mins(1);
+
+/// How long a page waits for the index, to learn whether its handle is shared.
+const INDEX_WAIT: Duration = Duration::from_millis(250);
 
 const EXPECTED_PAGES: usize = 1024;
 
@@ -48,7 +48,7 @@ const LIGHT_PAGE_BYTES: usize = 4 * LIGHT_BYTES;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Format {
     Json,
-    Html,
+    Html { shares_handle: bool },
 }
 
 #[derive(Clone)]
@@ -84,21 +84,21 @@ impl Pages {
 }
 
 pub(super) async fn json(State(registry): Shared, Segment(key): Segment) -> Answer {
-    Ok(json_text(StatusCode::OK, page(&registry, &key, Format::Json).await?))
+    Ok(json_text(StatusCode::OK, page(&registry, subject(&key)?, Format::Json).await?))
 }
 
 pub(super) async fn html(State(registry): Shared, Segment(key): Segment) -> Answer {
-    let headers = [
-        (header::CONTENT_TYPE, "text/html; charset=utf-8"),
-        (header::CACHE_CONTROL, "no-cache"),
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'"),
-    ];
-    Ok((headers, page(&registry, &key, Format::Html).await?).into_response())
+    let subject = subject(&key)?;
+    // The page is shown even if the index is behind, or cannot be read.
+    directory::caught_up(&registry, INDEX_WAIT).await;
+    let shares_handle = registry.store.shares_handle(subject).await.unwrap_or(false);
+    Ok((site::HEADERS, page(&registry, subject, Format::Html { shares_handle }).await?)
+        .into_response())
 }
 
 /// While one reader has it rendered, the others wait. If that one leaves or is shed, the next takes over.
-async fn page(registry: &Registry, key: &str, format: Format) -> Result<Bytes, Problem> {
-    let digest = current_digest(registry, subject(key)?).await?;
+async fn page(registry: &Registry, subject: PublicKey, format: Format) -> Result<Bytes, Problem> {
+    let digest = current_digest(registry, subject).await?;
     let (cache, key) = (&registry.pages.0, (digest, format));
     cache.remove_if(&key, |rendered| rendered.at.elapsed() > FRESH_FOR);
     cache.get_or_insert_async(&key, render(registry, digest, format, Instant::now())).await?.page
@@ -159,7 +159,7 @@ fn assemble(bytes: Bytes, url: &str, format: Format) -> Result<String, Problem> 
     let agentdoc = Projector::new(&deployment, now).agentdoc(&descriptor, &[])?;
     Ok(match format {
         Format::Json => agentdoc.json().to_owned(),
-        Format::Html => agentdoc.html(),
+        Format::Html { shares_handle } => agentdoc.html_under(&site::banner(shares_handle).0),
     })
 }
 

@@ -50,15 +50,36 @@ impl Problem {
         Self::new(StatusCode::NOT_FOUND, error)
     }
 
+    pub(super) fn bad_request(error: impl std::fmt::Display) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, error.to_string())
+    }
+
     pub(super) fn over_limit(limit: Limit, error: impl Into<String>) -> Self {
         Self { limit: Some(limit), ..Self::new(limit.status, error).with("limit", limit.name) }
     }
 
     /// Says that a write was not confirmed, and not undone either.
     pub(super) fn uncertain(self) -> Self {
-        let cause = self.body["error"].as_str().unwrap_or_default();
+        let cause = self.message();
         let error = format!("the write may or may not be stored, and is safe to repeat: {cause}");
         self.with("error", error).with("uncertain", true)
+    }
+
+    pub(super) fn message(&self) -> &str {
+        self.body["error"].as_str().unwrap_or_default()
+    }
+
+    /// A refusal that carries the first of a report's findings.
+    pub(super) fn of_report(status: StatusCode, what: &str, mut report: Report) -> Self {
+        let problem = Self::new(status, format!("{what} is refused: {report}"));
+        report.findings.sort_by_key(|finding| !finding.is_error());
+        let mut bytes = 0;
+        let findings = report.findings.iter().take(MAX_FINDINGS).map(|finding| json!(finding));
+        let findings = findings.take_while(|finding| {
+            bytes += finding.to_string().len();
+            bytes <= MAX_FINDINGS_BYTES
+        });
+        problem.with("ok", false).with("findings", findings.collect::<Value>())
     }
 
     pub(super) fn with(mut self, member: &str, value: impl Into<Value>) -> Self {
@@ -68,19 +89,8 @@ impl Problem {
 }
 
 impl From<Report> for Problem {
-    fn from(mut report: Report) -> Self {
-        let problem = Self::new(
-            StatusCode::UNPROCESSABLE_ENTITY,
-            format!("the Descriptor is refused: {report}"),
-        );
-        report.findings.sort_by_key(|finding| !finding.is_error());
-        let mut bytes = 0;
-        let findings = report.findings.iter().take(MAX_FINDINGS).map(|finding| json!(finding));
-        let findings = findings.take_while(|finding| {
-            bytes += finding.to_string().len();
-            bytes <= MAX_FINDINGS_BYTES
-        });
-        problem.with("ok", false).with("findings", findings.collect::<Value>())
+    fn from(report: Report) -> Self {
+        Self::of_report(StatusCode::UNPROCESSABLE_ENTITY, "the Descriptor", report)
     }
 }
 

@@ -26,15 +26,20 @@ pub(super) const LIGHT_BYTES: usize = 64 << 10;
 /// How many more workers and places light work has.
 const LIGHT_FACTOR: usize = 4;
 
+/// How many more workers and places searches have.
+const SEARCH_FACTOR: usize = 2;
+
 type Work = Box<dyn FnOnce() + Send>;
 
 /// Light work has a queue of its own, so that no amount of heavy work holds it up.
 pub(super) struct Queues {
-    light: Queue,
+    pub(super) light: Queue,
     pub(super) heavy: Queue,
     /// For loading and copying large versions. Each is quick, but a crowd of them would hold up the threads
     /// that answer everyone.
     pub(super) large_reads: Queue,
+    /// A search keeps its turn while it reads the store, so searches leave connections for other reads.
+    pub(super) searches: Queue,
 }
 
 impl Queues {
@@ -47,12 +52,13 @@ impl Queues {
             light: queue(LIGHT_FACTOR)?,
             heavy: queue(1)?,
             large_reads: queue(LIGHT_FACTOR)?,
+            searches: queue(SEARCH_FACTOR)?,
         })
     }
 
     /// How many requests wait or work.
     pub(super) fn len(&self) -> usize {
-        self.light.len() + self.heavy.len() + self.large_reads.len()
+        self.light.len() + self.heavy.len() + self.large_reads.len() + self.searches.len()
     }
 
     pub(super) fn for_size(&self, bytes: usize) -> &Queue {

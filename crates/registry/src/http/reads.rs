@@ -27,8 +27,8 @@ pub(super) type Shared = State<Arc<Registry>>;
 pub(super) type Answer = Result<Response, Problem>;
 
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
-const DEFAULT_PAGE: u64 = 100;
-const MAX_PAGE: u64 = 1000;
+pub(super) const DEFAULT_PAGE: u64 = 100;
+pub(super) const MAX_PAGE: u64 = 1000;
 
 /// The one variable part of a route's path.
 pub(super) struct Segment(pub(super) String);
@@ -46,7 +46,7 @@ pub(super) fn subject(key: &str) -> Result<PublicKey, Problem> {
     key.parse().map_err(|error| Problem::not_found(&format!("that is not an agent's key: {error}")))
 }
 
-fn unknown_subject() -> Problem {
+pub(super) fn unknown_subject() -> Problem {
     Problem::not_found("no Descriptor is stored for that agent")
 }
 
@@ -70,7 +70,7 @@ async fn latest(registry: &Registry, subject: PublicKey) -> Result<(Digest, Byte
 }
 
 /// One page of a list, which names any damaged rows that it leaves out.
-fn list(registry: &Registry, mut page: Value, damaged: Vec<String>) -> Answer {
+pub(super) fn list(registry: &Registry, mut page: Value, damaged: Vec<String>) -> Answer {
     if !damaged.is_empty() {
         page["damaged"] = damaged.into();
     }

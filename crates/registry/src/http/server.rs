@@ -8,12 +8,15 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     server::graceful::GracefulShutdown,
 };
-use tokio::net::{TcpListener, TcpStream};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    task::JoinSet,
+};
 
 use super::{
     Registry,
     connections::{Activity, Connections},
-    gate, limit, router,
+    directory, gate, limit, router,
     socket::Socket,
 };
 use crate::{Config, Store};
@@ -55,6 +58,9 @@ impl Server {
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let graceful = GracefulShutdown::new();
         let mut connections = Connections::new(self.registry.config.limits.max_connections);
+        // A task of its own, which is aborted when the set is dropped.
+        let mut indexing = JoinSet::new();
+        indexing.spawn(directory::follow(self.registry.clone()));
         tokio::select! {
             () = shutdown => {}
             never = self.accept(&graceful, &mut connections) => match never {},
@@ -68,6 +74,9 @@ impl Server {
         {
             tracing::warn!("stopped with connections still open");
         }
+        // So that a store which is opened again has nothing to catch up on.
+        directory::caught_up(&self.registry, directory::INDEX_WAIT).await;
+        indexing.shutdown().await;
     }
 
     async fn accept(

@@ -6,16 +6,15 @@ use agent_descriptor_checker::{
 };
 use axum::{
     Extension,
-    body::{Body, Bytes, HttpBody},
+    body::Body,
     extract::State,
     http::{HeaderMap, StatusCode, header},
 };
-use http_body_util::BodyExt;
 use jiff::Timestamp;
 use serde_json::json;
 
 use super::{
-    Registry,
+    Registry, body,
     gate::Committing,
     judge::judge,
     limit,
@@ -27,9 +26,6 @@ use crate::{
     store::{Addition, Entry, Quota, Unmet, unless_damaged},
 };
 
-/// How far past the size limit a body is still read.
-const DRAINED_BYTES: usize = 1 << 20;
-
 pub(super) async fn put(
     State(registry): Shared,
     Segment(key): Segment,
@@ -38,7 +34,7 @@ pub(super) async fn put(
     body: Body,
 ) -> Answer {
     let (subject, limits) = (subject(&key)?, &registry.config.limits);
-    let bytes = read_body(&registry, body).await?;
+    let bytes = body::read(&registry, body, (limit::BYTES, limits.max_bytes)).await?;
     let digest = Digest::of(&bytes);
     let claimed = authorize(&registry, subject, digest, &headers)?;
 
@@ -95,35 +91,6 @@ fn refusal(unmet: Unmet, limits: &Limits) -> Problem {
             format!("the subject has reached its limit of {} bytes", limits.max_subject_bytes),
         ),
     }
-}
-
-/// A client that is still sending never hears a refusal. So a body that is refused is still read, and
-/// thrown away, unless it is far too large.
-async fn read_body(registry: &Registry, mut body: Body) -> Result<Bytes, Problem> {
-    let max_bytes = registry.config.limits.max_bytes;
-    let too_large = || {
-        let error = format!("the body is over the size limit of {max_bytes} bytes");
-        Problem::over_limit(limit::BYTES, error)
-    };
-    let most_read = max_bytes.saturating_add(DRAINED_BYTES);
-    if body.size_hint().lower() > most_read as u64 {
-        return Err(too_large());
-    }
-    let (mut buffer, mut length) = (Ok(registry.uploads.buffer()), 0);
-    while let Some(frame) = body.frame().await {
-        let cut = |_| Problem::new(StatusCode::BAD_REQUEST, "the body did not arrive whole");
-        let Ok(data) = frame.map_err(cut)?.into_data() else { continue };
-        length += data.len();
-        if length > most_read {
-            return Err(too_large());
-        }
-        buffer = if length > max_bytes {
-            Err(too_large())
-        } else {
-            buffer.and_then(|buffer| buffer.and(&data))
-        };
-    }
-    Ok(buffer?.into())
 }
 
 /// Returns the sequence that the writer claims. A platform need not claim one.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{
     error::StoreError,
-    statement::{Access, Cell, Row, Statement, Unmet},
+    statement::{Access, Cell, Dialect, Row, Statement, Unmet},
 };
 
 /// With both features off it has no variant, and only a `match` on `*self` compiles for that.
@@ -39,6 +39,15 @@ impl Database {
             None => Ok(Self::Sqlite(super::sqlite::Sqlite::open(location.into(), access).await?)),
             #[cfg(not(feature = "sqlite"))]
             None => Err(StoreError::FeatureOff { feature: "sqlite" }),
+        }
+    }
+
+    pub(super) fn dialect(&self) -> Dialect {
+        match *self {
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(_) => Dialect::Sqlite,
+            #[cfg(feature = "postgres")]
+            Self::Postgres(_) => Dialect::Postgres,
         }
     }
 

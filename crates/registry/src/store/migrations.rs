@@ -1,6 +1,9 @@
 //! The store's layout, as the steps that lead to it. A step that has been released never changes.
 
-use super::{error::StoreError, statement::Access};
+use super::{
+    error::StoreError,
+    statement::{Access, Dialect},
+};
 
 pub(super) const CREATE_VERSION_TABLE: &str =
     "CREATE TABLE IF NOT EXISTS registry_migrations (version BIGINT PRIMARY KEY)";
@@ -49,20 +52,82 @@ const LAYOUT_2: &str = "
     ALTER TABLE registry_totals ADD COLUMN probe BYTEA;
 ";
 
+/// The directory's index. It starts empty, and a running registry fills it.
+macro_rules! layout_3 {
+    ($place:literal, $terms:literal, $by_terms:literal) => {
+        concat!(
+            "CREATE TABLE registry_index_progress (
+                 version BIGINT NOT NULL,
+                 event BIGINT NOT NULL,
+                 mark TEXT NOT NULL
+             );
+             INSERT INTO registry_index_progress VALUES (1, 0, '');
+             CREATE TABLE registry_index (
+                 place ",
+            $place,
+            " PRIMARY KEY,
+                 subject TEXT NOT NULL UNIQUE,
+                 digest TEXT NOT NULL,
+                 handle TEXT,
+                 terms ",
+            $terms,
+            " NOT NULL
+             );
+             CREATE INDEX registry_index_by_handle ON registry_index (handle);",
+            $by_terms
+        )
+    };
+}
+
+const LAYOUT_3_SQLITE: &str = layout_3!(
+    "INTEGER",
+    "TEXT",
+    "CREATE VIRTUAL TABLE registry_index_terms USING fts5(
+         terms, content = registry_index, content_rowid = place, detail = none, columnsize = 0
+     );
+     CREATE TRIGGER registry_index_inserted AFTER INSERT ON registry_index BEGIN
+         INSERT INTO registry_index_terms (rowid, terms) VALUES (new.place, new.terms);
+     END;
+     CREATE TRIGGER registry_index_deleted AFTER DELETE ON registry_index BEGIN
+         INSERT INTO registry_index_terms (registry_index_terms, rowid, terms)
+         VALUES ('delete', old.place, old.terms);
+     END;
+     CREATE TRIGGER registry_index_updated AFTER UPDATE ON registry_index WHEN old.terms <> new.terms BEGIN
+         INSERT INTO registry_index_terms (registry_index_terms, rowid, terms)
+         VALUES ('delete', old.place, old.terms);
+         INSERT INTO registry_index_terms (rowid, terms) VALUES (new.place, new.terms);
+     END;"
+);
+
+/// Every search reads the whole list of pending entries, so it is kept short.
+const LAYOUT_3_POSTGRES: &str = layout_3!(
+    "BIGINT",
+    "TSVECTOR",
+    "CREATE INDEX registry_index_terms ON registry_index USING gin (terms)
+     WITH (gin_pending_list_limit = 512);"
+);
+
 /// An export reads only what the first layout has, so it needs none of the later steps.
-const STEPS: [&str; 2] = [LAYOUT_1, LAYOUT_2];
+fn steps(dialect: Dialect) -> [&'static str; 3] {
+    [LAYOUT_1, LAYOUT_2, dialect.either(LAYOUT_3_SQLITE, LAYOUT_3_POSTGRES)]
+}
 
 /// The SQL that a store at `version` needs before it is used, if any. An empty database is at 0.
-pub(super) fn pending(version: i64, access: Access) -> Result<Option<String>, StoreError> {
+pub(super) fn pending(
+    version: i64,
+    access: Access,
+    dialect: Dialect,
+) -> Result<Option<String>, StoreError> {
+    let steps = steps(dialect);
     let found = usize::try_from(version).map_err(|_| StoreError::Damaged)?;
-    if found > STEPS.len() {
-        return Err(StoreError::Newer { found, known: STEPS.len() });
+    if found > steps.len() {
+        return Err(StoreError::Newer { found, known: steps.len() });
     }
     if found == 0 && access != Access::Create {
         return Err(StoreError::Empty);
     }
     let steps: Vec<_> = (1..)
-        .zip(STEPS)
+        .zip(steps)
         .skip(found)
         .map(|(version, step)| {
             format!("{step} INSERT INTO registry_migrations VALUES ({version});")

@@ -4,9 +4,11 @@
     allow(dead_code, unused_variables, clippy::unused_async, reason = "no store can be opened")
 )]
 
+mod candidates;
 mod database;
 mod entry;
 mod error;
+mod index;
 mod migrations;
 #[cfg(feature = "postgres")]
 mod postgres;
@@ -19,10 +21,12 @@ mod writes;
 
 use std::{sync::atomic::AtomicUsize, time::Duration};
 
+pub(crate) use candidates::{Candidate, Conditions};
 use database::Database;
 pub(crate) use entry::{Entry, Logged, MARK_DIGITS, mark};
 pub use error::StoreError;
 pub(crate) use error::Wait;
+pub(crate) use index::{Backlog, Indexed};
 pub(crate) use reads::{Found, unless_damaged};
 use statement::Access;
 pub(crate) use statement::{DEFAULT_TIMEOUT, Unmet};

@@ -199,7 +199,7 @@ fn version_row(
     }
 }
 
-fn sound_bytes(row: &mut Row, digest: Digest) -> Result<Vec<u8>, StoreError> {
+pub(super) fn sound_bytes(row: &mut Row, digest: Digest) -> Result<Vec<u8>, StoreError> {
     let bytes = row.bytes().filter(|bytes| Digest::of(bytes) == digest);
     bytes.ok_or_else(|| StoreError::damaged_version(digest))
 }

@@ -13,7 +13,7 @@ use url::Url;
 use super::{
     error::{StoreError, Wait},
     migrations,
-    statement::{Access, Cell, DEFAULT_TIMEOUT, Row, Statement, Unmet},
+    statement::{Access, Cell, DEFAULT_TIMEOUT, Dialect, Row, Statement, Unmet},
 };
 
 /// Each reader has its own page cache of 2 MB, so their number bounds the memory.
@@ -70,7 +70,7 @@ impl Sqlite {
         };
         blocking(move || {
             let mut writer = connect()?;
-            if migrations::pending(version(&*writer.transaction()?)?, access)?.is_some() {
+            if migrations::pending(version(&*writer.transaction()?)?, access, Dialect::Sqlite)?.is_some() {
                 migrate(&mut writer, access)?;
             }
             if access != Access::Read {
@@ -217,7 +217,7 @@ fn version(connection: &Connection) -> Result<i64, StoreError> {
 fn migrate(connection: &mut Connection, access: Access) -> Result<(), StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Another process may have done it while this one waited.
-    if let Some(steps) = migrations::pending(version(&transaction)?, access)? {
+    if let Some(steps) = migrations::pending(version(&transaction)?, access, Dialect::Sqlite)? {
         transaction.execute_batch(migrations::CREATE_VERSION_TABLE)?;
         transaction.execute_batch(&steps)?;
     }

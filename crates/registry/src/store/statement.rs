@@ -1,4 +1,4 @@
-//! What goes to a database and comes back. Both run the same SQL, with `$1` for parameters.
+//! What goes to a database and comes back. Parameters are written as `$1`.
 
 use std::time::Duration;
 
@@ -14,6 +14,20 @@ pub(super) enum Access {
     /// Brings the layout up to date, but makes no new store.
     Write,
     Read,
+}
+
+/// Both databases run the same SQL, apart from the index, for which each has its own full-text search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(dead_code, reason = "either database may be left out of a build")]
+pub(super) enum Dialect {
+    Sqlite,
+    Postgres,
+}
+
+impl Dialect {
+    pub(super) fn either<T>(self, sqlite: T, postgres: T) -> T {
+        if self == Self::Sqlite { sqlite } else { postgres }
+    }
 }
 
 /// A parameter, or a column of a row.
@@ -59,7 +73,7 @@ impl Row {
 /// Why a transaction was rolled back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unmet {
-    /// The entry is not the next of its subject's history.
+    /// Another writer came first: the entry is not the next of its subject's history, or the index has moved on.
     Sequence,
     StoreFull,
     SubjectFull,

@@ -3,11 +3,15 @@
 
 mod connections;
 mod damage;
+mod index;
 mod limits;
 mod overload;
 mod postgres;
 mod rewind;
 mod routes;
+mod search;
+mod search_properties;
+mod site;
 mod stalls;
 mod store;
 mod writes;

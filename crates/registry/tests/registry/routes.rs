@@ -125,7 +125,7 @@ fn every_error_is_json_that_a_browser_may_read() {
 fn metrics_keep_their_names_and_types() {
     let database = Database::empty();
     let registry = Replica::start(&database);
-    registry.get("/");
+    registry.get("/nothing");
     let text = String::from_utf8(registry.get("/metrics").body).unwrap();
     for line in [
         "registry_store_up 1",

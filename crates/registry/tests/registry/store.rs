@@ -90,12 +90,8 @@ fn the_second_layout_counts_each_version_of_the_first_once() {
         registry.publish(&key, &version(&key, number));
     }
     registry.stop();
-    database.execute(
-        "ALTER TABLE registry_subjects DROP COLUMN bytes;
-         ALTER TABLE registry_totals DROP COLUMN probe;
-         UPDATE registry_totals SET bytes = bytes / 2 * 3;
-         DELETE FROM registry_migrations WHERE version > 1",
-    );
+    database.back_to_layout_1();
+    database.execute("UPDATE registry_totals SET bytes = bytes / 2 * 3");
     let (exported, size) = (export(&database), version(&key, 1).len() as u64);
 
     let registry =

@@ -6,6 +6,7 @@ mod backups;
 mod commands;
 mod durability;
 mod releases;
+mod search;
 mod stalls;
 
 use std::{

@@ -22,7 +22,7 @@ use tokio_postgres::{
 use super::{
     error::{StoreError, Wait},
     migrations,
-    statement::{Access, Cell, DEFAULT_TIMEOUT, Row, Statement, Unmet},
+    statement::{Access, Cell, DEFAULT_TIMEOUT, Dialect, Row, Statement, Unmet},
 };
 
 /// Replicas that start together queue on this advisory lock, so that only one migrates.
@@ -118,7 +118,7 @@ impl Postgres {
             0 => 0,
             _ => store.number(migrations::CURRENT_VERSION).await?,
         };
-        if migrations::pending(version, access)?.is_some() {
+        if migrations::pending(version, access, Dialect::Postgres)?.is_some() {
             store.migrate().await.map_err(|error| match error {
                 StoreError::Database(cause) => StoreError::Database(format!(
                     "its layout must be made or brought up to date, by a role that owns it: {cause}"
@@ -146,7 +146,8 @@ impl Postgres {
         timeouts.answer(&lease, lease.batch_execute(&prepare)).await?;
         let version = lease.query_typed_one(migrations::CURRENT_VERSION, &[]);
         let version = timeouts.answer(&lease, version).await?.try_get(0)?;
-        let steps = migrations::pending(version, self.access)?.unwrap_or_default();
+        let steps =
+            migrations::pending(version, self.access, Dialect::Postgres)?.unwrap_or_default();
         timeouts.answer(&lease, lease.batch_execute(&format!("{steps} COMMIT"))).await?;
         lease.give_back();
         Ok(())

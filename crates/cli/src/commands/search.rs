@@ -1,0 +1,184 @@
+//! `search`: the agents of a registry that match, each fetched and checked here.
+
+use std::{fmt::Write, num::NonZeroUsize, path::PathBuf};
+
+use agent_descriptor_caller::Requirements;
+use agent_descriptor_checker::{SignatureState, model::Scope, refusal::SIGNATURE_REQUIRED};
+use agent_descriptor_client::{self as client, Error, Hit, Registry, Wanted};
+use serde_json::json;
+
+use super::network::registry;
+use crate::{
+    context::Context,
+    outcome::{Outcome, Status},
+    output,
+    render::{self, Format, FormatArgs, count, printable},
+};
+
+/// How much of a Descriptor's text, and how many of its offerings, a person is shown.
+const LONGEST_TEXT: usize = 300;
+const MOST_OFFERINGS: usize = 20;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Search {
+    /// Words of the agent's name, what it does, or its offerings. All must be there
+    words: Vec<String>,
+    /// The registry to search
+    #[arg(long, value_name = "URL", value_parser = registry)]
+    registry: Registry,
+    /// What the agent must meet; see `schema requirements`
+    #[arg(long, value_name = "FILE")]
+    requirements: Option<PathBuf>,
+    /// An offering takes this kind or media type
+    #[arg(long, value_name = "KIND")]
+    accepts: Vec<String>,
+    /// The same offering returns this kind or media type
+    #[arg(long, value_name = "KIND")]
+    produces: Vec<String>,
+    /// The agent makes this promise, such as no_training
+    #[arg(long)]
+    #[expect(clippy::doc_markdown, reason = "it is shown in a terminal")]
+    promise: Vec<String>,
+    /// The agent claims this standard, such as soc2, and the claim has not expired
+    #[arg(long, value_name = "STANDARD")]
+    compliance: Vec<String>,
+    /// The agent claims this handle
+    #[arg(long)]
+    handle: Option<String>,
+    /// An offering has this scope. Words and kinds find no open-ended offering without it
+    #[arg(long)]
+    scope: Vec<String>,
+    /// Stop after this many agents
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
+    /// Also list Descriptors without a signature, which prove nothing about their subjects
+    #[arg(long)]
+    allow_unsigned: bool,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+impl Search {
+    fn question(&self, context: &Context) -> Outcome<client::Search> {
+        let words = (!self.words.is_empty()).then(|| self.words.join(" "));
+        let parameters = [
+            ("q", words.as_slice()),
+            ("accepts", &self.accepts),
+            ("produces", &self.produces),
+            ("promise", &self.promise),
+            ("compliance", &self.compliance),
+            ("handle", self.handle.as_slice()),
+            ("scope", &self.scope),
+        ];
+        let mut search = client::Search::default();
+        for (name, values) in parameters {
+            for value in values {
+                search = search.with(name, value).map_err(anyhow::Error::new)?;
+            }
+        }
+        Ok(match &self.requirements {
+            Some(file) => search.requiring(context.parse(file, Requirements::parse)?),
+            None => search,
+        })
+    }
+
+    /// The status is fine if an agent was found, and the registry listed none that fails its checks.
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let format = self.format.format;
+        let search = match self.question(context) {
+            Ok(search) => search,
+            Err(failure) => return context.judge(format, Err(failure)),
+        };
+        let mut wanted = Wanted::default();
+        wanted.allow_unsigned = self.allow_unsigned;
+
+        let (mut found, mut unsigned, mut status) = (0, 0, Status::Fine);
+        for hit in context.client.search(&self.registry, &search, &wanted, context.now) {
+            match hit {
+                Ok(hit) => {
+                    found += 1;
+                    output::print(&if format == Format::Json { json(&hit) } else { text(&hit) })?;
+                }
+                // Anyone may publish one, so it says nothing against the registry.
+                Err(Error::Refused(report)) if report.find(&SIGNATURE_REQUIRED).is_some() => {
+                    unsigned += 1;
+                }
+                Err(Error::Refused(report)) => {
+                    context.tell(&report);
+                    status = Status::Refused;
+                }
+                Err(error @ Error::Missed { .. }) => {
+                    output::remark(&format!("error: {error}"));
+                    status = Status::Refused;
+                }
+                Err(error) => return Err(error.into()),
+            }
+            if self.limit.is_some_and(|limit| found == limit.get()) {
+                break;
+            }
+        }
+        if unsigned > 0 {
+            let left_out = count(unsigned, "unsigned Descriptor");
+            output::remark(&format!("warning: left out {left_out}; see `--allow-unsigned`"));
+        }
+        if found == 0 {
+            output::remark("No agent matches");
+            return Ok(Status::Refused);
+        }
+        output::remark(&format!(
+            "Found {}. All that they say is self-declared",
+            count(found, "agent")
+        ));
+        Ok(if unsigned > 0 && context.deny_warnings { Status::Refused } else { status })
+    }
+}
+
+fn json(hit: &Hit) -> String {
+    let descriptor = &hit.descriptor;
+    render::json_line(&json!({
+        "subject": hit.subject,
+        "digest": descriptor.digest(),
+        "name": descriptor.descriptor().name,
+        "handle": descriptor.subject().handle,
+        "handle_shared": hit.handle_shared,
+        "does": descriptor.does(),
+        "agent_version": descriptor.agent_version(),
+        "offerings": hit.offerings,
+        "signature": descriptor.signature(),
+        "self_declared": true,
+    }))
+}
+
+fn text(hit: &Hit) -> String {
+    let descriptor = &hit.descriptor;
+    let mut text = format!("{}\n", hit.subject);
+    let mut row = |label: &str, value: &str, remark: &str| {
+        let cut =
+            value.char_indices().nth(LONGEST_TEXT).map(|(cut, _)| format!("{}…", &value[..cut]));
+        let _ =
+            writeln!(text, "  {label:10}{}{remark}", printable(cut.as_deref().unwrap_or(value)));
+    };
+    if let Some(name) = descriptor.descriptor().name.text() {
+        row("name", name, "");
+    }
+    if let Some(handle) = descriptor.subject().handle.text() {
+        let is_shared = hit.handle_shared == Some(true);
+        row("handle", handle, if is_shared { " (another key claims it too)" } else { "" });
+    }
+    row("does", descriptor.does(), "");
+    for id in hit.offerings.iter().take(MOST_OFFERINGS) {
+        let scope = descriptor.descriptor().offering(id).map(|(_, it)| it.effective_scope());
+        let open_scope = scope.filter(|scope| *scope != Scope::TaskSpecific);
+        row("offering", id, &open_scope.map(|scope| format!(" ({scope})")).unwrap_or_default());
+    }
+    if hit.offerings.len() > MOST_OFFERINGS {
+        row("", &format!("and {} more", hit.offerings.len() - MOST_OFFERINGS), "");
+    }
+    let is_signed = descriptor.signature() == SignatureState::Verified;
+    row(
+        "version",
+        descriptor.agent_version(),
+        if is_signed { " (signature verified)" } else { " (unsigned)" },
+    );
+    text + "\n"
+}

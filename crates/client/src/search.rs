@@ -1,0 +1,226 @@
+//! Searches a registry, and takes its word for nothing but where to look.
+
+use std::{
+    collections::{HashSet, VecDeque},
+    thread,
+    time::Duration,
+};
+
+use agent_descriptor_checker::{Bound, Finding, Pins, Place, json::Digest, signing::PublicKey};
+use agent_descriptor_diagnostics::{declare_rules, listed};
+use agent_descriptor_model::Timestamp;
+use serde::Deserialize;
+use ureq::http::Method;
+use url::Url;
+
+use crate::{
+    Client, Error, Registry, Search, Wanted,
+    error::public_part,
+    http::{Chosen, Request},
+};
+
+declare_rules! {
+    /// A registry listed an agent whose Descriptor does not match the search.
+    ///
+    /// Each result is fetched, verified and held to the search again, so the agent is left out.
+    ///
+    /// Example: a result for `promise=no_training` whose Descriptor makes no such promise.
+    ///
+    /// Use instead: a registry that reports what its Descriptors say.
+    pub HIT_WRONG("search-hit-wrong", "6.9", Error, Decides::Always)
+        => "check this machine's clock, and then tell whoever runs the registry";
+}
+
+/// How many times the size limit of one document a page of results may have.
+const PAGE_SIZE_FACTOR: usize = 8;
+
+/// After so many pages in a row with no new result, the registry is taken to have no end.
+const MAX_FRUITLESS_PAGES: u32 = 2000;
+
+/// Fetching every result soon reaches a registry's rate limit, which starts afresh each second.
+const ATTEMPTS: u32 = 4;
+const PAUSE: Duration = Duration::from_secs(1);
+
+/// An agent whose Descriptor has been fetched and checked, and matches.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The agent's key.
+    pub subject: PublicKey,
+    /// The version that the registry calls current. What it says is the operator's own word.
+    pub descriptor: Bound,
+    /// The ids of the offerings that match.
+    pub offerings: Vec<String>,
+    /// Whether another agent claims the same handle, on the registry's word. `None` if it does not say.
+    pub handle_shared: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct Page {
+    results: Vec<Listed>,
+    next: Option<String>,
+    #[serde(default)]
+    damaged: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    subject: String,
+    digest: String,
+    handle_shared: Option<bool>,
+}
+
+/// What the registry says of one result.
+#[derive(Clone, Copy, Debug)]
+struct Claim {
+    subject: PublicKey,
+    digest: Digest,
+    handle_shared: Option<bool>,
+}
+
+/// The results of a search in the registry's order, fetched as they are asked for.
+///
+/// [`Error::Refused`] and [`Error::Missed`] stand for results that are left out, and more may follow.
+/// After any other error there are no more.
+#[derive(Debug)]
+pub struct Hits<'a> {
+    client: &'a Client,
+    registry: &'a Registry,
+    search: &'a Search,
+    wanted: Wanted,
+    now: Timestamp,
+    listed: VecDeque<Result<Claim, Error>>,
+    /// The next page, unless the last has been read.
+    next: Option<Url>,
+    pages: HashSet<String>,
+    subjects: HashSet<PublicKey>,
+    fruitless_pages: u32,
+}
+
+impl Client {
+    /// The agents of `registry` that match `search` at `now`. Each is fetched as by [`Self::fetch`], and
+    /// held to `search` again. A registry can still leave an agent out, or list an earlier version.
+    pub fn search<'a>(
+        &'a self,
+        registry: &'a Registry,
+        search: &'a Search,
+        wanted: &Wanted,
+        now: Timestamp,
+    ) -> Hits<'a> {
+        Hits {
+            client: self,
+            registry,
+            search,
+            wanted: *wanted,
+            now,
+            listed: VecDeque::new(),
+            next: Some(page_url(registry, search, None)),
+            pages: HashSet::new(),
+            subjects: HashSet::new(),
+            fruitless_pages: 0,
+        }
+    }
+}
+
+fn page_url(registry: &Registry, search: &Search, after: Option<&str>) -> Url {
+    let mut url = registry.route("search");
+    for (name, value) in search.parameters().chain(after.map(|after| ("after", after))) {
+        url.query_pairs_mut().append_pair(name, value);
+    }
+    url
+}
+
+fn patiently<T>(request: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
+    for _ in 1..ATTEMPTS {
+        match request() {
+            Err(Error::Status { status: 429 | 503, .. }) => thread::sleep(PAUSE),
+            settled => return settled,
+        }
+    }
+    request()
+}
+
+impl Iterator for Hits<'_> {
+    type Item = Result<Hit, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.listed.is_empty() {
+            let url = self.next.take()?;
+            if let Err(error) = self.read_page(&url) {
+                return Some(Err(error));
+            }
+        }
+        let hit = self.listed.pop_front()?.and_then(|claim| self.confirm(claim));
+        if !matches!(hit, Ok(_) | Err(Error::Refused(_) | Error::Missed { .. })) {
+            (self.next, self.listed) = (None, VecDeque::new());
+        }
+        Some(hit)
+    }
+}
+
+impl Hits<'_> {
+    fn download(&self, url: &Url) -> Result<Vec<u8>, Error> {
+        let request = match self.search.requirements() {
+            None => Request::document(url.clone(), Chosen::AsRegistry),
+            Some(requirements) => {
+                Request::to_endpoint(Method::POST, url.clone(), Chosen::AsRegistry)
+                    .body("application/json", serde_json::json!(requirements).to_string())
+            }
+        };
+        let most = self.client.policy.options.max_bytes.saturating_mul(PAGE_SIZE_FACTOR);
+        let response = self.client.send(request.header("accept", "application/json"))?;
+        response.ok()?.with_max_bytes(most).bytes()
+    }
+
+    fn read_page(&mut self, url: &Url) -> Result<(), Error> {
+        let missed = |reason: String| Error::Missed { url: public_part(url), reason };
+        let page: Page = serde_json::from_slice(&patiently(|| self.download(url))?)
+            .map_err(|_| Error::unreachable(url, "its answer is not a page of results"))?;
+        self.fruitless_pages += 1;
+        for Listed { subject, digest, handle_shared } in page.results {
+            match subject.parse().ok().zip(digest.parse().ok()) {
+                Some((subject, _)) if !self.subjects.insert(subject) => {}
+                Some((subject, digest)) => {
+                    self.fruitless_pages = 0;
+                    self.listed.push_back(Ok(Claim { subject, digest, handle_shared }));
+                }
+                None => {
+                    self.listed.push_back(Err(missed("a result names no key and digest".into())));
+                }
+            }
+        }
+        if !page.damaged.is_empty() {
+            let reason = format!("it could not search what is damaged: {}", listed(page.damaged));
+            self.listed.push_back(Err(missed(reason)));
+        }
+        let Some(after) = page.next else { return Ok(()) };
+        let next = page_url(self.registry, self.search, Some(&after));
+        if self.pages.insert(Digest::of(after.as_bytes()).to_hex())
+            && self.fruitless_pages < MAX_FRUITLESS_PAGES
+        {
+            self.next = Some(next);
+        } else {
+            self.listed.push_back(Err(Error::unreachable(url, "its pages do not come to an end")));
+        }
+        Ok(())
+    }
+
+    fn confirm(&self, Claim { subject, digest, handle_shared }: Claim) -> Result<Hit, Error> {
+        let (url, pins) = (self.registry.by_digest(digest), Pins::new(Some(digest), Some(subject)));
+        let fetched =
+            patiently(|| self.client.fetch_pointed(&url, Chosen::AsRegistry, pins, &self.wanted));
+        let descriptor = fetched.map_err(|error| match error {
+            Error::Status { url, status: status @ (404 | 410), .. } => {
+                Error::Missed { url, reason: format!("it is listed, and answered {status}") }
+            }
+            error => error,
+        })?;
+        let Some(offerings) = self.search.matches(&descriptor, self.now) else {
+            let message = format!("the registry listed {subject}, which does not match the search");
+            let finding = Finding::new(&HIT_WRONG, Place::whole(None), message);
+            return Err(descriptor.report_with(vec![finding]).into());
+        };
+        let offerings = offerings.iter().map(|offering| offering.id.clone()).collect();
+        Ok(Hit { subject, descriptor: descriptor.try_into()?, offerings, handle_shared })
+    }
+}

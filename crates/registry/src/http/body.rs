@@ -1,0 +1,44 @@
+//! A request's body, within its size limit and the memory for uploads.
+
+use axum::{
+    body::{Body, Bytes, HttpBody},
+    http::StatusCode,
+};
+use http_body_util::BodyExt;
+
+use super::{Registry, limit::Limit, problem::Problem};
+
+/// How far past the size limit a body is still read.
+const DRAINED_BYTES: usize = 1 << 20;
+
+/// A client that is still sending never hears a refusal. So a body that is refused is still read, and
+/// thrown away, unless it is far too large.
+pub(super) async fn read(
+    registry: &Registry,
+    mut body: Body,
+    (limit, max_bytes): (Limit, usize),
+) -> Result<Bytes, Problem> {
+    let too_large = || {
+        let error = format!("the body is over the size limit of {max_bytes} bytes");
+        Problem::over_limit(limit, error)
+    };
+    let most_read = max_bytes.saturating_add(DRAINED_BYTES);
+    if body.size_hint().lower() > most_read as u64 {
+        return Err(too_large());
+    }
+    let (mut buffer, mut length) = (Ok(registry.uploads.buffer()), 0);
+    while let Some(frame) = body.frame().await {
+        let cut = |_| Problem::new(StatusCode::BAD_REQUEST, "the body did not arrive whole");
+        let Ok(data) = frame.map_err(cut)?.into_data() else { continue };
+        length += data.len();
+        if length > most_read {
+            return Err(too_large());
+        }
+        buffer = if length > max_bytes {
+            Err(too_large())
+        } else {
+            buffer.and_then(|buffer| buffer.and(&data))
+        };
+    }
+    Ok(buffer?.into())
+}

@@ -1,0 +1,44 @@
+//! `/v1/search`.
+
+use agent_descriptor_caller::Requirements;
+use agent_descriptor_checker::Options;
+use axum::{
+    body::Body,
+    extract::State,
+    http::{StatusCode, Uri},
+};
+use serde_json::json;
+
+use super::{
+    finder::{Finder, Results},
+    query::{Query, pairs},
+};
+use crate::http::{
+    Registry, body, limit,
+    problem::Problem,
+    queue::LIGHT_BYTES,
+    reads::{Answer, DEFAULT_PAGE, Shared, list},
+};
+
+pub(in crate::http) async fn get(State(registry): Shared, uri: Uri) -> Answer {
+    let query = Query::read(pairs(&uri))?;
+    answer(&registry, Finder::start(&registry).await?, query).await
+}
+
+pub(in crate::http) async fn post(State(registry): Shared, uri: Uri, body: Body) -> Answer {
+    let bytes = body::read(&registry, body, (limit::REQUIREMENTS_BYTES, LIGHT_BYTES)).await?;
+    let query = Query::read(pairs(&uri))?;
+    let mut finder = Finder::start(&registry).await?;
+    let parsed = finder.run(move || Requirements::parse(None, &bytes, &Options::new())).await?;
+    let requirements = parsed.map_err(|report| {
+        Problem::of_report(StatusCode::BAD_REQUEST, "the requirements file", report)
+    })?;
+    answer(&registry, finder, Query { search: query.search.requiring(requirements), ..query }).await
+}
+
+async fn answer(registry: &Registry, mut finder: Finder<'_>, query: Query) -> Answer {
+    let (after, limit) = (query.after.unwrap_or(0), query.limit.unwrap_or(DEFAULT_PAGE));
+    let Results { hits, next, damaged } = finder.find(query.search, after, limit).await?;
+    let next = next.map(|place| place.to_string());
+    list(registry, json!({"results": hits, "next": next, "self_declared": true}), damaged)
+}

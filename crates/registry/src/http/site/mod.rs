@@ -1,0 +1,14 @@
+//! The pages for people. They load nothing and run no script, and maud escapes all their text.
+//!
+//! Every link is relative, so they work under any path of a proxy.
+
+mod changes;
+mod form;
+mod history;
+mod layout;
+mod search;
+
+pub(super) use changes::changes;
+pub(super) use history::history;
+pub(super) use layout::{HEADERS, banner};
+pub(super) use search::search;

@@ -1,0 +1,284 @@
+//! A search by requirements gives exactly the subjects for which `meets` says yes.
+
+use std::{cell::RefCell, collections::BTreeSet};
+
+use agent_descriptor_caller::{Requirements, meets};
+use agent_descriptor_checker::{Conforming, Options, sign};
+use jiff::Timestamp;
+use proptest::{
+    collection::vec,
+    option,
+    prelude::*,
+    sample::{Index, select, subsequence},
+    test_runner::{Config, TestRunner},
+};
+use serde_json::{Value, json};
+use testkit::{
+    database::Database,
+    documents::{bound, key},
+    replica::Replica,
+};
+
+type Values = BoxedStrategy<Value>;
+type Words = &'static [&'static str];
+
+const KINDS: Words = &[
+    "text",
+    "document",
+    "url",
+    "application/pdf",
+    "image/png",
+    "application/octet-stream",
+    "application/yaml",
+    "application/x-yaml",
+];
+const TYPES: Words = &["application/pdf", "image/png", "text/csv", "application/x-yaml"];
+const IDS: Words = &["a", "b", "c"];
+const PROMISES: Words = &["no_training", "no_human_reading"];
+const PLACES: Words = &["us", "de", "fr"];
+const NAMES: Words = &["Acme", "acme", "other"];
+const STANDARDS: Words = &["soc2", "gdpr"];
+const MEMORY: Words = &["starts-clean-each-job", "remembers-across-jobs"];
+const LEARNS_FROM: Words = &["each-caller", "every-caller"];
+const CONTACTS: Words = &["owner", "callers", "anyone"];
+const ACTS_FOR: Words = &["person", "anyone"];
+const SEALING: Words = &["preferred", "required"];
+const ADMISSION: Words = &["open", "allowlist"];
+const INTERACTION: Words = &["service", "interactive"];
+const ROLES: Words = &["role-a", "role-b"];
+const ACCESS: Words = &["read", "write", "trigger"];
+const REPORTING: Words = &["records_only", "check_ins"];
+const AUTHORITY: Words = &["reads-files", "writes-files", "runs-commands"];
+const SCOPES: Words = &["task-specific", "open-with-focus", "open-ended"];
+
+fn one(words: Words) -> Values {
+    select(words).prop_map(Value::from).boxed()
+}
+
+fn some(words: Words) -> Values {
+    subsequence(words, 0..=2).prop_shuffle().prop_map(Value::from).boxed()
+}
+
+fn days() -> Values {
+    select(&[1, 7, 8, 30, 31, 400][..]).prop_map(Value::from).boxed()
+}
+
+fn flag() -> Values {
+    any::<bool>().prop_map(Value::from).boxed()
+}
+
+/// An object with each of these members, or without it.
+fn object(members: Vec<(&'static str, Values)>) -> Values {
+    let members =
+        members.into_iter().map(|(name, values)| (Just(name), option::weighted(0.7, values)));
+    let present = |members: Vec<(&str, Option<Value>)>| {
+        members.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    };
+    members.collect::<Vec<_>>().prop_map(present).boxed()
+}
+
+fn shaped(values: Values, shape: fn(Value) -> Value) -> Values {
+    values.prop_map(shape).boxed()
+}
+
+fn each(values: Values, shape: fn(usize, &Value) -> Value) -> Values {
+    let entries = move |list: Value| {
+        list.as_array().unwrap().iter().enumerate().map(|(index, it)| shape(index, it)).collect()
+    };
+    values.prop_map(entries).boxed()
+}
+
+fn offerings() -> Values {
+    let input = |index, kind: &Value| {
+        let mut input = json!({"name": format!("in {index}"), "kind": kind, "required": true});
+        if kind == "document" && index == 1 {
+            input["accepts"] = json!(["application/pdf"]);
+        }
+        input
+    };
+    let offering = object(vec![
+        ("inputs", each(some(KINDS), input)),
+        (
+            "outputs",
+            each(some(KINDS), |index, kind| json!({"name": format!("out {index}"), "kind": kind})),
+        ),
+        ("input_modes", some(TYPES)),
+        ("output_modes", some(TYPES)),
+        ("reporting", shaped(one(REPORTING), |level| json!({"level": level, "every": "P1D"}))),
+        ("trial", Just(json!({"who": "anyone", "limits": {"per_requester_per_day": 1}})).boxed()),
+        ("scope", one(SCOPES)),
+        ("focus", one(&["data"])),
+        ("authority", some(AUTHORITY)),
+    ]);
+    each(vec(offering, 0..=3).prop_map(Value::from).boxed(), |index, offering| {
+        let mut offering = offering.clone();
+        (offering["id"], offering["name"]) = (IDS[index].into(), "Work".into());
+        offering
+    })
+}
+
+fn descriptor() -> Values {
+    let promises = |made: Value| {
+        made.as_array().unwrap().iter().map(|it| (it.as_str().unwrap(), true)).collect()
+    };
+    let data_use = object(vec![
+        ("promises", shaped(some(PROMISES), promises)),
+        ("retention", shaped(days(), |days| json!({"max_days": days}))),
+        ("processors", each(some(NAMES), |_, service| json!({"service": service}))),
+        ("processed_in", some(PLACES)),
+        ("memory", one(MEMORY)),
+        ("learns_from", one(LEARNS_FROM)),
+    ]);
+    let claim = |index, standard: &Value| json!({"standard": standard, "attestation": {"expires_at": (["2999-01-01", "2001-01-01"][index])}});
+    let system =
+        |index, access: &Value| json!({"name": IDS[index], "access": access, "needs": "To work."});
+    let nothing = || Just(json!([])).boxed();
+    let triggers = object(vec![
+        ("contacts", some(CONTACTS)),
+        ("events", nothing()),
+        ("schedules", nothing()),
+        ("sets_own", flag()),
+    ]);
+    object(vec![
+        ("offerings", offerings()),
+        ("data_use", data_use),
+        ("compliance", each(some(STANDARDS), claim)),
+        ("systems", each(some(ACCESS), system)),
+        ("triggers", triggers),
+        ("access", shaped(one(ADMISSION), |admission| json!({"admission": admission}))),
+        ("hosted_in", some(NAMES)),
+        ("acts_for", one(ACTS_FOR)),
+        ("interaction", one(INTERACTION)),
+        ("role", one(ROLES)),
+        ("interfaces", some(ROLES)),
+        ("sealing", one(SEALING)),
+        ("encryption_key", Just("A".repeat(43).into()).boxed()),
+    ])
+}
+
+fn requirable() -> Vec<(&'static str, Values)> {
+    vec![
+        ("promises", some(PROMISES)),
+        ("max_retention_days", days()),
+        ("jurisdictions", some(PLACES)),
+        ("processors", some(NAMES)),
+        ("memory", one(MEMORY)),
+        ("learns_from", one(LEARNS_FROM)),
+        ("contacts", some(CONTACTS)),
+        ("only_when_asked", flag()),
+        ("acts_for", some(ACTS_FOR)),
+        ("hosted_in", some(NAMES)),
+        ("compliance", some(STANDARDS)),
+        ("sealing", one(SEALING)),
+        ("admission", some(ADMISSION)),
+        ("interaction", one(INTERACTION)),
+        ("not_guest", flag()),
+        ("role", one(ROLES)),
+        ("interfaces", some(ROLES)),
+        ("max_system_access", one(ACCESS)),
+        ("signed", flag()),
+        ("offering", one(IDS)),
+        ("accepts", some(KINDS)),
+        ("produces", some(KINDS)),
+        ("reporting", one(REPORTING)),
+        ("trial", flag()),
+        ("max_scope", one(SCOPES)),
+        ("authority", some(AUTHORITY)),
+    ]
+}
+
+/// Each member alone, and then some together.
+fn requirements() -> impl Strategy<Value = Vec<Value>> {
+    let alone = requirable()
+        .into_iter()
+        .map(|(name, values)| values.prop_map(move |value| json!({name: value})));
+    let together = subsequence(requirable(), 2..=4).prop_flat_map(object);
+    (alone.collect::<Vec<_>>(), vec(together, 10))
+        .prop_map(|(alone, together)| [alone, together].concat())
+}
+
+/// The subjects in the order of their first writes, each with its history.
+type Histories = Vec<(u8, Vec<Conforming>)>;
+
+/// A subject, its next version, whether that is signed, and a rollback to make instead.
+type Write = (u8, Value, bool, Option<Index>);
+
+fn writes() -> impl Strategy<Value = Vec<Write>> {
+    vec((1..=10_u8, descriptor(), any::<bool>(), option::weighted(0.25, any::<Index>())), 20)
+}
+
+fn write(
+    registry: &Replica,
+    histories: &mut Histories,
+    (number, mut members, is_signed, back): Write,
+) {
+    let known = histories.iter().position(|(known, _)| *known == number);
+    let history = known.map_or(&[][..], |index| &histories[index].1);
+    let version = match back.filter(|_| !history.is_empty()) {
+        Some(back) => Ok(back.get(history).clone()),
+        None => {
+            members["agent_version"] = (history.len() + 1).to_string().into();
+            let (bytes, options) = (bound(&key(number), &members), Options::new());
+            let signed = sign(&bytes, &key(number), None, &options).ok().filter(|_| is_signed);
+            Conforming::check(signed.map_or(bytes, |signed| signed.bytes().into()), &options)
+        }
+    };
+    let Ok(version) = version else { return };
+    registry.publish(&key(number), version.bytes());
+    match known {
+        Some(index) => histories[index].1.push(version),
+        None => histories.push((number, vec![version])),
+    }
+}
+
+fn expected(histories: &Histories, required: &Value) -> Vec<Value> {
+    let options = Options::new();
+    let requirements =
+        Requirements::parse(None, required.to_string().as_bytes(), &options).unwrap();
+    let names_a_kind = ["accepts", "produces"].iter().any(|side| required[side][0].is_string());
+    let hides_open_ended =
+        names_a_kind && required["offering"].is_null() && required["max_scope"] != "open-ended";
+    let result = |current: &Conforming| {
+        let decision = meets(current, &requirements, None, Timestamp::now());
+        let mut offerings = decision.answer.filter(|_| decision.report.ok())?.offerings;
+        let scope = |id: &str| current.descriptor().offering(id).unwrap().1.effective_scope();
+        offerings.retain(|id| !hides_open_ended || scope(id).as_str() != "open-ended");
+        Some(json!([current.digest().to_hex(), offerings]))
+    };
+    histories.iter().filter_map(|(_, history)| result(history.last()?)).collect()
+}
+
+#[test]
+fn through_replacements_and_rollbacks() {
+    // The members that alone found some agents and not all.
+    let telling = RefCell::new(BTreeSet::new());
+    let config =
+        Config { cases: 12, max_shrink_iters: 50, failure_persistence: None, ..Config::default() };
+    let rounds = vec((writes(), requirements()), 2);
+    let outcome = TestRunner::new(config).run(&rounds, |rounds| {
+        let (database, mut histories) = (Database::empty(), Histories::new());
+        let registry = Replica::start(&database);
+        for (writes, all_required) in rounds {
+            writes.into_iter().for_each(|one| write(&registry, &mut histories, one));
+            for required in all_required {
+                let results = registry.search("limit=4", Some(&required));
+                let found: Vec<_> =
+                    results.iter().map(|it| json!([it["digest"], it["offerings"]])).collect();
+                prop_assert_eq!(&found, &expected(&histories, &required), "{}", required);
+                let is_from_the_index = results.iter().any(|it| it["handle_shared"].is_boolean());
+                let members = required.as_object().unwrap();
+                if is_from_the_index && found.len() < histories.len() && members.len() == 1 {
+                    telling.borrow_mut().extend(members.keys().cloned());
+                }
+            }
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+
+    let schema: Value = serde_json::from_str(&Requirements::schema()).unwrap();
+    let telling = telling.into_inner();
+    let members = schema["properties"].as_object().unwrap().keys();
+    let untried: Vec<_> = members.filter(|name| !telling.contains(*name)).collect();
+    assert!(untried.is_empty(), "the generated cases told nothing of {untried:?}");
+}

@@ -1,0 +1,91 @@
+// Visits a registry's pages in Chromium, with script turned off.
+// Usage: node visit.js CHROMIUM ORIGIN WIDTH light|dark SCREENSHOT-FOLDER
+
+import assert from "node:assert/strict";
+import path from "node:path";
+
+import { chromium } from "playwright-core";
+
+const [executablePath, origin, width, scheme, folder] = process.argv.slice(2);
+
+const browser = await chromium.launch({ executablePath });
+const page = await browser.newPage({
+  colorScheme: scheme === "dark" ? "dark" : "light",
+  javaScriptEnabled: false,
+  viewport: { width: Number(width), height: 800 },
+});
+
+/** @type {string[]} */
+const otherRequests = [];
+page.on("request", (request) => {
+  if (!request.isNavigationRequest() || !request.url().startsWith(origin)) {
+    otherRequests.push(request.url());
+  }
+});
+
+/**
+ * Waits for the page that has this text, and keeps its picture.
+ * @param {string} name
+ * @param {string} text
+ * @returns {Promise<void>}
+ */
+async function see(name, text) {
+  await page.getByText(text).first().waitFor();
+  await page.screenshot({ path: path.join(folder, `${width}-${name}.png`), fullPage: true });
+  const drawn = Number(await page.evaluate("document.documentElement.scrollWidth"));
+  assert.ok(drawn <= Number(width), `${name} is ${drawn} pixels wide`);
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<void>}
+ */
+function follow(name) {
+  return page.getByRole("link", { name }).first().click();
+}
+
+/** @returns {Promise<string[]>} */
+function results() {
+  return page.getByRole("heading", { level: 3 }).allInnerTexts();
+}
+
+try {
+  await page.goto(origin);
+  await see("everyone", "3 agents");
+
+  await page.getByLabel("Words").fill("Contracts");
+  await page.keyboard.press("Enter");
+  await see("words", "2 agents");
+  assert.deepEqual(await results(), ["Clause Reviewer", "<script>alert(1)</script>"]);
+
+  await page.getByLabel("Takes").fill("application/pdf");
+  await page.getByLabel("no training").check();
+  await page.getByLabel("Claims standard").fill("hipaa");
+  await page.getByRole("button", { name: "Search" }).click();
+  await see("nothing", "No agent matches");
+
+  await follow("Drop Claims standard");
+  await see("filtered", "1 agent");
+  assert.deepEqual(await results(), ["Clause Reviewer"]);
+  assert.ok(await page.getByLabel("no training").isChecked());
+
+  await follow("Clause Reviewer");
+  await see("agent", "Only the key says which agent this is");
+  await follow("History");
+  await see("history", "2 versions");
+  await follow("What changed");
+  await see("changes", "It may break callers.");
+
+  await follow("History");
+  const [bytes] = await Promise.all([
+    page.waitForResponse(/v1\/descriptors/u),
+    follow("Exact bytes"),
+  ]);
+  assert.match(await bytes.text(), /"agent_version": "1\.3\.0"/u);
+  await page.goBack();
+  await follow("Directory");
+  await page.getByText("3 agents").waitFor();
+  assert.deepEqual(otherRequests, []);
+} finally {
+  await browser.close();
+}
