@@ -5,7 +5,7 @@ use agent_descriptor_json::{Member, Node, Pointer, Position, Span, Value, parse_
 use crate::{Place, Report, syntax};
 
 /// How far apart the remembered positions are. No place costs a longer walk than this.
-const CHECKPOINT_BYTES: usize = 256;
+const CHECKPOINT_BYTES: usize = 1024;
 
 /// Any parsed JSON document, able to say where its values are.
 #[derive(Debug)]

@@ -116,7 +116,7 @@ impl<'a> Parser<'a> {
             let value = value.map_err(|error| error.inside(name.to_string()))?;
             self.members.push(Member { name, name_span, value });
         }
-        let object = Object { members: self.members.drain(first..).collect() };
+        let object = Object { members: self.members.split_off(first) };
         match object.duplicate() {
             None => Ok(object),
             Some((first, again)) => {

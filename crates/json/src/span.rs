@@ -1,5 +1,7 @@
 use std::ops::Range;
 
+use memchr::{memchr_iter, memrchr2};
+
 use crate::BYTE_ORDER_MARK;
 
 /// A range of bytes in the source. A value that was built in code has an empty span at zero.
@@ -55,16 +57,23 @@ impl Position {
     #[must_use]
     #[doc(hidden)]
     pub fn advanced(mut self, source: &[u8], range: Range<usize>) -> Self {
-        for (index, byte) in source.iter().enumerate().take(range.end).skip(range.start) {
-            match byte {
-                b'\r' if source.get(index + 1) == Some(&b'\n') => {}
-                b'\n' | b'\r' => self = Self { line: self.line + 1, column: 1 },
-                // A UTF-8 continuation byte.
-                0x80..=0xBF => {}
-                _ if index == 0 && source.starts_with(BYTE_ORDER_MARK) => {}
-                _ => self.column += 1,
-            }
+        let end = range.end.min(source.len());
+        let after_mark =
+            if source.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        let mut passed = source.get(range.start.max(after_mark)..end).unwrap_or_default();
+        // Of CRLF, only the LF counts.
+        if source.get(end) == Some(&b'\n') {
+            passed = passed.strip_suffix(b"\r").unwrap_or(passed);
         }
+        if let Some(last_break) = memrchr2(b'\n', b'\r', passed) {
+            let is_alone = |index: &usize| passed.get(index + 1) != Some(&b'\n');
+            self.line += memchr_iter(b'\n', passed).count();
+            self.line += memchr_iter(b'\r', passed).filter(is_alone).count();
+            self.column = 1;
+            passed = &passed[last_break + 1..];
+        }
+        let starts_a_character = |byte: &&u8| !matches!(byte, 0x80..=0xBF);
+        self.column += passed.iter().filter(starts_a_character).count();
         self
     }
 }

@@ -214,3 +214,26 @@ fn plain_strings_are_borrowed_and_places_are_exact() {
     assert_eq!(Position::of(b"a\r\nb", 3), Position { line: 2, column: 1 });
     assert_eq!(parse("9".repeat(5000).as_bytes()).unwrap_err().cause(), &Cause::NumberOutOfRange);
 }
+
+#[test]
+fn a_position_is_the_same_from_any_earlier_one() {
+    let source = "\u{FEFF}é\r\n\rb\n€c".as_bytes();
+    let expected = [
+        (3, 1, 1),
+        (5, 1, 2),
+        (6, 1, 2),
+        (7, 2, 1),
+        (8, 3, 1),
+        (9, 3, 2),
+        (10, 4, 1),
+        (13, 4, 2),
+        (14, 4, 3),
+        (99, 4, 3),
+    ];
+    for (offset, line, column) in expected {
+        for earlier in 0..=offset {
+            let position = Position::of(source, earlier).advanced(source, earlier..offset);
+            assert_eq!(position, Position { line, column }, "from {earlier} to {offset}");
+        }
+    }
+}
