@@ -171,7 +171,10 @@ fn told(word: Word<'_>) -> Option<Hit> {
                 || noun.eq_ignore_ascii_case("key")
                     && earlier.next().is_some_and(names_a_secret_key)
         }),
-        flag => flag.rsplit_once("--").is_some_and(|(_, name)| Variable::of(name).is_some()),
+        flag if flag.contains('-') => {
+            flag.rsplit_once("--").is_some_and(|(_, name)| Variable::of(name).is_some())
+        }
+        _ => false,
     };
     let value = word.as_str().trim_matches(|mark| QUOTES.contains(&mark) || ".,;".contains(mark));
     (is_secret && looks_generated(value) && !is_placeholder(value))

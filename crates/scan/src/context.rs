@@ -3,7 +3,11 @@
 use agent_descriptor_json::{Member, Node};
 
 use crate::{
-    Class, Hit, Name, hit::Form, host::leading_host, placeholder::describes_a_secret, text::scan,
+    Class, Hit, Name,
+    hit::Form,
+    host::leading_host,
+    placeholder::describes_a_secret,
+    text::{RandomRuns, scan},
     texture::is_opaque,
 };
 
@@ -82,10 +86,11 @@ impl Context {
             return Vec::new();
         }
         let mut hits = Vec::<Hit>::new();
-        scan(text, &mut |hit| {
+        let random_runs =
+            if self.name == Name::Public { RandomRuns::Ignored } else { RandomRuns::Sought };
+        scan(text, random_runs, &mut |hit| {
             let is_a_version = self.name == Name::Version && hit.form == Form::Ipv4;
-            let is_public = self.name == Name::Public && hit.class == Class::Random;
-            if !is_a_version && !is_public && hits.iter().all(|earlier| earlier.what != hit.what) {
+            if !is_a_version && hits.iter().all(|earlier| earlier.what != hit.what) {
                 hits.push(hit);
             }
         });

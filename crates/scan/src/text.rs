@@ -10,8 +10,15 @@ use crate::{
     tables::providers::SHORTEST, token, trigger, word::Word,
 };
 
+/// Whether a scan looks for random runs, which are the dearest hits to judge.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RandomRuns {
+    Sought,
+    Ignored,
+}
+
 /// Calls `found` with each hit, in order and without overlap.
-pub(crate) fn scan(text: &str, found: &mut impl FnMut(Hit)) {
+pub(crate) fn scan(text: &str, random_runs: RandomRuns, found: &mut impl FnMut(Hit)) {
     let bytes = text.as_bytes();
     let (mut from, mut last_hit_end) = (0, 0);
     while let Some(trigger) = trigger::next(bytes, from) {
@@ -24,7 +31,7 @@ pub(crate) fn scan(text: &str, found: &mut impl FnMut(Hit)) {
             .position(u8::is_ascii_whitespace)
             .map_or(bytes.len(), |space| trigger + space);
         from = end;
-        if let Some(mut hit) = examine(Word::new(text, start, end)) {
+        if let Some(mut hit) = examine(Word::new(text, start, end), random_runs) {
             // An element is known by its closing tag, and may open before an earlier hit.
             hit.range.start = hit.range.start.max(last_hit_end);
             last_hit_end = hit.range.end;
@@ -34,7 +41,7 @@ pub(crate) fn scan(text: &str, found: &mut impl FnMut(Hit)) {
     }
 }
 
-fn examine(word: Word<'_>) -> Option<Hit> {
+fn examine(word: Word<'_>, random_runs: RandomRuns) -> Option<Hit> {
     if is_only_a_compound(word) {
         return token::presented(word);
     }
@@ -45,7 +52,9 @@ fn examine(word: Word<'_>) -> Option<Hit> {
         .or_else(|| label::find(word));
     let Some(mut hit) = credential else {
         let place = |word| address::find(word).or_else(|| host::find(word));
-        let Some(hit) = place(word) else { return random::find(word) };
+        let Some(hit) = place(word) else {
+            return (random_runs == RandomRuns::Sought).then(|| random::find(word))?;
+        };
         return profile::rest_after(word, &hit).map_or(Some(hit), place);
     };
     // The word may hold a second credential, before or after, so all of it counts.
@@ -69,20 +78,20 @@ fn is_only_a_compound(word: Word<'_>) -> bool {
 /// Every credential, address and random run in `text`, in order and without overlap.
 pub fn find(text: &str) -> Vec<Hit> {
     let mut hits = Vec::new();
-    scan(text, &mut |hit| hits.push(hit));
+    scan(text, RandomRuns::Sought, &mut |hit| hits.push(hit));
     hits
 }
 
 /// Whether `text` holds a credential.
 pub fn has_credential(text: &str) -> bool {
     let mut any = false;
-    scan(text, &mut |hit| any |= hit.class == Class::Credential);
+    scan(text, RandomRuns::Ignored, &mut |hit| any |= hit.class == Class::Credential);
     any
 }
 
 fn replace(text: &str, with: impl Fn(Class) -> Option<&'static str>) -> Cow<'_, str> {
     let (mut out, mut copied) = (String::new(), 0);
-    scan(text, &mut |hit| {
+    scan(text, RandomRuns::Sought, &mut |hit| {
         if let Some(replacement) = with(hit.class) {
             out.push_str(&text[copied..hit.range.start]);
             out.push_str(replacement);

@@ -31,12 +31,14 @@ impl Position {
     pub(super) fn member(self, name: &str) -> Self {
         match self.form {
             _ if self.has_authors_names() => self,
-            Form::Record(table) => match table.member(name) {
-                Some(member) if member.leads_to_an_address => {
-                    Self { form: member.form, holds: member.decided.holds }
-                }
-                _ => Self::ELSEWHERE,
-            },
+            Form::Record(table) => table
+                .members
+                .iter()
+                .find(|member| member.leads_to_an_address && member.names.contains(&name))
+                .map_or(Self::ELSEWHERE, |member| Self {
+                    form: member.form,
+                    holds: member.decided.holds,
+                }),
             _ => Self::ELSEWHERE,
         }
     }

@@ -135,6 +135,9 @@ fn check_history(node: &Node<'_>, findings: &mut Findings<'_>) {
 fn history(text: &str) -> Option<String> {
     const OPENINGS: [&str; 7] =
         ["since ", "as of ", "new in ", "added in ", "changed in ", "fixed in ", "removed in "];
+    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     let text = text.to_lowercase();
     OPENINGS.iter().flat_map(|opening| text.match_indices(opening)).find_map(|(start, opening)| {
         let rest = &text[start + opening.len()..];

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
-use agent_descriptor_json::{Member, Node};
+use agent_descriptor_json::{Member, Node, Value};
 use agent_descriptor_model::{Descriptor, Promise};
 
 use super::table::{self, Form, Table};
@@ -164,14 +164,14 @@ impl<'d> Walk<'_, 'd> {
             }
             (Form::Record(table), _, Some(object)) => {
                 for member in object.members() {
-                    match table.member(member.name()) {
-                        Some(known) if known.form.table().is_some() => {
-                            self.step(known.name(), known.form, member.value());
-                        }
-                        None if !table.names.contains(&member.name()) => {
-                            self.unknown(table, node, member);
-                        }
-                        _ => {}
+                    let (name, value) = (member.name(), member.value());
+                    if !table.names.contains(&name) {
+                        self.unknown(table, node, member);
+                    } else if matches!(value.value(), Value::Array(_) | Value::Object(_))
+                        && let Some(known) = table.member(name)
+                        && known.form.table().is_some()
+                    {
+                        self.step(known.name(), known.form, value);
                     }
                 }
             }
