@@ -1,8 +1,9 @@
 //! Runs every rule over one document.
 
+use std::cell::LazyCell;
+
 use agent_descriptor_diagnostics::{
-    Examination, Finding, Findings, JSON_ENCODING, Report, SignatureState, State, adds_an_error,
-    vet,
+    Examination, Finding, Findings, JSON_ENCODING, Report, SignatureState, State, vet,
 };
 use agent_descriptor_json::{Digest, Node, Value, to_node};
 use agent_descriptor_model::{Descriptor, Edition, Stated};
@@ -18,23 +19,19 @@ use crate::{
 /// Checks one Descriptor, given as the exact bytes that are served.
 pub fn check(bytes: &[u8], options: &Options) -> Report {
     let (mut report, before) = examine(bytes, options, options.offers_fixes);
-    if report.findings.iter().any(|finding| finding.fix.is_some()) {
+    let is_a_descriptor = |findings: &[Finding]| {
         // The one fix for bytes in another encoding holds their text.
         let converted = || {
-            let conversion = report.find(&JSON_ENCODING)?.fix.as_ref()?.edits.first()?;
-            examine(conversion.text.as_bytes(), options, false).1
+            let encoding = findings.iter().find(|finding| *finding.rule == JSON_ENCODING)?;
+            examine(encoding.fix.as_ref()?.edits.first()?.text.as_bytes(), options, false).1
         };
-        if !before.clone().or_else(converted).is_some_and(|view| is_meant_as_a_descriptor(&view)) {
-            report.findings.iter_mut().for_each(|finding| finding.fix = None);
-        }
-        let (findings, before) = (report.findings.clone(), to_node(&before).ok());
-        vet(&mut report.findings, bytes, |fixed| {
-            let (report, after) = examine(fixed, options, false);
-            let views = before.as_ref().zip(to_node(&after).ok());
-            !adds_an_error(&findings, &report.findings)
-                && views.is_some_and(|(before, after)| still_states(before, &after))
-        });
-    }
+        before.clone().or_else(converted).is_some_and(|view| is_meant_as_a_descriptor(&view))
+    };
+    let stated = LazyCell::new(|| to_node(&before).ok());
+    vet(&mut report.findings, bytes, is_a_descriptor, |fixed| {
+        let (report, after) = examine(fixed, options, false);
+        still_states(stated.as_ref()?, &to_node(&after).ok()?).then_some(report.findings)
+    });
     report
 }
 

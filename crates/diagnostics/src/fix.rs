@@ -122,10 +122,33 @@ fn apply<'f>(bytes: &[u8], fixes: impl IntoIterator<Item = &'f Fix>) -> (Vec<u8>
     (fixed, count)
 }
 
-/// Tries the safe fixes on `bytes`, and makes those unsafe whose result `is_harmless` does not accept.
+/// Withdraws every fix unless the document `is_of_the_format`, and makes a safe fix unsafe if it does harm.
 ///
+/// `recheck` gives the findings for the fixed bytes, or `None` if they have lost a statement. That is harm, and
+/// so is another error. Where there is no fix, neither function is called.
+pub fn vet(
+    findings: &mut [Finding],
+    bytes: &[u8],
+    is_of_the_format: impl FnOnce(&[Finding]) -> bool,
+    recheck: impl Fn(&[u8]) -> Option<Vec<Finding>>,
+) {
+    if findings.iter().all(|finding| finding.fix.is_none()) {
+        return;
+    }
+    if is_of_the_format(findings) {
+        let before = findings.to_vec();
+        try_safe_fixes(findings, bytes, |fixed| {
+            recheck(fixed).is_some_and(|after| !adds_an_error(&before, &after))
+        });
+    } else {
+        for finding in findings {
+            finding.fix = None;
+        }
+    }
+}
+
 /// All are tried at once. Only if that fails is each tried alone, up to a bound on the work.
-pub fn vet(findings: &mut [Finding], bytes: &[u8], is_harmless: impl Fn(&[u8]) -> bool) {
+fn try_safe_fixes(findings: &mut [Finding], bytes: &[u8], is_harmless: impl Fn(&[u8]) -> bool) {
     const MOST_TRIALS: usize = 32;
     // In another encoding no other fault can be seen, so converting it uncovers errors and adds none.
     let on_trial = findings.iter_mut().filter(|finding| *finding.rule != JSON_ENCODING);
@@ -154,7 +177,7 @@ pub fn vet(findings: &mut [Finding], bytes: &[u8], is_harmless: impl Fn(&[u8]) -
 }
 
 /// Whether `after` has more errors of any rule than `before`.
-pub fn adds_an_error(before: &[Finding], after: &[Finding]) -> bool {
+fn adds_an_error(before: &[Finding], after: &[Finding]) -> bool {
     let mut growth = BTreeMap::<_, i64>::new();
     for (findings, step) in [(before, -1), (after, 1)] {
         for finding in findings.iter().filter(|finding| finding.is_decisive()) {

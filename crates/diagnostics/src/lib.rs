@@ -25,9 +25,9 @@ pub use document::{Document, Locate};
 pub use examine::{Examination, Examined, masked};
 pub use finding::Finding;
 pub use findings::{Findings, Reported};
-pub use fix::{Applicability, Edit, Fix, Fixed};
 #[doc(hidden)]
-pub use fix::{adds_an_error, vet};
+pub use fix::vet;
+pub use fix::{Applicability, Edit, Fix, Fixed};
 #[doc(hidden)]
 pub use inventory::submit as __submit;
 pub use levels::{DecidesConformance, Level, Levels, Waiver};

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use agent_descriptor_checker::{
     Conforming, Options, Report, Severity, SignatureState, check_credentials, json::Digest,
 };
-use agent_descriptor_diagnostics::{Edition, Examination, Findings, adds_an_error, vet};
+use agent_descriptor_diagnostics::{Edition, Examination, Findings, vet};
 
 use crate::{
     Jwks, ProjectionKind, agentdoc_check, card, drift, manifest, registration, scrutiny::Scrutiny,
@@ -94,15 +94,9 @@ impl Inspector {
             })
         };
         let mut examined = examine(bytes, options.offers_fixes);
-        if examined.value.is_some_and(|(_, is_a_projection)| !is_a_projection) {
-            examined.findings.iter_mut().for_each(|finding| finding.fix = None);
-        }
-        if examined.findings.iter().any(|finding| finding.fix.is_some()) {
-            let before = examined.findings.clone();
-            vet(&mut examined.findings, bytes, |fixed| {
-                !adds_an_error(&before, &examine(fixed, false).findings)
-            });
-        }
+        let may_be_a_projection = examined.value.is_none_or(|(_, is_a_projection)| is_a_projection);
+        let recheck = |fixed: &[u8]| Some(examine(fixed, false).findings);
+        vet(&mut examined.findings, bytes, |_| may_be_a_projection, recheck);
         let mut report = Report::from(examined.findings);
         report.signature =
             examined.value.and_then(|(signature, _)| signature).filter(|_| examined.is_json);
