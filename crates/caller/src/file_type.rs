@@ -1,9 +1,9 @@
 //! Whether a file is of the type that an input asks for.
 
-use std::collections::HashSet;
-
 use agent_descriptor_checker::kinds::{Kind, MediaType};
-use agent_descriptor_model::{Input, Offering};
+use agent_descriptor_model::Input;
+
+use crate::formats::DocumentModes;
 
 /// The types of file that an input takes, beyond what its kind says.
 pub(crate) enum DocumentTypes<'d> {
@@ -15,32 +15,14 @@ pub(crate) enum DocumentTypes<'d> {
     Accepted(Vec<&'d MediaType>),
 }
 
-/// An offering's own input modes.
-pub(crate) struct Modes<'d> {
-    pub(crate) types: Vec<&'d MediaType>,
-    names: HashSet<&'d str>,
-    /// Modes that cannot be read narrow too, since a limit that is lost is not no limit.
-    pub(crate) narrows: bool,
-}
-
-impl<'d> Modes<'d> {
-    pub(crate) fn of(offering: &'d Offering) -> Self {
-        let types: Vec<_> = offering.input_modes.readable().collect();
-        let names: HashSet<_> = types.iter().map(|mode| mode.usual_name()).collect();
-        let is_stated = !types.is_empty() || offering.input_modes.lost_any();
-        let narrows = is_stated && !names.contains(MediaType::octet_stream().as_str());
-        Self { types, names, narrows }
-    }
-
-    pub(crate) fn types_of(&self, input: &'d Input) -> DocumentTypes<'d> {
+impl<'d> DocumentTypes<'d> {
+    pub(crate) fn of(input: &'d Input, modes: &DocumentModes<'_>) -> Self {
         if !input.accepts.is_absent() {
-            let is_a_mode =
-                |one: &&MediaType| !self.narrows || self.names.contains(one.usual_name());
-            DocumentTypes::Accepted(input.accepts.readable().filter(is_a_mode).collect())
-        } else if input.kind == Kind::Document && self.narrows {
-            DocumentTypes::Modes
+            Self::Accepted(input.accepts.readable().filter(|one| modes.allow(one)).collect())
+        } else if input.kind == Kind::Document && modes.narrows {
+            Self::Modes
         } else {
-            DocumentTypes::Any
+            Self::Any
         }
     }
 }

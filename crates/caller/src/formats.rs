@@ -4,5 +4,5 @@ pub(crate) use agent_descriptor_checker::__private::{
     changes_the_reading, parse_own_format, report_problems,
 };
 pub(crate) use agent_descriptor_model::__private::{
-    Read, Reader, read_strictly, record, schema_of, vocabulary,
+    DocumentModes, Read, Reader, read_strictly, record, schema_of, vocabulary,
 };

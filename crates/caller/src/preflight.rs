@@ -16,7 +16,8 @@ use crate::{
     Advice, BoundaryRefusal, Decision, Payload, Request, bearing,
     boundary::Boundary,
     decision::{FIT_UNKNOWN, decide, find_offering},
-    file_type::{DocumentTypes, Modes, is_of_type, takes_file},
+    file_type::{DocumentTypes, is_of_type, takes_file},
+    formats::DocumentModes,
     url::is_absolute_url,
 };
 
@@ -142,7 +143,7 @@ fn check_request<'r>(
         .map(|(index, input)| (input.name.as_str(), (index, input)))
         .collect();
     let names = LazyCell::new(|| listed(offering.inputs.readable().map(|input| &input.name)));
-    let modes = Modes::of(offering);
+    let modes = DocumentModes::of(offering);
     for (name, payload) in request {
         match declared.get(name) {
             _ if !given.insert(name) => drop(findings.report(
@@ -204,13 +205,13 @@ fn check_request<'r>(
 
 /// A `document` is any file, unless `accepts` or the offering's own modes name the types.
 fn check_document(
-    modes: &Modes<'_>,
+    modes: &DocumentModes<'_>,
     input: &Input,
     [offering_at, input_at]: [&str; 2],
     payload: &Payload,
     findings: &mut Findings<'_>,
 ) {
-    let (at, types) = match modes.types_of(input) {
+    let (at, types) = match DocumentTypes::of(input, modes) {
         DocumentTypes::Any => return,
         DocumentTypes::Modes => (format!("{offering_at}/input_modes"), modes.types.clone()),
         DocumentTypes::Accepted(types) => (format!("{input_at}/accepts"), types),

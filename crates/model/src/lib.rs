@@ -74,6 +74,7 @@ pub mod __private {
         __formatted_text as formatted_text, __record as record, __vocabulary as vocabulary,
         compliance::read_compliance,
         data_use::read_data_use,
+        modes::DocumentModes,
         problem::expected,
         reader::{Members, Read, Reader, read_leniently, read_strictly},
         reporting::read_reporting,

@@ -47,6 +47,32 @@ impl Modes {
     }
 }
 
+/// An offering's own `input_modes`, which limit the files that its `document` inputs take.
+#[derive(Debug)]
+pub struct DocumentModes<'d> {
+    /// Those that can be read.
+    pub types: Vec<&'d MediaType>,
+    names: HashSet<&'d str>,
+    /// Modes that cannot be read narrow too, since a limit that is lost is not no limit.
+    pub narrows: bool,
+}
+
+impl<'d> DocumentModes<'d> {
+    /// Those of `offering`.
+    pub fn of(offering: &'d Offering) -> Self {
+        let types: Vec<_> = offering.input_modes.readable().collect();
+        let names: HashSet<_> = types.iter().map(|mode| mode.usual_name()).collect();
+        let is_stated = !types.is_empty() || offering.input_modes.lost_any();
+        let narrows = is_stated && !names.contains(MediaType::octet_stream().as_str());
+        Self { types, names, narrows }
+    }
+
+    /// Whether they let a `document` take this type.
+    pub fn allow(&self, media_type: &MediaType) -> bool {
+        !self.narrows || self.names.contains(media_type.usual_name())
+    }
+}
+
 impl Descriptor {
     /// What `offering` takes. `None` means not stated: a caller reads that as text, and not as a
     /// refusal of anything else.

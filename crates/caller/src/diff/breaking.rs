@@ -14,7 +14,7 @@ use super::{
     notices::Notices,
     pairing::{At, matched, only_in},
 };
-use crate::file_type::Modes;
+use crate::formats::DocumentModes;
 
 pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descriptor) {
     let root = At::default();
@@ -119,7 +119,7 @@ fn offering(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) 
     }
 
     let takes_a_document = new.inputs.readable().any(|input| input.kind == Kind::Document);
-    if takes_a_document && Modes::of(new).narrows && !Modes::of(old).narrows {
+    if takes_a_document && DocumentModes::of(new).narrows && !DocumentModes::of(old).narrows {
         notices.breaks(
             at,
             "/input_modes",

@@ -7,7 +7,7 @@ use agent_descriptor_diagnostics::listed;
 use agent_descriptor_model::Offering;
 
 use super::evidence::{Evidence, lacking, verdict};
-use crate::file_type::{DocumentTypes, Modes};
+use crate::{file_type::DocumentTypes, formats::DocumentModes};
 
 /// As a declared input, this takes a file of any type. As a required output, any type serves it.
 const ANY_TYPE: &str = "application/octet-stream";
@@ -48,11 +48,11 @@ pub(super) struct Kinds<'d> {
 impl<'d> Kinds<'d> {
     pub(super) fn taken_by(offering: &'d Offering) -> Self {
         let mut served = HashMap::new();
-        let modes = Modes::of(offering);
+        let modes = DocumentModes::of(offering);
         let (mut is_complete, mut in_words) = (true, Vec::new());
         for input in offering.inputs.readable() {
             let declared = input.kind.as_str();
-            match modes.types_of(input) {
+            match DocumentTypes::of(input, &modes) {
                 DocumentTypes::Any if input.kind == Kind::Document => {
                     served.extend([(declared, declared), (ANY_TYPE, declared)]);
                     in_words.push(declared);

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_json::{Node, Object};
-use agent_descriptor_kinds::{Kind, MediaType};
+use agent_descriptor_kinds::Kind;
 use agent_descriptor_model::{Edition, Input, Location, Offering, Sample, Starter};
 
-use super::prose;
+use super::{DocumentModes, prose};
 
 declare_rules! {
     /// An offering that a person starts has no `example`.
@@ -69,7 +69,7 @@ pub(crate) fn check(offering: &Offering, node: &Node<'_>, findings: &mut Finding
     };
     let inputs: HashMap<_, _> =
         offering.inputs.readable().map(|input| (input.name.as_str(), input)).collect();
-    let modes: HashSet<_> = offering.input_modes.readable().map(MediaType::usual_name).collect();
+    let modes = DocumentModes::of(offering);
     let members = written.as_object().map(Object::members).unwrap_or_default();
     for ((name, sample), member) in samples.entries().zip(members) {
         match inputs.get(name) {
@@ -112,17 +112,16 @@ fn check_cover(
 }
 
 /// Why the input would not take the sample, as the rest of a sentence about the input.
-fn misfit(input: &Input, sample: &Sample, modes: &HashSet<&str>) -> Option<String> {
+fn misfit(input: &Input, sample: &Sample, modes: &DocumentModes<'_>) -> Option<String> {
     match sample {
         Sample::File(_) if !input.kind.is_file() => Some("takes a string, not a file".into()),
         Sample::File(file) => {
             let is_taken =
                 input.kind.accepts_file(&file.media_type) && input.lists(&file.media_type);
+            // Modes that cannot be read have a finding of their own.
             let is_a_mode = input.kind != Kind::Document
-                || modes.is_empty()
-                || [&file.media_type, &MediaType::octet_stream()]
-                    .iter()
-                    .any(|one| modes.contains(one.usual_name()));
+                || modes.types.is_empty()
+                || modes.allow(&file.media_type);
             (!is_taken || !is_a_mode)
                 .then(|| format!("does not take `{}`", file.media_type.essence()))
         }

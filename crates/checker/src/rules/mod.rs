@@ -27,7 +27,7 @@ pub(crate) mod work;
 
 use agent_descriptor_diagnostics::Rule;
 use agent_descriptor_model::__private::{
-    Read, expected, is_slip, read_leniently, read_strictly, table,
+    DocumentModes, Read, expected, is_slip, read_leniently, read_strictly, table,
 };
 
 /// Whether a warning of the rule means that a member is read otherwise than its author will have meant.
