@@ -112,10 +112,11 @@ impl Context {
     }
 }
 
-/// Whether the text is 64 bytes in base64url. About one such signature in 20,000 has a part that looks like
-/// a provider's key, and signing again would give the same one.
+/// Whether the text is 64 bytes in base64 or base64url. About one such signature in 20,000 has a part that
+/// looks like a provider's key, and signing again would give the same one.
 fn is_a_whole_signature(text: &str) -> bool {
     const LENGTH: usize = 86;
-    let is_base64url = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
-    text.len() == LENGTH && text.bytes().all(is_base64url) && text.ends_with(['A', 'Q', 'g', 'w'])
+    let text = text.strip_suffix("==").unwrap_or(text);
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"-_+/".contains(&byte);
+    text.len() == LENGTH && text.bytes().all(is_base64) && text.ends_with(['A', 'Q', 'g', 'w'])
 }

@@ -48,10 +48,18 @@ fn what_must_not_be_shown_is_found_whether_the_source_parses_or_not() {
 
 #[test]
 fn a_signature_is_no_key_whatever_it_happens_to_spell() {
-    let signature = format!("{}-sk-{}A", "Zq7x".repeat(8), "aB3dE9fG1".repeat(6).split_at(49).0);
-    let credentials = |name| {
-        let hits = agent_descriptor_scan::Context::under(name).hits(&signature);
-        hits.iter().filter(|hit| hit.class == agent_descriptor_scan::Class::Credential).count()
-    };
-    assert_eq!((credentials("signature"), credentials("note")), (0, 1));
+    let of_a_card = format!("{}-sk-{}A", "Zq7x".repeat(8), "aB3dE9fG1".repeat(6).split_at(49).0);
+    let of_a_descriptor = format!(
+        "{}+AKIA{}/{}A==",
+        "Zq7x".repeat(8),
+        "Q7ZX3MD5R2WB6TNK",
+        "aB3dE9fG1".repeat(4).split_at(31).0
+    );
+    for signature in [of_a_card, of_a_descriptor] {
+        let credentials = |name| {
+            let hits = agent_descriptor_scan::Context::under(name).hits(&signature);
+            hits.iter().filter(|hit| hit.class == agent_descriptor_scan::Class::Credential).count()
+        };
+        assert_eq!((credentials("signature"), credentials("note")), (0, 1), "{signature}");
+    }
 }

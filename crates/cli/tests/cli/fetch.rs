@@ -130,7 +130,7 @@ fn a_proxy_is_used_and_its_password_is_never_printed() {
     let (tunnel, refusing) = (Tunnel::to(&target), Mock::start(|_, _| Reply::text(407, "")));
     let fetch = |proxy: &str| {
         let line = format!("fetch {} --allow-private --proxy {proxy}", target.origin);
-        sandbox.run(&line).never_says("sesame").never_says("4711")
+        sandbox.run(&line).never_says("sesame").never_says("04711")
     };
     let with_password =
         |origin: &str, password: &str| origin.replace("//", &format!("//ali:{password}@"));
@@ -138,8 +138,8 @@ fn a_proxy_is_used_and_its_password_is_never_printed() {
     assert_eq!(tunnel.seen().len(), 1);
     fetch(&with_password(&refusing.origin, "sesame")).exits(2).says("407");
     for malformed in [
-        with_password(&tunnel.origin, "4711/sesame"),
-        with_password(&tunnel.origin, "4711#sesame"),
+        with_password(&tunnel.origin, "04711/sesame"),
+        with_password(&tunnel.origin, "04711#sesame"),
         with_password(&tunnel.origin, "sesame").replace("http:", "socks5:"),
         with_password(&tunnel.origin, "sesame").replace("http://", ""),
     ] {

@@ -168,7 +168,9 @@ fn paging_repeats_and_skips_nothing_while_agents_publish() {
     };
     (1..=4).for_each(|number| publish(number, "1"));
     let first = registry.get("/v1/search?q=mail&limit=2").json();
-    [1, 3, 5].into_iter().for_each(|number| publish(number, "2"));
+    for number in [1, 3, 5] {
+        publish(number, "2");
+    }
     let after = first["next"].as_str().unwrap();
     let second = registry.get(&format!("/v1/search?q=mail&limit=3&after={after}")).json();
     assert_eq!(brief(first["results"].as_array().unwrap()), "1: 2:");

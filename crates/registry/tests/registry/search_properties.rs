@@ -214,14 +214,13 @@ fn write(
 ) {
     let known = histories.iter().position(|(known, _)| *known == number);
     let history = known.map_or(&[][..], |index| &histories[index].1);
-    let version = match back.filter(|_| !history.is_empty()) {
-        Some(back) => Ok(back.get(history).clone()),
-        None => {
-            members["agent_version"] = (history.len() + 1).to_string().into();
-            let (bytes, options) = (bound(&key(number), &members), Options::new());
-            let signed = sign(&bytes, &key(number), None, &options).ok().filter(|_| is_signed);
-            Conforming::check(signed.map_or(bytes, |signed| signed.bytes().into()), &options)
-        }
+    let version = if let Some(back) = back.filter(|_| !history.is_empty()) {
+        Ok(back.get(history).clone())
+    } else {
+        members["agent_version"] = (history.len() + 1).to_string().into();
+        let (bytes, options) = (bound(&key(number), &members), Options::new());
+        let signed = sign(&bytes, &key(number), None, &options).ok().filter(|_| is_signed);
+        Conforming::check(signed.map_or(bytes, |signed| signed.bytes().into()), &options)
     };
     let Ok(version) = version else { return };
     registry.publish(&key(number), version.bytes());
@@ -259,7 +258,9 @@ fn through_replacements_and_rollbacks() {
         let (database, mut histories) = (Database::empty(), Histories::new());
         let registry = Replica::start(&database);
         for (writes, all_required) in rounds {
-            writes.into_iter().for_each(|one| write(&registry, &mut histories, one));
+            for one in writes {
+                write(&registry, &mut histories, one);
+            }
             for required in all_required {
                 let results = registry.search("limit=4", Some(&required));
                 let found: Vec<_> =
