@@ -113,27 +113,37 @@ pub(crate) fn scope(file: &Path, tally: &mut Tally) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The fixture's catalog is three of the agent's offerings.
+/// The fixture's catalog is three of the agent's offerings. Since all words must match, a whole sentence
+/// may find nothing. So each word is also tried alone, and together they must find all that they may.
 fn directory(case: &Value, agent: &Conforming, tally: &mut Tally) -> anyhow::Result<()> {
     const CATALOG: [&str; 3] = ["summarize", "change-a-repository", "talk"];
-    let mut search = Search::default();
-    for (name, value) in case["search"].as_object().context("it has no `search`")? {
-        let name = if name == "work" { "q" } else { name };
-        search = search.with(name, value.as_str().context("a filter is not text")?)?;
-    }
-    let mut found = search.matches(agent, Timestamp::UNIX_EPOCH).unwrap_or_default();
-    found.retain(|offering| CATALOG.contains(&offering.id.as_str()));
-    let is_allowed = |offering: &&Offering| {
-        let is_in =
-            |list: &str| case[list].as_array().is_some_and(|ids| ids.contains(&json!(offering.id)));
-        let scope = case["show_as"].get(&offering.id);
-        is_in("may_return")
-            && !is_in("must_not_return")
-            && scope.is_none_or(|scope| *scope == json!(offering.effective_scope()))
+    let find = |name: &str, value: &str| -> anyhow::Result<Vec<&Offering>> {
+        let search = Search::default().with(name, value)?;
+        let mut found = search.matches(agent, Timestamp::UNIX_EPOCH).unwrap_or_default();
+        found.retain(|offering| CATALOG.contains(&offering.id.as_str()));
+        Ok(found)
     };
-    let ids: Vec<_> = found.iter().map(|offering| &offering.id).collect();
-    println!("search {}: {ids:?}", case["search"]);
-    tally.compare(&name(case), &found.iter().all(is_allowed), &true);
+    let (whole, by_word) = if let Some(work) = case["search"]["work"].as_str() {
+        let by_word = work.split(' ').map(|word| find("q", word));
+        (find("q", work)?, by_word.collect::<anyhow::Result<Vec<_>>>()?.concat())
+    } else {
+        let found = find("scope", case["search"]["scope"].as_str().context("it has no search")?)?;
+        (found.clone(), found)
+    };
+    let ids = |list: &str| case[list].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let is_found = |id: &str| by_word.iter().any(|offering| offering.id == id);
+    let is_shown_as_asked = |offering: &&Offering| {
+        case["show_as"]
+            .get(&offering.id)
+            .is_none_or(|scope| *scope == json!(offering.effective_scope()))
+    };
+    let holds = [
+        whole.iter().all(|offering| ids("may_return").any(|id| id == offering.id)),
+        ids("may_return").all(is_found),
+        !ids("must_not_return").any(is_found),
+        by_word.iter().all(is_shown_as_asked),
+    ];
+    tally.compare(&name(case), &holds, &[true; 4]);
     Ok(())
 }
 

@@ -24,7 +24,7 @@ fn any_like(term: &str) -> String {
     format!("any {}", term.split_once('=').map_or("word", |(name, _)| name))
 }
 
-/// The same for handles that differ only in case or accents.
+/// The same for handles that differ only in case, accents or invisible characters.
 pub fn handle_term(handle: &str) -> String {
     fact("handle", folded(handle.trim()))
 }
@@ -35,9 +35,14 @@ pub fn terms(conforming: &Conforming) -> BTreeSet<String> {
     let of_offerings = descriptor.offerings.readable().map(Vocabulary::of_offering);
     let words = of_offerings.chain([Vocabulary::of_agent(descriptor)]).flat_map(|words| words.0);
     let handle = super::handle(descriptor).map(handle_term);
+    words.chain(handle).chain(facts::stated(conforming)).collect()
+}
+
+/// No more terms than a limit, which meet every condition that `terms` do.
+pub fn abridged(terms: &BTreeSet<String>) -> BTreeSet<String> {
     let mut sorts = BTreeMap::<_, BTreeSet<_>>::new();
-    for term in words.chain(handle).chain(facts::stated(conforming)) {
-        sorts.entry(any_like(&term)).or_default().insert(term);
+    for term in terms {
+        sorts.entry(any_like(term)).or_default().insert(term.clone());
     }
     let bounded = |(any, terms): (String, BTreeSet<String>)| {
         if terms.len() > MOST_OF_A_SORT { [any].into() } else { terms }

@@ -1,6 +1,11 @@
 //! `search`: the agents of a registry that match, each fetched and checked here.
 
-use std::{fmt::Write, num::NonZeroUsize, path::PathBuf};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fmt::Write,
+    num::NonZeroUsize,
+    path::PathBuf,
+};
 
 use agent_descriptor_caller::Requirements;
 use agent_descriptor_checker::{SignatureState, model::Scope, refusal::SIGNATURE_REQUIRED};
@@ -122,7 +127,15 @@ impl Search {
             output::remark(&format!("warning: left out {left_out}; see `--allow-unsigned`"));
         }
         if found == 0 {
-            output::remark("No agent matches");
+            let was_asked_for_work =
+                !(self.words.is_empty() && self.accepts.is_empty() && self.produces.is_empty());
+            output::remark(if unsigned > 0 || status != Status::Fine {
+                "No agent could be verified"
+            } else if was_asked_for_work && self.scope.is_empty() {
+                "No agent matches. Open-ended offerings are searched only with `--scope open-ended`"
+            } else {
+                "No agent matches"
+            });
             return Ok(Status::Refused);
         }
         output::remark(&format!(
@@ -131,6 +144,14 @@ impl Search {
         ));
         Ok(if unsigned > 0 && context.deny_warnings { Status::Refused } else { status })
     }
+}
+
+/// The scope of each matching offering that is not task-specific.
+fn open_scopes(hit: &Hit) -> BTreeMap<&String, Scope> {
+    let matching: HashSet<_> = hit.offerings.iter().collect();
+    let offerings = hit.descriptor.descriptor().offerings.readable();
+    let scopes = offerings.map(|offering| (&offering.id, offering.effective_scope()));
+    scopes.filter(|(id, scope)| *scope != Scope::TaskSpecific && matching.contains(id)).collect()
 }
 
 fn json(hit: &Hit) -> String {
@@ -144,6 +165,7 @@ fn json(hit: &Hit) -> String {
         "does": descriptor.does(),
         "agent_version": descriptor.agent_version(),
         "offerings": hit.offerings,
+        "scopes": open_scopes(hit),
         "signature": descriptor.signature(),
         "self_declared": true,
     }))
@@ -162,14 +184,17 @@ fn text(hit: &Hit) -> String {
         row("name", name, "");
     }
     if let Some(handle) = descriptor.subject().handle.text() {
-        let is_shared = hit.handle_shared == Some(true);
-        row("handle", handle, if is_shared { " (another key claims it too)" } else { "" });
+        let remark = match hit.handle_shared {
+            Some(true) => " (another key claims it too)",
+            Some(false) => "",
+            None => " (the registry does not say whether another key claims it)",
+        };
+        row("handle", handle, remark);
     }
     row("does", descriptor.does(), "");
+    let scopes = open_scopes(hit);
     for id in hit.offerings.iter().take(MOST_OFFERINGS) {
-        let scope = descriptor.descriptor().offering(id).map(|(_, it)| it.effective_scope());
-        let open_scope = scope.filter(|scope| *scope != Scope::TaskSpecific);
-        row("offering", id, &open_scope.map(|scope| format!(" ({scope})")).unwrap_or_default());
+        row("offering", id, &scopes.get(id).map(|scope| format!(" ({scope})")).unwrap_or_default());
     }
     if hit.offerings.len() > MOST_OFFERINGS {
         row("", &format!("and {} more", hit.offerings.len() - MOST_OFFERINGS), "");

@@ -120,6 +120,9 @@ pub(crate) struct Import {
     /// An export. The store must be empty, or hold the start of the same export
     #[arg(default_value = "-")]
     file: PathBuf,
+    /// Leave out what a damaged export lost, and number the rest afresh, so that the new store is sound
+    #[arg(long)]
+    close_gaps: bool,
     #[command(flatten)]
     store: StoreArgs,
 }
@@ -140,10 +143,18 @@ impl Import {
         let store = runtime
             .block_on(Store::open(&self.store.store))
             .map_err(|error| self.store.describe(error))?;
-        match runtime.block_on(store.import(input)) {
+        let imported = if self.close_gaps {
+            runtime.block_on(store.import_without_gaps(input))
+        } else {
+            runtime.block_on(store.import(input))
+        };
+        match imported {
             Err(error @ StoreError::Import { .. }) => refuse(&error),
             Err(error @ StoreError::Incomplete { .. }) => {
                 output::remark(&format!("error: the export was not whole: {error}"));
+                output::remark(
+                    "for a sound store, import it into an empty one with `--close-gaps`",
+                );
                 Ok(Status::Refused)
             }
             imported => {

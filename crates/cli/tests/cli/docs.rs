@@ -16,14 +16,28 @@ fn run_page(page: &str) {
         let (line, shown) = command.split_once('\n').unwrap();
         let now = if line.contains("--now") { "" } else { " --now 2027-01-01T00:00:00Z" };
         let run = sandbox.run(&format!("{line}{now}")).exits(0);
-        let output = run.stderr + &run.stdout;
-        let mut rest = output.as_str();
-        for piece in shown.split(['…', '\n']).map(str::trim) {
-            rest = rest
-                .split_once(piece)
-                .unwrap_or_else(|| panic!("`{line}` does not print {piece:?}:\n{output}"))
-                .1;
-        }
+        assert_prints(line, &(run.stderr + &run.stdout), shown);
+    }
+}
+
+fn assert_prints(line: &str, output: &str, shown: &str) {
+    let mut rest = output;
+    for piece in shown.split(['…', '\n']).map(str::trim) {
+        let found = rest.split_once(piece);
+        rest = found.unwrap_or_else(|| panic!("`{line}` does not print {piece:?}:\n{output}")).1;
+    }
+}
+
+#[test]
+fn the_readme_shows_what_its_descriptor_gives() {
+    let (sandbox, text) = (Sandbox::new(), fs::read_to_string(workspace("README.md")).unwrap());
+    let block = |fence: &str| text.split(fence).nth(1).unwrap().split("```").next().unwrap();
+    sandbox.write("agent.json", block("```json\n"));
+    let commands: Vec<_> = block("```console\n").split("$ agent-descriptor ").skip(1).collect();
+    assert_eq!(commands.len(), 2);
+    for (command, status) in commands.into_iter().zip([1, 0]) {
+        let (line, shown) = command.split_once('\n').unwrap();
+        assert_prints(line, &sandbox.run(line).exits(status).stdout, shown);
     }
 }
 

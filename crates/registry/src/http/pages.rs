@@ -48,7 +48,10 @@ const LIGHT_PAGE_BYTES: usize = 4 * LIGHT_BYTES;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Format {
     Json,
-    Html { shares_handle: bool },
+    /// `None` if the index cannot tell.
+    Html {
+        shares_handle: Option<bool>,
+    },
 }
 
 #[derive(Clone)]
@@ -89,9 +92,10 @@ pub(super) async fn json(State(registry): Shared, Segment(key): Segment) -> Answ
 
 pub(super) async fn html(State(registry): Shared, Segment(key): Segment) -> Answer {
     let subject = subject(&key)?;
-    // The page is shown even if the index is behind, or cannot be read.
-    directory::caught_up(&registry, INDEX_WAIT).await;
-    let shares_handle = registry.store.shares_handle(subject).await.unwrap_or(false);
+    let shares_handle = match directory::caught_up(&registry, INDEX_WAIT).await {
+        Some(_) => registry.store.shares_handle(subject).await.ok(),
+        None => None,
+    };
     Ok((site::HEADERS, page(&registry, subject, Format::Html { shares_handle }).await?)
         .into_response())
 }
@@ -159,7 +163,14 @@ fn assemble(bytes: Bytes, url: &str, format: Format) -> Result<String, Problem> 
     let agentdoc = Projector::new(&deployment, now).agentdoc(&descriptor, &[])?;
     Ok(match format {
         Format::Json => agentdoc.json().to_owned(),
-        Format::Html { shares_handle } => agentdoc.html_under(&site::banner(shares_handle).0),
+        Format::Html { shares_handle } => {
+            let has_a_handle = descriptor.subject().handle.get().is_some();
+            agentdoc.html_under(&site::banner(if has_a_handle {
+                shares_handle
+            } else {
+                Some(false)
+            }))
+        }
     })
 }
 

@@ -8,6 +8,7 @@ use super::{
     Found, Store, StoreError,
     index::{UNREADABLE, token},
     reads::sound_bytes,
+    sieve,
     statement::{Cell, Dialect, Row},
 };
 
@@ -41,22 +42,25 @@ impl Candidate {
 }
 
 /// A candidate has one term of each condition.
-pub(crate) struct Conditions(Vec<Vec<String>>);
+pub(crate) struct Conditions(Vec<BTreeSet<String>>);
 
 impl Conditions {
-    pub(crate) fn new(conditions: &[BTreeSet<String>]) -> Self {
-        // No row has the empty term.
-        let tokens = |terms: &BTreeSet<String>| match terms.len() {
-            0 => vec![token("")],
-            _ => terms.iter().map(|term| token(term)).collect(),
-        };
-        let small = conditions.iter().filter(|terms| terms.len() <= MAX_ALTERNATIVES);
-        Self(small.take(MAX_CONDITIONS).map(tokens).collect())
+    pub(crate) fn new(mut conditions: Vec<BTreeSet<String>>) -> Self {
+        conditions.retain(|terms| terms.len() <= MAX_ALTERNATIVES);
+        conditions.truncate(MAX_CONDITIONS);
+        for impossible in conditions.iter_mut().filter(|terms| terms.is_empty()) {
+            // No row has the empty term.
+            impossible.insert(String::new());
+        }
+        Self(conditions)
     }
 
     fn expression(&self, dialect: Dialect) -> String {
         let (and, or) = dialect.either((" AND ", " OR "), (" & ", " | "));
-        let each: Vec<_> = self.0.iter().map(|tokens| format!("({})", tokens.join(or))).collect();
+        let any = |terms: &BTreeSet<String>| {
+            format!("({})", terms.iter().map(|term| token(term)).collect::<Vec<_>>().join(or))
+        };
+        let each: Vec<_> = self.0.iter().map(any).collect();
         format!("({}){or}{UNREADABLE}", each.join(and))
     }
 }
@@ -168,6 +172,24 @@ impl Store {
         parameters.insert(0, (most_bytes as u64).into());
         let rows = self.database.query(sql, parameters).await?;
         Ok(rows.into_iter().filter_map(|row| Candidate::read(row, most_bytes as u64)).collect())
+    }
+
+    /// Whether a candidate is worth reading. Only one that is too large to have been read yet may not be.
+    pub(crate) async fn sift(
+        &self,
+        candidate: &Candidate,
+        conditions: &Conditions,
+    ) -> Result<bool, StoreError> {
+        let (Found::TooLarge, Some(digest)) = (&candidate.bytes, candidate.digest) else {
+            return Ok(true);
+        };
+        let sql = "SELECT sieve FROM registry_index WHERE place = $1 AND digest = $2";
+        let row = self
+            .database
+            .query(sql, vec![candidate.place.into(), digest.to_hex().into()])
+            .await?
+            .pop();
+        Ok(sieve::admits(&row.and_then(|mut row| row.bytes()).unwrap_or_default(), &conditions.0))
     }
 
     /// Whether another subject claims this one's handle, as far as the index has got.

@@ -52,7 +52,21 @@ pub(crate) struct Head {
 
 impl Head {
     pub(super) fn read(subject: PublicKey, row: &mut Row) -> Option<Self> {
-        Some(Self { subject, sequence: row.number()?, digest: row.text() })
+        let (sequence, digest) = (row.number(), row.text());
+        Some(Self { subject, sequence: sequence?, digest })
+    }
+
+    /// One head from the subject's own row and from its highest entry in the log.
+    ///
+    /// If their sequences differ, that entry may be an old one with a wrong number, or the last one may be
+    /// lost. No number is given out twice either way.
+    pub(super) fn reconciled(recorded: Self, logged: Self) -> Self {
+        let digest = if recorded.sequence == logged.sequence {
+            logged.digest.or(recorded.digest)
+        } else {
+            recorded.digest.or(logged.digest.filter(|_| logged.sequence > recorded.sequence))
+        };
+        Self { sequence: recorded.sequence.max(logged.sequence), digest, ..recorded }
     }
 }
 

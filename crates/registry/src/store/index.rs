@@ -5,11 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use agent_descriptor_caller::index::VERSION;
+use agent_descriptor_caller::index::{VERSION, abridged, handle_term};
 use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 
 use super::{
-    Logged, Store, StoreError, Unmet, mark,
+    Logged, Store, StoreError, Unmet, mark, sieve,
     statement::{Cell, Statement},
 };
 
@@ -28,12 +28,17 @@ pub(super) fn token(term: &str) -> String {
 macro_rules! keep {
     ($terms:literal) => {
         concat!(
-            "INSERT INTO registry_index (place, subject, digest, handle, terms) VALUES ($1, $2, $3, $4, ",
+            "INSERT INTO registry_index (place, subject, digest, handle, sieve, terms) VALUES ($1, $2, $3, $4, $5, ",
             $terms,
             ") ON CONFLICT (subject) DO UPDATE
-             SET digest = excluded.digest, handle = excluded.handle, terms = excluded.terms"
+             SET digest = excluded.digest, handle = excluded.handle, sieve = excluded.sieve, terms = excluded.terms"
         )
     };
+}
+
+/// Has the index go over the log again, since bytes that it could not read have been mended.
+pub(super) fn revisit() -> Statement {
+    Statement::new("UPDATE registry_index_progress SET event = 0, mark = ''", Vec::new())
 }
 
 /// What the index lacks.
@@ -59,13 +64,18 @@ impl Indexed {
         handle: Option<&str>,
         terms: Option<&BTreeSet<String>>,
     ) -> Self {
-        let tokens = terms.map(|terms| terms.iter().map(|term| token(term)).collect::<Vec<_>>());
+        let indexed = terms.map(abridged);
+        let sieve = terms.filter(|terms| indexed.as_ref() != Some(terms)).map(sieve::of);
+        let tokens = indexed.map(|terms| terms.iter().map(|term| token(term)).collect::<Vec<_>>());
         Self(vec![
             place.into(),
             subject.to_string().into(),
             digest.map(|digest| digest.to_hex()).unwrap_or_default().into(),
             // In full, since nothing checks a match of two handles again.
-            handle.map_or(Cell::Other, |handle| Digest::of(handle.as_bytes()).to_hex().into()),
+            handle
+                .map(handle_term)
+                .map_or(Cell::Other, |term| Digest::of(term.as_bytes()).to_hex().into()),
+            Cell::Bytes(sieve.unwrap_or_default().into()),
             tokens.map_or(UNREADABLE.into(), |tokens| tokens.join(" ")).into(),
         ])
     }
@@ -108,7 +118,7 @@ impl Store {
         let advance = "UPDATE registry_index_progress SET event = $3, mark = $4 WHERE version = $1 AND event = $2";
         let progress =
             vec![VERSION.into(), after.into(), last.event.into(), mark(last.entry.as_ref()).into()];
-        let keep = self.database.dialect().either(keep!("$5"), keep!("CAST($5 AS TSVECTOR)"));
+        let keep = self.database.dialect().either(keep!("$6"), keep!("CAST($6 AS TSVECTOR)"));
         let mut statements = vec![Statement::new(advance, progress).or(Unmet::Sequence)];
         statements.extend(rows.into_iter().map(|row| Statement::new(keep, row.0)));
         self.database.transact(statements).await.map(drop)

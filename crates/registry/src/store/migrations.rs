@@ -71,7 +71,8 @@ macro_rules! layout_3 {
                  handle TEXT,
                  terms ",
             $terms,
-            " NOT NULL
+            " NOT NULL,
+                 sieve BYTEA NOT NULL
              );
              CREATE INDEX registry_index_by_handle ON registry_index (handle);",
             $by_terms
@@ -99,12 +100,25 @@ const LAYOUT_3_SQLITE: &str = layout_3!(
      END;"
 );
 
-/// Every search reads the whole list of pending entries, so it is kept short.
+/// Every search reads the whole list of pending entries, so it is kept short. Roles that serve or back up
+/// the store get the same rights on the new tables.
 const LAYOUT_3_POSTGRES: &str = layout_3!(
     "BIGINT",
     "TSVECTOR",
     "CREATE INDEX registry_index_terms ON registry_index USING gin (terms)
-     WITH (gin_pending_list_limit = 512);"
+     WITH (gin_pending_list_limit = 512);
+     DO $$ DECLARE held RECORD; BEGIN
+         FOR held IN
+             SELECT privilege_type, grantee FROM pg_class, aclexplode(relacl)
+             WHERE oid = 'registry_history'::regclass
+         LOOP
+             EXECUTE format(
+                 'GRANT %s ON registry_index, registry_index_progress TO %s',
+                 held.privilege_type,
+                 CASE held.grantee WHEN 0 THEN 'PUBLIC' ELSE held.grantee::regrole::text END
+             );
+         END LOOP;
+     END $$;"
 );
 
 /// An export reads only what the first layout has, so it needs none of the later steps.

@@ -13,6 +13,7 @@ mod migrations;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod reads;
+mod sieve;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 mod statement;

@@ -79,12 +79,15 @@ impl Store {
                        WHERE subject = $1 AND sequence <= 9223372036854775807 ORDER BY sequence DESC LIMIT 1
                    ) AS latest";
         let rows = self.database.look_up(sql, vec![subject.to_string().into()]).await?;
-        let records = rows.into_iter().filter_map(|mut row| {
-            let head = Head::read(subject, &mut row)?;
-            let is_from_history = row.number() == Some(1);
-            Some((head, (head.sequence, head.digest.is_some(), is_from_history)))
-        });
-        Ok(records.max_by_key(|(_, trust)| *trust).map(|(head, _)| head))
+        let (mut recorded, mut logged) = (None, None);
+        for mut row in rows {
+            let head = Head::read(subject, &mut row);
+            *if row.number() == Some(1) { &mut logged } else { &mut recorded } = head;
+        }
+        Ok(match (recorded, logged) {
+            (Some(recorded), Some(logged)) => Some(Head::reconciled(recorded, logged)),
+            (recorded, logged) => recorded.or(logged),
+        })
     }
 
     pub(crate) async fn heads(

@@ -9,6 +9,7 @@ use super::{
     Store,
     entry::{Entry, version_hash},
     error::StoreError,
+    index,
     statement::{Cell, Statement, Unmet},
 };
 
@@ -21,13 +22,14 @@ const KEEP_BYTES: &str = "
     ON CONFLICT (digest) DO UPDATE SET bytes = excluded.bytes
     WHERE registry_descriptors.bytes <> excluded.bytes AND length(excluded.bytes) > 0";
 
-/// Takes the lock on which writers queue. A count that has fallen behind the log is put right.
+/// Takes the lock on which writers queue. A new event comes after all others, even if a number is damaged.
 const NEXT_EVENT: &str = "
-    UPDATE registry_totals SET events = 1 + CASE
-        WHEN events < 0 OR EXISTS (SELECT 1 FROM registry_history WHERE event = events + 1)
-        THEN (SELECT coalesce(max(event), 0) FROM registry_history WHERE event <= 9223372036854775807)
-        ELSE events
-    END";
+    UPDATE registry_totals SET events = 1 + (
+        SELECT CASE WHEN events BETWEEN last AND 9223372036854775807 THEN events ELSE last END
+        FROM (
+            SELECT coalesce(max(event), 0) AS last FROM registry_history WHERE event <= 9223372036854775807
+        ) AS logged
+    )";
 
 /// The history's length must lie between `$4` and one less than the new sequence.
 const MOVE_HEAD: &str = "
@@ -110,13 +112,13 @@ impl Addition {
     }
 
     /// Restores what an entry that is already held has lost.
-    pub(super) fn mending(self) -> [Statement; 2] {
+    pub(super) fn mending(self) -> [Statement; 3] {
         let Entry { subject, sequence, digest, .. } = self.entry;
         let sql =
             "UPDATE registry_history SET version_hash = $3 WHERE subject = $1 AND sequence = $2";
         let version = version_hash(&self.agent_version);
         let parameters = vec![subject.to_string().into(), sequence.into(), version.into()];
-        [keep_bytes(digest, self.bytes), Statement::new(sql, parameters)]
+        [keep_bytes(digest, self.bytes), Statement::new(sql, parameters), index::revisit()]
     }
 }
 
@@ -151,7 +153,7 @@ impl Store {
 
     /// Puts sound bytes in the place of damaged ones.
     pub(crate) async fn mend(&self, digest: Digest, bytes: Bytes) -> Result<(), StoreError> {
-        self.database.transact(vec![keep_bytes(digest, bytes)]).await.map(drop)
+        self.database.transact(vec![keep_bytes(digest, bytes), index::revisit()]).await.map(drop)
     }
 
     /// Fails if a write would. It tries one and rolls it back, which cannot show a full disk. So after

@@ -39,7 +39,7 @@ fn failed_export(database: &Database) -> (String, String) {
     let mut out = Vec::new();
     let exported =
         block_on(async { Store::open_read_only(&database.location).await?.export(&mut out).await });
-    assert!(matches!(exported, Err(StoreError::Incomplete { count: 1 | 2, .. })), "{exported:?}");
+    assert!(matches!(exported, Err(StoreError::Incomplete { count: 1..=4, .. })), "{exported:?}");
     (String::from_utf8(out).unwrap(), exported.unwrap_err().to_string())
 }
 
@@ -120,20 +120,43 @@ fn a_wrong_number_is_named_and_the_export_still_gives_each_current_version() {
         ("UPDATE registry_history SET sequence = 0 WHERE event = 2", "event 2 "),
         ("UPDATE registry_history SET event = 5000000000 WHERE event = 1", "event 5000000000 "),
         ("UPDATE registry_history SET event = 5000000000 WHERE event = 2", "event 5000000000 "),
+        ("UPDATE registry_history SET event = 6 WHERE event = 1", "event 6 "),
         ("UPDATE registry_totals SET events = 5000000000", "registry_totals"),
+        (
+            "UPDATE registry_history SET digest = (SELECT digest FROM registry_history WHERE event = 3) \
+             WHERE event = 1",
+            "event 1 ",
+        ),
     ] {
-        let (exported, error) = failed_export(&damaged(statement));
-        assert!(error.contains(named) && exported.lines().count() <= 6, "{statement}: {error}");
-        let copy = Database::empty();
+        let (database, copy, sound) = (damaged(statement), Database::empty(), Database::empty());
+        let (exported, error) = failed_export(&database);
+        assert!(error.contains(named) && exported.lines().count() <= 7, "{statement}: {error}");
         if let Err(error) = import(&copy, &exported) {
             assert!(error.starts_with("all is copied"), "{statement}: {error}");
         }
-        let registry = Replica::start(&copy);
-        for key in [key(1), key(2)] {
-            let current = registry.get(&format!("/v1/agents/{}/descriptor", key.public_key()));
-            assert_eq!(current.body, version(&key, 2), "{statement}");
+        let repair = async {
+            Store::open(&sound.location).await?.import_without_gaps(exported.as_bytes()).await
+        };
+        assert_eq!(block_on(repair).unwrap() + 1, export(&sound).lines().count() as u64);
+        for store in [database, copy, sound] {
+            let registry = Replica::start(&store);
+            for key in [key(1), key(2)] {
+                let current = registry.get(&format!("/v1/agents/{}/descriptor", key.public_key()));
+                assert_eq!(current.body, version(&key, 2), "{statement}");
+            }
         }
     }
+}
+
+#[test]
+fn a_write_after_an_event_whose_number_is_too_high_is_still_announced_and_found() {
+    let database = damaged("UPDATE registry_history SET event = 1000000 WHERE event = 1");
+    let registry = Replica::start(&database);
+    let mut subscriber = Subscriber::after(&registry, "1000000");
+    assert_eq!(registry.search("", None).len(), 2);
+    registry.publish(&key(2), &version(&key(2), 3));
+    subscriber.hears_of(2, 3);
+    assert!(registry.search("q=mail", None).iter().any(|result| result["agent_version"] == "3"));
 }
 
 #[test]

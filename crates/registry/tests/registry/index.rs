@@ -96,7 +96,10 @@ fn a_log_that_is_rewound_beneath_the_index_is_noticed() {
 
 #[test]
 fn a_damaged_version_is_named_and_is_found_again_once_mended() {
-    let (database, bytes) = (with_the_catalog(true), signed(6, "Stamps"));
+    let (database, bytes) = (
+        with_the_catalog(true),
+        listed(&key(6), Some("talk@example.org"), &json!({"does": "Stamps."})),
+    );
     let writer = Replica::configured(&database, |config| config.no_index = true);
     writer.publish(&key(6), &bytes);
     let hex = Digest::of(&bytes).to_hex();
@@ -109,6 +112,7 @@ fn a_damaged_version_is_named_and_is_found_again_once_mended() {
     assert_eq!(page["damaged"], json!([format!("the current version of {}", key(6).public_key())]));
     registry.publish(&key(6), &bytes);
     assert_eq!(brief(&registry.search("q=stamps", None)), "6:");
+    eventually(|| registry.search("handle=talk@example.org", None)[0]["handle_shared"] == true);
 }
 
 #[test]
@@ -121,5 +125,13 @@ fn a_huge_descriptor_adds_one_small_row_and_is_found_by_its_last_offering() {
     assert!(database.count("SELECT CAST(max(length(terms)) AS BIGINT) FROM registry_index") < 200);
     assert_eq!(brief(&registry.search("q=o4999", None)), "1:o4999");
     assert_eq!(brief(&registry.search("", Some(&json!({"offering": "o4999"})))), "1:o4999");
-    assert_eq!(brief(&registry.search("q=o5000", None)), "");
+
+    // Its sieve rules it out unread, so not even damage to its bytes shows.
+    database.execute(
+        "UPDATE registry_descriptors SET bytes = bytes || bytes WHERE length(bytes) > 9999",
+    );
+    until_indexed(&registry);
+    let page = registry.get("/v1/search?q=o5000").json();
+    assert_eq!(page, json!({"results": [], "next": null, "self_declared": true}));
+    assert!(registry.get("/v1/search?q=o4999").json()["damaged"].is_array());
 }

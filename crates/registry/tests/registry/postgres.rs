@@ -49,6 +49,19 @@ fn a_role_needs_no_more_rights_than_its_work() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_role_from_before_an_upgrade_can_keep_the_index() {
+    let database = Database::postgres();
+    block_on(Store::open(&database.location)).unwrap();
+    database.back_to_layout_1();
+    let location = role(&database, "SELECT, INSERT, UPDATE") + "&target_session_attrs=primary";
+    block_on(Store::open(&database.location)).unwrap();
+    let registry = Replica::at(&location, |_| {});
+    registry.publish(&key(1), &version(&key(1), 1));
+    eventually(|| registry.search("q=mail", None)[0]["handle_shared"] == false);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn a_read_only_database_is_exported_and_is_not_healthy() {
     let database = Database::postgres();
     Replica::start(&database).publish(&key(1), &version(&key(1), 1));

@@ -37,9 +37,16 @@ fn no_results_names_the_filter_to_drop() {
     let registry = Replica::start(&database);
     publish_catalog(&registry);
     let found = page(&registry, "/?q=resume&accepts=application/pdf&produces=&promise=no_training");
-    assert!(found.contains("No agent matches") && found.contains("Drop Promise"), "{found}");
+    assert!(
+        found.contains("No agent matches") && found.contains("Drop <strong>Promise"),
+        "{found}"
+    );
     assert!(found.contains(r#"href="./?q=resume&amp;accepts=application%2Fpdf""#), "{found}");
-    assert!(!found.contains("Drop Takes") && !found.contains("Show those"), "{found}");
+    assert!(!found.contains("Drop <strong>Takes") && !found.contains("Show those"), "{found}");
+    assert!(
+        page(&registry, "/?q=resume+zzz")
+            .contains(r#"href="./?q=resume">Drop <strong>Word: <bdi>zzz"#)
+    );
     assert!(page(&registry, "/?q=errands").contains("./?q=errands&amp;scope=open-ended"));
     assert!(page(&registry, "/?q=nothing&compliance=hipaa").contains("more than one filter"));
 }

@@ -141,7 +141,7 @@ impl<'a> Finder<'a> {
         mut after: u64,
         limit: u64,
     ) -> Result<Results, Problem> {
-        let conditions = self.indexed.map(|_| Conditions::new(&index::conditions(search)));
+        let conditions = self.indexed.map(|_| Conditions::new(index::conditions(search)));
         let (now, store) = (self.now, &self.registry.store);
         let (mut results, mut text_bytes) = (Results::default(), 0);
         let mut wanted = BATCH.min(limit + 1);
@@ -155,6 +155,11 @@ impl<'a> Finder<'a> {
                 self.examined += 1;
                 let before = std::mem::replace(&mut after, candidate.place);
                 let Some(subject) = candidate.subject else { continue };
+                if let Some(conditions) = &conditions
+                    && !store.sift(&candidate, conditions).await?
+                {
+                    continue;
+                }
                 let (search, handle_shared) = (search.clone(), candidate.shares_handle);
                 let hit = move |descriptor: &Conforming| {
                     let offerings = search.matches(descriptor, now)?;
@@ -169,7 +174,7 @@ impl<'a> Finder<'a> {
                         text_bytes += hit.text_bytes();
                         results.hits.push(hit);
                     }
-                    Stored::Read(None) | Stored::Refused => {}
+                    Stored::Read(None) | Stored::Refused { .. } => {}
                     Stored::Damaged => {
                         results.damaged.push(format!("the current version of {subject}"));
                     }

@@ -93,12 +93,13 @@ async fn rows(registry: &Registry, changed: Vec<Candidate>) -> Result<Vec<Indexe
         let key = (candidate.place, subject, candidate.digest);
         let row = move |descriptor: &Conforming| {
             let handle = descriptor.descriptor().subject.get().and_then(|it| it.handle.text());
-            let handle = handle.map(index::handle_term);
-            Indexed::new(key, handle.as_deref(), Some(&index::terms(descriptor)))
+            Indexed::new(key, handle, Some(&index::terms(descriptor)))
         };
         rows.push(match examine(registry, &mut turn, candidate, row).await? {
             Stored::Read(row) => row,
-            Stored::Refused => Indexed::new(key, None, Some(&BTreeSet::new())),
+            Stored::Refused { handle } => {
+                Indexed::new(key, handle.as_deref(), Some(&BTreeSet::new()))
+            }
             Stored::Damaged => Indexed::new(key, None, None),
         });
     }

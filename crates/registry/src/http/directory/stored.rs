@@ -1,6 +1,6 @@
 //! Work on a candidate's Descriptor.
 
-use agent_descriptor_checker::{Conforming, Options};
+use agent_descriptor_checker::{Conforming, Options, json};
 use tokio::time::Instant;
 
 use crate::{
@@ -10,8 +10,10 @@ use crate::{
 
 pub(super) enum Stored<T> {
     Read(T),
-    /// An earlier release stored it, and `meets` would refuse it today.
-    Refused,
+    /// An earlier release stored it, and `meets` would refuse it today. It is still served, under its handle.
+    Refused {
+        handle: Option<String>,
+    },
     Damaged,
 }
 
@@ -33,9 +35,14 @@ pub(super) async fn examine<T: Send + 'static>(
     };
     let Some(bytes) = bytes else { return Ok(Stored::Damaged) };
     // The first edition admits all that a later one does.
-    let check = move || match Conforming::check(bytes, &Options::new().with_max_bytes(usize::MAX)) {
+    let check = move || match Conforming::check(&*bytes, &Options::new().with_max_bytes(usize::MAX))
+    {
         Ok(descriptor) => Stored::Read(work(&descriptor)),
-        Err(_) => Stored::Refused,
+        Err(_) => Stored::Refused { handle: handle(&bytes) },
     };
     heavy.as_mut().unwrap_or(turn).run(check).await
+}
+
+fn handle(bytes: &[u8]) -> Option<String> {
+    Some(json::parse_with_limit(bytes, usize::MAX).ok()?.get("subject")?.text("handle")?.into())
 }

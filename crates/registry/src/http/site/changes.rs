@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use super::{
     history::{bytes_link, sequence},
-    layout::{banner, clipped, page, respond_for_an_agent, sentence},
+    layout::{clipped, links, page, respond_for_an_agent, sentence},
 };
 use crate::http::{
     Registry,
@@ -60,7 +60,7 @@ async fn draw(registry: &Registry, key: &str, uri: &Uri) -> Result<String, Probl
         turn.run(move || compare(versions)).await?
     };
     let body = html! {
-        (banner(false))
+        (links())
         header {
             p.kicker { "Agent Descriptor registry" }
             h1 { "What changed" }

@@ -11,7 +11,7 @@ const TYPED: [(&str, &str, &str); 4] = [
     ("accepts", "Takes", "application/pdf"),
     ("produces", "Returns", "text/markdown"),
     ("compliance", "Claims standard", "soc2"),
-    ("handle", "Handle", "name@example.org"),
+    ("handle", "Handle", "a@example.org"),
 ];
 
 const KINDS: [&str; 9] = [
@@ -48,6 +48,13 @@ impl Form {
         self.0.retain(|(one, _)| one != name);
         self.0.push((name.into(), value.into()));
         self
+    }
+
+    /// The same search, with each word as a filter of its own.
+    pub(super) fn word_by_word(&self) -> Self {
+        let words = self.values("q").flat_map(str::split_whitespace);
+        let others = self.0.iter().filter(|(name, _)| name != "q").cloned();
+        Self(words.map(|word| ("q".into(), word.into())).chain(others).collect())
     }
 
     pub(super) fn draw(&self) -> Markup {
@@ -104,7 +111,7 @@ impl Form {
 pub(super) fn describe(name: &str, value: &str) -> Markup {
     let typed = TYPED.iter().find(|(one, ..)| *one == name).map(|(_, label, _)| *label);
     let label = typed.unwrap_or(match name {
-        "q" => "Words",
+        "q" => "Word",
         "promise" => "Promise",
         _ => "Scope",
     });

@@ -10,7 +10,7 @@ use axum::{
 use maud::{Markup, html};
 use tokio::time::Instant;
 
-use super::layout::{banner, clipped, page, respond_for_an_agent};
+use super::layout::{clipped, links, page, respond_for_an_agent};
 use crate::{
     http::{
         Registry,
@@ -57,7 +57,7 @@ async fn draw(registry: &Registry, key: &str, uri: &Uri) -> Result<String, Probl
         articles.push(article(entry, version.as_deref(), entry.sequence == length));
     }
     let body = html! {
-        (banner(false))
+        (links())
         header {
             p.kicker { "Agent Descriptor registry" }
             h1 { "History" }

@@ -25,6 +25,9 @@ pub(super) const DIRECTORY: &str = "../../../";
 
 pub(super) const SHARED_HANDLE: &str = "Another key claims this handle too.";
 
+pub(super) const PERHAPS_SHARED: &str =
+    "It is not yet known whether another key claims this handle.";
+
 /// The start of a stranger's text, with its invisible characters made visible.
 pub(super) fn clipped(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {
@@ -43,7 +46,7 @@ pub(super) fn sentence(message: &str) -> Markup {
 }
 
 /// The links above each of an agent's pages.
-pub(in crate::http) fn banner(shares_handle: bool) -> Markup {
+pub(super) fn links() -> Markup {
     html! {
         nav aria-label="Registry" {
             a href=(DIRECTORY) { "Directory" }
@@ -51,10 +54,20 @@ pub(in crate::http) fn banner(shares_handle: bool) -> Markup {
             a href="history.html" { "History" }
             a href="descriptor" { "Current bytes" }
         }
-        @if shares_handle {
-            p.alert role="note" { (SHARED_HANDLE) " Only the key says which agent this is." }
-        }
     }
+}
+
+/// What stands above an AgentDoc, as HTML.
+pub(in crate::http) fn banner(shares_handle: Option<bool>) -> String {
+    let banner = html! {
+        (links())
+        @match shares_handle {
+            Some(true) => p.alert role="note" { (SHARED_HANDLE) " Only the key says which agent this is." },
+            Some(false) => {},
+            None => p.notice { (PERHAPS_SHARED) },
+        }
+    };
+    banner.into_string()
 }
 
 pub(super) fn page(title: &str, body: &Markup) -> String {
@@ -100,5 +113,5 @@ pub(super) fn respond_for_an_agent(
     request: &HeaderMap,
     drawn: Result<String, Problem>,
 ) -> Response {
-    respond(registry, request, drawn, |alert| html! { (banner(false)) main { (alert) } })
+    respond(registry, request, drawn, |alert| html! { (links()) main { (alert) } })
 }

@@ -11,7 +11,7 @@ use maud::{Markup, html};
 
 use super::{
     form::{Form, describe},
-    layout::{SHARED_HANDLE, clipped, page, respond},
+    layout::{PERHAPS_SHARED, SHARED_HANDLE, clipped, page, respond},
 };
 use crate::http::{
     Registry,
@@ -24,6 +24,7 @@ const DEFAULT_RESULTS: u64 = 20;
 const MAX_RESULTS: u64 = 100;
 
 const MOST_OFFERINGS: usize = 8;
+const LONGEST_HANDLE: usize = 320;
 
 /// How many filters are tried for dropping.
 const MOST_TRIED: usize = 8;
@@ -91,30 +92,35 @@ fn how_to_publish(origin: &str) -> Markup {
     }
 }
 
-async fn finds_any(finder: &mut Finder<'_>, form: &Form) -> Result<bool, Problem> {
-    let Ok(query) = Query::read(form.0.iter().cloned()) else { return Ok(false) };
-    Ok(!finder.find(query.search, 0, 1).await?.hits.is_empty())
+/// `None` if the request's bounds were reached first.
+async fn finds_any(finder: &mut Finder<'_>, form: &Form) -> Result<Option<bool>, Problem> {
+    let Ok(query) = Query::read(form.0.iter().cloned()) else { return Ok(Some(false)) };
+    let Results { hits, next, .. } = finder.find(query.search, 0, 1).await?;
+    Ok((!hits.is_empty() || next.is_none()).then_some(!hits.is_empty()))
 }
 
-/// Names the filters without which there are results, or else offers to drop any.
+/// Names the words and filters without which there are results, or else offers to drop any.
 async fn what_to_drop(finder: &mut Finder<'_>, filters: &Form) -> Result<Markup, Problem> {
-    let (mut helping, mut others) = (Vec::new(), Vec::new());
+    let (mut helping, mut others, mut has_tried_all) = (Vec::new(), Vec::new(), true);
+    let filters = filters.word_by_word();
     for (index, (name, value)) in filters.0.iter().enumerate() {
         let mut without = filters.clone();
         without.0.remove(index);
-        let helps = index < MOST_TRIED && finds_any(finder, &without).await?;
-        let link = html! { li { a href=(without.link()) { "Drop " (describe(name, value)) } } };
-        if helps { &mut helping } else { &mut others }.push(link);
+        let helps = if index < MOST_TRIED { finds_any(finder, &without).await? } else { None };
+        has_tried_all &= helps.is_some();
+        let link =
+            html! { li { a href=(without.link()) { "Drop " strong { (describe(name, value)) } } } };
+        if helps == Some(true) { &mut helping } else { &mut others }.push(link);
     }
     let open_ended = filters.clone().with("scope", Scope::OpenEnded.as_str());
     let has_a_scope = filters.0.iter().any(|(name, _)| name == "scope");
-    let is_only_open_ended = !has_a_scope && finds_any(finder, &open_ended).await?;
+    let is_only_open_ended = !has_a_scope && finds_any(finder, &open_ended).await? == Some(true);
     Ok(html! {
         @if !helping.is_empty() {
             p { "There are results if you drop one filter:" }
             ul { @for link in helping { (link) } }
         } @else if !others.is_empty() {
-            p { "Try to drop more than one filter:" }
+            p { @if has_tried_all { "Try to drop more than one filter:" } @else { "Try to drop a filter:" } }
             ul { @for link in others { (link) } }
         }
         @if is_only_open_ended {
@@ -194,17 +200,17 @@ fn offerings(hit: &Hit) -> Markup {
 
 fn identity(hit: &Hit) -> Markup {
     html! {
-        @if let Some(handle) = &hit.handle {
-            bdi { (clipped(handle, 200)) }
-            @match hit.handle_shared {
-                Some(true) => {
-                    " " strong.caution { (SHARED_HANDLE) } " "
-                    a href=(Form(Vec::new()).with("handle", clipped(handle, 200)).link()) { "See which" }
-                },
-                Some(false) => {},
-                None => small { "It is not yet known whether another key claims it." },
-            }
-        }
+        @if let Some(handle) = &hit.handle { bdi { (clipped(handle, LONGEST_HANDLE)) } }
         small { code { (hit.subject) } }
+        @match (&hit.handle, hit.handle_shared) {
+            (Some(handle), Some(true)) => {
+                strong.caution { (SHARED_HANDLE) } " "
+                @if handle.len() <= LONGEST_HANDLE {
+                    a href=(Form(Vec::new()).with("handle", handle).link()) { "See which" }
+                }
+            },
+            (Some(_), None) => small { (PERHAPS_SHARED) },
+            _ => {},
+        }
     }
 }

@@ -162,9 +162,16 @@ impl Settings {
         };
         let mut pairs = Vec::new();
         for (keyword, value) in &self.values {
+            // The driver knows servers only by whether they can be written.
+            let value = match (keyword.as_str(), value.as_str()) {
+                ("target_session_attrs", "primary") => "read-write",
+                ("target_session_attrs", "standby") => "read-only",
+                ("target_session_attrs", "prefer-standby") => "any",
+                (_, value) => value,
+            };
             match KEYWORDS.iter().find(|(known, ..)| known == keyword) {
                 Some((.., Use::Driver)) => pairs.push(pair(keyword, value)),
-                Some((.., Use::Only(taken))) if !taken.contains(&value.as_str()) => {
+                Some((.., Use::Only(taken))) if !taken.contains(&value) => {
                     return Err(invalid(format!("what its `{keyword}` asks for is not supported")));
                 }
                 Some(_) => {}

@@ -2,10 +2,10 @@
 
 use std::{collections::HashMap, io::Write};
 
-use agent_descriptor_checker::signing::PublicKey;
+use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 use serde::Serialize;
 
-use super::{BATCH, Damage, DamagedLine, FORMAT, Header, Line};
+use super::{BATCH, Damage, DamagedLine, FORMAT, Header, Line, agent_version};
 use crate::store::{
     Entry, Store, StoreError,
     reads::{event_row, unless_damaged},
@@ -27,8 +27,8 @@ struct Exporter<'a, W> {
     store: &'a Store,
     out: W,
     damage: Damage,
-    /// The last sequence that was written for each subject.
-    sequences: HashMap<PublicKey, u64>,
+    /// The last sequence and digest that were written for each subject.
+    written: HashMap<PublicKey, (u64, Digest)>,
     /// How many lines so far lack their entry or its bytes.
     lost: u64,
 }
@@ -43,8 +43,7 @@ impl Store {
         let mut damage = Damage::default();
         let Extent { last_in_order, strays } = self.extent(&mut damage).await?;
         let entries = last_in_order + strays;
-        let mut exporter =
-            Exporter { store: self, out, damage, sequences: HashMap::new(), lost: 0 };
+        let mut exporter = Exporter { store: self, out, damage, written: HashMap::new(), lost: 0 };
         exporter.write(&Header { format: FORMAT.into(), entries })?;
         exporter.events_up_to(last_in_order).await?;
         exporter.strays(last_in_order, strays).await?;
@@ -93,20 +92,13 @@ impl<W: Write> Exporter<'_, W> {
         Ok(())
     }
 
-    /// They come last, so one that has been replaced is left out: it would become current again.
     async fn strays(&mut self, mut after: u64, count: u64) -> Result<(), StoreError> {
         for _ in 0..count {
             let logged = unless_damaged(self.store.events(after, 1).await)?.pop();
             after = logged.as_ref().map_or(after, |logged| logged.event);
-            let entry = logged.and_then(|logged| logged.entry);
-            let entry = entry.filter(|entry| entry.sequence >= self.next_sequence(entry));
-            self.entry(after, entry, false).await?;
+            self.entry(after, logged.and_then(|logged| logged.entry), false).await?;
         }
         Ok(())
-    }
-
-    fn next_sequence(&self, entry: &Entry) -> u64 {
-        self.sequences.get(&entry.subject).map_or(1, |last| last + 1)
     }
 
     /// An entry whose only fault is a number is written whole, under the number that it should have.
@@ -116,37 +108,50 @@ impl<W: Write> Exporter<'_, W> {
         entry: Option<Entry>,
         is_in_order: bool,
     ) -> Result<(), StoreError> {
-        let Some(mut entry) = entry else {
-            self.lost += 1;
-            return self.damaged(event_row(event), None);
-        };
-        let next = self.next_sequence(&entry);
+        let Some(mut entry) = entry else { return self.lose(event, None) };
+        let bytes = unless_damaged(self.store.bytes(entry.digest).await)?;
+        let subject = entry.subject.to_string();
+        if bytes.as_ref().is_some_and(|bytes| agent_version(bytes, &subject).is_none()) {
+            return self.lose(event, None);
+        }
+        let last = self.written.get(&entry.subject).copied();
+        let next = last.map_or(1, |(sequence, _)| sequence + 1);
+        if entry.sequence < next {
+            // After the current version, an earlier one would become current again.
+            let current = self.store.head(entry.subject).await?.and_then(|head| head.digest);
+            if last.is_some_and(|(_, digest)| Some(digest) == current) {
+                return self.lose(event, Some(Line::new(&entry, bytes.as_deref())));
+            }
+        }
         let follows = (next..=next + self.lost).contains(&entry.sequence);
         if !follows {
             entry.sequence = next;
         }
-        self.sequences.insert(entry.subject, entry.sequence);
+        self.written.insert(entry.subject, (entry.sequence, entry.digest));
 
-        let bytes = unless_damaged(self.store.bytes(entry.digest).await)?;
         let line = Line::new(&entry, bytes.as_deref());
-        if bytes.is_none() {
-            self.lost += 1;
-            let Entry { subject, sequence, digest, .. } = entry;
-            let name = format!(
-                "version {} in registry_descriptors (event {event}, entry {sequence} of {subject})",
-                digest.to_hex()
-            );
-            self.damaged(name, Some(line))
-        } else if follows && is_in_order {
-            self.write(&line)
-        } else {
-            self.damaged(event_row(event), Some(line))
-        }
+        let damaged = match bytes {
+            Some(_) if follows && is_in_order => return self.write(&line),
+            Some(_) => event_row(event),
+            None => {
+                self.lost += 1;
+                let (hex, sequence) = (entry.digest.to_hex(), entry.sequence);
+                format!(
+                    "version {hex} in registry_descriptors (event {event}, entry {sequence} of {subject})"
+                )
+            }
+        };
+        self.mark(&DamagedLine { damaged, line: Some(line), misplaced: None })
     }
 
-    fn damaged(&mut self, name: String, line: Option<Line>) -> Result<(), StoreError> {
-        self.damage.add(name.clone());
-        self.write(&DamagedLine { damaged: name, line })
+    fn lose(&mut self, event: u64, misplaced: Option<Line>) -> Result<(), StoreError> {
+        self.lost += 1;
+        self.mark(&DamagedLine { damaged: event_row(event), line: None, misplaced })
+    }
+
+    fn mark(&mut self, line: &DamagedLine) -> Result<(), StoreError> {
+        self.damage.add(line.damaged.clone());
+        self.write(line)
     }
 
     fn write(&mut self, value: &impl Serialize) -> Result<(), StoreError> {

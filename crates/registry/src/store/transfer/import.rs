@@ -1,6 +1,9 @@
 //! Reads an export into a store.
 
-use std::io::{BufRead, Read};
+use std::{
+    collections::HashMap,
+    io::{BufRead, Read},
+};
 
 use agent_descriptor_checker::json;
 
@@ -12,6 +15,16 @@ const MAX_HEADER_BYTES: u64 = 4096;
 
 const UNLIMITED: Quota = Quota { store: u64::MAX, subject: u64::MAX };
 
+const OTHER_HISTORY: &str = "the store already holds another history; import into an empty one";
+const OUT_OF_SEQUENCE: &str =
+    "an entry here or just above is not the next of its subject's history";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gaps {
+    Kept,
+    Closed,
+}
+
 impl Store {
     /// Reads an export, and returns the number of entries that were new.
     ///
@@ -19,8 +32,18 @@ impl Store {
     /// can be run again, a later export brings a copy up to date, and events keep their ids. Bytes that
     /// are damaged in the store and sound in the export are mended.
     /// Lines that an export marked as damaged stop nothing, but end in [`StoreError::Incomplete`].
-    pub async fn import(&self, mut input: impl BufRead) -> Result<u64, StoreError> {
-        let refuse = |event: u64, reason| StoreError::Import { line: event + 1, reason };
+    pub async fn import(&self, input: impl BufRead) -> Result<u64, StoreError> {
+        self.read_export(input, Gaps::Kept).await
+    }
+
+    /// As [`Self::import`], but leaves out what the export lost and numbers the rest afresh, so that the
+    /// store is sound. A subject whose current version was lost goes back to the one before.
+    pub async fn import_without_gaps(&self, input: impl BufRead) -> Result<u64, StoreError> {
+        self.read_export(input, Gaps::Closed).await
+    }
+
+    async fn read_export(&self, mut input: impl BufRead, gaps: Gaps) -> Result<u64, StoreError> {
+        let refuse = |entry: u64, reason| StoreError::Import { line: entry + 1, reason };
         let mut line = Vec::new();
         input.by_ref().take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
         let header = serde_json::from_slice::<Header>(
@@ -36,25 +59,32 @@ impl Store {
         let held = self.totals().await?.events;
 
         let (mut batch, mut damage) = (Vec::new(), Damage::default());
-        for event in 1..=entries {
-            let line = lines
-                .next()
-                .transpose()?
-                .ok_or(refuse(event, "the export is cut short; import the whole file to finish"))?;
+        let (mut event, mut lengths) = (0, HashMap::<_, u64>::new());
+        for number in 1..=entries {
+            let cut_short =
+                refuse(number, "the export is cut short; import the whole file to finish");
+            let line = lines.next().transpose()?.ok_or(cut_short)?;
             let mut addition = serde_json::from_slice::<Line>(&line).ok().and_then(Line::addition);
             if addition.is_none() {
                 let marked = serde_json::from_slice::<DamagedLine>(&line);
-                addition = marked.map_err(|_| refuse(event, "the entry is damaged"))?.addition();
-                damage.add(format!("line {}", event + 1));
+                let marked = marked.map_err(|_| refuse(number, "the entry is damaged"))?;
+                if gaps == Gaps::Closed {
+                    continue;
+                }
+                addition = marked.addition();
+                damage.add(format!("line {}", number + 1));
             }
+            if let (Gaps::Closed, Some(Addition { entry, .. })) = (gaps, &mut addition) {
+                let length = lengths.entry(entry.subject).or_default();
+                *length += 1;
+                entry.sequence = *length;
+            }
+            event += 1;
             if event <= held {
                 let logged = self.events(event - 1, 1).await?.pop().filter(|it| it.event == event);
                 let stored = logged.and_then(|logged| logged.entry);
                 if stored.as_ref() != addition.as_ref().map(|it| &it.entry) {
-                    return Err(refuse(
-                        event,
-                        "the store already holds another history; import into an empty one",
-                    ));
+                    return Err(refuse(number, OTHER_HISTORY));
                 }
                 if let Some(addition) = addition {
                     self.mend_from(addition).await?;
@@ -65,18 +95,18 @@ impl Store {
                 Some(addition) => batch.extend(addition.statements(UNLIMITED, damage.count)),
                 None => batch.push(skip_event()),
             }
-            let ends_batch = (event - held) % BATCH as u64 == 0 || event == entries;
-            if ends_batch && self.database.transact(std::mem::take(&mut batch)).await?.is_err() {
-                return Err(refuse(
-                    event,
-                    "an entry here or just above is not the next of its subject's history",
-                ));
+            if (event - held) % BATCH as u64 == 0 {
+                let written = self.database.transact(std::mem::take(&mut batch)).await?;
+                written.map_err(|_| refuse(number, OUT_OF_SEQUENCE))?;
             }
+        }
+        if !batch.is_empty() {
+            self.database.transact(batch).await?.map_err(|_| refuse(entries, OUT_OF_SEQUENCE))?;
         }
         if lines.any(|line| !line.is_ok_and(|line| line.trim_ascii().is_empty())) {
             return Err(refuse(entries + 1, "more follows the last entry, and was not imported"));
         }
-        damage.or(entries.saturating_sub(held))
+        damage.or(event.saturating_sub(held))
     }
 
     async fn mend_from(&self, held: Addition) -> Result<(), StoreError> {

@@ -40,6 +40,16 @@ struct DamagedLine {
     damaged: String,
     #[serde(flatten)]
     line: Option<Line>,
+    /// An earlier version that has lost its place. It is kept for a person, and never imported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    misplaced: Option<Line>,
+}
+
+/// The `agent_version` of a Descriptor, if it is this subject's.
+fn agent_version(bytes: &[u8], subject: &str) -> Option<String> {
+    let root = json::parse_with_limit(bytes, usize::MAX).ok()?;
+    root.get("subject")?.text("id").filter(|id| *id == subject)?;
+    Some(root.text("agent_version")?.to_owned())
 }
 
 impl Line {
@@ -68,9 +78,7 @@ impl Line {
             .decode(self.descriptor.as_ref()?.as_bytes())
             .ok()
             .filter(|bytes| Digest::of(bytes) == self.digest)?;
-        let root = json::parse_with_limit(&bytes, usize::MAX).ok()?;
-        root.get("subject")?.text("id").filter(|id| *id == self.subject)?;
-        let agent_version = root.text("agent_version")?.to_owned();
+        let agent_version = agent_version(&bytes, &self.subject)?;
         Some(Addition { entry: self.entry()?, agent_version, bytes: bytes.into() })
     }
 }
