@@ -19,10 +19,29 @@ fn page(byte: u8, format: &str) -> String {
     format!("/v1/agents/{}/agentdoc.{format}", key(byte).public_key())
 }
 
+/// It keeps no index either, so only requests take its workers.
+fn without_a_queue(database: &Database) -> Replica {
+    Replica::configured(database, |config| (config.limits.max_queue, config.no_index) = (0, true))
+}
+
+#[test]
+fn a_flood_of_searches_is_shed_and_a_write_is_not() {
+    let database = Database::empty();
+    let registry = without_a_queue(&database);
+    registry.publish(&key(1), &crowded(&key(1), 1, 15_000));
+    let search = |_| connect(&registry.origin, "GET /v1/search?q=sort", &[], b"").unwrap();
+    let sent: Vec<_> = (0..8).map(search).collect();
+    registry.publish(&key(2), &version(&key(2), 1));
+    let answers = sent.into_iter().map(|mut connection| Message::read(&mut connection).unwrap());
+    let shed: Vec<_> = answers.filter(|answer| answer.target() != "200").collect();
+    assert!((1..8).contains(&shed.len()), "{}", shed.len());
+    assert!(shed.iter().all(|answer| exceeded(answer) == "503 max-queue"));
+}
+
 #[test]
 fn a_flood_of_costly_writes_is_shed_and_a_small_write_is_not() {
     let database = Database::empty();
-    let registry = Replica::configured(&database, |config| config.limits.max_queue = 0);
+    let registry = without_a_queue(&database);
     let flood: Vec<_> = (1..=8).map(|byte| (key(byte), crowded(&key(byte), 1, 15_000))).collect();
     let sent: Vec<_> = flood.iter().map(|(key, bytes)| registry.begin_put(key, bytes, 1)).collect();
     registry.publish(&key(99), &version(&key(99), 1));
@@ -58,7 +77,7 @@ fn work_whose_client_has_gone_is_dropped() {
 #[test]
 fn a_page_is_rendered_once_for_many_readers_and_again_for_a_new_version() {
     let database = Database::empty();
-    let registry = Replica::configured(&database, |config| config.limits.max_queue = 0);
+    let registry = without_a_queue(&database);
     registry.publish(&key(1), &crowded(&key(1), 1, 1000));
     thread::scope(|scope| {
         for _ in 0..20 {
@@ -77,7 +96,9 @@ fn a_page_is_rendered_once_for_many_readers_and_again_for_a_new_version() {
 #[test]
 fn a_page_that_is_too_large_is_refused_and_its_descriptor_is_still_served() {
     let database = Database::empty();
-    let registry = Replica::start(&database);
+    let registry = Replica::configured(&database, |config| {
+        (config.limits.queue_timeout, config.limits.request_timeout) = (NEVER, NEVER);
+    });
     // The second is 20 KB, and its modes are repeated for every offering.
     let mut repeated: Value = serde_json::from_slice(&crowded(&key(2), 1, 450)).unwrap();
     repeated["default_input_modes"] = (0..450).map(|number| format!("text/x{number}")).collect();
