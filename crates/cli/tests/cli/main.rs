@@ -3,6 +3,7 @@
 
 mod audit;
 mod build;
+mod callers;
 mod check;
 #[cfg(unix)]
 mod conformance;

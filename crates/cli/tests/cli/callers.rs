@@ -1,0 +1,54 @@
+//! The flags of `preflight` and `meets`. The conformance cases hold what they decide.
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn preflight_takes_a_whole_request_from_a_file() {
+    let sandbox = Sandbox::new();
+    let request = |size: u64| {
+        let contract = json!({"size": size, "media_type": "application/pdf"});
+        json!({"offering": "review", "inputs": {"party": "@acme", "contract": contract}})
+            .to_string()
+    };
+    sandbox.write("small.json", request(48_213));
+    sandbox.write("large.json", request(9_000_000));
+    sandbox.ok("preflight clause-reviewer.json --request small.json");
+    sandbox
+        .run("preflight clause-reviewer.json --request large.json")
+        .exits(1)
+        .says("input-too-large");
+}
+
+#[test]
+fn preflight_holds_its_boundary_flags_to_the_offering() {
+    let sandbox = Sandbox::new();
+    let offering =
+        json!({"id": "tidy", "name": "Tidy", "inputs": [], "authority": ["reads-files"]});
+    let draft = json!({"format": "agent-descriptor-v1", "agent_version": "1", "does": "Tidies.", "offerings": [offering]});
+    sandbox.write("agent.json", draft.to_string());
+    let preflight =
+        |flags| sandbox.run(&format!("preflight agent.json --offering tidy --format json {flags}"));
+    preflight("--authority reads-files").exits(0);
+    for (flags, reason) in
+        [("--authority writes-files", "authority"), ("--resource git=read", "workspace")]
+    {
+        assert_eq!(preflight(flags).exits(1).reports()[0]["refusal"]["reason"], reason);
+    }
+}
+
+#[test]
+fn meets_chooses_among_a_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("agents/short.json", sandbox.read("clause-reviewer.json"));
+    sandbox.write("agents/below/long.json", sandbox.read("clause-reviewer-1.3.json"));
+    let meets = |days: u64, flags: &str| {
+        sandbox.write("wanted.json", json!({"max_retention_days": days}).to_string());
+        sandbox.run(&format!("meets agents --requirements wanted.json --format json{flags}"))
+    };
+    assert_eq!(meets(30, "").exits(1).reports().len(), 2);
+    let met = meets(30, " --only-met").exits(0).reports();
+    assert_eq!((met.len(), &met[0]["path"]), (1, &json!("agents/short.json")));
+    assert!(meets(1, " --only-met").exits(1).reports().is_empty());
+}
