@@ -5,17 +5,20 @@ use agent_descriptor_model::{
     self as model, Authority, Descriptor, Interaction, Modes, Offering, Scope, Sealing,
     SystemAccess,
 };
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{BoundaryRefusal, Seal};
 
 /// What a caller must know before it sends. All of it is the operator's own word.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Advice {
     /// The media types that the offering takes.
+    #[schemars(with = "Vec<String>")]
     pub input_modes: Vec<MediaType>,
     /// The media types that it returns.
+    #[schemars(with = "Vec<String>")]
     pub output_modes: Vec<MediaType>,
     /// Whether to encrypt the request to the agent.
     pub seal: Seal,
@@ -34,6 +37,7 @@ pub struct Advice {
     /// How widely the offering applies. Whether a request is within a focus, only the agent's model decides.
     pub scope: Scope,
     /// All that the offering may do on the way, unless that is not stated.
+    #[schemars(extend("nullable" = true))]
     pub authority: Option<Vec<Authority>>,
     /// The refusal that the agent would give at its boundary, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,7 +45,7 @@ pub struct Advice {
 }
 
 /// A sign-in to a third party's service.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CredentialNeed {
     /// The service's name.
@@ -51,7 +55,8 @@ pub struct CredentialNeed {
 }
 
 /// An input that the agent reaches.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "GrantedInput")]
 #[non_exhaustive]
 pub struct Grant {
     /// The input's name.

@@ -7,6 +7,7 @@ use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{
     Authority, DecidedBy, Descriptor, Offering, ResourceAccess, Stated, SystemAccess,
 };
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{RefusalCode, Request, ScopeReason, decision::FIT_UNKNOWN};
@@ -25,7 +26,7 @@ declare_rules! {
 }
 
 /// The refusal that the agent would give at its boundary, in the standard's words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct BoundaryRefusal {
     /// The sort of refusal.

@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, time::Duration};
 use agent_descriptor_checker::{Conforming, json::Number};
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Currency, Price, PriceModel, Revisions, Timestamp};
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::{
@@ -62,7 +63,7 @@ impl<'a> Revision<'a> {
 }
 
 /// The declared price of a revision.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Quote {
     /// The cost, in millionths of the currency's unit.
@@ -74,6 +75,7 @@ pub struct Quote {
     pub included_left: u64,
     /// The first moment at which none is included any more.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_text")]
+    #[schemars(with = "Option<String>")]
     pub window_ends: Option<Timestamp>,
 }
 

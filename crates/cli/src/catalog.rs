@@ -49,6 +49,11 @@ pub const SCHEMAS: &[Schema] = &[
     Schema { name: "requirements", file: "requirements.schema.json", text: Requirements::schema },
     Schema { name: "request", file: "request.schema.json", text: Request::schema },
     Schema { name: "layers", file: "layers.schema.json", text: Layers::schema },
+    Schema {
+        name: "operations",
+        file: "operations.schema.json",
+        text: agent_descriptor_operations::schema,
+    },
     Schema { name: "conformance-index", file: "conformance-index.schema.json", text: index_schema },
     Schema {
         name: "openapi",

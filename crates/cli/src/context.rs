@@ -9,6 +9,7 @@ use std::{
 
 use agent_descriptor_checker::{Conforming, Edition, Options, Report, json::DEFAULT_MAX_BYTES};
 use agent_descriptor_client::{Client, DocumentKind, Policy};
+use agent_descriptor_operations::judging;
 use anyhow::{Context as _, bail};
 use jiff::Timestamp;
 
@@ -156,10 +157,10 @@ impl Context {
 
     /// Checks an earlier version. It may have been published under an earlier edition than today's.
     pub(crate) fn published(&self, input: &Input) -> Outcome<Conforming> {
-        self.conforming(input).or_else(|refusal| {
-            let options = self.options.clone().with_edition(Edition::default());
-            Ok(Conforming::check(&*input.bytes, &options).map_err(|_| refusal)?.named(&input.name))
-        })
+        match judging::published(&input.bytes, &self.options) {
+            Ok(descriptor) => Ok(descriptor.named(&input.name)),
+            Err(report) => Err(report.with_path(&input.name).into()),
+        }
     }
 
     /// Reads a file with one of the libraries' `parse` functions, which all take these arguments.

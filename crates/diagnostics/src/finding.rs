@@ -35,6 +35,7 @@ pub struct Finding {
     pub fix: Option<Box<Fix>>,
     /// Whether it decides conformance. It is stated only where the rule and the severity imply otherwise.
     #[schemars(rename = "decides", with = "Option<bool>", extend("type" = "boolean"))]
+    #[schemars(skip_serializing_if = "Option::is_none")]
     is_decisive: bool,
 }
 

@@ -3,7 +3,7 @@ use std::{borrow::Cow, fmt};
 use agent_descriptor_json::Digest;
 use agent_descriptor_model::__private::{schema_of, vocabulary};
 use agent_descriptor_scan::redact;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
@@ -143,6 +143,16 @@ impl Serialize for Report {
             findings: Cow::Borrowed(&self.findings),
         };
         wire.serialize(serializer)
+    }
+}
+
+impl JsonSchema for Report {
+    fn schema_name() -> Cow<'static, str> {
+        "Report".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Wire::json_schema(generator)
     }
 }
 

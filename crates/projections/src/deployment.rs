@@ -66,6 +66,11 @@ impl Deployment {
         Ok(Self { name: name.map(str::to_owned), bytes: bytes.into(), facts })
     }
 
+    /// The file that states it.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// All that it states.
     pub fn facts(&self) -> &Facts {
         &self.facts

@@ -9,6 +9,7 @@ use agent_descriptor_checker::{Conforming, json};
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted, shown};
 use agent_descriptor_model::{Map, RunConfig, SettingValue};
 pub use layers::{LayerError, Layers, Statement};
+use schemars::JsonSchema;
 use serde::Serialize;
 use state::State;
 
@@ -63,7 +64,7 @@ pub struct Job {
 }
 
 /// The settings of a run, or why it has none.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Resolution {
     /// Every declared setting, unless anything was refused.
@@ -74,7 +75,7 @@ pub struct Resolution {
 }
 
 /// One setting of a run.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Resolved {
     /// The value.
@@ -93,7 +94,8 @@ pub struct Resolved {
 }
 
 /// One value that is refused.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "SettingRefusal")]
 #[non_exhaustive]
 pub struct Refusal {
     /// Why.

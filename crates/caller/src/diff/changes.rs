@@ -3,19 +3,22 @@
 use std::collections::{HashMap, HashSet};
 
 use agent_descriptor_checker::json::{Node, Object, Value};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// One difference.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Change {
     /// Where it is, by id and name: `offerings[review].inputs[contract].max_bytes`.
     pub path: String,
     /// The old value, unless it was added.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<serde_json::Value>")]
     pub old: Option<Node<'static>>,
     /// The new value, unless it was removed.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<serde_json::Value>")]
     pub new: Option<Node<'static>>,
 }
 

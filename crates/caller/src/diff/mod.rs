@@ -22,6 +22,7 @@ pub use changes::Change;
 use moves::{Side, table};
 pub use notices::BREAKING;
 use notices::{Effect, Notices};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Decision;
@@ -40,10 +41,11 @@ pub struct DiffOptions {
 }
 
 /// How a new version differs from an old one.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Diff {
     /// The old version's digest. The report has the new one's.
+    #[schemars(with = "String")]
     pub old_digest: Digest,
     /// Whether the new version may replace the old.
     pub may_succeed: bool,
@@ -53,8 +55,10 @@ pub struct Diff {
     pub weakened: bool,
     /// The changed members that are unknown or cannot be read. While there are any, `false` in the two
     /// members above means only "none that is known". What is gone has its pointer in the old version.
+    #[schemars(with = "Vec<String>")]
     pub unjudged: Vec<Pointer>,
     /// The changed members that are known, and that only a person can judge: a price, say.
+    #[schemars(with = "Vec<String>")]
     pub to_review: Vec<Pointer>,
     /// Everything that differs, apart from layout, order and signatures.
     pub changes: Vec<Change>,

@@ -10,6 +10,7 @@ use agent_descriptor_checker::Conforming;
 use agent_descriptor_diagnostics::declare_rules;
 use agent_descriptor_model::{DataUse, Descriptor, Timestamp};
 pub use requirements::{Requirements, parse_data_use};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Decision, Verdict, bearing, decision::decide};
@@ -37,7 +38,7 @@ declare_rules! {
 }
 
 /// One requirement, and how it came out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Requirement {
     /// The member of the requirements file, with the entry where it is a list: `promises.no_training`.
@@ -52,7 +53,7 @@ pub struct Requirement {
 }
 
 /// Every requirement, and how it came out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Assessment {
     /// In a fixed order.

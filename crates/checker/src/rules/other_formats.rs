@@ -10,7 +10,8 @@ declare_rules! {
     /// A deployment, requirements or layers file has a member that is unknown or cannot be read.
     ///
     /// Nobody else extends these formats, so such a member is a mistake. Skipping it could publish the
-    /// wrong endpoint, or pass an agent that fails a requirement.
+    /// wrong endpoint, or pass an agent that fails a requirement. The Python and JavaScript packages report
+    /// an argument with a bad value in the same way.
     ///
     /// Example: `descriptorUrl` in a deployment file.
     ///

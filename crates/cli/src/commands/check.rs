@@ -6,9 +6,10 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use agent_descriptor_checker::{self as checker, Finding, Options, Report, Rule, json::Digest};
+use agent_descriptor_checker::{self as checker, Finding, Options, Report, Rule};
 use agent_descriptor_client::DocumentKind;
-use agent_descriptor_projections::{Deployment, Inspector};
+use agent_descriptor_operations::judging;
+use agent_descriptor_projections::Inspector;
 use anyhow::bail;
 
 use super::drift::JwkArgs;
@@ -177,19 +178,15 @@ struct Run<'c> {
 impl Run<'_> {
     /// The report on one document: a Descriptor, unless it is of another `kind`.
     fn examine(&self, kind: Option<Kind>, bytes: &[u8]) -> Report {
-        match kind {
-            None => checker::check(bytes, &self.options),
-            Some(Kind::Card) => self.inspector.card(bytes),
-            Some(Kind::Manifest) => self.inspector.manifest(bytes),
-            Some(Kind::Registration) => self.inspector.registration(bytes),
-            Some(Kind::Agentdoc) => self.inspector.agentdoc(bytes),
-            Some(Kind::Deployment) => {
-                let refusal = Deployment::parse(None, bytes, &self.options).err();
-                let mut report = refusal.unwrap_or_default();
-                report.digest = (bytes.len() <= self.options.max_bytes).then(|| Digest::of(bytes));
-                report
-            }
-        }
+        let kind = match kind {
+            None => judging::DocumentKind::Descriptor,
+            Some(Kind::Card) => judging::DocumentKind::Card,
+            Some(Kind::Manifest) => judging::DocumentKind::Manifest,
+            Some(Kind::Registration) => judging::DocumentKind::Registration,
+            Some(Kind::Agentdoc) => judging::DocumentKind::Agentdoc,
+            Some(Kind::Deployment) => judging::DocumentKind::Deployment,
+        };
+        judging::check(kind, bytes, &self.inspector, &self.options)
     }
 
     /// Fixes one document if asked to, and renders what is left. `warnings` are about where it was found.

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{Finding, Pins, Verified, json::Digest, signing::PublicKey};
+use agent_descriptor_checker::{Pins, json::Digest, signing::PublicKey};
+use agent_descriptor_operations::judging;
 
 use crate::{context::Context, outcome::Outcome, render, render::FormatArgs};
 
@@ -23,18 +24,11 @@ pub(crate) struct Verify {
 impl Verify {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let input = context.read(&self.file)?;
-        let verified = Verified::check(&*input.bytes, &context.options);
-        let mut report = verified
-            .as_ref()
-            .map_or_else(Clone::clone, |verified| verified.report().clone())
-            .with_path(&input.name);
-        // Advice on the content is `check`'s to give.
-        report.findings.retain(Finding::is_decisive);
-        if report.state.is_some() {
-            report.findings.extend(Pins::new(self.digest, self.subject).check(&input.bytes));
-        }
+        let pins = Pins::new(self.digest, self.subject);
+        let (report, verified) = judging::verify(&input.bytes, pins, &context.options);
+        let report = report.with_path(&input.name);
         let summary = match verified {
-            Ok(verified) if report.conforms() => {
+            Some(verified) => {
                 format!(
                     "{}: verified\n  subject  {}\n  digest   {}\n",
                     input.name,
@@ -42,7 +36,7 @@ impl Verify {
                     verified.digest()
                 )
             }
-            _ => render::summary(&report),
+            None => render::summary(&report),
         };
         context.judge(self.format.format, Ok((report, summary)))
     }

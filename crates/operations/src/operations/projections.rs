@@ -1,0 +1,218 @@
+//! The five projections.
+
+use agent_descriptor_checker::{
+    Bound, Conforming, Options, Report, json::Pointer, signing::SecretKey,
+};
+use agent_descriptor_diagnostics::Document;
+use agent_descriptor_projections::{
+    CardVersion, Deployment, Projection, Projector, Reference, Source,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{
+    Error,
+    answer::Produced,
+    operation::{Operation, checking_request, now},
+    values::{Bytes, Spelled, parse_optional},
+};
+
+/// Declares a request for a projection, with `project()`.
+macro_rules! projection_request {
+    ($(#[$meta:meta])* struct $name:ident { $($members:tt)* }) => {
+        checking_request! {
+            $(#[$meta])*
+            struct $name {
+                /// The Descriptor.
+                descriptor: Bytes,
+                /// The deployment file, with the connection facts that a Descriptor may not hold.
+                deployment: Option<Bytes>,
+                /// The secret seed that signs the result, where it has a place for a signature.
+                seed: Option<Spelled<SecretKey>>,
+                $($members)*
+            }
+        }
+
+        impl $name {
+            fn project(
+                &self,
+                project: impl FnOnce(Projector<'_>, Conforming) -> Result<Produced, Report>,
+            ) -> Result<Produced, Error> {
+                let options = self.options();
+                let descriptor = Conforming::check(&*self.descriptor, &options)?;
+                let deployment = read_deployment(self.deployment.as_ref(), &options)?;
+                let key = self.seed.as_ref().map(|seed| &seed.0);
+                Ok(project(Projector::new(&deployment, now(&options)?).with_key(key), descriptor)?)
+            }
+        }
+    };
+}
+
+/// Without a file, the deployment states nothing.
+pub(super) fn read_deployment(
+    bytes: Option<&Bytes>,
+    options: &Options,
+) -> Result<Deployment, Report> {
+    Ok(parse_optional(bytes, "deployment", Deployment::parse, options)?.unwrap_or_default())
+}
+
+fn produced(projection: &Projection) -> Produced {
+    Produced::with_warnings(projection.text(), projection.warnings())
+}
+
+/// The layout of an A2A card.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+pub(super) enum A2aVersion {
+    /// A2A 1.0.
+    #[serde(rename = "1.0")]
+    V1,
+    /// A2A 0.3.
+    #[serde(rename = "0.3")]
+    V0_3,
+}
+
+pub(super) fn card(
+    projector: Projector<'_>,
+    descriptor: &Conforming,
+    version: Option<A2aVersion>,
+) -> Result<Produced, Report> {
+    let version = match version {
+        None => projector.card_version(),
+        Some(A2aVersion::V1) => CardVersion::V1,
+        Some(A2aVersion::V0_3) => CardVersion::V0_3,
+    };
+    Ok(produced(&projector.card(descriptor, version)?))
+}
+
+projection_request! {
+    /// Derives the A2A card.
+    struct ProjectA2aRequest {
+        /// The card's layout. The default is the deployment file's `a2a.card_version`, or else 1.0.
+        version: Option<A2aVersion>,
+    }
+}
+
+impl Operation for ProjectA2aRequest {
+    type Answer = Produced;
+
+    fn perform(self) -> Result<Produced, Error> {
+        self.project(|projector, descriptor| card(projector, &descriptor, self.version))
+    }
+}
+
+projection_request! {
+    /// Derives the registration manifest of a bound Descriptor.
+    struct ProjectRegistrationRequest {}
+}
+
+impl Operation for ProjectRegistrationRequest {
+    type Answer = Produced;
+
+    fn perform(self) -> Result<Produced, Error> {
+        self.project(|projector, descriptor| {
+            Ok(produced(&projector.registration(&descriptor.try_into()?)?))
+        })
+    }
+}
+
+projection_request! {
+    /// Derives the public capability manifest of a bound Descriptor.
+    struct ProjectManifestRequest {}
+}
+
+impl Operation for ProjectManifestRequest {
+    type Answer = Produced;
+
+    fn perform(self) -> Result<Produced, Error> {
+        self.project(|projector, descriptor| {
+            Ok(produced(&projector.manifest(&descriptor.try_into()?)?))
+        })
+    }
+}
+
+/// The form of an AgentDoc.
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum AgentdocFormat {
+    /// The AgentDoc itself.
+    Json,
+    /// One page that loads nothing and runs no script.
+    Html,
+}
+
+projection_request! {
+    /// Assembles the AgentDoc of a bound Descriptor.
+    struct ProjectAgentdocRequest {
+        /// Cards, registration manifests and proposals to draw on.
+        #[serde(default)]
+        sources: Vec<Bytes>,
+        /// A name for each source, in order. The AgentDoc cites one that is an `http` or `https` URL.
+        source_names: Option<Vec<String>>,
+        /// The form of the result. The default is JSON.
+        format: Option<AgentdocFormat>,
+    }
+}
+
+impl Operation for ProjectAgentdocRequest {
+    type Answer = Produced;
+
+    fn perform(self) -> Result<Produced, Error> {
+        let names = match (&self.source_names, self.sources.len()) {
+            (Some(names), count) if names.len() == count => names.clone(),
+            (Some(_), _) => {
+                return Err(Error::invalid("source_names", "expected one for each source"));
+            }
+            (None, 1) => vec!["source".into()],
+            (None, count) => (1..=count).map(|number| format!("source {number}")).collect(),
+        };
+        let mut sources = Vec::new();
+        for (name, bytes) in names.iter().zip(&self.sources) {
+            // The library takes a source of any size, so the limit is applied here.
+            Document::parse(Some(name), bytes, self.options().max_bytes)
+                .map_err(|report| report.with_path(name))?;
+            sources.push(Source::new(name, bytes));
+        }
+        self.project(|projector, descriptor| {
+            let agentdoc = projector.agentdoc(&descriptor.try_into()?, &sources)?;
+            let is_a_page = self.format == Some(AgentdocFormat::Html);
+            let text = if is_a_page { agentdoc.html() } else { agentdoc.json().to_owned() };
+            Ok(Produced::with_warnings(text, agentdoc.warnings()))
+        })
+    }
+}
+
+checking_request! {
+    /// Makes a SoW reference to a bound Descriptor, or a signed proposal that carries it.
+    struct ProjectSowRequest {
+        /// The Descriptor.
+        descriptor: Bytes,
+        /// JSON Pointers to the members that become binding, such as `/offerings/0/inputs`.
+        members: Vec<Spelled<Pointer>>,
+        /// A deployment file, for the Descriptor's URL.
+        deployment: Option<Bytes>,
+        /// A proposal to carry the reference.
+        proposal: Option<Bytes>,
+        /// The secret seed of the provider's owner, which a proposal needs.
+        seed: Option<Spelled<SecretKey>>,
+    }
+}
+
+impl Operation for ProjectSowRequest {
+    type Answer = Produced;
+
+    fn perform(self) -> Result<Produced, Error> {
+        let options = self.options();
+        let descriptor = Bound::check(self.descriptor.0, &options)?;
+        let deployment = read_deployment(self.deployment.as_ref(), &options)?;
+        let members = self.members.into_iter().map(|pointer| pointer.0);
+        let reference = Reference::to(&descriptor, members, deployment.descriptor_url())?;
+        let Some(proposal) = self.proposal else {
+            return Ok(Produced::new(reference.to_json(), Report::default()));
+        };
+        let Spelled(key) = self.seed.ok_or_else(|| Error::missing("seed"))?;
+        let signed = reference
+            .attach(&descriptor, &proposal, &key, now(&options)?, &options)
+            .map_err(|report| report.with_path("proposal"))?;
+        Ok(produced(&signed))
+    }
+}
