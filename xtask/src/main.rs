@@ -7,6 +7,7 @@ mod corpus_adoption;
 mod corpus_agentdoc;
 mod corpus_edition;
 mod coverage_page;
+mod dist;
 mod interop;
 mod package;
 mod rules_page;
@@ -32,6 +33,12 @@ enum Task {
     },
     /// Package every crate, then install and use the packages outside the checkout
     Package,
+    /// Build the packages for other languages into target/dist
+    Dist {
+        /// The parts to build; all by default
+        #[arg(value_name = "PART", value_parser = dist::part_names())]
+        parts: Vec<String>,
+    },
     /// Write every generated file
     Codegen {
         /// Write nothing, and fail if a file is stale
@@ -55,6 +62,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench { benchmarks } => bench::run(&benchmarks),
         Task::Package => package::run(),
+        Task::Dist { parts } => dist::run(&parts),
         Task::Codegen { check: true } => codegen::check(),
         Task::Codegen { check: false } => codegen::write(),
         Task::Corpus { dir } => corpus::check(&dir),
