@@ -10,12 +10,13 @@ pub(crate) mod command;
 pub(crate) mod daemon;
 pub(crate) mod folders;
 mod harnesses;
+mod live_agent;
 pub(crate) mod nginx;
 pub(crate) mod npm;
 mod openapi;
 pub(crate) mod postgres;
 mod tally;
-mod venv;
+pub(crate) mod venv;
 mod wasm;
 
 use anyhow::ensure;

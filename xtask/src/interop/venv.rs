@@ -8,14 +8,14 @@ use std::{
 use super::{command, folders};
 
 /// The environment for one folder of scripts.
-pub(super) struct Venv {
+pub(crate) struct Venv {
     source: PathBuf,
     dir: PathBuf,
 }
 
 impl Venv {
     /// Installs `<source>/requirements.txt`, which must pin indirect dependencies too, under `name`.
-    pub(super) fn install(source: &Path, name: &str) -> anyhow::Result<Self> {
+    pub(crate) fn install(source: &Path, name: &str) -> anyhow::Result<Self> {
         let venv = Self { source: source.to_owned(), dir: folders::target(name) };
         let requirements = venv.source.join("requirements.txt");
         let version = command::run(Command::new("python3").arg("--version"))?;
@@ -29,7 +29,7 @@ impl Venv {
     }
 
     /// The environment's interpreter, run in the folder of scripts and writing no bytecode there.
-    pub(super) fn python(&self) -> Command {
+    pub(crate) fn python(&self) -> Command {
         let python = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
         let mut command = Command::new(self.dir.join(python));
         command.current_dir(&self.source).arg("-B");
@@ -37,12 +37,12 @@ impl Venv {
     }
 
     /// Runs ruff and mypy, which the requirements must pin, over the scripts.
-    pub(super) fn lint(&self) -> anyhow::Result<()> {
+    pub(crate) fn lint(&self) -> anyhow::Result<()> {
         self.lint_with(&[])
     }
 
     /// The same, for scripts that import from the folders in `imports`, which are linted too.
-    pub(super) fn lint_with(&self, imports: &[PathBuf]) -> anyhow::Result<()> {
+    pub(crate) fn lint_with(&self, imports: &[PathBuf]) -> anyhow::Result<()> {
         for task in [&["check"][..], &["format", "--diff"]] {
             let mut ruff = self.python();
             ruff.args(["-m", "ruff"]).args(task).args(["--no-cache", "--config"]);

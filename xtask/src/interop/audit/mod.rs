@@ -10,7 +10,8 @@ mod mcp;
 mod servers;
 mod site;
 
-use self::{adopt::Adopter, auditor::Auditor, servers::Servers};
+use self::{adopt::Adopter, auditor::Auditor};
+pub(super) use self::{servers::Servers, site::write_sources};
 use super::{binary::Binary, command, folders, tally::Tally, venv::Venv};
 
 /// Scripts that both environments import.

@@ -13,7 +13,7 @@ use anyhow::{Context, ensure};
 use crate::interop::{folders, venv::Venv};
 
 /// What one script serves. `common/serving.py` describes what it prints and records.
-pub(super) struct Servers {
+pub(crate) struct Servers {
     label: &'static str,
     process: Child,
     origins: BTreeMap<String, String>,
@@ -22,7 +22,7 @@ pub(super) struct Servers {
 
 impl Servers {
     /// Its log and its record of runs go in `dir`, named after `label`.
-    pub(super) fn start(
+    pub(crate) fn start(
         label: &'static str,
         venv: &Venv,
         script: &str,
@@ -49,7 +49,7 @@ impl Servers {
         self.label
     }
 
-    pub(super) fn origin(&self, name: &str) -> anyhow::Result<&str> {
+    pub(crate) fn origin(&self, name: &str) -> anyhow::Result<&str> {
         let origin = self.origins.get(name).map(String::as_str);
         origin.with_context(|| format!("{} has no server `{name}`", self.label))
     }
@@ -59,7 +59,7 @@ impl Servers {
     }
 
     /// For each server, whether its executor or tool has run exactly so often.
-    pub(super) fn expect_runs(&self, expected: usize) -> impl Iterator<Item = anyhow::Result<()>> {
+    pub(crate) fn expect_runs(&self, expected: usize) -> impl Iterator<Item = anyhow::Result<()>> {
         self.origins.keys().map(move |name| {
             let found = folders::read(&self.runs)?.lines().filter(|line| line == name).count();
             ensure!(found == expected, "{} `{name}` ran {found} time(s)", self.label);

@@ -68,7 +68,7 @@ pub(super) fn run(binary: &Binary, venv: &Venv, tally: &mut Tally) -> anyhow::Re
     Ok(())
 }
 
-fn write_sources(origin: &str, dir: &Path) -> anyhow::Result<()> {
+pub(crate) fn write_sources(origin: &str, dir: &Path) -> anyhow::Result<()> {
     let deployment = json!({
         "name": "Sorter",
         "operator": {"name": "Example Post", "contact": "ops@mail.example"},
