@@ -10,7 +10,7 @@ use agent_descriptor::catalog::SCHEMAS;
 use agent_descriptor_conformance::__private::vector_files;
 use anyhow::{Context, ensure};
 
-use crate::{coverage_page, root, rules_page};
+use crate::{coverage_page, python_package, root, rules_page};
 
 const VECTORS: &str = "conformance/vectors";
 
@@ -25,6 +25,7 @@ fn generate() -> BTreeMap<PathBuf, Vec<u8>> {
     }
     files.insert("docs/rules.md".into(), rules_page::render().into_bytes());
     files.insert("docs/coverage.md".into(), coverage_page::render().into_bytes());
+    files.extend(python_package::files());
     files.extend(
         vector_files().into_iter().map(|(path, content)| (Path::new(VECTORS).join(path), content)),
     );

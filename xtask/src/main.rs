@@ -10,6 +10,7 @@ mod coverage_page;
 mod dist;
 mod interop;
 mod package;
+mod python_package;
 mod rules_page;
 #[cfg(test)]
 mod weight;
@@ -78,14 +79,19 @@ fn root() -> &'static Path {
 /// Cargo, run in the workspace.
 fn cargo() -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(root());
-    // `cargo run` sets these for xtask. The build script of ring watches them, and would run again.
+    without_our_package(&mut cargo).current_dir(root());
+    cargo
+}
+
+/// Takes out the variables that `cargo run` sets for xtask. The build script of ring watches them, and
+/// would run again.
+fn without_our_package(command: &mut Command) -> &mut Command {
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| {
             name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
         }) {
-            cargo.env_remove(&name);
+            command.env_remove(&name);
         }
     }
-    cargo
+    command
 }

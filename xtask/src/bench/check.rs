@@ -31,7 +31,7 @@ fn reference() -> anyhow::Result<impl Fn(&Path) -> Command> {
     })
 }
 
-fn many(draft: &Value, count: usize) -> anyhow::Result<Vec<String>> {
+pub(super) fn many(draft: &Value, count: usize) -> anyhow::Result<Vec<String>> {
     (0..count).map(|number| Ok(signed(draft, &key(number)?)?.to_pretty())).collect()
 }
 

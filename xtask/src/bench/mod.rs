@@ -3,6 +3,7 @@
 mod check;
 mod documents;
 mod overload;
+mod python;
 mod registry;
 mod scaling;
 mod writes;
@@ -24,6 +25,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("check", check::documents),
     ("process", check::process),
     ("stream", check::stream),
+    ("python", python::run),
     ("scaling", scaling::run),
     ("registry", registry::run),
     ("writes", writes::run),

@@ -18,7 +18,7 @@ struct Report {
 }
 
 #[derive(Deserialize)]
-struct Case {
+pub(super) struct Case {
     id: String,
     result: String,
     reason: Option<String>,
@@ -29,7 +29,7 @@ impl Case {
         self.id.split('/').next() == Some(operation)
     }
 
-    fn expect(&self, wanted: &str) -> anyhow::Result<()> {
+    pub(super) fn expect(&self, wanted: &str) -> anyhow::Result<()> {
         let Self { id, result, reason } = self;
         ensure!(result == wanted, "{id}: {result} {}", reason.as_deref().unwrap_or_default());
         Ok(())
@@ -63,7 +63,7 @@ pub(super) fn run() -> anyhow::Result<()> {
 }
 
 /// Runs the whole suite on a harness. What the harness logs goes to our stderr.
-fn cases(binary: &Binary, harness: &Command) -> anyhow::Result<Vec<Case>> {
+pub(super) fn cases(binary: &Binary, harness: &Command) -> anyhow::Result<Vec<Case>> {
     let mut runner = binary.command();
     // An interpreter can be slow to start on a busy machine.
     runner.args(["conformance", "run", "--timeout", "60", "--format", "json", "--"]);

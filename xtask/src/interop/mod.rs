@@ -15,6 +15,7 @@ pub(crate) mod nginx;
 pub(crate) mod npm;
 mod openapi;
 pub(crate) mod postgres;
+pub(crate) mod python;
 mod tally;
 pub(crate) mod venv;
 mod wasm;
@@ -33,6 +34,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("pgbouncer", postgres::through_pgbouncer),
     ("postgres", postgres::run),
     ("postgres-tls", postgres::over_tls),
+    ("python", python::run),
     ("wasm", wasm::run),
 ];
 

@@ -1,6 +1,7 @@
 //! A Python virtual environment with pinned packages.
 
 use std::{
+    env,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -28,10 +29,30 @@ impl Venv {
         Ok(venv)
     }
 
+    /// An empty environment in `dir`, whose programs run in `working_folder`.
+    pub(crate) fn empty(dir: PathBuf, working_folder: &Path) -> anyhow::Result<Self> {
+        command::run(Command::new("python3").args(["-m", "venv"]).arg(&dir))?;
+        Ok(Self { source: working_folder.to_owned(), dir })
+    }
+
+    /// The folder of the environment's programs.
+    pub(crate) fn programs(&self) -> PathBuf {
+        self.dir.join(if cfg!(windows) { "Scripts" } else { "bin" })
+    }
+
+    pub(crate) fn program(&self, name: &str) -> PathBuf {
+        self.programs().join(name).with_extension(env::consts::EXE_EXTENSION)
+    }
+
+    /// Installs a wheel of ours, in place of any earlier build.
+    pub(crate) fn add_wheel(&self, wheel: &Path) -> anyhow::Result<()> {
+        let install = ["-m", "pip", "install", "--no-index", "--force-reinstall"];
+        command::run(self.python().args(install).arg(wheel)).map(drop)
+    }
+
     /// The environment's interpreter, run in the folder of scripts and writing no bytecode there.
     pub(crate) fn python(&self) -> Command {
-        let python = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
-        let mut command = Command::new(self.dir.join(python));
+        let mut command = Command::new(self.program("python"));
         command.current_dir(&self.source).arg("-B");
         command
     }

@@ -1,0 +1,42 @@
+"""The exceptions. The native module raises them by name."""
+
+import json
+
+from ._types import Report
+
+
+class Error(Exception):
+    """The base of this package's exceptions."""
+
+    def __str__(self) -> str:
+        return str(self.args[0]) if self.args else ""
+
+
+class RefusedError(Error, ValueError):
+    """A document was not produced or not handed over, for the reasons in `report`."""
+
+    report: Report
+    """The findings."""
+
+    def __init__(self, message: str, report_json: str) -> None:
+        super().__init__(message, report_json)
+        self.report = Report(json.loads(report_json))
+
+
+class NetworkError(Error):
+    """A request gave no answer that could be used."""
+
+
+class AddressPolicyError(NetworkError):
+    """The address policy forbids an address, so nothing was sent to it."""
+
+
+class StatusError(NetworkError):
+    """A server answered with an HTTP status that is of no use."""
+
+    status: int
+    """The HTTP status."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message, status)
+        self.status = status

@@ -1,0 +1,33 @@
+from typing import final
+
+__all__ = ["VERSION", "Client", "call", "run"]
+
+VERSION: str
+
+def call(
+    operation: str, arguments: str, documents: list[tuple[str, bytes]]
+) -> tuple[str, list[tuple[str, bytes]]]: ...
+def run(arguments: list[str]) -> int: ...
+
+@final
+class Client:
+    def __new__(
+        cls,
+        *,
+        allow_private: bool,
+        timeout: float | None,
+        headers: list[tuple[str, str]],
+        proxy: str | None,
+        edition: str | None,
+        max_bytes: int | None,
+    ) -> Client: ...
+    def fetch(
+        self,
+        *,
+        url: str | None,
+        registry: str | None,
+        subject: str | None,
+        digest: str | None,
+        allow_unsigned: bool,
+    ) -> bytes: ...
+    def fetch_card(self, url: str) -> bytes: ...

@@ -1,0 +1,82 @@
+"""Requests to operators and registries, under the same address policy as the command's."""
+
+from collections.abc import Mapping
+
+from . import _native
+from ._types import Edition
+
+
+def fetch(
+    url: str | None = None,
+    *,
+    registry: str | None = None,
+    subject: str | None = None,
+    digest: str | None = None,
+    allow_unsigned: bool = False,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    allow_private: bool = False,
+    timeout: float | None = None,
+    headers: Mapping[str, str] | None = None,
+    proxy: str | None = None,
+) -> bytes:
+    """Fetch a Descriptor, and return its exact bytes once it conforms and its signature holds.
+
+    Args:
+        url: The operator's copy: a URL or a domain. A card's or a manifest's pointer is followed.
+        registry: A registry's URL. Beside `url`, the two must serve the same bytes.
+        subject: The public key that must be the subject's.
+        digest: The digest that the bytes must have. Such a copy needs no signature.
+        allow_unsigned: Whether to take a copy without a signature, which proves nothing.
+        edition: The edition of the standard that decides conformance. The default is 0.26.
+        max_bytes: The size of the largest body that is read. The default is 1 MiB.
+        allow_private: Whether plain HTTP, and loopback and private addresses, may be reached.
+            A registry on loopback can always be.
+        timeout: How many seconds one request may take. The default is 10.
+        headers: More headers, which go only to the origins that you name here.
+        proxy: An HTTP proxy's URL. It looks up names out of the address policy's sight.
+
+    Raises:
+        RefusedError: What was served does not conform, or is not what was asked for.
+        NetworkError: Nothing usable was served, or the address policy forbids the address.
+        ValueError: An argument is not valid.
+
+    """
+    client = _client(allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes)
+    return client.fetch(
+        url=url, registry=registry, subject=subject, digest=digest, allow_unsigned=allow_unsigned
+    )
+
+
+def fetch_card(
+    url: str,
+    *,
+    allow_private: bool = False,
+    timeout: float | None = None,
+    headers: Mapping[str, str] | None = None,
+    proxy: str | None = None,
+) -> bytes:
+    """Fetch the A2A card at a URL or a domain, unchecked. `drift` holds it to its Descriptor.
+
+    The options and the exceptions are those of `fetch`.
+    """
+    return _client(allow_private, timeout, headers, proxy).fetch_card(url)
+
+
+def _client(
+    allow_private: bool,  # noqa: FBT001
+    timeout: float | None,
+    headers: Mapping[str, str] | None,
+    proxy: str | None,
+    *,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+) -> _native.Client:
+    return _native.Client(
+        allow_private=allow_private,
+        timeout=timeout,
+        headers=list((headers or {}).items()),
+        proxy=proxy,
+        edition=edition,
+        max_bytes=max_bytes,
+    )

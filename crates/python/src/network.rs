@@ -1,0 +1,115 @@
+//! The requests that a caller makes, under the client's address policy.
+
+use std::{fmt::Display, str::FromStr, time::Duration};
+
+use agent_descriptor_client::{
+    self as client, DocumentKind, Policy, Registry, Url, Wanted,
+    checker::{Edition, Pins, redact},
+};
+use jiff::Timestamp;
+use pyo3::{exceptions::PyValueError, prelude::*};
+
+use crate::errors;
+
+/// The longest timeout, well short of where adding it to the clock would overflow.
+const LONGEST_TIMEOUT: Duration = Duration::from_hours(24);
+
+fn invalid(name: &str, reason: impl Display) -> PyErr {
+    PyValueError::new_err(redact(&format!("`{name}` is not valid: {reason}")).into_owned())
+}
+
+fn parsed<T: FromStr<Err: Display>>(name: &str, text: Option<&str>) -> PyResult<Option<T>> {
+    text.map(str::parse).transpose().map_err(|error| invalid(name, error))
+}
+
+fn web_url(name: &str, text: &str) -> PyResult<Url> {
+    let url = text.parse::<Url>().ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    url.ok_or_else(|| invalid(name, "expected an http or https URL"))
+}
+
+/// A domain alone stands for its HTTPS origin.
+fn url_or_domain(text: &str) -> PyResult<Url> {
+    if text.contains('/') {
+        web_url("url", text)
+    } else {
+        web_url("url", &format!("https://{text}/"))
+    }
+}
+
+/// Makes requests under one policy.
+#[pyclass(frozen, module = "agent_descriptor._native")]
+pub(crate) struct Client(client::Client);
+
+#[pymethods]
+impl Client {
+    #[new]
+    #[pyo3(signature = (*, allow_private, timeout, headers, proxy, edition, max_bytes))]
+    fn new(
+        allow_private: bool,
+        timeout: Option<f64>,
+        headers: Vec<(String, String)>,
+        proxy: Option<&str>,
+        edition: Option<&str>,
+        max_bytes: Option<usize>,
+    ) -> PyResult<Self> {
+        let mut policy = Policy::default();
+        (policy.allow_private, policy.headers) = (allow_private, headers);
+        policy.proxy = parsed("proxy", proxy)?;
+        if let Some(seconds) = timeout {
+            policy.timeout = Duration::try_from_secs_f64(seconds)
+                .ok()
+                .filter(|timeout| !timeout.is_zero() && *timeout <= LONGEST_TIMEOUT)
+                .ok_or_else(|| invalid("timeout", "expected seconds above 0, and at most a day"))?;
+        }
+        policy.options.edition = match edition {
+            None => Edition::default(),
+            Some("latest") => Edition::LATEST,
+            Some(word) => Edition::from_word(word).ok_or_else(|| {
+                invalid("edition", format!("expected {} or latest", Edition::WORDS.join(", ")))
+            })?,
+        };
+        policy.options.max_bytes = max_bytes.unwrap_or(policy.options.max_bytes);
+        policy.options.now = Some(Timestamp::now());
+        Ok(Self(client::Client::new(policy)))
+    }
+
+    /// A Descriptor's exact bytes, once they have been checked.
+    #[pyo3(signature = (*, url, registry, subject, digest, allow_unsigned))]
+    fn fetch(
+        &self,
+        py: Python<'_>,
+        url: Option<&str>,
+        registry: Option<&str>,
+        subject: Option<&str>,
+        digest: Option<&str>,
+        allow_unsigned: bool,
+    ) -> PyResult<Vec<u8>> {
+        let url = url.map(url_or_domain).transpose()?;
+        let registry =
+            registry.map(|text| web_url("registry", text)).transpose()?.map(Registry::new);
+        let mut wanted = Wanted::default();
+        wanted.pins = Pins::new(parsed("digest", digest)?, parsed("subject", subject)?);
+        wanted.allow_unsigned = allow_unsigned;
+        let fetched = match (url, registry) {
+            (Some(url), None) => py.detach(|| self.0.fetch(&url, &wanted)),
+            (Some(url), Some(registry)) => {
+                py.detach(|| self.0.fetch_confirmed(&url, &registry, &wanted))
+            }
+            (None, Some(registry)) if wanted.pins != Pins::default() => {
+                py.detach(|| self.0.fetch_stored(&registry, &wanted))
+            }
+            (None, _) => {
+                let message = "give a `url`, or a `registry` with a `subject` or a `digest`";
+                return Err(PyValueError::new_err(message));
+            }
+        };
+        Ok(fetched.map_err(errors::of_a_request)?.bytes().to_vec())
+    }
+
+    /// An A2A card's exact bytes, unchecked.
+    fn fetch_card(&self, py: Python<'_>, url: &str) -> PyResult<Vec<u8>> {
+        let url = url_or_domain(url)?;
+        let found = py.detach(|| self.0.discover(&url, &[DocumentKind::Card]));
+        Ok(found.map_err(errors::of_a_request)?.bytes)
+    }
+}

@@ -1,0 +1,43 @@
+"""Requests to a registry on loopback."""
+
+import subprocess
+
+import pytest
+from conftest import COMMAND, Registry
+
+import agent_descriptor as ad
+
+
+@pytest.fixture
+def url(registry: Registry, signed: bytes, key: ad.KeyPair) -> str:
+    """Publish the signed Descriptor, and return the registry's URL."""
+    line = [COMMAND, "publish", "-", "--no-project", "--registry", registry.url]
+    subprocess.run(line, input=signed, env={"AGENT_DESCRIPTOR_SEED": key.seed}, check=True)
+    return registry.url
+
+
+def test_fetch_gives_the_exact_bytes(url: str, signed: bytes, key: ad.KeyPair) -> None:
+    assert ad.fetch(registry=url, subject=key.public) == signed
+    with pytest.raises(ad.RefusedError, match="subject-mismatch"):
+        ad.fetch(registry=url, digest=ad.digest(signed), subject=ad.keygen().public)
+    with pytest.raises(ad.StatusError) as missing:
+        ad.fetch(registry=url, subject=ad.keygen().public)
+    assert missing.value.status == 404
+
+
+def test_loopback_needs_permission(url: str, signed: bytes) -> None:
+    copy = f"{url}/v1/descriptors/{ad.digest(signed).removeprefix('sha256:')}"
+    for fetch in (ad.fetch, ad.fetch_card):
+        with pytest.raises(ad.AddressPolicyError):
+            fetch(copy)
+    assert ad.fetch(copy, allow_private=True) == signed
+
+
+def test_a_bad_argument_is_named(registry: Registry, key: ad.KeyPair) -> None:
+    with pytest.raises(ValueError, match="`subject` is not valid") as error:
+        ad.fetch(registry=registry.url, subject=key.seed)
+    assert key.seed not in str(error.value)
+    with pytest.raises(ValueError, match="`timeout` is not valid"):
+        ad.fetch(registry=registry.url, subject=key.public, timeout=float("inf"))
+    with pytest.raises(ValueError, match="`subject` or a `digest`"):
+        ad.fetch(registry=registry.url)
