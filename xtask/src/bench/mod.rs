@@ -6,6 +6,7 @@ mod overload;
 mod python;
 mod registry;
 mod scaling;
+mod search;
 mod writes;
 
 use std::{
@@ -29,6 +30,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("scaling", scaling::run),
     ("registry", registry::run),
     ("writes", writes::run),
+    ("search", search::run),
     ("overload", overload::run),
 ];
 
