@@ -9,9 +9,13 @@ import_exception!(agent_descriptor._errors, NetworkError);
 import_exception!(agent_descriptor._errors, AddressPolicyError);
 import_exception!(agent_descriptor._errors, StatusError);
 
-pub(crate) fn of_a_refusal(report: &Report) -> PyErr {
+pub(crate) fn as_json(report: &Report) -> String {
     // A report holds only what JSON can, so it always serializes.
-    RefusedError::new_err((report.to_string(), serde_json::to_string(report).unwrap_or_default()))
+    serde_json::to_string(report).unwrap_or_default()
+}
+
+pub(crate) fn of_a_refusal(report: &Report) -> PyErr {
+    RefusedError::new_err((report.to_string(), as_json(report)))
 }
 
 pub(crate) fn of_an_operation(error: operations::Error) -> PyErr {

@@ -1,6 +1,7 @@
 //! The native module of the Python package. It converts values and errors, and decides nothing.
 
 mod errors;
+mod hits;
 mod network;
 
 use std::{ffi::OsString, process::ExitCode};

@@ -2,14 +2,15 @@
 
 use std::{fmt::Display, str::FromStr, time::Duration};
 
+use agent_descriptor_caller::Requirements;
 use agent_descriptor_client::{
-    self as client, DocumentKind, Policy, Registry, Url, Wanted,
-    checker::{Edition, Pins, redact},
+    self as client, DocumentKind, Policy, Registry, Search, Url, Wanted,
+    checker::{Edition, Options, Pins, redact},
 };
 use jiff::Timestamp;
 use pyo3::{exceptions::PyValueError, prelude::*};
 
-use crate::errors;
+use crate::{errors, hits};
 
 /// The longest timeout, well short of where adding it to the clock would overflow.
 const LONGEST_TIMEOUT: Duration = Duration::from_hours(24);
@@ -104,6 +105,36 @@ impl Client {
             }
         };
         Ok(fetched.map_err(errors::of_a_request)?.bytes().to_vec())
+    }
+
+    /// The agents that match. `filters` are the parameters of the registry's route.
+    #[pyo3(signature = (*, registry, filters, requirements, limit, allow_unsigned))]
+    fn search(
+        &self,
+        py: Python<'_>,
+        registry: &str,
+        filters: Vec<(String, String)>,
+        requirements: Option<&[u8]>,
+        limit: Option<i64>,
+        allow_unsigned: bool,
+    ) -> PyResult<hits::Found> {
+        let registry = Registry::new(web_url("registry", registry)?);
+        let limit = limit.map(usize::try_from).transpose();
+        let limit = limit.map_err(|_| invalid("limit", "it is negative"))?;
+        let mut search = Search::default();
+        for (name, value) in filters {
+            search = search
+                .with(&name, &value)
+                .map_err(|error| PyValueError::new_err(redact(&error.to_string()).into_owned()))?;
+        }
+        if let Some(bytes) = requirements {
+            let requirements = Requirements::parse(Some("requirements"), bytes, &Options::new());
+            search =
+                search.requiring(requirements.map_err(|report| errors::of_a_refusal(&report))?);
+        }
+        let mut wanted = Wanted::default();
+        wanted.allow_unsigned = allow_unsigned;
+        hits::take(py, self.0.search(&registry, &search, &wanted, Timestamp::now()), limit)
     }
 
     /// An A2A card's exact bytes, unchecked.

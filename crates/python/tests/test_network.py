@@ -25,6 +25,25 @@ def test_fetch_gives_the_exact_bytes(url: str, signed: bytes, key: ad.KeyPair) -
     assert missing.value.status == 404
 
 
+def test_search_gives_checked_descriptors(url: str, signed: bytes, key: ad.KeyPair) -> None:
+    hits = ad.search("renewals", registry=url, promise="no_training")
+    found = [(hit.subject, hit.offerings, hit.signature, hit.descriptor) for hit in hits]
+    assert (found, hits.left_out) == ([(key.public, ["renewals"], "verified", signed)], [])
+    assert ad.search(registry=url, requirements={"max_retention_days": 30}) != []
+    assert ad.search(registry=url, requirements={"max_retention_days": 7}) == []
+    assert ad.search(registry=url, limit=0) == []
+    with pytest.raises(ad.RefusedError, match="file-invalid"):
+        ad.search(registry=url, requirements={"max_retention": 7})
+    with pytest.raises(ValueError, match="`promise`"):
+        ad.search(registry=url, promise=["no_trainig"])
+
+
+def test_search_says_what_it_leaves_out(url: str) -> None:
+    # The example states no `acts_for`, which the later edition asks of a bound Descriptor.
+    hits = ad.search(registry=url, edition="0.42")
+    assert (hits, [report.ok for report in hits.left_out]) == ([], [False])
+
+
 def test_loopback_needs_permission(url: str, signed: bytes) -> None:
     copy = f"{url}/v1/descriptors/{ad.digest(signed).removeprefix('sha256:')}"
     for fetch in (ad.fetch, ad.fetch_card):

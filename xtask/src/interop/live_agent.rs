@@ -18,8 +18,6 @@ pub(super) struct LiveAgent {
     registry: Daemon,
     /// It holds `agent.key`, and the files that the agent serves under `site/`.
     pub(super) dir: PathBuf,
-    /// The environment that runs the agent, which has the SDK.
-    pub(super) venv: Venv,
 }
 
 impl LiveAgent {
@@ -43,7 +41,7 @@ impl LiveAgent {
             ours.args(line.split(' ')).args(["--allow-private", "--no-project"]);
             command::run(ours.current_dir(&dir))?;
         }
-        Ok(Self { agent, registry, dir, venv })
+        Ok(Self { agent, registry, dir })
     }
 
     pub(super) fn registry(&self) -> String {

@@ -23,11 +23,12 @@ or `str`, never a `dict`, because a digest names exact bytes.
 "#;
 
 /// The public names of the modules that are written by hand.
-const BY_HAND: [(&str, &[&str]); 4] = [
+const BY_HAND: [(&str, &[&str]); 5] = [
     ("_call", &["Document", "JsonFile"]),
     ("_errors", &["AddressPolicyError", "Error", "NetworkError", "RefusedError", "StatusError"]),
+    ("_hits", &["Hit", "Hits"]),
     ("_keys", &["keygen"]),
-    ("_network", &["fetch", "fetch_card"]),
+    ("_network", &["fetch", "fetch_card", "search"]),
 ];
 
 /// A module's source, and its public names.

@@ -18,12 +18,17 @@ from ._errors import (
     RefusedError,
     StatusError,
 )
+from ._hits import (
+    Hit,
+    Hits,
+)
 from ._keys import (
     keygen,
 )
 from ._network import (
     fetch,
     fetch_card,
+    search,
 )
 from ._operations import (
     canonical,
@@ -147,6 +152,8 @@ __all__ = [
     "Grant",
     "GrantInput",
     "GrantedInput",
+    "Hit",
+    "Hits",
     "Imported",
     "Input",
     "Interaction",
@@ -211,6 +218,7 @@ __all__ = [
     "pubkey",
     "quote",
     "read",
+    "search",
     "show",
     "sign",
     "sign_with_report",

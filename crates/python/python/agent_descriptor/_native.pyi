@@ -1,4 +1,4 @@
-from typing import final
+from typing import Any, final
 
 __all__ = ["VERSION", "Client", "call", "run"]
 
@@ -30,4 +30,13 @@ class Client:
         digest: str | None,
         allow_unsigned: bool,
     ) -> bytes: ...
+    def search(
+        self,
+        *,
+        registry: str,
+        filters: list[tuple[str, str]],
+        requirements: bytes | None,
+        limit: int | None,
+        allow_unsigned: bool,
+    ) -> tuple[list[dict[str, Any]], list[str]]: ...
     def fetch_card(self, url: str) -> bytes: ...

@@ -1,9 +1,12 @@
 """Requests to operators and registries, under the same address policy as the command's."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
 
 from . import _native
-from ._types import Edition
+from ._call import JsonFile, as_bytes, as_file
+from ._hits import Hit, Hits
+from ._types import Edition, Report
 
 
 def fetch(
@@ -61,6 +64,82 @@ def fetch_card(
     The options and the exceptions are those of `fetch`.
     """
     return _client(allow_private, timeout, headers, proxy).fetch_card(url)
+
+
+def search(
+    words: str | None = None,
+    *,
+    registry: str,
+    requirements: JsonFile | None = None,
+    accepts: str | Sequence[str] = (),
+    produces: str | Sequence[str] = (),
+    promise: str | Sequence[str] = (),
+    compliance: str | Sequence[str] = (),
+    scope: str | Sequence[str] = (),
+    handle: str | None = None,
+    limit: int | None = None,
+    allow_unsigned: bool = False,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    allow_private: bool = False,
+    timeout: float | None = None,
+    headers: Mapping[str, str] | None = None,
+    proxy: str | None = None,
+) -> Hits:
+    """Find the agents of a registry that match all that is given.
+
+    Each result is fetched, verified and held to the search again. The registry can still leave an
+    agent out, or list an earlier version.
+
+    Args:
+        words: Words of the agent's name, what it does, or its offerings.
+        registry: The registry's URL.
+        requirements: What the agent must meet, as for `meets`.
+        accepts: Kinds or media types that one offering takes.
+        produces: Kinds or media types that the same offering returns.
+        promise: Promises that the agent makes, such as `no_training`.
+        compliance: Standards that the agent claims, such as `soc2`.
+        scope: An offering's scope. Words and kinds find no open-ended offering without it.
+        handle: The handle that the agent claims.
+        limit: The most agents to return. Each takes one request.
+        allow_unsigned: Whether to list Descriptors without a signature, which prove nothing.
+        edition: As for `fetch`.
+        max_bytes: As for `fetch`.
+        allow_private: As for `fetch`.
+        timeout: As for `fetch`.
+        headers: As for `fetch`.
+        proxy: As for `fetch`.
+
+    Raises:
+        RefusedError: The requirements are not valid.
+        NetworkError: The registry gave no results, or the address policy forbids its address.
+        ValueError: Another argument is not valid.
+
+    """
+    given = {
+        "q": words or (),
+        "accepts": accepts,
+        "produces": produces,
+        "promise": promise,
+        "compliance": compliance,
+        "scope": scope,
+        "handle": () if handle is None else handle,
+    }
+    filters = [
+        (name, value)
+        for name, values in given.items()
+        for value in ([values] if isinstance(values, str) else values)
+    ]
+    file = as_file(requirements)
+    client = _client(allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes)
+    hits, left_out = client.search(
+        registry=registry,
+        filters=filters,
+        requirements=None if file is None else as_bytes("requirements", file),
+        limit=limit,
+        allow_unsigned=allow_unsigned,
+    )
+    return Hits((Hit(**hit) for hit in hits), (Report(json.loads(one)) for one in left_out))
 
 
 def _client(

@@ -1,6 +1,7 @@
 //! The Python package, built without optimisation: its tests, the conformance vectors, a whole caller,
 //! and each way to install it.
 
+mod caller;
 mod installs;
 
 use std::path::Path;
@@ -41,6 +42,7 @@ pub(super) fn run() -> anyhow::Result<()> {
     let passes = cases.iter().map(|case| case.expect("passed"));
     tally.claim("a harness on its public API passes the vectors", passes);
 
+    caller::run(&binary, &venv, &mut tally)?;
     installs::run(&binary, &maturin, &wheel, &mut tally)?;
     tally.finish()
 }

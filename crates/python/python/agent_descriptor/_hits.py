@@ -1,0 +1,44 @@
+"""The results of a search."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ._types import Report, SignatureState
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit:
+    """An agent whose Descriptor has been fetched and checked, and matches the search.
+
+    All that the Descriptor says is its operator's own word.
+    """
+
+    subject: str
+    """The agent's public key."""
+    digest: str
+    """The Descriptor's digest."""
+    name: str | None
+    """The agent's name."""
+    handle: str | None
+    """The handle that the agent claims. Anyone can claim any."""
+    handle_shared: bool | None
+    """Whether another agent claims the same handle, on the registry's word."""
+    does: str
+    """What the agent does."""
+    offerings: list[str]
+    """The ids of the offerings that match."""
+    signature: SignatureState
+    """`verified`, unless unsigned Descriptors were allowed."""
+    descriptor: bytes = field(repr=False)
+    """The Descriptor's exact bytes."""
+
+
+class Hits(list[Hit]):
+    """The agents that were found, in the registry's order."""
+
+    left_out: list[Report]
+    """A report on each result that was unsigned, could not be fetched or failed its checks."""
+
+    def __init__(self, hits: Iterable[Hit] = (), left_out: Iterable[Report] = ()) -> None:
+        super().__init__(hits)
+        self.left_out = list(left_out)
