@@ -3,7 +3,11 @@
 use agent_descriptor_json::{Member, Node};
 
 use crate::{
-    Class, Hit, Name, hit::Form, host::leading_host, placeholder::describes_a_secret, text::scan,
+    Class, Hit, Name,
+    hit::Form,
+    host::leading_host,
+    placeholder::describes_a_secret,
+    text::{RandomRuns, scan},
     texture::is_opaque,
 };
 
@@ -82,10 +86,11 @@ impl Context {
             return Vec::new();
         }
         let mut hits = Vec::<Hit>::new();
-        scan(text, &mut |hit| {
+        let random_runs =
+            if self.name == Name::Public { RandomRuns::Ignored } else { RandomRuns::Sought };
+        scan(text, random_runs, &mut |hit| {
             let is_a_version = self.name == Name::Version && hit.form == Form::Ipv4;
-            let is_public = self.name == Name::Public && hit.class == Class::Random;
-            if !is_a_version && !is_public && hits.iter().all(|earlier| earlier.what != hit.what) {
+            if !is_a_version && hits.iter().all(|earlier| earlier.what != hit.what) {
                 hits.push(hit);
             }
         });
@@ -107,10 +112,11 @@ impl Context {
     }
 }
 
-/// Whether the text is 64 bytes in base64url. About one such signature in 20,000 has a part that looks like
-/// a provider's key, and signing again would give the same one.
+/// Whether the text is 64 bytes in base64 or base64url. About one such signature in 20,000 has a part that
+/// looks like a provider's key, and signing again would give the same one.
 fn is_a_whole_signature(text: &str) -> bool {
     const LENGTH: usize = 86;
-    let is_base64url = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
-    text.len() == LENGTH && text.bytes().all(is_base64url) && text.ends_with(['A', 'Q', 'g', 'w'])
+    let text = text.strip_suffix("==").unwrap_or(text);
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"-_+/".contains(&byte);
+    text.len() == LENGTH && text.bytes().all(is_base64) && text.ends_with(['A', 'Q', 'g', 'w'])
 }
