@@ -7,8 +7,10 @@ mod corpus_adoption;
 mod corpus_agentdoc;
 mod corpus_edition;
 mod coverage_page;
+mod dist;
 mod interop;
 mod package;
+mod python_package;
 mod rules_page;
 #[cfg(test)]
 mod weight;
@@ -32,6 +34,12 @@ enum Task {
     },
     /// Package every crate, then install and use the packages outside the checkout
     Package,
+    /// Build the packages for other languages into target/dist
+    Dist {
+        /// The parts to build; all by default
+        #[arg(value_name = "PART", value_parser = dist::part_names())]
+        parts: Vec<String>,
+    },
     /// Write every generated file
     Codegen {
         /// Write nothing, and fail if a file is stale
@@ -55,6 +63,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench { benchmarks } => bench::run(&benchmarks),
         Task::Package => package::run(),
+        Task::Dist { parts } => dist::run(&parts),
         Task::Codegen { check: true } => codegen::check(),
         Task::Codegen { check: false } => codegen::write(),
         Task::Corpus { dir } => corpus::check(&dir),
@@ -70,14 +79,19 @@ fn root() -> &'static Path {
 /// Cargo, run in the workspace.
 fn cargo() -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(root());
-    // `cargo run` sets these for xtask. The build script of ring watches them, and would run again.
+    without_our_package(&mut cargo).current_dir(root());
+    cargo
+}
+
+/// Takes out the variables that `cargo run` sets for xtask. The build script of ring watches them, and
+/// would run again.
+fn without_our_package(command: &mut Command) -> &mut Command {
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| {
             name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
         }) {
-            cargo.env_remove(&name);
+            command.env_remove(&name);
         }
     }
-    cargo
+    command
 }

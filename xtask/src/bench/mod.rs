@@ -3,6 +3,7 @@
 mod check;
 mod documents;
 mod overload;
+mod python;
 mod registry;
 mod scaling;
 mod search;
@@ -25,6 +26,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("check", check::documents),
     ("process", check::process),
     ("stream", check::stream),
+    ("python", python::run),
     ("scaling", scaling::run),
     ("registry", registry::run),
     ("writes", writes::run),

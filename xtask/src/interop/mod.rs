@@ -11,12 +11,14 @@ pub(crate) mod daemon;
 mod directory;
 pub(crate) mod folders;
 mod harnesses;
+mod live_agent;
 pub(crate) mod nginx;
 pub(crate) mod npm;
 mod openapi;
 pub(crate) mod postgres;
+pub(crate) mod python;
 mod tally;
-mod venv;
+pub(crate) mod venv;
 mod wasm;
 
 use anyhow::ensure;
@@ -34,6 +36,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("pgbouncer", postgres::through_pgbouncer),
     ("postgres", postgres::run),
     ("postgres-tls", postgres::over_tls),
+    ("python", python::run),
     ("wasm", wasm::run),
 ];
 

@@ -1,6 +1,7 @@
 //! A Python virtual environment with pinned packages.
 
 use std::{
+    env,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -8,14 +9,14 @@ use std::{
 use super::{command, folders};
 
 /// The environment for one folder of scripts.
-pub(super) struct Venv {
+pub(crate) struct Venv {
     source: PathBuf,
     dir: PathBuf,
 }
 
 impl Venv {
     /// Installs `<source>/requirements.txt`, which must pin indirect dependencies too, under `name`.
-    pub(super) fn install(source: &Path, name: &str) -> anyhow::Result<Self> {
+    pub(crate) fn install(source: &Path, name: &str) -> anyhow::Result<Self> {
         let venv = Self { source: source.to_owned(), dir: folders::target(name) };
         let requirements = venv.source.join("requirements.txt");
         let version = command::run(Command::new("python3").arg("--version"))?;
@@ -28,21 +29,41 @@ impl Venv {
         Ok(venv)
     }
 
+    /// An empty environment in `dir`, whose programs run in `working_folder`.
+    pub(crate) fn empty(dir: PathBuf, working_folder: &Path) -> anyhow::Result<Self> {
+        command::run(Command::new("python3").args(["-m", "venv"]).arg(&dir))?;
+        Ok(Self { source: working_folder.to_owned(), dir })
+    }
+
+    /// The folder of the environment's programs.
+    pub(crate) fn programs(&self) -> PathBuf {
+        self.dir.join(if cfg!(windows) { "Scripts" } else { "bin" })
+    }
+
+    pub(crate) fn program(&self, name: &str) -> PathBuf {
+        self.programs().join(name).with_extension(env::consts::EXE_EXTENSION)
+    }
+
+    /// Installs a wheel of ours, in place of any earlier build.
+    pub(crate) fn add_wheel(&self, wheel: &Path) -> anyhow::Result<()> {
+        let install = ["-m", "pip", "install", "--no-index", "--force-reinstall"];
+        command::run(self.python().args(install).arg(wheel)).map(drop)
+    }
+
     /// The environment's interpreter, run in the folder of scripts and writing no bytecode there.
-    pub(super) fn python(&self) -> Command {
-        let python = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
-        let mut command = Command::new(self.dir.join(python));
+    pub(crate) fn python(&self) -> Command {
+        let mut command = Command::new(self.program("python"));
         command.current_dir(&self.source).arg("-B");
         command
     }
 
     /// Runs ruff and mypy, which the requirements must pin, over the scripts.
-    pub(super) fn lint(&self) -> anyhow::Result<()> {
+    pub(crate) fn lint(&self) -> anyhow::Result<()> {
         self.lint_with(&[])
     }
 
     /// The same, for scripts that import from the folders in `imports`, which are linted too.
-    pub(super) fn lint_with(&self, imports: &[PathBuf]) -> anyhow::Result<()> {
+    pub(crate) fn lint_with(&self, imports: &[PathBuf]) -> anyhow::Result<()> {
         for task in [&["check"][..], &["format", "--diff"]] {
             let mut ruff = self.python();
             ruff.args(["-m", "ruff"]).args(task).args(["--no-cache", "--config"]);
