@@ -125,6 +125,15 @@ fn a_draft_is_previewed_and_its_card_comes_back() {
 }
 
 #[test]
+fn a_card_is_told_from_a_descriptor() {
+    let kind = |document| ask("recognize", &json!({}), &[("document", document)]);
+    for card in [r#"{"supportedInterfaces": []}"#, r#"{"supportedInterfaces": [],}"#] {
+        assert_eq!(kind(card), json!({"kind": "card"}));
+    }
+    assert_eq!([kind(&signed()), kind("[")], [json!({}), json!({})]);
+}
+
+#[test]
 fn fixes_and_levels_apply() {
     let slip =
         DRAFT.replace(r#""outputs": [],"#, r#""outputs": [], "x": 1,"#).replace("}}}]", "}}},]");

@@ -31,6 +31,7 @@ pub(crate) fn visit_each(visitor: &mut impl Visitor) {
     visitor.visit::<reading::ReadRequest>("read");
     visitor.visit::<reading::FitsSchemaRequest>("fits-schema");
     visitor.visit::<reading::KindRequest>("kind");
+    visitor.visit::<reading::RecognizeRequest>("recognize");
     visitor.visit::<projections::ProjectA2aRequest>("project-a2a");
     visitor.visit::<projections::ProjectRegistrationRequest>("project-registration");
     visitor.visit::<projections::ProjectManifestRequest>("project-manifest");

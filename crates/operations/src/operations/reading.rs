@@ -2,10 +2,12 @@
 
 use agent_descriptor_checker::{
     self as checker,
-    json::parse_with_limit,
+    json::{DEFAULT_MAX_BYTES, parse_with_limit},
     kinds::Kind,
     model::{Descriptor, Fault, Problem},
 };
+use agent_descriptor_diagnostics::{Edition, Examination};
+use agent_descriptor_projections::ProjectionKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -102,5 +104,40 @@ impl Operation for KindRequest {
     fn perform(self) -> Result<KindAnswer, Error> {
         let mode = self.text.parse::<Kind>().ok().map(|kind| kind.mode().as_str().to_owned());
         Ok(KindAnswer { valid: mode.is_some(), mode })
+    }
+}
+
+/// Says which kind of projection a document looks like, by the members that only that kind has.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RecognizeRequest {
+    /// The document.
+    document: Bytes,
+}
+
+/// What a document looks like.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Recognition {
+    /// Its kind. It is absent for a Descriptor, and for anything else that is no projection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("enum" = ["card", "registration", "manifest", "sow", "agentdoc"]))]
+    kind: Option<&'static str>,
+}
+
+impl Answer for Recognition {}
+
+impl Operation for RecognizeRequest {
+    type Answer = Recognition;
+
+    fn perform(self) -> Result<Recognition, Error> {
+        // It sees past a comment or a trailing comma, as a check does.
+        let examination = Examination {
+            edition: Edition::default(),
+            max_bytes: DEFAULT_MAX_BYTES,
+            offers_fixes: false,
+        };
+        let examined =
+            examination.run(&self.document, |findings| ProjectionKind::of(findings.root()));
+        Ok(Recognition { kind: examined.value.flatten().map(ProjectionKind::as_str) })
     }
 }

@@ -30,6 +30,7 @@ from ._types import (
     PublicKeyAnswer,
     QuoteReport,
     Reading,
+    Recognition,
     Report,
     SignatureAnswer,
     Validity,
@@ -494,6 +495,28 @@ def kind(
         },
     )
     return KindAnswer(answer)
+
+
+def recognize(
+    document: Document,
+) -> Recognition:
+    """Says which kind of projection a document looks like, by the members that only that kind has.
+
+    Args:
+        document: The document.
+
+    Raises:
+        RefusedError: The input was refused. Its `report` says why.
+
+    """
+    answer = call(
+        "recognize",
+        [
+            ("document", document),
+        ],
+        {},
+    )
+    return Recognition(answer)
 
 
 def project_a2a(

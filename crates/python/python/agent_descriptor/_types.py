@@ -908,6 +908,19 @@ class Reading(Answer):
         return value
 
 
+class Recognition(Answer):
+    """What a document looks like."""
+
+    @property
+    def kind(self) -> str | None:
+        """Its kind.
+
+        It is absent for a Descriptor, and for anything else that is no projection.
+        """
+        value: str | None = self._members.get("kind")
+        return value
+
+
 class Requirement(Answer):
     """One requirement, and how it came out."""
 
