@@ -50,6 +50,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
     output_of(cargo_in(root()).args([
         "package",
         "--workspace",
+        "--exclude=agent-descriptor-wasm",
         "--exclude=agent-descriptor-python",
         "--exclude=testkit",
         "--exclude=xtask",

@@ -21,7 +21,7 @@ use crate::{
     root,
 };
 
-fn reference() -> anyhow::Result<impl Fn(&Path) -> Command> {
+pub(super) fn reference() -> anyhow::Result<impl Fn(&Path) -> Command> {
     let package = Package::install(&root().join("xtask/bench"), "bench/node")?;
     package.lint()?;
     Ok(move |file: &Path| {

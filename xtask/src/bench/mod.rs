@@ -2,6 +2,7 @@
 
 mod check;
 mod documents;
+mod node;
 mod overload;
 mod python;
 mod registry;
@@ -26,6 +27,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("check", check::documents),
     ("process", check::process),
     ("stream", check::stream),
+    ("node", node::run),
     ("python", python::run),
     ("scaling", scaling::run),
     ("registry", registry::run),

@@ -1,5 +1,7 @@
 //! Builds what is published for other languages, in release mode, into `target/dist/`.
 
+pub(crate) mod js;
+mod notices;
 pub(crate) mod python;
 
 use std::{fs, path::Path};
@@ -12,7 +14,8 @@ use crate::root;
 /// Writes one part's files into the folder.
 type Build = fn(&Path) -> anyhow::Result<()>;
 
-const PARTS: &[(&str, Build)] = &[("wheel", python::wheel), ("sdist", python::sdist)];
+const PARTS: &[(&str, Build)] =
+    &[("wheel", python::wheel), ("sdist", python::sdist), ("js", js::build)];
 
 pub(crate) fn part_names() -> PossibleValuesParser {
     PARTS.iter().map(|(name, _)| *name).into()

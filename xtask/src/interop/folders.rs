@@ -46,7 +46,8 @@ pub(crate) fn read(file: &Path) -> anyhow::Result<String> {
     fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
 }
 
-fn empty(dir: &Path) -> anyhow::Result<()> {
+/// Makes `dir` an empty folder.
+pub(crate) fn empty(dir: &Path) -> anyhow::Result<()> {
     if dir.exists() {
         fs::remove_dir_all(dir).with_context(|| format!("cannot remove {}", dir.display()))?;
     }

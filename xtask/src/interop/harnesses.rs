@@ -49,7 +49,7 @@ pub(super) fn run() -> anyhow::Result<()> {
     // Node runs a copy, from which the default path does not lead to the schema.
     node.arg("harness.js").arg(crate::root().join("schemas/agent-descriptor-v1.schema.json"));
     for (language, harness) in [("Python", python), ("Node", node)] {
-        let cases = cases(&binary, &harness)?;
+        let cases = cases(&binary, &harness, "0.26")?;
         for operation in OPERATIONS {
             let own = cases.iter().filter(|case| case.is_of(operation));
             let claim = format!("{language} passes `{operation}`");
@@ -62,11 +62,16 @@ pub(super) fn run() -> anyhow::Result<()> {
     tally.finish()
 }
 
-/// Runs the whole suite on a harness. What the harness logs goes to our stderr.
-pub(super) fn cases(binary: &Binary, harness: &Command) -> anyhow::Result<Vec<Case>> {
+/// Runs an edition's whole suite on a harness. What the harness logs goes to our stderr.
+pub(super) fn cases(
+    binary: &Binary,
+    harness: &Command,
+    edition: &str,
+) -> anyhow::Result<Vec<Case>> {
     let mut runner = binary.command();
     // An interpreter can be slow to start on a busy machine.
-    runner.args(["conformance", "run", "--timeout", "60", "--format", "json", "--"]);
+    runner.args(["conformance", "run", "--timeout", "60", "--format", "json"]);
+    runner.args(["--edition", edition, "--"]);
     runner.arg(harness.get_program()).args(harness.get_args());
     if let Some(dir) = harness.get_current_dir() {
         runner.current_dir(dir);

@@ -11,6 +11,7 @@ pub(crate) mod daemon;
 mod directory;
 pub(crate) mod folders;
 mod harnesses;
+pub(crate) mod javascript;
 mod live_agent;
 pub(crate) mod nginx;
 pub(crate) mod npm;
@@ -19,7 +20,7 @@ pub(crate) mod postgres;
 pub(crate) mod python;
 mod tally;
 pub(crate) mod venv;
-mod wasm;
+pub(crate) mod wasm;
 
 use anyhow::ensure;
 use clap::builder::PossibleValuesParser;
@@ -31,9 +32,11 @@ const SUITES: &[(&str, Suite)] = &[
     ("cards", cards::run),
     ("directory", directory::run),
     ("harnesses", harnesses::run),
+    ("javascript", javascript::run),
     ("nginx", nginx::run),
     ("openapi", openapi::run),
     ("pgbouncer", postgres::through_pgbouncer),
+    ("playground", javascript::playground),
     ("postgres", postgres::run),
     ("postgres-tls", postgres::over_tls),
     ("python", python::run),

@@ -10,7 +10,7 @@ use anyhow::Context;
 
 use super::{command, folders, tally::Tally};
 
-const TARGET: &str = "wasm32-unknown-unknown";
+pub(crate) const TARGET: &str = "wasm32-unknown-unknown";
 
 /// The toolchain that is taken from conda-forge when the one in use lacks the target.
 const CONDA_RUST: &str = "1.96.0";
@@ -20,13 +20,9 @@ const CRATES: [(&str, &[&str]); 4] =
     [("signing", &["jose"]), ("checker", &[]), ("caller", &[]), ("projections", &[])];
 
 pub(super) fn run() -> anyhow::Result<()> {
-    let conda = if has_target()? { None } else { Some(install_from_conda()?) };
     let mut tally = Tally::default();
     for (name, features) in CRATES {
-        tally.claim(
-            &format!("{name} builds for {TARGET}"),
-            [build(name, features, conda.as_deref())],
-        );
+        tally.claim(&format!("{name} builds for {TARGET}"), [build(name, features)]);
     }
     tally.finish()
 }
@@ -58,19 +54,29 @@ fn install_from_conda() -> anyhow::Result<PathBuf> {
 }
 
 /// Each crate is built alone, so that no other one turns on a feature that it needs.
-fn build(name: &str, features: &[&str], conda: Option<&Path>) -> anyhow::Result<()> {
-    let mut cargo = crate::cargo();
-    cargo.args(["build", "--quiet", "--locked", "--target", TARGET]);
+fn build(name: &str, features: &[&str]) -> anyhow::Result<()> {
+    let mut cargo = cargo("build")?;
     cargo.arg(format!("--package=agent-descriptor-{name}"));
     cargo.args(features.iter().map(|feature| format!("--features={feature}")));
-    // A folder of its own, because another compiler would make the workspace's build stale.
-    cargo.arg("--target-dir").arg(folders::target("wasm/build"));
-    if let Some(programs) = conda {
+    command::run(&mut cargo).map(drop)
+}
+
+/// Where [`cargo`] builds. Another compiler would make the workspace's own build stale.
+pub(crate) fn build_folder() -> PathBuf {
+    folders::target("wasm/build")
+}
+
+/// A subcommand of Cargo that builds for the target, with a toolchain that has it.
+pub(crate) fn cargo(subcommand: &str) -> anyhow::Result<Command> {
+    let mut cargo = crate::cargo();
+    cargo.args([subcommand, "--quiet", "--locked", "--target", TARGET]);
+    cargo.arg("--target-dir").arg(build_folder());
+    if !has_target()? {
+        let programs = install_from_conda()?;
+        cargo.env("RUSTC", programs.join("rustc"));
         // That compiler links build scripts with a C compiler that is installed beside it.
         let path = env::var_os("PATH").unwrap_or_default();
-        let path = iter::once(programs.to_owned()).chain(env::split_paths(&path));
-        cargo.env("RUSTC", programs.join("rustc"));
-        cargo.env("PATH", env::join_paths(path)?);
+        cargo.env("PATH", env::join_paths(iter::once(programs).chain(env::split_paths(&path)))?);
     }
-    command::run(&mut cargo).map(drop)
+    Ok(cargo)
 }

@@ -1,0 +1,71 @@
+// Puts the playground into one HTML file, so that it needs no server and asks for nothing once it is there.
+
+import { createHash } from "node:crypto";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const NOTICES = "THIRD-PARTY-NOTICES.txt";
+
+/**
+ * Only this script may run, and nothing may be loaded or sent.
+ * @param {string} script
+ * @returns {string}
+ */
+function policy(script) {
+  const hash = createHash("sha256").update(script).digest("base64");
+  return [
+    "default-src 'none'",
+    `script-src 'sha256-${hash}' 'wasm-unsafe-eval'`,
+    // The editor and the AgentDoc page bring their own styles, and the editor draws with `data:` images.
+    "style-src 'unsafe-inline'",
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
+}
+
+/**
+ * The licences of the npm packages that a bundle has code from.
+ * @param {string[]} inputs
+ * @returns {Promise<string[]>}
+ */
+function licences(inputs) {
+  const names = new Set(inputs.flatMap((path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/u.exec(path)?.[1] ?? []));
+  names.delete("agent-descriptor");
+  return Promise.all(
+    [...names].toSorted().map(async (name) => {
+      const licence = await readFile(join("node_modules", name, "LICENSE"), "utf8");
+      return `==== ${name}\n\n${licence.trim()}\n\n`;
+    }),
+  );
+}
+
+/**
+ * @param {string} folder
+ * @param {string} version
+ * @returns {Promise<void>}
+ */
+export async function writePlayground(folder, version) {
+  const { outputFiles, metafile } = await build({
+    entryPoints: ["playground/main.ts"],
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    loader: { ".json": "text" },
+    banner: { js: `/*! Holds CodeMirror and other libraries. Their licences are in ${NOTICES}. */` },
+    metafile: true,
+    write: false,
+  });
+  const script = outputFiles.map(({ text }) => text).join("");
+  if (/<!--|<\/script/iu.test(script)) throw new Error("the script holds text that would confuse the HTML parser");
+  /** @type {Record<string, string>} */
+  const parts = { policy: policy(script), script, style: await readFile("playground/style.css", "utf8"), version };
+  const template = await readFile("playground/index.html", "utf8");
+  const page = template.replaceAll(/\{\{(\w+)\}\}/gu, (whole, name) => parts[name] ?? whole);
+
+  const ofTheModule = await readFile(join("node_modules/agent-descriptor", NOTICES), "utf8");
+  const notices = [...(await licences(Object.keys(metafile.inputs))), ofTheModule].join("");
+  await mkdir(folder, { recursive: true });
+  await Promise.all([writeFile(join(folder, "index.html"), page), writeFile(join(folder, NOTICES), notices)]);
+}

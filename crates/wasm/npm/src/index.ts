@@ -1,0 +1,10 @@
+// The package's public API.
+
+export * from "./documents.js";
+export type { Data } from "./encoding.js";
+export { RefusedError } from "./error.js";
+export type * from "./generated/public.js";
+export * from "./judge.js";
+export * from "./keys.js";
+export type * from "./options.js";
+export * from "./projections.js";

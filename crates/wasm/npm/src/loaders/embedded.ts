@@ -1,0 +1,10 @@
+// For `import`: the module is a string in the script, so no bundler or server has to know of a second file.
+
+import base64 from "#base64";
+
+export function compile(): WebAssembly.Module {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index += 1) bytes[index] = text.codePointAt(index) ?? 0;
+  return new WebAssembly.Module(bytes);
+}

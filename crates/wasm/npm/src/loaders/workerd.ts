@@ -1,0 +1,7 @@
+// For workerd, which compiles a module only when it is imported.
+
+import module from "../agent-descriptor.wasm";
+
+export function compile(): WebAssembly.Module {
+  return module;
+}

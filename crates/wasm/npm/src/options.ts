@@ -1,0 +1,32 @@
+import type { Operations } from "./generated/operations.js";
+
+/** An operation's request, without the members that its function takes as parameters of their own. */
+type Rest<Name extends keyof Operations, Taken extends keyof Operations[Name]["request"]> = Omit<
+  Operations[Name]["request"],
+  Taken
+>;
+
+export type CanonicalOptions = Rest<"canonical", "document">;
+export type CheckOptions = Rest<"check", "document">;
+export type ConfigOptions = Rest<"config", "descriptor">;
+export type DiffOptions = Rest<"diff", "old" | "new">;
+export type DigestOptions = Rest<"digest", "document">;
+export type DriftOptions = Rest<"drift", "descriptor" | "projection">;
+export type FitsSchemaOptions = Rest<"fits-schema", "document">;
+export type FixOptions = Rest<"fix", "document">;
+export type ImportCardOptions = Rest<"import-card", "document">;
+export type MeetsOptions = Rest<"meets", "descriptor" | "requirements">;
+export type PreflightOptions = Rest<"preflight", "descriptor" | "offering" | "inputs">;
+export type PreviewCardOptions = Rest<"preview-card", "descriptor">;
+export type PreviewPageOptions = Rest<"preview-page", "descriptor">;
+export type ProjectA2aOptions = Rest<"project-a2a", "descriptor">;
+export type ProjectAgentdocOptions = Rest<"project-agentdoc", "descriptor">;
+export type ProjectManifestOptions = Rest<"project-manifest", "descriptor">;
+export type ProjectRegistrationOptions = Rest<"project-registration", "descriptor">;
+export type ProjectSowOptions = Rest<"project-sow", "descriptor" | "members">;
+export type QuoteOptions = Rest<"quote", "descriptor" | "offering">;
+export type ReadOptions = Rest<"read", "document">;
+export type ShowOptions = Rest<"show", "descriptor">;
+export type SignOptions = Rest<"sign", "document" | "seed">;
+export type SuccessionOptions = Rest<"succession", "old" | "new">;
+export type VerifyOptions = Rest<"verify", "document">;

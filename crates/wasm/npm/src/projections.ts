@@ -1,0 +1,78 @@
+// What is derived from a Descriptor. Each function returns the bytes as `document`, beside any warnings.
+
+import type { Data } from "./encoding.js";
+import type { Imported, Produced } from "./generated/operations.js";
+import type * as Options from "./options.js";
+import { perform } from "./perform.js";
+
+/**
+ * The A2A card. It is signed if a `seed` is given.
+ * @throws {RefusedError} If the Descriptor has an error, or the deployment lacks a fact.
+ */
+export function projectA2a(descriptor: Data, options?: Options.ProjectA2aOptions): Produced {
+  return perform("project-a2a", { descriptor }, options);
+}
+
+/**
+ * The registration manifest of a bound Descriptor.
+ * @throws {RefusedError} If the Descriptor has an error, or the deployment lacks a fact.
+ */
+export function projectRegistration(descriptor: Data, options?: Options.ProjectRegistrationOptions): Produced {
+  return perform("project-registration", { descriptor }, options);
+}
+
+/**
+ * The capability manifest of a bound Descriptor.
+ * @throws {RefusedError} If the Descriptor has an error, or the deployment lacks a fact.
+ */
+export function projectManifest(descriptor: Data, options?: Options.ProjectManifestOptions): Produced {
+  return perform("project-manifest", { descriptor }, options);
+}
+
+/**
+ * The AgentDoc of a bound Descriptor, as JSON or as a page.
+ * @throws {RefusedError} If the Descriptor has an error, or a source cannot be read.
+ */
+export function projectAgentdoc(descriptor: Data, options?: Options.ProjectAgentdocOptions): Produced {
+  return perform("project-agentdoc", { descriptor }, options);
+}
+
+/**
+ * A SoW reference to the `members`, which are JSON pointers. With a `proposal`, that proposal, signed.
+ * @throws {RefusedError} If the Descriptor has an error, or lacks one of the members.
+ */
+export function projectSow(descriptor: Data, members: string[], options?: Options.ProjectSowOptions): Produced {
+  return perform("project-sow", { descriptor, members }, options);
+}
+
+/**
+ * The AgentDoc as plain text. It takes a draft too.
+ * @throws {RefusedError} If the Descriptor has an error.
+ */
+export function show(descriptor: Data, options?: Options.ShowOptions): Produced {
+  return perform("show", { descriptor }, options);
+}
+
+/**
+ * The page that the AgentDoc would have. It takes a draft too.
+ * @throws {RefusedError} If the Descriptor has an error.
+ */
+export function previewPage(descriptor: Data, options?: Options.PreviewPageOptions): Produced {
+  return perform("preview-page", { descriptor }, options);
+}
+
+/**
+ * The A2A card, with a stand-in address if there is no `deployment`.
+ * @throws {RefusedError} If the Descriptor has an error.
+ */
+export function previewCard(descriptor: Data, options?: Options.PreviewCardOptions): Produced {
+  return perform("preview-card", { descriptor }, options);
+}
+
+/**
+ * A draft Descriptor from an A2A card. The findings list what was guessed.
+ * @throws {RefusedError} If the card cannot be read.
+ */
+export function importCard(card: Data, options?: Options.ImportCardOptions): Imported {
+  return perform("import-card", { document: card }, options);
+}

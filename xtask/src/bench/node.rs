@@ -1,0 +1,33 @@
+//! The npm package beside what a user of Node would write in its place.
+
+use std::fs;
+
+use super::{
+    alternate,
+    check::{many, reference},
+    documents::{large, small},
+};
+use crate::interop::{command, folders, javascript};
+
+pub(super) fn run() -> anyhow::Result<()> {
+    let ((built, scripts), rival) = (javascript::prepare()?, reference()?);
+    let file = folders::scratch("bench/package")?.join("documents");
+    for (draft, count) in [(small()?, 2000), (large()?, 500)] {
+        let documents = many(&draft, count)?;
+        fs::write(&file, documents.join("\0"))?;
+        let [ours, theirs] = alternate(11, |subject| {
+            let nanoseconds = match subject {
+                0 => command::run(scripts.node().arg("out/bench.js").arg(&file))?,
+                _ => command::run(rival(&file).arg("--warm"))?,
+            };
+            Ok(nanoseconds.trim().parse::<f64>()? / 1000.0)
+        })?;
+        println!(
+            "  {} bytes: {ours:.0} µs; {:.2} times as fast as ajv, canonicalize and node:crypto ({theirs:.0} µs)",
+            documents[0].len(),
+            theirs / ours
+        );
+    }
+    println!("  the module: {} KB gzipped", built.gzipped_module_bytes.div_ceil(1000));
+    Ok(())
+}
