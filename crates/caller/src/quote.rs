@@ -110,7 +110,8 @@ pub fn quote(descriptor: &Conforming, revision: &Revision<'_>, now: Timestamp) -
                 )
                 .help(format_args!("its steps are: {}", listed(ids())));
         }
-        if revision.delivered > now {
+        // A clock may count whole seconds, and a delivery of this very moment is not in the future.
+        if revision.delivered.as_second() > now.as_second() {
             let message =
                 format!("the delivery at {} is later than now, {now}", revision.delivered);
             findings

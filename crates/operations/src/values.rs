@@ -9,6 +9,7 @@ use agent_descriptor_checker::{
     model::Timestamp,
     signing::{PublicKey, SecretKey},
 };
+use agent_descriptor_projections::ProjectionKind;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 use zeroize::Zeroizing;
@@ -127,6 +128,27 @@ impl Spelling for Edition {
 
     fn schema() -> Schema {
         json_schema!({"type": "string", "enum": ([Self::WORDS, &["latest"]].concat())})
+    }
+}
+
+const PROJECTION_KINDS: [ProjectionKind; 5] = [
+    ProjectionKind::Card,
+    ProjectionKind::Registration,
+    ProjectionKind::Manifest,
+    ProjectionKind::Sow,
+    ProjectionKind::AgentDoc,
+];
+
+impl Spelling for ProjectionKind {
+    fn read(text: &str) -> Result<Self, String> {
+        let kind = PROJECTION_KINDS.into_iter().find(|kind| kind.as_str() == text);
+        kind.ok_or_else(|| {
+            format!("expected one of {}", PROJECTION_KINDS.map(Self::as_str).join(", "))
+        })
+    }
+
+    fn schema() -> Schema {
+        json_schema!({"type": "string", "enum": (PROJECTION_KINDS.map(Self::as_str))})
     }
 }
 

@@ -192,3 +192,30 @@ fn a_new_key_signs_only_as_itself() {
     };
     assert_eq!(report.findings[0].rule.name, "subject-mismatch");
 }
+
+#[test]
+fn a_list_is_no_input() {
+    for input in [json!([10, "text/plain"]), json!(["link"])] {
+        let arguments = json!({"offering": "sort", "inputs": {"letter": input}});
+        let answer = ask("preflight", &arguments, &[("descriptor", DRAFT)]);
+        assert_eq!(answer["findings"][0]["rule"], "file-invalid", "{input}");
+    }
+}
+
+#[test]
+fn a_delivery_within_the_clocks_second_is_quoted() {
+    let quote = |delivered: &str| {
+        let arguments = json!({"offering": "sort", "delivered": delivered, "used": 0});
+        ask("quote", &arguments, &[("descriptor", DRAFT)])["ok"].clone()
+    };
+    assert_eq!([quote("2030-01-01T00:00:00.9Z"), quote("2030-01-01T00:00:01Z")], [true, false]);
+}
+
+#[test]
+fn drift_refuses_another_kind_than_the_one_that_is_asked_for() {
+    let card = ask("preview-card", &json!({}), &[("descriptor", DRAFT)]);
+    let documents = [("descriptor", DRAFT), ("projection", card["document"].as_str().unwrap())];
+    assert_eq!(ask("drift", &json!({"as": "card"}), &documents)["ok"], true);
+    let other = ask("drift", &json!({"as": "registration"}), &documents);
+    assert_eq!(other["findings"][0]["rule"], "projection-unrecognised");
+}

@@ -5,7 +5,8 @@ use std::{fmt::Display, str::FromStr, time::Duration};
 use agent_descriptor_caller::Requirements;
 use agent_descriptor_client::{
     self as client, DocumentKind, Policy, Registry, Search, Url, Wanted,
-    checker::{Edition, Options, Pins, redact},
+    checker::{Edition, Finding, Options, Pins, Place, redact},
+    refusal::POINTER_UNUSABLE,
 };
 use jiff::Timestamp;
 use pyo3::{exceptions::PyValueError, prelude::*};
@@ -141,6 +142,14 @@ impl Client {
     fn fetch_card(&self, py: Python<'_>, url: &str) -> PyResult<Vec<u8>> {
         let url = url_or_domain(url)?;
         let found = py.detach(|| self.0.discover(&url, &[DocumentKind::Card]));
-        Ok(found.map_err(errors::of_a_request)?.bytes)
+        let found = found.map_err(errors::of_a_request)?;
+        if found.kind != Some(DocumentKind::Card) {
+            let message = format!("{} serves no A2A card", client::public_part(&found.url));
+            let finding = Finding::new(&POINTER_UNUSABLE, Place::whole(None), message);
+            return Err(errors::of_a_refusal(
+                &vec![finding.with_help("give the agent's own URL")].into(),
+            ));
+        }
+        Ok(found.bytes)
     }
 }

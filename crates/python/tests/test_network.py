@@ -50,6 +50,8 @@ def test_loopback_needs_permission(url: str, signed: bytes) -> None:
         with pytest.raises(ad.AddressPolicyError):
             fetch(copy)
     assert ad.fetch(copy, allow_private=True) == signed
+    with pytest.raises(ad.RefusedError, match="no A2A card"):
+        ad.fetch_card(copy, allow_private=True)
 
 
 def test_a_bad_argument_is_named(registry: Registry, key: ad.KeyPair) -> None:

@@ -15,6 +15,9 @@ const FORMATS = { deployment: "Deployment", layers: "Layers", request: "RequestF
  */
 const OBJECTS = { ...FORMATS, handling: "object", jwk: "object" };
 
+/** The arguments that are strings in the schema, and may be more in JavaScript. */
+const WIDER = { delivered: "Date | string", now: "Date | string", seed: "Data" };
+
 const BYTES = "#/$defs/Bytes";
 
 /** @type {(reference?: string) => string} */
@@ -68,6 +71,16 @@ function retypeDocuments({ properties = {} }, typeOf) {
 }
 
 /**
+ * @param {JSONSchema} request
+ * @returns {void}
+ */
+function widenArguments({ properties = {} }) {
+  for (const [name, tsType] of Object.entries(WIDER)) {
+    if (Object.hasOwn(properties, name)) properties[name] = { description: properties[name]?.description, tsType };
+  }
+}
+
+/**
  * @param {JSONSchema} schema
  * @returns {Promise<Record<string, string>>} The text of each file, by its name.
  */
@@ -80,7 +93,8 @@ async function operationFiles(schema) {
     documents[name] = retypeDocuments(definitions[nameIn(request?.$ref)], (member) =>
       Object.hasOwn(OBJECTS, member) ? `${OBJECTS[member]} | Data` : "Data",
     );
-    retypeDocuments(definitions[nameIn(answer?.$ref)], () => "Uint8Array");
+    retypeDocuments(definitions[nameIn(answer?.$ref)], () => "Bytes");
+    widenArguments(definitions[nameIn(request?.$ref)]);
     operation.required = ["request", "answer"];
   }
   delete definitions.Bytes;
@@ -91,7 +105,7 @@ async function operationFiles(schema) {
   const table = `Record<keyof import("./operations.js").Operations, Record<string, string>>`;
   return {
     documents: `export const DOCUMENTS: ${table} = ${JSON.stringify(documents)};\n`,
-    operations: [typesFrom("Data", "../encoding"), ...formats].map((line) => `import ${line}`).join("") + types,
+    operations: [typesFrom("Bytes, Data", "../encoding"), ...formats].map((line) => `import ${line}`).join("") + types,
     public: shown.map((line) => `export ${line}`).join(""),
   };
 }

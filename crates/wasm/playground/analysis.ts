@@ -31,9 +31,11 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 const STAND_IN = "The address is a stand-in. A real card takes its endpoints from the deployment file.";
 
-function derive(produce: () => Produced, ...remarks: string[]): Derived {
+function derive(produce: () => Produced | string, ...remarks: string[]): Derived {
   try {
-    const { document, findings } = produce();
+    const produced = produce();
+    if (typeof produced === "string") return { text: produced, remarks };
+    const { document, findings } = produced;
     return { text: decoder.decode(document), remarks: [...remarks, ...findings.map(({ message }) => message)] };
   } catch (error) {
     if (!(error instanceof RefusedError)) throw error;

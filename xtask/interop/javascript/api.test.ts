@@ -88,9 +88,14 @@ test("a file of our own formats may be an object or its text", () => {
 });
 
 test("a draft has a page, a card and a text", () => {
-  assert.match(text(previewPage(draft).document), /^<!DOCTYPE html>.*Review a contract/su);
-  assert.match(text(toolkit.show(draft).document), /Review a contract/u);
+  assert.match(previewPage(draft), /^<!DOCTYPE html>.*Review a contract/su);
+  assert.match(toolkit.show(draft), /Review a contract/u);
   assert.deepEqual([recognize(previewCard(draft).document), recognize(draft)], ["card", undefined]);
+});
+
+test("a seed may be a file's bytes, a time a `Date`, and signed bytes a body", async () => {
+  const again = sign(draft, Buffer.from(`${key.seed}\n`), { handle, now: new Date() });
+  assert.equal(await new Response(again).text(), text(signed));
 });
 
 test("a refusal carries its report", () => {

@@ -6,7 +6,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { promisify } from "node:util";
-import { keygen, projectA2a, sign } from "agent-descriptor";
+import { keygen, projectA2a, projectRegistration, sign } from "agent-descriptor";
 import { serve } from "./server.js";
 import { example, given } from "./support.js";
 
@@ -14,7 +14,8 @@ const [registry, origin] = [given("REGISTRY"), given("ORIGIN")];
 const CARD = "/.well-known/agent-card.json";
 
 async function call(...args: string[]): Promise<string> {
-  const { stdout } = await promisify(execFile)(process.execPath, ["out/caller.js", ...args]);
+  const env = { ...process.env, ALLOW_PRIVATE: "1" };
+  const { stdout } = await promisify(execFile)(process.execPath, ["out/caller.js", ...args], { env });
   return stdout;
 }
 
@@ -61,4 +62,12 @@ test("it refuses a card that another key has signed", async (context) => {
   const { document } = projectA2a(other, { seed, deployment: example("deployment.json") });
   const site = await impostor(context, { [CARD]: new TextDecoder().decode(document) });
   await assert.rejects(call(registry, site), /Error: drift: /u);
+});
+
+test("it refuses a registration that is served as the card", async (context) => {
+  const { seed } = keygen();
+  const other = sign(example("clause-reviewer.json"), seed, { handle: "reviewer@clauses.example" });
+  const { document } = projectRegistration(other, { seed, deployment: example("deployment.json") });
+  const site = await impostor(context, { [CARD]: new TextDecoder().decode(document) });
+  await assert.rejects(call(registry, site), /`card` was asked for/u);
 });

@@ -68,6 +68,7 @@ test("a requirement that JSON would lose is not taken as met", () => {
   circle.self = circle;
   const lossy = [
     { max_retention_days: Number.NaN },
+    { max_retention_days: undefined },
     { max_retention_days: 1n },
     { promises: new Set(["no_training"]) },
     { promises: () => ["no_training"] },

@@ -39,7 +39,7 @@ async def main(registry: str, agent_url: str) -> None:
 
     # A Descriptor holds no address. The card does, and must be signed by the same key.
     card = ad.fetch_card(agent_url, allow_private=ALLOW_PRIVATE)
-    drift = ad.drift(descriptor, card, allow_private=ALLOW_PRIVATE)
+    drift = ad.drift(descriptor, card, kind="card", allow_private=ALLOW_PRIVATE)
     require(drift)
     if drift.signature != "verified":
         sys.exit("the agent's key has not signed this card")

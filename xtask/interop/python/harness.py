@@ -15,6 +15,8 @@ Object = dict[str, Any]
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "bind": ad.sign_with_report,
     "check-projection": ad.check,
+    "key": ad.parse_key,
+    "kind": ad.parse_kind,
     "schema": ad.fits_schema,
     "sign": ad.signature,
 }

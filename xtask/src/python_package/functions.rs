@@ -22,12 +22,13 @@ from ._call import Document, JsonFile, as_file, as_inputs, call, each
 "#;
 
 /// The operations whose function returns one member of the answer: its attribute and its type.
-const ONE_MEMBER: [(&str, &str, &str); 8] = [
+const ONE_MEMBER: [(&str, &str, &str); 9] = [
     ("canonical", "document", "bytes"),
     ("digest", "digest", "str"),
     ("fits-schema", "valid", "bool"),
     ("preview-page", "document.decode()", "str"),
     ("read", "document", "dict[str, Any] | None"),
+    ("recognize", "kind", "str | None"),
     ("show", "document.decode()", "str"),
     ("sign", "document", "bytes"),
     ("signature", "sig", "str"),
@@ -44,7 +45,10 @@ pub(super) fn module(schema: &Value, types: &BTreeSet<String>) -> Module {
     // `keygen` is written by hand, since it supplies the randomness.
     for operation in members(schema).filter(|operation| operation.name != "keygen") {
         let function = Function::of(&operation, &schema["$defs"]);
-        let name = operation.name.replace('-', "_");
+        let name = match operation.name {
+            "key" | "kind" => format!("parse_{}", operation.name),
+            name => name.replace('-', "_"),
+        };
         let one_member = ONE_MEMBER.iter().find(|(name, ..)| *name == operation.name);
         source += &function.write(&name, "", one_member.map(|(_, member, of)| (*member, *of)));
         if name == "sign" {
@@ -101,7 +105,8 @@ impl<'s> Function<'s> {
                 None => writeln!(arguments, "            {},", parameter.as_an_argument()),
             };
         }
-        if self.may_be_refused {
+        // `fix` returns what it could not mend as findings.
+        if self.may_be_refused && *operation != "fix" {
             sections += "\n    Raises:\n        RefusedError: The input was refused. Its `report` says why.\n";
         }
         let enclosed = |open, entries: String, close| match &*entries {

@@ -31,6 +31,10 @@ const BY_HAND: [(&str, &[&str]); 5] = [
     ("_network", &["fetch", "fetch_card", "search"]),
 ];
 
+/// The answers of which a function returns only one member.
+const NEVER_RETURNED: [&str; 5] =
+    ["DigestAnswer", "Reading", "Recognition", "SignatureAnswer", "Validity"];
+
 /// A module's source, and its public names.
 struct Module {
     source: String,
@@ -53,7 +57,8 @@ pub(crate) fn files() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
 fn package(generated: &[(&'static str, &Module)]) -> String {
     let mut modules: Vec<_> = BY_HAND.iter().map(|(name, names)| (*name, names.to_vec())).collect();
     for (name, module) in generated {
-        modules.push((name, module.names.iter().map(String::as_str).collect()));
+        let names = module.names.iter().map(String::as_str);
+        modules.push((name, names.filter(|name| !NEVER_RETURNED.contains(name)).collect()));
     }
     let mut source = format!("{PACKAGE_DOCSTRING}\nfrom . import _native\n");
     for (module, names) in &modules {

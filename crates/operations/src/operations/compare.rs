@@ -1,7 +1,8 @@
 //! A Descriptor against a projection of it, or against an earlier version.
 
 use agent_descriptor_caller::{self as caller, Diff, DiffOptions};
-use agent_descriptor_checker::{Conforming, Options, Report, Succession};
+use agent_descriptor_checker::{Conforming, Finding, Options, Place, Report, Succession, json};
+use agent_descriptor_projections::{ProjectionKind, refusal::PROJECTION_UNRECOGNISED};
 use schemars::JsonSchema;
 
 use super::check::inspector;
@@ -10,7 +11,7 @@ use crate::{
     answer::{Detailed, Details},
     judging,
     operation::{Operation, checking_request},
-    values::Bytes,
+    values::{Bytes, Spelled},
 };
 
 /// Where two documents are given, a report must say which one it is about.
@@ -32,6 +33,10 @@ checking_request! {
         descriptor: Bytes,
         /// A card, a registration or capability manifest, a SoW proposal or reference, or an AgentDoc.
         projection: Bytes,
+        /// The kind that the projection must be. Give it before you rely on a signature, since a
+        /// registration's covers only its keys, and another program may read the same file as a card.
+        #[serde(rename = "as")]
+        expected: Option<Spelled<ProjectionKind>>,
         /// A JWK or a JWK set, against which a card is verified.
         jwk: Option<Bytes>,
         /// Whether the projection may hold a loopback or private address.
@@ -59,6 +64,16 @@ impl Operation for DriftRequest {
         let options = self.options();
         let inspector = inspector(self.jwk.as_ref(), self.allow_private, &options)?;
         let descriptor = named("descriptor", Conforming::check(self.descriptor.0, &options))?;
+        if let Some(Spelled(expected)) = self.expected
+            && let Ok(root) = json::parse_with_limit(&self.projection, options.max_bytes)
+            && let Some(found) = ProjectionKind::of(&root).filter(|found| *found != expected)
+        {
+            let (found, expected) = (found.as_str(), expected.as_str());
+            let message = format!("this is of the kind `{found}`, and `{expected}` was asked for");
+            let finding = Finding::new(&PROJECTION_UNRECOGNISED, Place::whole(None), message);
+            let finding = finding.with_help("check where the document came from");
+            return Err(Report::from(vec![finding]).with_path("projection").into());
+        }
         Ok(inspector.drift(&descriptor, &self.projection).with_path("projection").into())
     }
 }

@@ -8,7 +8,10 @@ use agent_descriptor_caller::{
 };
 use agent_descriptor_checker::{Conforming, kinds::MediaType, model::Timestamp};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, Error as _},
+};
 use serde_json::Value;
 
 use crate::{
@@ -39,8 +42,16 @@ checking_request! {
 #[serde(expecting = "each input is a string, a file's `size` and valid `media_type`, or a `grant`")]
 enum Input {
     Value(String),
+    #[serde(deserialize_with = "from_an_object")]
     File(FileInput),
+    #[serde(deserialize_with = "from_an_object")]
     Grant(GrantInput),
+}
+
+/// serde would also read a struct from a list of its fields.
+fn from_an_object<'de, D: Deserializer<'de>, T: DeserializeOwned>(given: D) -> Result<T, D::Error> {
+    T::deserialize(serde_json::Value::Object(Deserialize::deserialize(given)?))
+        .map_err(D::Error::custom)
 }
 
 /// A file, known by its size and type alone.

@@ -211,7 +211,8 @@ checking_request! {
     struct VerifyRequest {
         /// The Descriptor.
         document: Bytes,
-        /// The public key that must be the subject's. Without it, anyone's own signature passes.
+        /// The public key that must be the subject's. Without it, anyone's own signature passes, so make
+        /// sure that a variable which holds it is set.
         subject: Option<Spelled<PublicKey>>,
         /// The digest that the bytes must have, with or without `sha256:`.
         digest: Option<Spelled<Digest>>,

@@ -117,9 +117,6 @@ def fix(
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
         now: The time in RFC 3339, in place of the clock's.
 
-    Raises:
-        RefusedError: The input was refused. Its `report` says why.
-
     """
     answer = call(
         "fix",
@@ -164,7 +161,7 @@ def pubkey(
     return PublicKeyAnswer(answer)
 
 
-def key(
+def parse_key(
     text: str,
     type: KeyHalf,
 ) -> KeyAnswer:
@@ -330,7 +327,7 @@ def verify(
     Args:
         document: The Descriptor.
         subject: The public key that must be the subject's. Without it, anyone's own signature
-            passes.
+            passes, so make sure that a variable which holds it is set.
         digest: The digest that the bytes must have, with or without `sha256:`.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
@@ -475,7 +472,7 @@ def fits_schema(
     return Validity(answer).valid
 
 
-def kind(
+def parse_kind(
     text: str,
 ) -> KindAnswer:
     """Says whether some text is the kind of an input or an output.
@@ -499,7 +496,7 @@ def kind(
 
 def recognize(
     document: Document,
-) -> Recognition:
+) -> str | None:
     """Says which kind of projection a document looks like, by the members that only that kind has.
 
     Args:
@@ -516,7 +513,7 @@ def recognize(
         ],
         {},
     )
-    return Recognition(answer)
+    return Recognition(answer).kind
 
 
 def project_a2a(
@@ -884,6 +881,7 @@ def drift(
     descriptor: Document,
     projection: Document,
     *,
+    kind: str | None = None,
     jwk: JsonFile | None = None,
     allow_private: bool = False,
     edition: Edition | None = None,
@@ -896,6 +894,9 @@ def drift(
         descriptor: The Descriptor.
         projection: A card, a registration or capability manifest, a SoW proposal or reference, or
             an AgentDoc.
+        kind: The kind that the projection must be. Give it before you rely on a signature, since a
+            registration's covers only its keys, and another program may read the same file as a
+            card.
         jwk: A JWK or a JWK set, against which a card is verified.
         allow_private: Whether the projection may hold a loopback or private address.
         edition: The edition of the standard that decides conformance. The default is 0.26.
@@ -911,6 +912,7 @@ def drift(
             ("jwk", as_file(jwk)),
         ],
         {
+            "as": kind,
             "allow_private": allow_private or None,
             "edition": edition,
             "max_bytes": max_bytes,

@@ -1,6 +1,6 @@
 // The functions that read or rewrite one document.
 
-import type { Data } from "./encoding.js";
+import type { Bytes, Data } from "./encoding.js";
 import type * as Schema from "./generated/operations.js";
 import type * as Options from "./options.js";
 import { perform } from "./perform.js";
@@ -19,7 +19,7 @@ export function digest(document: Data, options?: Options.DigestOptions): string 
  * The canonical form of RFC 8785.
  * @throws {RefusedError} If the document is not strict JSON.
  */
-export function canonical(document: Data, options?: Options.CanonicalOptions): Uint8Array {
+export function canonical(document: Data, options?: Options.CanonicalOptions): Bytes {
   return perform("canonical", { document }, options).document;
 }
 

@@ -3,6 +3,9 @@
 /** A document: its exact bytes, or text that stands for its UTF-8. */
 export type Data = Uint8Array | ArrayBuffer | string;
 
+/** Bytes in a buffer of their own, which `fetch` and `Blob` take. Before TypeScript 5.7 it is any `Uint8Array`. */
+export type Bytes = ReturnType<Uint8Array["slice"]>;
+
 const encoder = new TextEncoder();
 
 /** The name of a value's built-in type. Unlike `instanceof`, it holds for a value from another realm. */
@@ -47,17 +50,19 @@ export function encodeData(name: string, data: unknown): Uint8Array {
 /** What JSON would write as `null` or `{}`, or leave out. A requirement that vanished would count as met. */
 function lostInJson(value: unknown): string | undefined {
   const type = typeOf(value);
+  if (type === "Undefined") return "`undefined`";
   if (type === "Number") return Number.isFinite(value) ? undefined : "a number that is not finite";
   if (type === "Date") return Number.isNaN(Number(value)) ? "an invalid Date" : undefined;
   if (type === "Object") return isPlainObject(value) ? undefined : "an instance of a class";
-  const isKept = ["Undefined", "Null", "Boolean", "String", "Array"].includes(type);
+  const isKept = ["Null", "Boolean", "String", "Array"].includes(type);
   return isKept ? undefined : `a value of type ${type}`;
 }
 
-export function encodeJson(name: string, value: unknown): Uint8Array {
+/** With `mayOmit`, a member that is `undefined` is an absent one. */
+export function encodeJson(name: string, value: unknown, mayOmit = false): Uint8Array {
   let lost: string | undefined;
   function replacer(this: Record<string, unknown>, key: string, written: unknown): unknown {
-    lost ??= lostInJson(this[key]);
+    if (!mayOmit || this[key] !== undefined) lost ??= lostInJson(this[key]);
     return lost === undefined ? written : undefined;
   }
   try {
@@ -68,4 +73,9 @@ export function encodeJson(name: string, value: unknown): Uint8Array {
     lost = "a circle, too deep a nesting or a member that throws";
   }
   throw new TypeError(`\`${name}\` cannot be written as JSON, since it holds ${lost}`);
+}
+
+/** Text that may have been read from a file, such as a seed. */
+export function decodeText(name: string, data: unknown): string {
+  return typeof data === "string" ? data : new TextDecoder().decode(encodeData(name, data));
 }

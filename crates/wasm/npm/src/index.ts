@@ -1,7 +1,7 @@
 // The package's public API.
 
 export * from "./documents.js";
-export type { Data } from "./encoding.js";
+export type { Bytes, Data } from "./encoding.js";
 export { RefusedError } from "./error.js";
 export type * from "./generated/public.js";
 export * from "./judge.js";

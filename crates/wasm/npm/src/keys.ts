@@ -1,6 +1,6 @@
 // Keys and signing. A seed is a secret: nothing here keeps it or repeats it in an error.
 
-import type { Data } from "./encoding.js";
+import type { Bytes, Data } from "./encoding.js";
 import type * as Schema from "./generated/operations.js";
 import type { SignOptions } from "./options.js";
 import { perform } from "./perform.js";
@@ -14,7 +14,7 @@ export function keygen(): Schema.KeyPair {
  * A seed's public key, as an nkey and as a JWK set.
  * @throws {RefusedError} If it is not a seed.
  */
-export function pubkey(seed: string): Schema.PublicKeyAnswer {
+export function pubkey(seed: Data): Schema.PublicKeyAnswer {
   return perform("pubkey", { seed });
 }
 
@@ -27,7 +27,7 @@ export function parseKey(text: string, type: Schema.KeyRequest["type"]): Schema.
  * Binds a Descriptor to the seed's key and signs it. Publish exactly the bytes that it returns.
  * @throws {RefusedError} If the result would not conform.
  */
-export function sign(document: Data, seed: string, options?: SignOptions): Uint8Array {
+export function sign(document: Data, seed: Data, options?: SignOptions): Bytes {
   return signWithReport(document, seed, options).document;
 }
 
@@ -35,7 +35,7 @@ export function sign(document: Data, seed: string, options?: SignOptions): Uint8
  * Signs as `sign` does, and returns the bytes as `document`, beside their digest and any warnings.
  * @throws {RefusedError} If the result would not conform.
  */
-export function signWithReport(document: Data, seed: string, options?: SignOptions): Schema.Produced {
+export function signWithReport(document: Data, seed: Data, options?: SignOptions): Schema.Produced {
   return perform("sign", { document, seed }, options);
 }
 
@@ -43,6 +43,6 @@ export function signWithReport(document: Data, seed: string, options?: SignOptio
  * The signature, in base64, of any JSON object under a tag. Use `sign` for a Descriptor.
  * @throws {RefusedError} If the document is not a JSON object.
  */
-export function signature(document: Data, seed: string, tag: string): string {
+export function signature(document: Data, seed: Data, tag: string): string {
   return perform("signature", { document, seed, tag }).sig;
 }

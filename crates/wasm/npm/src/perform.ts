@@ -1,6 +1,6 @@
 // One operation, from JavaScript values to its answer.
 
-import { encodeData, encodeJson, isPlainObject } from "./encoding.js";
+import { decodeText, encodeData, encodeJson, isPlainObject } from "./encoding.js";
 import { RefusedError } from "./error.js";
 import { Outcome } from "./generated/binding.js";
 import { DOCUMENTS } from "./generated/documents.js";
@@ -31,10 +31,10 @@ export function perform<Name extends keyof Operations>(
   for (const [name, value] of [...Object.entries(options), ...Object.entries(positional)]) {
     if (value === undefined || value === null) continue;
     const form = Object.hasOwn(forms, name) ? forms[name] : undefined;
-    if (form === undefined) others.push([name, value]);
+    if (form === undefined) others.push([name, name === "seed" ? decodeText(name, value) : value]);
     else documents.push(...encodeDocuments(name, form, value));
   }
-  const json = others.length > 0 ? encodeJson("arguments", Object.fromEntries(others)) : NO_ARGUMENTS;
+  const json = others.length > 0 ? encodeJson("arguments", Object.fromEntries(others), true) : NO_ARGUMENTS;
 
   const reply = send(operation, json, documents);
   if (reply.outcome === Outcome.Misused) throw new TypeError(reply.text);

@@ -1,6 +1,6 @@
-// What is derived from a Descriptor. Each function returns the bytes as `document`, beside any warnings.
+// What is derived from a Descriptor. A projection comes as `document`, beside any warnings.
 
-import type { Data } from "./encoding.js";
+import { type Data, decodeText } from "./encoding.js";
 import type { Imported, Produced } from "./generated/operations.js";
 import type * as Options from "./options.js";
 import { perform } from "./perform.js";
@@ -49,16 +49,16 @@ export function projectSow(descriptor: Data, members: string[], options?: Option
  * The AgentDoc as plain text. It takes a draft too.
  * @throws {RefusedError} If the Descriptor has an error.
  */
-export function show(descriptor: Data, options?: Options.ShowOptions): Produced {
-  return perform("show", { descriptor }, options);
+export function show(descriptor: Data, options?: Options.ShowOptions): string {
+  return decodeText("document", perform("show", { descriptor }, options).document);
 }
 
 /**
  * The page that the AgentDoc would have. It takes a draft too.
  * @throws {RefusedError} If the Descriptor has an error.
  */
-export function previewPage(descriptor: Data, options?: Options.PreviewPageOptions): Produced {
-  return perform("preview-page", { descriptor }, options);
+export function previewPage(descriptor: Data, options?: Options.PreviewPageOptions): string {
+  return decodeText("document", perform("preview-page", { descriptor }, options).document);
 }
 
 /**

@@ -38,7 +38,7 @@ pub(super) fn run() -> anyhow::Result<()> {
     let tests = in_the_checkout("pytest -p no:cacheprovider crates/python/tests");
     tally.claim("the package passes its tests", [tests]);
 
-    let cases = harnesses::cases(&binary, venv.python().arg("harness.py"), "0.26")?;
+    let cases = harnesses::cases(&binary, venv.python().arg("harness.py"), "latest")?;
     let passes = cases.iter().map(|case| case.expect("passed"));
     tally.claim("a harness on its public API passes the vectors", passes);
 
