@@ -17,7 +17,7 @@ const SHAPES: [(&str, Shape); 5] = [
     }),
     ("one long id", |count, word| {
         let input = |id| json!({"name": format!("{word}{id}"), "kind": "text"});
-        let inputs: Value = (0..count / 2).map(input).collect();
+        let inputs: Value = (0..count.div_ceil(2)).map(input).collect();
         json!({"agent_version": "1", "offerings": [{"id": "i".repeat(count * 30), "name": "A", "inputs": inputs}]})
     }),
     ("settings", |count, word| {

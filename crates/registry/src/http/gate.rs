@@ -21,6 +21,7 @@ use super::{
     Registry, client,
     limit::{self, Limit},
     problem::Problem,
+    reads,
 };
 
 /// Whether a write has been handed to the store, which may commit it after the request has timed out.
@@ -35,7 +36,7 @@ impl Committing {
 
 pub(super) async fn answer(
     registry: &Registry,
-    router: Router,
+    router: &Router,
     peer: IpAddr,
     request: Request<Incoming>,
 ) -> Response {
@@ -59,8 +60,10 @@ pub(super) async fn answer(
             ),
         ];
         (StatusCode::NO_CONTENT, headers).into_response()
+    } else if let Some(response) = reads::from_memory(registry, &request) {
+        response
     } else {
-        route(registry, router, request).await
+        Box::pin(route(registry, router.clone(), request)).await
     };
 
     // Everything served is public, and no write rests on a cookie, so any origin may call.

@@ -7,7 +7,8 @@ use axum::{
     body::Bytes,
     extract::{FromRequestParts, Path, Query, Request, State, rejection::QueryRejection},
     http::{
-        HeaderMap, HeaderName, HeaderValue, StatusCode, header, request::Parts, uri::Authority,
+        HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header, request::Parts,
+        uri::Authority,
     },
     response::{IntoResponse, Response},
 };
@@ -110,6 +111,14 @@ pub(super) async fn by_digest(
         digest.parse::<Digest>().map_err(|error| Problem::not_found(&error.to_string()))?;
     let unknown = || Problem::not_found("no Descriptor is stored under that digest");
     Ok(exact(digest, registry.version(digest).await?.ok_or_else(unknown)?, FOR_EVER, &headers))
+}
+
+/// What [`by_digest`] would answer, if the version is in memory. This is the commonest request, and
+/// routing and timing it would cost more than answering it.
+pub(super) fn from_memory<B>(registry: &Registry, request: &Request<B>) -> Option<Response> {
+    let digest = request.uri().path().strip_prefix("/v1/descriptors/")?.parse().ok()?;
+    let bytes = registry.remembered(digest).filter(|_| request.method() == Method::GET)?;
+    Some(exact(digest, bytes, FOR_EVER, request.headers()))
 }
 
 pub(super) async fn current(

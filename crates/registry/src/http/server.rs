@@ -122,7 +122,7 @@ impl Server {
             let (registry, router, activity) = (registry.clone(), router.clone(), watched.clone());
             async move {
                 activity.set_answering(true);
-                let response = gate::answer(&registry, router, peer.ip(), request).await;
+                let response = gate::answer(&registry, &router, peer.ip(), request).await;
                 activity.set_answering(false);
                 Ok::<_, Infallible>(response)
             }

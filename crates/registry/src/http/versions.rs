@@ -32,8 +32,12 @@ impl Versions {
 }
 
 impl Registry {
+    pub(super) fn remembered(&self, digest: Digest) -> Option<Bytes> {
+        self.versions.0.get(&digest)
+    }
+
     pub(super) async fn version(&self, digest: Digest) -> Result<Option<Bytes>, Problem> {
-        if let Some(bytes) = self.versions.0.get(&digest) {
+        if let Some(bytes) = self.remembered(digest) {
             return Ok(Some(bytes));
         }
         match self.store.bytes_up_to(LIGHT_BYTES, digest).await? {
@@ -47,7 +51,7 @@ impl Registry {
     async fn large_version(&self, digest: Digest) -> Result<Option<Bytes>, Problem> {
         let _turn = self.queues.large_reads.turn(Instant::now()).await?;
         // Another reader may have loaded it meanwhile.
-        if let Some(bytes) = self.versions.0.get(&digest) {
+        if let Some(bytes) = self.remembered(digest) {
             return Ok(Some(bytes));
         }
         self.store.bytes(digest).await?.map(|bytes| self.remember(digest, bytes)).transpose()
