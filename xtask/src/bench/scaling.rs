@@ -65,7 +65,8 @@ pub(super) fn run() -> anyhow::Result<()> {
         for (arguments, status) in [
             ("check 2.json", 0),
             ("diff 1.json 2.json", reuses_its_version),
-            ("drift 2.json card.json", 1),
+            // A card names the version, and no input.
+            ("drift 2.json card.json", 1 - reuses_its_version),
         ] {
             let [start, small, large] = alternate(15, |size| {
                 timed(ours(&folders[size], arguments).arg("--format=json"), status)

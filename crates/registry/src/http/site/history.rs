@@ -71,7 +71,9 @@ async fn draw(registry: &Registry, key: &str, uri: &Uri) -> Result<String, Probl
                 }
                 @for row in &entries.damaged { p.alert role="note" { "Damaged: " (row) } }
                 @for article in articles { (article) }
-                @if earlier > 0 { p { a href={ "history.html?sequence=" (earlier) } rel="next" { "Earlier versions" } } }
+                @if earlier > 0 {
+                    p { a href={ "history.html?sequence=" (earlier) } rel="next" { "Earlier versions" } }
+                }
             }
         }
     };
