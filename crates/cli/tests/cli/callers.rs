@@ -24,8 +24,9 @@ fn preflight_takes_a_whole_request_from_a_file() {
 #[test]
 fn preflight_holds_its_boundary_flags_to_the_offering() {
     let sandbox = Sandbox::new();
-    let offering =
-        json!({"id": "tidy", "name": "Tidy", "inputs": [], "authority": ["reads-files"]});
+    let offering = json!({
+        "id": "tidy", "name": "Tidy", "inputs": [], "authority": ["reads-files"], "workspace": [],
+    });
     let draft = json!({"format": "agent-descriptor-v1", "agent_version": "1", "does": "Tidies.", "offerings": [offering]});
     sandbox.write("agent.json", draft.to_string());
     let preflight =
