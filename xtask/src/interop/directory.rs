@@ -13,7 +13,7 @@ use super::{binary::Binary, command, daemon::Daemon, folders, npm::Package, tall
 
 const HANDLE: Option<&str> = Some("reviewer@clauses.example");
 
-pub(super) fn chromium() -> anyhow::Result<PathBuf> {
+fn chromium() -> anyhow::Result<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let names = ["chromium", "chromium-browser", "google-chrome"];
     let mut places = env::split_paths(&path).flat_map(|folder| names.map(|name| folder.join(name)));

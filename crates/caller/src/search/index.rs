@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use agent_descriptor_checker::Conforming;
+use agent_descriptor_model::Descriptor;
 
 use super::{
     Search,
@@ -24,6 +25,11 @@ fn any_like(term: &str) -> String {
     format!("any {}", term.split_once('=').map_or("word", |(name, _)| name))
 }
 
+/// The handle that a Descriptor claims.
+pub fn handle(descriptor: &Descriptor) -> Option<&str> {
+    descriptor.subject.get()?.handle.text()
+}
+
 /// The same for handles that differ only in case, accents or invisible characters.
 pub fn handle_term(handle: &str) -> String {
     fact("handle", folded(handle.trim()))
@@ -34,7 +40,7 @@ pub fn terms(conforming: &Conforming) -> BTreeSet<String> {
     let descriptor = conforming.descriptor();
     let of_offerings = descriptor.offerings.readable().map(Vocabulary::of_offering);
     let words = of_offerings.chain([Vocabulary::of_agent(descriptor)]).flat_map(|words| words.0);
-    let handle = super::handle(descriptor).map(handle_term);
+    let handle = handle(descriptor).map(handle_term);
     words.chain(handle).chain(facts::stated(conforming)).collect()
 }
 

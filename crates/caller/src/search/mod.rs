@@ -42,10 +42,6 @@ impl Default for Search {
     }
 }
 
-fn handle(descriptor: &Descriptor) -> Option<&str> {
-    descriptor.subject.get()?.handle.text()
-}
-
 fn names_a_kind(required: &Requirements) -> bool {
     required.accepts.readable().chain(required.produces.readable()).next().is_some()
 }
@@ -81,7 +77,7 @@ impl Search {
         now: Timestamp,
     ) -> Option<Vec<&'d Offering>> {
         let descriptor = conforming.descriptor();
-        let claimed = handle(descriptor).map(index::handle_term);
+        let claimed = index::handle(descriptor).map(index::handle_term);
         if self.has_only_signs || self.handles.iter().any(|one| Some(one) != claimed.as_ref()) {
             return None;
         }

@@ -60,7 +60,7 @@ impl Hit {
             subject,
             digest: conforming.digest().to_hex(),
             name: descriptor.name.get().cloned(),
-            handle: descriptor.subject.get().and_then(|subject| subject.handle.get()).cloned(),
+            handle: index::handle(descriptor).map(String::from),
             handle_shared: None,
             does: conforming.does().into(),
             agent_version: conforming.agent_version().into(),

@@ -92,7 +92,7 @@ async fn rows(registry: &Registry, changed: Vec<Candidate>) -> Result<Vec<Indexe
         let Some(subject) = candidate.subject else { continue };
         let key = (candidate.place, subject, candidate.digest);
         let row = move |descriptor: &Conforming| {
-            let handle = descriptor.descriptor().subject.get().and_then(|it| it.handle.text());
+            let handle = index::handle(descriptor.descriptor());
             Indexed::new(key, handle, Some(&index::terms(descriptor)))
         };
         rows.push(match examine(registry, &mut turn, candidate, row).await? {
