@@ -22,3 +22,4 @@ mod saved_files;
 mod sign;
 #[cfg(unix)]
 mod special_files;
+mod stored;

@@ -99,7 +99,7 @@ fn only_an_answer_of_nothing_there_can_be_a_first_release() {
 #[test]
 fn a_site_without_a_list_gives_what_can_be_found_and_says_so() {
     let sandbox = Sandbox::new();
-    let stored = workspace("xtask/released/tests/v0_1_0/files");
+    let stored = workspace("crates/cli/tests/stored/8104a85");
     for (name, bytes) in files(&sandbox, stored.to_str().unwrap()) {
         sandbox.write(&format!("old/{name}"), bytes);
     }

@@ -1,5 +1,4 @@
 //! The built folder, and the projections that were written beside it.
-#![allow(deprecated)]
 
 use agent_descriptor_checker::Options;
 use agent_descriptor_projections::Reference;

@@ -11,16 +11,14 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub(crate) fn folder_of(release: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(release)
-}
+use crate::sandbox::{BINARY, workspace};
 
 pub(crate) struct Sandbox(TempDir);
 
 impl Sandbox {
     pub(crate) fn of(release: &str) -> Self {
         let copy = tempfile::tempdir().unwrap();
-        copy_folder(&folder_of(release).join("files"), copy.path());
+        copy_folder(&workspace("crates/cli/tests/stored").join(release), copy.path());
         Self(copy)
     }
 
@@ -71,7 +69,7 @@ impl Sandbox {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_released"));
+        let mut command = Command::new(BINARY);
         command.current_dir(&self.0).args(arguments.split_whitespace());
         command.env_remove("AGENT_DESCRIPTOR_SEED").env_remove("AGENT_DESCRIPTOR_TOKEN");
         command

@@ -1,12 +1,17 @@
-//! What 0.1.0 wrote or read opens whole. Each test works in a copy of `files/`.
+//! What an earlier release wrote or read opens whole.
+//!
+//! `tests/stored/` has a folder for each release that brought a format version, named by its commit. That
+//! release's binary wrote the files, so they are never edited or made again. When a test here fails, mend
+//! the product. The seeds and tokens there were made for these tests, and protect nothing.
 
 mod formats;
 mod registry;
 mod site;
+mod support;
 
-use agent_descriptor_json::Digest;
+use agent_descriptor_checker::json::Digest;
 
-use crate::support::Sandbox;
+use self::support::Sandbox;
 
 /// The subject whose key is `throwaway.seed`.
 const REVIEWER: &str = "UCNF5LI3BXVLQK2RUXHF5QJ5RWRYTUKQDODE6TTPCGXY6RF6U55MQS6A";
@@ -17,7 +22,7 @@ const PORTER: &str = "UAWZUEB75ASEPHH72R2IDORAUHP3SELSRWKUWEXPDMHJOX4YMH2YXYOV";
 const NOW: &str = "--now 2027-01-01T00:00:00Z";
 
 fn sandbox() -> Sandbox {
-    Sandbox::of("v0_1_0")
+    Sandbox::of("8104a85")
 }
 
 fn descriptor(sandbox: &Sandbox, name: &str) -> Vec<u8> {

@@ -1,5 +1,4 @@
 //! The SQLite store, its export, and the two files that say who may write.
-#![allow(deprecated)]
 
 use std::{
     io::{BufRead, BufReader, Write},
@@ -11,8 +10,8 @@ use agent_descriptor_checker::{Bound, Options};
 use agent_descriptor_client::{Client, Credential, Policy, Registry};
 use serde_json::Value;
 
+use super::support::{Sandbox, Serving};
 use super::{PORTER, REVIEWER, SORTER, descriptor, hex_digest, sandbox, sign};
-use crate::support::{Sandbox, Serving};
 
 /// Each subject's history. The reviewer's ends in a rollback, and the sorter's in a file with CRLF.
 const HISTORIES: [(&str, &[&str]); 3] = [

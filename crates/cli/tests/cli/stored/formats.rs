@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::support::Sandbox;
 use super::{NOW, sandbox, sign};
-use crate::{answers::compare::Comparison, support::Sandbox};
 
 const DESCRIPTOR: &str = "descriptors/reviewer-1.2.0.json";
 
@@ -57,12 +57,24 @@ fn each_member_of_the_deployment_file_reaches_a_projection() {
         let key = if kind == "registration" { "--key throwaway.seed" } else { "" };
         sandbox.run(&format!("project {kind} {inputs} {key} -o today.json"), 0);
         let (released, today) = (sandbox.json(file), sandbox.json("today.json"));
-        let mut comparison = Comparison::new(kind);
         for pointer in pointers {
-            comparison.hold(pointer, released.pointer(pointer).unwrap(), today.pointer(pointer));
+            let (was, is) = (released.pointer(pointer).unwrap(), today.pointer(pointer).unwrap());
+            assert!(holds(is, was), "{kind}: {pointer} was {was}, and is {is}");
         }
-        let differences = comparison.finish();
-        assert!(differences.is_empty(), "{kind}: {differences:#?}");
+    }
+}
+
+/// Whether `today` has all that `released` has. An object may gain members.
+fn holds(today: &Value, released: &Value) -> bool {
+    match (today, released) {
+        (Value::Object(today), Value::Object(released)) => {
+            released.iter().all(|(name, was)| today.get(name).is_some_and(|is| holds(is, was)))
+        }
+        (Value::Array(today), Value::Array(released)) => {
+            today.len() == released.len()
+                && today.iter().zip(released).all(|(is, was)| holds(is, was))
+        }
+        _ => today == released,
     }
 }
 
