@@ -1,4 +1,4 @@
-use agent_descriptor_checker::{Conforming, Report};
+use agent_descriptor_checker::{Conforming, Report, Trust};
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Descriptor, Offering};
 use serde::Serialize;
@@ -35,6 +35,14 @@ pub struct Decision<T> {
     pub report: Report,
     /// What was worked out, unless the question itself was refused.
     pub answer: Option<T>,
+}
+
+/// Asks only if the Descriptor can be relied on. Otherwise the question is refused.
+pub(crate) fn if_trusted<T>(
+    descriptor: &impl Trust,
+    ask: impl FnOnce(&Conforming) -> Decision<T>,
+) -> Decision<T> {
+    descriptor.trusted().map_or_else(|report| Decision { report, answer: None }, ask)
 }
 
 /// Runs one question against `descriptor`.

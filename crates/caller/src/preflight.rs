@@ -6,7 +6,7 @@ use std::{
 };
 
 use agent_descriptor_checker::{
-    Conforming, Severity,
+    Conforming, Severity, Trust,
     kinds::{Kind, MediaType},
 };
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
@@ -15,7 +15,7 @@ use agent_descriptor_model::{Input, Offering};
 use crate::{
     Advice, BoundaryRefusal, Decision, Payload, Request, bearing,
     boundary::Boundary,
-    decision::{FIT_UNKNOWN, decide, find_offering},
+    decision::{FIT_UNKNOWN, decide, find_offering, if_trusted},
     file_type::{DocumentTypes, is_of_type, takes_file},
     formats::DocumentModes,
     url::is_absolute_url,
@@ -67,7 +67,7 @@ declare_rules! {
 
 /// [`preflight_request`], for a request that has only inputs.
 pub fn preflight(
-    descriptor: &Conforming,
+    descriptor: &impl Trust,
     offering: &str,
     inputs: &[(&str, Payload)],
 ) -> Decision<Advice> {
@@ -80,7 +80,11 @@ pub fn preflight(
 /// Whether a request fits its offering, and what the caller must know in any case.
 ///
 /// Where the agent would refuse it at its boundary, the report's JSON has that `refusal`.
-pub fn preflight_request(descriptor: &Conforming, request: &Request) -> Decision<Advice> {
+pub fn preflight_request(descriptor: &impl Trust, request: &Request) -> Decision<Advice> {
+    if_trusted(descriptor, |descriptor| advise(descriptor, request))
+}
+
+fn advise(descriptor: &Conforming, request: &Request) -> Decision<Advice> {
     const OF_THE_OFFERING: [&str; 7] = [
         "inputs",
         "input_modes",

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use agent_descriptor_checker::{Conforming, json::Number};
+use agent_descriptor_checker::{Conforming, Trust, json::Number};
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Currency, Price, PriceModel, Revisions, Timestamp};
 use schemars::JsonSchema;
@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 
 use crate::{
     Decision, bearing,
-    decision::{decide, find_offering},
+    decision::{decide, find_offering, if_trusted},
 };
 
 declare_rules! {
@@ -85,7 +85,11 @@ fn as_text<S: Serializer>(time: &Option<Timestamp>, serializer: S) -> Result<S::
 }
 
 /// What `revision` costs if it is asked for at `now`.
-pub fn quote(descriptor: &Conforming, revision: &Revision<'_>, now: Timestamp) -> Decision<Quote> {
+pub fn quote(descriptor: &impl Trust, revision: &Revision<'_>, now: Timestamp) -> Decision<Quote> {
+    if_trusted(descriptor, |descriptor| price_of(descriptor, revision, now))
+}
+
+fn price_of(descriptor: &Conforming, revision: &Revision<'_>, now: Timestamp) -> Decision<Quote> {
     const DAY_SECONDS: u64 = 24 * 60 * 60;
     decide(descriptor, |findings| {
         let (offering_at, offering) =

@@ -2,8 +2,10 @@
 
 mod binding;
 mod check;
+mod door;
 mod options;
 mod proof;
+mod rollback;
 mod rules;
 mod succession;
 
@@ -20,8 +22,10 @@ pub use agent_descriptor_scan::redact;
 pub use agent_descriptor_signing as signing;
 pub use binding::{Binding, bind, sign};
 pub use check::{check, read};
+pub use door::{Origin, Pins, Trust, Trusted, Wanted};
 pub use options::{Options, Profile};
-pub use proof::{Bound, Conforming, Pins, Verified};
+pub use proof::{Bound, Conforming, Verified};
+pub use rollback::Latest;
 pub use rules::leaks::check_credentials;
 pub use succession::{Succession, compare_versions};
 
@@ -52,7 +56,9 @@ pub mod refusal {
 
     pub use crate::{
         binding::ALREADY_BOUND,
-        proof::{DESCRIPTOR_IS_DRAFT, DIGEST_MISMATCH, SIGNATURE_REQUIRED, SUBJECT_MISMATCH},
+        door::{DIGEST_MISMATCH, SUBJECT_MISMATCH},
+        proof::{DESCRIPTOR_IS_DRAFT, SIGNATURE_REQUIRED},
+        rollback::ROLLBACK,
         rules::{
             declarations::{GUEST_SELLS, SEALING_WITHOUT_KEY},
             floor::FLOOR_ACTS_FOR,

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use agent_descriptor_diagnostics::{
-    Document, Finding, Report, Rule, SignatureState, declare_rules, quoted,
+    Document, Finding, Report, Rule, SignatureState, declare_rules,
 };
 use agent_descriptor_json::Digest;
 use agent_descriptor_model::{Descriptor, Edition, Subject};
@@ -17,7 +17,8 @@ use crate::{
 declare_rules! {
     /// A draft is used where only a bound Descriptor will do.
     ///
-    /// Nothing binds to a draft: no proposal may reference one, and no registry may store one.
+    /// Nothing binds to a draft: no proposal may reference one, and no registry may store one. A draft at a
+    /// URL is not answered about either, since anyone on the way could have taken the subject out.
     ///
     /// Example: `project sow` on a document with no `subject`.
     ///
@@ -25,35 +26,16 @@ declare_rules! {
     pub DESCRIPTOR_IS_DRAFT("descriptor-is-draft", "6.2", Error, Decides::Always)
         => "bind it to a key first, as `agent-descriptor sign` does";
 
-    /// A verified signature was asked for, and the document has none.
+    /// The document names a subject, and that subject has not signed it.
     ///
-    /// An unsigned copy proves nothing about its subject: anyone could have written it.
+    /// Anyone could have written or edited such a copy, so it is not verified, fetched or answered about.
+    /// `--allow-unsigned` accepts it, except in `verify`.
     ///
-    /// Example: `verify` on a document with no `signatures`.
+    /// Example: `meets` on a published Descriptor whose `signatures` were deleted.
     ///
     /// Use instead: a copy that the subject's key has signed.
     pub SIGNATURE_REQUIRED("signature-required", "6.6", Error, Decides::Always)
         => "get a signed copy from the operator, or sign it with `agent-descriptor sign`";
-
-    /// The bytes do not have the digest that was pinned.
-    ///
-    /// A digest names exact bytes, so even a reformatted copy is another artifact.
-    ///
-    /// Example: `verify --digest` on a copy whose line ends were changed.
-    ///
-    /// Use instead: the bytes as they were served.
-    pub DIGEST_MISMATCH("digest-mismatch", "6.5", Error, Decides::Always)
-        => "fetch the version by its digest, and keep its bytes exactly as served";
-
-    /// The document describes another agent than the one that was asked for.
-    ///
-    /// A valid signature shows only that the document's own subject signed it.
-    ///
-    /// Example: `verify --subject` with one key, on a Descriptor bound to another.
-    ///
-    /// Use instead: that agent's own Descriptor.
-    pub SUBJECT_MISMATCH("subject-mismatch", "6.6", Error, Decides::Always)
-        => "check where the document came from, and the key that you expected";
 }
 
 /// A Descriptor, draft or bound, against which no rule of its edition decides.
@@ -161,6 +143,27 @@ impl Conforming {
         report
     }
 
+    /// The key that the subject names, whether or not it has signed.
+    pub fn subject_key(&self) -> Option<PublicKey> {
+        self.descriptor.subject.get()?.id.parse().ok()
+    }
+
+    pub(crate) fn refusal_as_a_draft(&self) -> Report {
+        self.refusal(
+            &DESCRIPTOR_IS_DRAFT,
+            "",
+            "this is a draft: it has no `subject` and no signature",
+        )
+    }
+
+    pub(crate) fn refusal_as_unsigned(&self) -> Report {
+        self.refusal(
+            &SIGNATURE_REQUIRED,
+            "/signatures",
+            "the document is not signed by its subject",
+        )
+    }
+
     fn refusal(&self, rule: &'static Rule, pointer: &str, message: &str) -> Report {
         let mut report = self.report.clone();
         // The refusal says the same, and more firmly.
@@ -195,11 +198,7 @@ impl TryFrom<Conforming> for Bound {
     fn try_from(conforming: Conforming) -> Result<Self, Report> {
         match conforming.descriptor.subject.get().cloned() {
             Some(subject) => Ok(Self { conforming, subject }),
-            None => Err(conforming.refusal(
-                &DESCRIPTOR_IS_DRAFT,
-                "",
-                "this is a draft: it has no `subject` and no signature",
-            )),
+            None => Err(conforming.refusal_as_a_draft()),
         }
     }
 }
@@ -241,13 +240,9 @@ impl TryFrom<Bound> for Verified {
     type Error = Report;
 
     fn try_from(bound: Bound) -> Result<Self, Report> {
-        match bound.subject.id.parse() {
-            Ok(key) if bound.signature() == SignatureState::Verified => Ok(Self { bound, key }),
-            _ => Err(bound.refusal(
-                &SIGNATURE_REQUIRED,
-                "/signatures",
-                "the document is not signed by its subject",
-            )),
+        match bound.subject_key().filter(|_| bound.signature() == SignatureState::Verified) {
+            Some(key) => Ok(Self { bound, key }),
+            None => Err(bound.refusal_as_unsigned()),
         }
     }
 }
@@ -263,42 +258,5 @@ impl Deref for Verified {
 
     fn deref(&self) -> &Bound {
         &self.bound
-    }
-}
-
-/// What a consumer already knows about the Descriptor that it wants.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Pins {
-    /// The digest that the bytes must have.
-    pub digest: Option<Digest>,
-    /// The key that must be the subject's.
-    pub subject: Option<PublicKey>,
-}
-
-impl Pins {
-    /// Pins a digest, a subject, both or neither.
-    pub fn new(digest: Option<Digest>, subject: Option<PublicKey>) -> Self {
-        Self { digest, subject }
-    }
-
-    /// An error for each pin that `bytes` do not match.
-    pub fn check(&self, bytes: &[u8]) -> Vec<Finding> {
-        let document = Document::reparse(None, bytes);
-        let mut findings = Vec::new();
-        let digest = Digest::of(bytes);
-        if let Some(pinned) = self.digest.filter(|pinned| *pinned != digest) {
-            let message = format!("the bytes have the digest {digest}, not {pinned}");
-            findings.push(Finding::new(&DIGEST_MISMATCH, document.place(""), message));
-        }
-        let subject = document.root().get("subject").and_then(|subject| subject.text("id"));
-        if let Some(pinned) = self.subject.filter(|pinned| subject != Some(&pinned.to_string())) {
-            let message = format!(
-                "the subject is {}, not {pinned}",
-                subject.map_or("not stated".into(), quoted)
-            );
-            findings.push(Finding::new(&SUBJECT_MISMATCH, document.place("/subject/id"), message));
-        }
-        findings
     }
 }

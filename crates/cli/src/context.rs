@@ -273,6 +273,11 @@ pub(crate) struct OutputArgs {
 }
 
 impl OutputArgs {
+    /// What writing would replace, if that is a regular file.
+    pub(crate) fn present_content(&self) -> Option<Vec<u8>> {
+        std::fs::read(self.output.as_deref().filter(|path| !is_stdin(path) && path.is_file())?).ok()
+    }
+
     pub(crate) fn write(&self, bytes: &[u8]) -> Outcome {
         match self.output.as_deref().filter(|path| !is_stdin(path)) {
             Some(path) => output::replace_file(path, bytes)?,

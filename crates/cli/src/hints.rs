@@ -13,7 +13,8 @@ use agent_descriptor_projections::{
 };
 
 /// For each of these rules, what takes the place of its general help.
-static HELP: [(&Rule, &str); 7] = [
+static HELP: [(&Rule, &str); 8] = [
+    (&checker::ROLLBACK, "if you mean to go back, pass `--allow-rollback`"),
     (
         &checker::FLOOR_ACTS_FOR,
         "set `acts_for`, or bind with `--acts-for person`, `organization` or `anyone`",

@@ -1,8 +1,20 @@
-use agent_descriptor_checker::{Finding, Place, Report, json};
-use agent_descriptor_diagnostics::quoted;
+use std::{fmt::Display, time::Duration};
+
+use agent_descriptor_checker::{Finding, Place, Report, Rule, json};
+use agent_descriptor_diagnostics::{declare_rules, quoted};
 use url::Url;
 
-use crate::fetch::POINTER_UNUSABLE;
+declare_rules! {
+    /// A pointer to a Descriptor is missing, or leads to nothing.
+    ///
+    /// A registration manifest needs an `id` and a `descriptor` with a digest, and either a `url` or a registry.
+    ///
+    /// Example: a manifest from before the agent had a Descriptor.
+    ///
+    /// Use instead: `--registry` with `--subject`.
+    pub POINTER_UNUSABLE("pointer-unusable", "6.7", Error, Decides::Always)
+        => "fetch it from a registry, by the agent's key";
+}
 
 /// Why a request gave no result. No variant holds a URL's password or query.
 #[derive(Debug, thiserror::Error)]
@@ -21,7 +33,7 @@ pub enum Error {
         reason: &'static str,
     },
     /// The server answered with a status that is of no use.
-    #[error("{url} answered {status}{detail}")]
+    #[error("{url} answered {status}{detail}{}", asks_to_wait(*.retry_after))]
     #[non_exhaustive]
     Status {
         /// The address.
@@ -30,6 +42,8 @@ pub enum Error {
         status: u16,
         /// The server's own words after a colon, if it gave any.
         detail: String,
+        /// How long the server asked to be left alone.
+        retry_after: Option<Duration>,
     },
     /// No whole answer came.
     #[error("cannot read {url}: {reason}")]
@@ -60,15 +74,41 @@ impl Error {
         }
     }
 
-    pub(crate) fn status(url: &Url, status: u16, body: &[u8]) -> Self {
+    pub(crate) fn status(
+        url: &Url,
+        status: u16,
+        retry_after: Option<Duration>,
+        body: &[u8],
+    ) -> Self {
         let words = json::parse(body).ok().and_then(|root| Some(quoted(root.text("error")?)));
         let detail = words.map(|words| format!(": {words}")).unwrap_or_default();
-        Self::Status { url: public_part(url), status, detail }
+        Self::Status { url: public_part(url), status, detail, retry_after }
     }
 
-    pub(crate) fn unreachable(url: &Url, reason: impl std::fmt::Display) -> Self {
+    /// How long to wait before asking again: at least `usual`, and longer if the server asked for that.
+    pub(crate) fn pause(&self, usual: Duration) -> Duration {
+        const LONGEST: Duration = Duration::from_hours(1);
+        match self {
+            Self::Status { retry_after: Some(asked), .. } => usual.max(LONGEST.min(*asked)),
+            _ => usual,
+        }
+    }
+
+    pub(crate) fn refused(
+        rule: &'static Rule,
+        document: Option<&str>,
+        message: impl Display,
+    ) -> Self {
+        Report::from(vec![Finding::new(rule, Place::whole(document), message)]).into()
+    }
+
+    pub(crate) fn unreachable(url: &Url, reason: impl Display) -> Self {
         Self::Unreachable { url: public_part(url), reason: reason.to_string() }
     }
+}
+
+fn asks_to_wait(wait: Option<Duration>) -> String {
+    wait.map(|wait| format!("; it asks to wait {} s", wait.as_secs())).unwrap_or_default()
 }
 
 /// A URL without the parts that can hold a secret.

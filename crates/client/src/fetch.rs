@@ -1,8 +1,7 @@
 //! Finds a Descriptor, and hands it over only once it has been checked (6.7).
 
 use agent_descriptor_checker::{
-    Bound, Conforming, Finding, Pins, Place, Report, Rule, Verified, json::Digest,
-    signing::PublicKey,
+    Conforming, Finding, Origin, Pins, Place, Trusted, Wanted, json::Digest, signing::PublicKey,
 };
 use agent_descriptor_diagnostics::{Document, declare_rules};
 use url::Url;
@@ -10,7 +9,7 @@ use url::Url;
 use crate::{
     Card, Client, DocumentKind, Error, Found, Registry,
     discovery::DESCRIPTOR_PATH,
-    error::public_part,
+    error::{POINTER_UNUSABLE, public_part},
     http::{Chosen, Request},
 };
 
@@ -24,34 +23,6 @@ declare_rules! {
     /// Use instead: the same bytes in both places, or one of them fetched by its digest.
     pub COPIES_DISAGREE("copies-disagree", "6.7", Error, Decides::Always)
         => "tell the operator; to take one version, fetch it by its digest";
-
-    /// A pointer to a Descriptor is missing, or leads to nothing.
-    ///
-    /// A registration manifest needs an `id` and a `descriptor` with a digest, and either a `url` or a registry.
-    ///
-    /// Example: a manifest from before the agent had a Descriptor.
-    ///
-    /// Use instead: `--registry` with `--subject`.
-    pub POINTER_UNUSABLE("pointer-unusable", "6.7", Error, Decides::Always)
-        => "fetch it from a registry, by the agent's key";
-}
-
-/// What a fetched Descriptor must be. By default: conforming, with a verified signature.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Wanted {
-    /// The digest and subject that it must have. A pinned digest needs no signature.
-    pub pins: Pins,
-    /// Whether a copy without a signature will do, although it proves nothing about its subject.
-    pub allow_unsigned: bool,
-}
-
-pub(crate) fn refusal(
-    rule: &'static Rule,
-    document: Option<&str>,
-    message: impl std::fmt::Display,
-) -> Error {
-    Report::from(vec![Finding::new(rule, Place::whole(document), message)]).into()
 }
 
 /// An origin alone stands for its well-known path.
@@ -71,7 +42,7 @@ fn digest_in_path(url: &Url) -> Option<Digest> {
 impl Client {
     /// The Descriptor at `url`, or at the well-known path under it: see [`Self::discover`]. If `url` serves
     /// a registration manifest, a capability manifest or a card, its pointer is followed.
-    pub fn fetch(&self, url: &Url, wanted: &Wanted) -> Result<Conforming, Error> {
+    pub fn fetch(&self, url: &Url, wanted: &Wanted) -> Result<Trusted, Error> {
         self.fetch_typed(url, None, wanted)
     }
 
@@ -82,7 +53,7 @@ impl Client {
         url: &Url,
         registry: &Registry,
         wanted: &Wanted,
-    ) -> Result<Conforming, Error> {
+    ) -> Result<Trusted, Error> {
         self.fetch_typed(url, Some(registry), wanted)
     }
 
@@ -93,17 +64,17 @@ impl Client {
         manifest: &[u8],
         registry: Option<&Registry>,
         wanted: &Wanted,
-    ) -> Result<Conforming, Error> {
-        self.follow(manifest, registry, &Wanted { allow_unsigned: true, ..*wanted })
+    ) -> Result<Trusted, Error> {
+        self.follow(manifest, registry, &wanted.allow_unsigned(true))
     }
 
     /// The pinned digest from a registry, or else the pinned subject's current version.
-    pub fn fetch_stored(&self, registry: &Registry, wanted: &Wanted) -> Result<Conforming, Error> {
+    pub fn fetch_stored(&self, registry: &Registry, wanted: &Wanted) -> Result<Trusted, Error> {
         let url = match (wanted.pins.digest, wanted.pins.subject) {
             (Some(digest), _) => registry.by_digest(digest),
             (None, Some(subject)) => registry.current(subject),
             (None, None) => {
-                return Err(refusal(
+                return Err(Error::refused(
                     &POINTER_UNUSABLE,
                     None,
                     "a registry is asked for a subject or a digest",
@@ -118,7 +89,7 @@ impl Client {
         url: &Url,
         registry: Option<&Registry>,
         wanted: &Wanted,
-    ) -> Result<Conforming, Error> {
+    ) -> Result<Trusted, Error> {
         let copy = if digest_in_path(url).is_some() {
             // Such a URL names its very bytes, so no other place may stand in for it.
             self.fetch_as(url, Chosen::ByTheUser, wanted)?
@@ -140,7 +111,7 @@ impl Client {
     }
 
     /// The Descriptor that a fetched card or capability manifest points at.
-    fn follow_projection(&self, found: &Found, wanted: &Wanted) -> Result<Conforming, Error> {
+    fn follow_projection(&self, found: &Found, wanted: &Wanted) -> Result<Trusted, Error> {
         let name = public_part(&found.url);
         let document = Document::parse(Some(&name), &found.bytes, self.policy.options.max_bytes)?;
         let root = document.root();
@@ -152,7 +123,7 @@ impl Client {
         let Some((url, digest)) = usable else {
             let message = "this is a card or a capability manifest, and it gives no Descriptor's \
                 `url` and `digest`";
-            return Err(refusal(&POINTER_UNUSABLE, Some(&name), message));
+            return Err(Error::refused(&POINTER_UNUSABLE, Some(&name), message));
         };
         self.fetch_pointed(&url, Chosen::ByAStranger, Pins::new(Some(digest), None), wanted)
     }
@@ -164,21 +135,16 @@ impl Client {
         chosen: Chosen,
         pins: Pins,
         wanted: &Wanted,
-    ) -> Result<Conforming, Error> {
+    ) -> Result<Trusted, Error> {
         let descriptor = self.fetch_as(url, chosen, wanted)?;
-        let mismatches = pins.check(descriptor.bytes());
-        if mismatches.is_empty() {
-            Ok(descriptor)
-        } else {
-            Err(descriptor.report_with(mismatches).into())
-        }
+        pins.require(&descriptor)?;
+        Ok(descriptor)
     }
 
     /// Succeeds if `registry`'s current version for the same subject is the very bytes of `copy`.
     fn confirm(&self, copy: &Conforming, registry: &Registry) -> Result<(), Error> {
-        let subject = copy.descriptor().subject.get().and_then(|subject| subject.id.parse().ok());
-        let subject = subject.ok_or_else(|| {
-            refusal(
+        let subject = copy.subject_key().ok_or_else(|| {
+            Error::refused(
                 &POINTER_UNUSABLE,
                 copy.report().path.as_deref(),
                 "the copy has no key to ask the registry for",
@@ -206,7 +172,7 @@ impl Client {
         url: &Url,
         chosen: Chosen,
         wanted: &Wanted,
-    ) -> Result<Conforming, Error> {
+    ) -> Result<Trusted, Error> {
         let (bytes, announced) = self.download(url, chosen)?;
         self.accept(url, bytes, announced, wanted)
     }
@@ -216,8 +182,8 @@ impl Client {
         manifest: &[u8],
         registry: Option<&Registry>,
         wanted: &Wanted,
-    ) -> Result<Conforming, Error> {
-        let unusable = |message| refusal(&POINTER_UNUSABLE, None, message);
+    ) -> Result<Trusted, Error> {
+        let unusable = |message| Error::refused(&POINTER_UNUSABLE, None, message);
         let document = Document::parse(None, manifest, self.policy.options.max_bytes)?;
         let root = document.root();
         let pointer = |member| root.get("descriptor").and_then(|pointer| pointer.text(member));
@@ -262,23 +228,13 @@ impl Client {
         bytes: Vec<u8>,
         announced: Option<Digest>,
         wanted: &Wanted,
-    ) -> Result<Conforming, Error> {
+    ) -> Result<Trusted, Error> {
         let name = public_part(url);
-        let descriptor = Conforming::check(bytes, &self.policy.options)
-            .map_err(|report| report.with_path(&name))?
-            .named(&name);
-        let in_path = digest_in_path(url);
-        let all_pins = [wanted.pins, Pins::new(in_path, None), Pins::new(announced, None)];
-        if let Some(mismatches) = all_pins
-            .iter()
-            .map(|pins| pins.check(descriptor.bytes()))
-            .find(|mismatches| !mismatches.is_empty())
-        {
-            return Err(descriptor.report_with(mismatches).into());
+        let descriptor = wanted.open(Some(&name), bytes, Origin::Network, &self.policy.options)?;
+        // What the server says of the digest must be true too, but it stands in for no signature.
+        for claimed in [digest_in_path(url), announced] {
+            Pins::new(claimed, None).require(&descriptor)?;
         }
-        if wanted.allow_unsigned || wanted.pins.digest.is_some() {
-            return Ok(descriptor);
-        }
-        Ok(Bound::from(Verified::try_from(Bound::try_from(descriptor)?)?).into())
+        Ok(descriptor)
     }
 }

@@ -3,7 +3,8 @@
 use std::{
     io::{BufReader, Read},
     sync::{Arc, OnceLock},
-    time::{Duration, Instant},
+    thread,
+    time::{Duration, Instant, SystemTime},
 };
 
 use agent_descriptor_checker::json::Digest;
@@ -22,6 +23,14 @@ use url::Url;
 use crate::{Error, Policy, Proxy, error::public_part, event_stream::EventStream, policy::Reach};
 
 const MAX_REDIRECTS: usize = 3;
+
+/// The pauses before each new try, when a busy server does not say how long to wait.
+const PAUSES: [Duration; 4] = [
+    Duration::from_millis(250),
+    Duration::from_millis(500),
+    Duration::from_secs(1),
+    Duration::from_secs(2),
+];
 
 /// How long an open event stream may be silent. A registry sends a comment every 15 seconds.
 const STREAM_SILENCE: Duration = Duration::from_secs(45);
@@ -52,7 +61,7 @@ pub(crate) enum Redirects {
     All,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub(crate) method: Method,
     pub(crate) url: Url,
@@ -141,6 +150,15 @@ impl Response {
         (!values.is_empty()).then(|| values.join(", "))
     }
 
+    /// How long the server asks to be left alone, in seconds or until a date.
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        let value = self.header("retry-after")?;
+        value.parse().map(Duration::from_secs).ok().or_else(|| {
+            let until = httpdate::parse_http_date(&value).ok()?;
+            Some(until.duration_since(SystemTime::now()).unwrap_or_default())
+        })
+    }
+
     pub(crate) fn is_event_stream(&self) -> bool {
         self.inner
             .body()
@@ -173,8 +191,8 @@ impl Response {
     }
 
     pub(crate) fn into_error(self) -> Error {
-        let (url, status) = (self.url.clone(), self.status());
-        Error::status(&url, status, &self.bytes().unwrap_or_default())
+        let (url, status, retry_after) = (self.url.clone(), self.status(), self.retry_after());
+        Error::status(&url, status, retry_after, &self.bytes().unwrap_or_default())
     }
 }
 
@@ -184,13 +202,44 @@ impl Client {
         Self { policy }
     }
 
+    /// The same client, which accepts a rollback or refuses one.
+    #[must_use]
+    pub fn allow_rollback(&self, allow_rollback: bool) -> Self {
+        Self::new(Policy { allow_rollback, ..self.policy.clone() })
+    }
+
     /// The body at a URL, unchecked. One over the size limit is cut a byte past it.
     pub fn get(&self, url: &Url) -> Result<Vec<u8>, Error> {
         self.send(Request::document(url.clone(), Chosen::ByTheUser))?.ok()?.bytes()
     }
 
-    pub(crate) fn send(&self, mut request: Request) -> Result<Response, Error> {
-        let started = Instant::now();
+    /// Sends a request, and sends it again after a 429 or a 503 while the timeout leaves room.
+    pub(crate) fn send(&self, request: Request) -> Result<Response, Error> {
+        let (started, mut pauses) = (Instant::now(), PAUSES.into_iter());
+        loop {
+            let response = self.send_once(request.clone(), started)?;
+            let asked = response.retry_after().map(|asked| asked.max(PAUSES[0]));
+            let left = self.policy.timeout.saturating_sub(started.elapsed());
+            match asked.or_else(|| pauses.next()) {
+                // The last try needs some time for its answer too.
+                Some(pause)
+                    if matches!(response.status(), 429 | 503)
+                        && pause < left.saturating_sub(PAUSES[0]) =>
+                {
+                    drop(response);
+                    thread::sleep(pause);
+                }
+                _ => return Ok(response),
+            }
+        }
+    }
+
+    /// Sends a request and follows its redirects. The timeout counts from `started`.
+    pub(crate) fn send_once(
+        &self,
+        mut request: Request,
+        started: Instant,
+    ) -> Result<Response, Error> {
         for _ in 0..=MAX_REDIRECTS {
             let response =
                 self.hop(&request, self.policy.timeout.saturating_sub(started.elapsed()))?;

@@ -6,6 +6,7 @@ mod discovery;
 mod error;
 mod event_stream;
 mod fetch;
+mod history;
 mod http;
 mod mcp;
 mod policy;
@@ -19,11 +20,11 @@ mod watch;
 pub use agent_descriptor_caller::{InvalidSearch, Search};
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
+pub use agent_descriptor_checker::Wanted;
 use agent_descriptor_projections::__private::{Card, adopt_mcp, is_private_host};
 pub use audit::{Audit, Check, CheckOutcome, Exchange};
 pub use discovery::{DocumentKind, Found};
 pub use error::{Error, public_part};
-pub use fetch::Wanted;
 pub use http::Client;
 pub use policy::Policy;
 pub use proxy::{InvalidProxy, Proxy};
@@ -41,8 +42,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod refusal {
     pub use crate::{
-        fetch::{COPIES_DISAGREE, POINTER_UNUSABLE},
-        publish::REGISTRY_REFUSED,
+        error::POINTER_UNUSABLE, fetch::COPIES_DISAGREE, publish::REGISTRY_REFUSED,
         search::HIT_WRONG,
     };
 }

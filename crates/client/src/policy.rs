@@ -1,10 +1,11 @@
 use std::{fmt, net::IpAddr, time::Duration};
 
 use agent_descriptor_checker::Options;
+use agent_descriptor_projections::__private::is_private_host;
 use agent_descriptor_scan::is_private_ip;
 use url::Url;
 
-use crate::{Proxy, is_private_host};
+use crate::proxy::Proxy;
 
 /// What every request is held to.
 #[derive(Clone)]
@@ -12,7 +13,7 @@ use crate::{Proxy, is_private_host};
 pub struct Policy {
     /// Whether plain HTTP, and loopback and private addresses, may be reached.
     pub allow_private: bool,
-    /// How long one request may take, with its redirects and its body.
+    /// How long one request may take, with its redirects, its retries and its body.
     pub timeout: Duration,
     /// More headers. They go only to an origin that the caller named, never to one that a redirect or a
     /// fetched document names.
@@ -22,6 +23,8 @@ pub struct Policy {
     /// A proxy for every request. It looks names up itself, so a host is then judged only by its spelling,
     /// and a public name that leads to a private address is not noticed.
     pub proxy: Option<Proxy>,
+    /// Whether `publish` and `watch` accept an earlier version in place of a later one.
+    pub allow_rollback: bool,
 }
 
 impl Default for Policy {
@@ -32,6 +35,7 @@ impl Default for Policy {
             headers: Vec::new(),
             options: Options::new(),
             proxy: None,
+            allow_rollback: false,
         }
     }
 }

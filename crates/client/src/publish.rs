@@ -3,7 +3,7 @@
 use std::{fmt, thread, time::Duration};
 
 use agent_descriptor_checker::{
-    Bound, Finding, Pins, Rule,
+    Bound, Finding, Latest, Pins, Rule,
     diagnostics::Decides,
     json::{self, Digest, Node},
     signing::{PublicKey, SecretKey, write_proof_bytes},
@@ -14,7 +14,6 @@ use ureq::http::Method;
 
 use crate::{
     Client, Error, Registry,
-    fetch::refusal,
     http::{Chosen, Request},
 };
 
@@ -60,6 +59,8 @@ pub struct Published {
 
 impl Client {
     /// Makes `descriptor` its subject's current version at `registry`.
+    ///
+    /// A rollback is refused, unless the policy [allows it](crate::Policy::allow_rollback).
     pub fn publish(
         &self,
         registry: &Registry,
@@ -71,21 +72,21 @@ impl Client {
             (Credential::Key(key), _) => key.public_key(),
             (_, Ok(subject)) => subject,
             (_, Err(error)) => {
-                return Err(refusal(
+                return Err(Error::refused(
                     &REGISTRY_REFUSED,
                     name,
                     format_args!("a registry stores Descriptors by key, and {error}"),
                 ));
             }
         };
-        let mismatches = Pins::new(None, Some(subject)).check(descriptor.bytes());
-        if !mismatches.is_empty() {
-            return Err(descriptor.report_with(mismatches).into());
-        }
+        Pins::new(None, Some(subject)).require(descriptor)?;
 
         let mut attempt = 1;
         let response = loop {
             let sequence = self.history_length(registry, subject)? + 1;
+            if sequence > 1 && !self.policy.allow_rollback {
+                self.refuse_a_rollback(registry, subject, descriptor)?;
+            }
             let authorization = match credential {
                 Credential::Token(token) => format!("Bearer {token}"),
                 Credential::Key(key) => {
@@ -116,7 +117,7 @@ impl Client {
         };
 
         let status = response.status();
-        if !matches!(status, 200 | 201 | 400..=403 | 409..=429) {
+        if !matches!(status, 200 | 201 | 400..=403 | 409..=428) {
             return Err(response.into_error());
         }
         let body = response.bytes()?;
@@ -137,18 +138,22 @@ impl Client {
         Ok(Published { replaced: answer.get("replaced").and_then(Node::as_bool) == Some(true) })
     }
 
-    fn history_length(&self, registry: &Registry, subject: PublicKey) -> Result<u64, Error> {
-        let mut url = registry.route(&format!("agents/{subject}/history"));
-        url.set_query(Some("limit=1"));
-        let response = self.send(Request::new(Method::GET, url.clone(), Chosen::AsRegistry))?;
-        if response.status() == 404 {
-            return Ok(0);
+    /// The write names the history's length, so it fails if another version becomes current after this.
+    fn refuse_a_rollback(
+        &self,
+        registry: &Registry,
+        subject: PublicKey,
+        new: &Bound,
+    ) -> Result<(), Error> {
+        let Some(current) = self.stored_version(&registry.current(subject), subject)? else {
+            return Ok(());
+        };
+        // The second request is made only when its answer can matter.
+        if Latest::new(&current, [new.digest()]).advance(new).is_ok() {
+            return Ok(());
         }
-        let body = response.ok()?.bytes()?;
-        let length = json::parse(&body)
-            .ok()
-            .and_then(|history| history.get("length")?.as_number()?.as_u64());
-        length.ok_or_else(|| Error::unreachable(&url, "its answer is not a history"))
+        let replaced = self.stored_version(&registry.by_digest(new.digest()), subject)?;
+        Ok(Latest::new(&current, replaced.map(|version| version.digest())).advance(new)?)
     }
 }
 

@@ -1,12 +1,8 @@
 //! Searches a registry, and takes its word for nothing but where to look.
 
-use std::{
-    collections::{HashSet, VecDeque},
-    thread,
-    time::Duration,
-};
+use std::collections::{HashSet, VecDeque};
 
-use agent_descriptor_checker::{Bound, Finding, Pins, Place, json::Digest, signing::PublicKey};
+use agent_descriptor_checker::{Finding, Pins, Place, Trusted, json::Digest, signing::PublicKey};
 use agent_descriptor_diagnostics::{declare_rules, listed};
 use agent_descriptor_model::Timestamp;
 use serde::Deserialize;
@@ -37,10 +33,6 @@ const PAGE_SIZE_FACTOR: usize = 8;
 /// After so many pages in a row with no new result, the registry is taken to have no end.
 const MAX_FRUITLESS_PAGES: u32 = 2000;
 
-/// Fetching every result soon reaches a registry's rate limit, which starts afresh each second.
-const ATTEMPTS: u32 = 4;
-const PAUSE: Duration = Duration::from_secs(1);
-
 /// An agent whose Descriptor has been fetched and checked, and matches.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -48,11 +40,18 @@ pub struct Hit {
     /// The agent's key.
     pub subject: PublicKey,
     /// The version that the registry calls current. What it says is the operator's own word.
-    pub descriptor: Bound,
+    pub descriptor: Trusted,
     /// The ids of the offerings that match.
     pub offerings: Vec<String>,
     /// Whether another agent claims the same handle, on the registry's word. `None` if it does not say.
     pub handle_shared: Option<bool>,
+}
+
+impl Hit {
+    /// The handle that the agent claims.
+    pub fn handle(&self) -> Option<&str> {
+        self.descriptor.descriptor().subject.get()?.handle.text()
+    }
 }
 
 #[derive(Deserialize)]
@@ -130,16 +129,6 @@ fn page_url(registry: &Registry, search: &Search, after: Option<&str>) -> Url {
     url
 }
 
-fn patiently<T>(request: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
-    for _ in 1..ATTEMPTS {
-        match request() {
-            Err(Error::Status { status: 429 | 503, .. }) => thread::sleep(PAUSE),
-            settled => return settled,
-        }
-    }
-    request()
-}
-
 impl Iterator for Hits<'_> {
     type Item = Result<Hit, Error>;
 
@@ -174,7 +163,7 @@ impl Hits<'_> {
 
     fn read_page(&mut self, url: &Url) -> Result<(), Error> {
         let missed = |reason: String| Error::Missed { url: public_part(url), reason };
-        let page: Page = serde_json::from_slice(&patiently(|| self.download(url))?)
+        let page: Page = serde_json::from_slice(&self.download(url)?)
             .map_err(|_| Error::unreachable(url, "its answer is not a page of results"))?;
         self.fruitless_pages += 1;
         for Listed { subject, digest, handle_shared } in page.results {
@@ -207,8 +196,7 @@ impl Hits<'_> {
 
     fn confirm(&self, Claim { subject, digest, handle_shared }: Claim) -> Result<Hit, Error> {
         let (url, pins) = (self.registry.by_digest(digest), Pins::new(Some(digest), Some(subject)));
-        let fetched =
-            patiently(|| self.client.fetch_pointed(&url, Chosen::AsRegistry, pins, &self.wanted));
+        let fetched = self.client.fetch_pointed(&url, Chosen::AsRegistry, pins, &self.wanted);
         let descriptor = fetched.map_err(|error| match error {
             Error::Status { url, status: status @ (404 | 410), .. } => {
                 Error::Missed { url, reason: format!("it is listed, and answered {status}") }
@@ -221,6 +209,6 @@ impl Hits<'_> {
             return Err(descriptor.report_with(vec![finding]).into());
         };
         let offerings = offerings.iter().map(|offering| offering.id.clone()).collect();
-        Ok(Hit { subject, descriptor: descriptor.try_into()?, offerings, handle_shared })
+        Ok(Hit { subject, descriptor, offerings, handle_shared })
     }
 }

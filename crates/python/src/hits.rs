@@ -20,14 +20,14 @@ pub(crate) struct Hit {
 }
 
 impl From<client::Hit> for Hit {
-    fn from(
-        client::Hit { subject, descriptor, offerings, handle_shared, .. }: client::Hit,
-    ) -> Self {
+    fn from(hit: client::Hit) -> Self {
+        let handle = hit.handle().map(String::from);
+        let client::Hit { subject, descriptor, offerings, handle_shared, .. } = hit;
         Self {
             subject: subject.to_string(),
             digest: descriptor.digest().to_string(),
             name: descriptor.descriptor().name.text().map(String::from),
-            handle: descriptor.subject().handle.text().map(String::from),
+            handle,
             handle_shared,
             does: descriptor.does().into(),
             offerings,

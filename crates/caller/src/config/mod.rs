@@ -5,7 +5,7 @@ mod state;
 
 use std::collections::{BTreeMap, HashMap};
 
-use agent_descriptor_checker::{Conforming, json};
+use agent_descriptor_checker::{Conforming, Trust, json};
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted, shown};
 use agent_descriptor_model::{Map, RunConfig, SettingValue};
 pub use layers::{LayerError, Layers, Statement};
@@ -13,7 +13,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use state::State;
 
-use crate::{Decision, Layer, Reason, bearing, decision::decide};
+use crate::{
+    Decision, Layer, Reason, bearing,
+    decision::{decide, if_trusted},
+};
 
 declare_rules! {
     /// A layer's value for a setting is refused.
@@ -112,7 +115,11 @@ pub struct Refusal {
 }
 
 /// The value of each setting for `job`, and the layer that it comes from.
-pub fn resolve(descriptor: &Conforming, job: &Job) -> Decision<Resolution> {
+pub fn resolve(descriptor: &impl Trust, job: &Job) -> Decision<Resolution> {
+    if_trusted(descriptor, |descriptor| settings_of(descriptor, job))
+}
+
+fn settings_of(descriptor: &Conforming, job: &Job) -> Decision<Resolution> {
     decide(descriptor, |findings| {
         bearing::recall(descriptor, &["/run_config"], findings);
         let nothing = RunConfig::new();

@@ -7,14 +7,17 @@ mod kinds;
 mod offerings;
 mod requirements;
 
-use agent_descriptor_checker::Conforming;
+use agent_descriptor_checker::{Conforming, Trust};
 use agent_descriptor_diagnostics::declare_rules;
 use agent_descriptor_model::{DataUse, Descriptor, Timestamp};
 pub use requirements::{Requirements, parse_data_use};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Decision, Verdict, bearing, decision::decide};
+use crate::{
+    Decision, Verdict, bearing,
+    decision::{decide, if_trusted},
+};
 
 declare_rules! {
     /// What the agent declares does not meet a requirement.
@@ -68,6 +71,16 @@ pub struct Assessment {
 /// `handling` is the declaration behind the Descriptor's `handling_ref`, if the caller has fetched it.
 /// It counts only when the Descriptor has that pointer and no `data_use` of its own.
 pub fn meets(
+    descriptor: &impl Trust,
+    requirements: &Requirements,
+    handling: Option<&DataUse>,
+    now: Timestamp,
+) -> Decision<Assessment> {
+    if_trusted(descriptor, |descriptor| as_declared(descriptor, requirements, handling, now))
+}
+
+/// [`meets`], whoever wrote the Descriptor. A search matches by it, and whoever searches checks the signature.
+pub(crate) fn as_declared(
     descriptor: &Conforming,
     requirements: &Requirements,
     handling: Option<&DataUse>,

@@ -51,7 +51,7 @@ fn is_open_ended(offering: &Offering) -> bool {
 }
 
 impl Search {
-    /// Finds only agents of which [`meets`] says yes.
+    /// Finds only agents of which [`meets()`](crate::meets()) says yes.
     #[must_use]
     pub fn requiring(self, requirements: Requirements) -> Self {
         Self { requirements: Some(requirements), ..self }
@@ -118,7 +118,7 @@ impl Search {
         let mut offerings: Vec<_> = conforming.descriptor().offerings.readable().collect();
         let all = [&self.filters].into_iter().chain(&self.requirements);
         for required in all.filter(|required| **required != Requirements::new()) {
-            let decision = meets(conforming, required, None, now);
+            let decision = meets::as_declared(conforming, required, None, now);
             let assessment = decision.answer.filter(|_| decision.report.conforms())?;
             let met: HashSet<_> = assessment.offerings.into_iter().collect();
             offerings.retain(|offering| met.contains(&offering.id));

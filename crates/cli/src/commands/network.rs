@@ -48,6 +48,9 @@ pub(crate) struct Fetch {
     /// Take a copy without a signature, which proves nothing about its subject
     #[arg(long)]
     allow_unsigned: bool,
+    /// Write it even if the `-o` file holds a later version of the same agent
+    #[arg(long)]
+    allow_rollback: bool,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -55,9 +58,8 @@ pub(crate) struct Fetch {
 impl Fetch {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (client, registry) = (&context.client, self.registry.as_ref());
-        let mut wanted = Wanted::default();
-        (wanted.pins, wanted.allow_unsigned) =
-            (Pins::new(self.digest, self.subject), self.allow_unsigned);
+        let wanted =
+            Wanted::of(self.subject).with_digest(self.digest).allow_unsigned(self.allow_unsigned);
         let descriptor = match (&self.source, registry) {
             (Some(file), _) if file.is_file() || is_stdin(file) => {
                 client.fetch_registered(&context.read(file)?.bytes, registry, &wanted)?
@@ -81,6 +83,9 @@ impl Fetch {
             }
         };
         context.remember(descriptor.report().path.clone().unwrap_or_default(), descriptor.bytes());
+        if let Some(held) = self.output.present_content().filter(|_| !self.allow_rollback) {
+            descriptor.refuse_to_roll_back(&held)?;
+        }
         context.admit(descriptor.report())?;
         self.output.write(descriptor.bytes())
     }
@@ -98,6 +103,12 @@ pub(crate) struct Watch {
     /// Only this agent
     #[arg(long, value_name = "KEY")]
     subject: Option<PublicKey>,
+    /// Take a version without a signature, which proves nothing about its subject
+    #[arg(long)]
+    allow_unsigned: bool,
+    /// Take an earlier version in place of a later one
+    #[arg(long)]
+    allow_rollback: bool,
     /// Start after this event id or cursor; 0 is the first that the registry has
     #[arg(long, value_name = "ID", requires = "registry")]
     after: Option<String>,
@@ -113,15 +124,16 @@ pub(crate) struct Watch {
 
 impl Watch {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let Self { subject, after, .. } = self;
+        let wanted = Wanted::of(self.subject).allow_unsigned(self.allow_unsigned);
         let watched = match (self.source, self.registry) {
-            (Some(url), _) => Watched::Url { url, subject },
-            (None, Some(registry)) => Watched::Registry { registry, subject, after },
+            (Some(url), _) => Watched::Url(url),
+            (None, Some(registry)) => Watched::Registry { registry, after: self.after },
             (None, None) => return Err(anyhow!("say what to watch").into()),
         };
         let (mut seen, mut status, mut last_failure, mut printed) =
             (0, Status::Fine, String::new(), Ok(true));
-        context.client.watch(watched, Duration::from_secs(self.interval), |change| {
+        let client = context.client.allow_rollback(self.allow_rollback);
+        client.watch(watched, &wanted, Duration::from_secs(self.interval), |change| {
             match change {
                 Err(error @ agent_descriptor_client::Error::Missed { .. }) => {
                     output::remark(&format!("warning: {error}"));
@@ -155,7 +167,7 @@ fn describe(replacement: Replacement, format: Format) -> (bool, String) {
     let Replacement { event_id, cursor, subject, digest, descriptor, .. } = replacement;
     let (mut report, failure) = match descriptor {
         Ok(descriptor) => (descriptor.report().clone(), None),
-        Err(error) => (error.to_report(), Some(error.to_string())),
+        Err(error) => (hints::with_flags(error.to_report(), None), Some(error.to_string())),
     };
     report.findings.retain(Finding::is_decisive);
     report.digest = Some(digest);

@@ -31,6 +31,9 @@ pub(crate) struct Publish {
     /// The registry. A platform sets `AGENT_DESCRIPTOR_TOKEN` in place of a key
     #[arg(long, value_name = "URL", value_parser = registry)]
     registry: Registry,
+    /// Publish an earlier version in place of the registry's later one
+    #[arg(long)]
+    allow_rollback: bool,
     #[command(flatten)]
     keys: KeyringArgs,
     #[command(flatten)]
@@ -94,7 +97,8 @@ impl Publish {
         let name = report.path.as_deref().unwrap_or_default();
         let key = secrets.keyring.choose(name, subject, agent.is_none())?;
         let credential = key.map_or(Credential::Token(secrets.token), Credential::Key);
-        let published = context.client.publish(&self.registry, &descriptor, credential)?;
+        let client = context.client.allow_rollback(self.allow_rollback);
+        let published = client.publish(&self.registry, &descriptor, credential)?;
         let report = report.with_details(&json!({"stored": true, "replaced": published.replaced}));
         let replaced = if published.replaced { ", in place of the version before" } else { "" };
         Ok((report, format!("Published {}{replaced}\n", descriptor.digest())))

@@ -94,8 +94,7 @@ impl Search {
             Ok(search) => search,
             Err(failure) => return context.judge(format, Err(failure)),
         };
-        let mut wanted = Wanted::default();
-        wanted.allow_unsigned = self.allow_unsigned;
+        let wanted = Wanted::default().allow_unsigned(self.allow_unsigned);
 
         let (mut found, mut unsigned, mut status) = (0, 0, Status::Fine);
         for hit in context.client.search(&self.registry, &search, &wanted, context.now) {
@@ -160,7 +159,7 @@ fn json(hit: &Hit) -> String {
         "subject": hit.subject,
         "digest": descriptor.digest(),
         "name": descriptor.descriptor().name,
-        "handle": descriptor.subject().handle,
+        "handle": hit.handle(),
         "handle_shared": hit.handle_shared,
         "does": descriptor.does(),
         "agent_version": descriptor.agent_version(),
@@ -183,7 +182,7 @@ fn text(hit: &Hit) -> String {
     if let Some(name) = descriptor.descriptor().name.text() {
         row("name", name, "");
     }
-    if let Some(handle) = descriptor.subject().handle.text() {
+    if let Some(handle) = hit.handle() {
         let remark = match hit.handle_shared {
             Some(true) => " (another key claims it too)",
             Some(false) => "",

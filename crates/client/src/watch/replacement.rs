@@ -1,4 +1,4 @@
-use agent_descriptor_checker::{Conforming, json::Digest, signing::PublicKey};
+use agent_descriptor_checker::{Trusted, json::Digest, refusal::ROLLBACK, signing::PublicKey};
 
 use crate::Error;
 
@@ -14,6 +14,13 @@ pub struct Replacement {
     pub subject: Option<PublicKey>,
     /// The new version's digest.
     pub digest: Digest,
-    /// The new version, or why it is not to be trusted. It may be unsigned.
-    pub descriptor: Result<Conforming, Error>,
+    /// The new version, or why it is not to be trusted.
+    pub descriptor: Result<Trusted, Error>,
+}
+
+impl Replacement {
+    /// Whether it was refused as an earlier version than the one before it.
+    pub fn is_a_rollback(&self) -> bool {
+        matches!(&self.descriptor, Err(Error::Refused(report)) if report.find(&ROLLBACK).is_some())
+    }
 }

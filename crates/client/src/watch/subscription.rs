@@ -9,7 +9,7 @@ use std::{
 };
 
 use agent_descriptor_checker::{
-    Conforming, Pins,
+    Pins, Trusted,
     json::{self, Digest},
     signing::PublicKey,
 };
@@ -17,6 +17,7 @@ use agent_descriptor_diagnostics::quoted;
 use url::Url;
 
 use super::{
+    memory::Memory,
     position::{Position, can_resume_from},
     replacement::Replacement,
 };
@@ -44,8 +45,11 @@ pub(super) struct Subscription<'a> {
     client: &'a Client,
     registry: &'a Registry,
     url: Url,
-    wanted: Option<PublicKey>,
+    wanted: Wanted,
     position: Position,
+    pub(super) memory: Memory<'a>,
+    /// Whether the registry has said that it tells its history again.
+    was_rewound: bool,
     on_change: OnChange<'a>,
     /// The thread that read the last refusal's body, or is still reading it.
     refusal_reader: Option<JoinHandle<()>>,
@@ -57,18 +61,21 @@ impl<'a> Subscription<'a> {
     pub(super) fn new(
         client: &'a Client,
         registry: &'a Registry,
-        wanted: Option<PublicKey>,
+        wanted: Wanted,
         after: Option<String>,
         on_change: OnChange<'a>,
     ) -> Self {
         let mut url = registry.route("events");
-        url.set_query(wanted.map(|subject| format!("subject={subject}")).as_deref());
+        url.set_query(wanted.pins.subject.map(|subject| format!("subject={subject}")).as_deref());
+        let memory = Memory::new(client, registry, after.as_deref() == Some("0"));
         Self {
             client,
             registry,
             url,
             wanted,
             position: Position::new(after),
+            memory,
+            was_rewound: false,
             on_change,
             refusal_reader: None,
             fruitless_streams: 0,
@@ -77,7 +84,8 @@ impl<'a> Subscription<'a> {
 
     /// Returns when the caller breaks, or if the first connection fails.
     pub(super) fn follow(mut self) -> Result<(), Error> {
-        let mut response = self.open()?;
+        let first = self.client.send(self.resuming_request())?;
+        let mut response = self.stream_of(first)?;
         while self.read(response.events()).is_continue() {
             let Continue(next) = self.reopen() else { break };
             response = next;
@@ -91,12 +99,15 @@ impl<'a> Subscription<'a> {
             .header("x-descriptor-cursors", "true")
     }
 
-    fn open(&mut self) -> Result<Response, Error> {
-        let request = match self.position.id() {
+    fn resuming_request(&self) -> Request {
+        match self.position.id() {
             Some(id) => self.request().header("last-event-id", id),
             None => self.request(),
-        };
-        match self.client.send(request)? {
+        }
+    }
+
+    fn stream_of(&mut self, response: Response) -> Result<Response, Error> {
+        match response {
             response if response.status() != 200 => Err(self.refusal(response)),
             response if response.is_event_stream() => Ok(response),
             _ => Err(Error::unreachable(&self.url, "its answer is not an event stream")),
@@ -106,24 +117,23 @@ impl<'a> Subscription<'a> {
     /// A request for a stream has no time limit on its body, so a refusal's is read on another thread.
     /// While that thread is held up, later refusals go without the server's words.
     fn refusal(&mut self, response: Response) -> Error {
-        let (status, (sender, receiver)) = (response.status(), mpsc::channel());
+        let wordless = Error::status(&self.url, response.status(), response.retry_after(), &[]);
+        let (sender, receiver) = mpsc::channel();
         let read = move || drop(sender.send(response.into_error()));
         if self.refusal_reader.as_ref().is_none_or(JoinHandle::is_finished) {
             self.refusal_reader = thread::Builder::new().spawn(read).ok();
         } else {
             drop(read);
         }
-        receiver.recv_timeout(self.client.policy.timeout).unwrap_or_else(|_| Error::Status {
-            url: public_part(&self.url),
-            status,
-            detail: String::new(),
-        })
+        receiver.recv_timeout(self.client.policy.timeout).unwrap_or(wordless)
     }
 
     fn reopen(&mut self) -> ControlFlow<(), Response> {
+        let mut pause = RETRY_AFTER;
         loop {
-            thread::sleep(RETRY_AFTER);
-            match self.open() {
+            thread::sleep(pause);
+            let answer = self.client.send_once(self.resuming_request(), Instant::now());
+            match answer.and_then(|response| self.stream_of(response)) {
                 Ok(response) => return Continue(response),
                 Err(Error::Status { status: status @ (400 | 409 | 410 | 422 | 431), .. })
                     if self.position.id().is_some() =>
@@ -131,7 +141,10 @@ impl<'a> Subscription<'a> {
                     let outcome = self.position.fall_back();
                     self.missed(format!("it answered {status} to the last event's id; {outcome}"))?;
                 }
-                Err(error) => (self.on_change)(Err(error))?,
+                Err(error) => {
+                    pause = error.pause(RETRY_AFTER);
+                    (self.on_change)(Err(error))?;
+                }
             }
         }
     }
@@ -169,7 +182,10 @@ impl<'a> Subscription<'a> {
         match (oversized, &*event.name) {
             (Some(error), _) => self.missed(format!("{error}, and was skipped"))?,
             (_, "descriptor_updated") => self.announce(event)?,
-            (_, "history_rewound") => self.missed(REWOUND.into())?,
+            (_, "history_rewound") => {
+                (self.was_rewound, self.memory.is_from_the_start) = (true, true);
+                self.missed(REWOUND.into())?;
+            }
             (_, "entry_damaged") => {
                 let id = quoted(event.id.as_deref().unwrap_or_default());
                 self.missed(format!("event {id} is damaged in the registry's store"))?;
@@ -192,18 +208,17 @@ impl<'a> Subscription<'a> {
         let Some((subject, digest, cursor)) = named else {
             return self.missed("an event names no agent's key and digest, and was skipped".into());
         };
-        if self.wanted.is_some_and(|wanted| wanted != subject) {
+        if self.wanted.pins.subject.is_some_and(|wanted| wanted != subject) {
             return Continue(());
         }
         let descriptor = self.fetch(subject, digest)?;
         let event_id = event.id.clone();
-        (self.on_change)(Ok(Replacement {
-            event_id,
-            cursor,
-            subject: Some(subject),
-            digest,
-            descriptor,
-        }))
+        let change = Replacement { event_id, cursor, subject: Some(subject), digest, descriptor };
+        // One agent's rollback must not end a watch of all the others.
+        let is_the_end =
+            change.is_a_rollback() && self.wanted.pins.subject.is_some() && !self.was_rewound;
+        (self.on_change)(Ok(change))?;
+        if is_the_end { ControlFlow::Break(()) } else { Continue(()) }
     }
 
     /// Waits out an outage however long it lasts, but not a fault in this one version.
@@ -211,11 +226,10 @@ impl<'a> Subscription<'a> {
         &mut self,
         subject: PublicKey,
         digest: Digest,
-    ) -> ControlFlow<(), Result<Conforming, Error>> {
-        let wanted = Wanted { pins: Pins::new(Some(digest), Some(subject)), allow_unsigned: true };
+    ) -> ControlFlow<(), Result<Trusted, Error>> {
         let mut attempts = 0;
         loop {
-            let error = match self.client.fetch_stored(self.registry, &wanted) {
+            let error = match self.fetch_once(subject, digest) {
                 Err(
                     error @ (Error::Unreachable { .. }
                     | Error::Status { status: 408 | 429 | 500.., .. }),
@@ -226,14 +240,26 @@ impl<'a> Subscription<'a> {
             if attempts == VERSION_ATTEMPTS {
                 return Continue(Err(error));
             }
+            let pause = error.pause(RETRY_AFTER);
             (self.on_change)(Err(error))?;
-            thread::sleep(RETRY_AFTER);
+            thread::sleep(pause);
         }
+    }
+
+    /// The event's digest is only the registry's word, so it stands in for no signature.
+    fn fetch_once(&mut self, subject: PublicKey, digest: Digest) -> Result<Trusted, Error> {
+        let (url, pins) = (self.registry.by_digest(digest), Pins::new(Some(digest), Some(subject)));
+        let new = self.client.fetch_pointed(&url, Chosen::AsRegistry, pins, &self.wanted)?;
+        if !self.client.policy.allow_rollback {
+            self.memory.advance(subject, &new)?;
+        }
+        Ok(new)
     }
 
     /// A 429 counts, since this watch may itself hold the last place for a subscriber.
     fn registry_is_working(&self) -> bool {
-        self.client.send(self.request()).is_ok_and(|answer| matches!(answer.status(), 200 | 429))
+        let answer = self.client.send_once(self.request(), Instant::now());
+        answer.is_ok_and(|answer| matches!(answer.status(), 200 | 429))
     }
 
     fn interrupted(&mut self, reason: impl std::fmt::Display) -> ControlFlow<()> {

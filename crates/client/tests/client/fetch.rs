@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, time::Duration};
 
-use agent_descriptor_checker::{Conforming, Options, Pins, SignatureState, bind, json::Digest};
+use agent_descriptor_checker::{Options, Pins, SignatureState, Trusted, bind, json::Digest};
 use agent_descriptor_client::{Client, Error, Policy, Wanted, Watched};
 use serde_json::json;
 use testkit::{
@@ -12,7 +12,7 @@ use testkit::{
 
 use crate::{client, refusing_rules, registry_at, url};
 
-fn outcome(fetched: Result<Conforming, Error>) -> Result<Vec<u8>, Vec<&'static str>> {
+fn outcome(fetched: Result<Trusted, Error>) -> Result<Vec<u8>, Vec<&'static str>> {
     fetched.map(|descriptor| descriptor.bytes().to_vec()).map_err(refusing_rules)
 }
 
@@ -80,14 +80,15 @@ fn a_registration_manifest_leads_to_its_own_version_only() {
 fn watch_polls_where_there_are_no_events() {
     let registry = Mock::replacing(signed(1, "Sorts"), signed(1, "Reads"));
     let subject = Some(key(1).public_key());
-    let watched =
-        Watched::Registry { registry: registry_at(&registry.origin), subject, after: None };
+    let watched = Watched::Registry { registry: registry_at(&registry.origin), after: None };
     let mut changes = Vec::new();
     let first_only = |change| {
         changes.push(change);
         ControlFlow::Break(())
     };
-    Client::new(Policy::default()).watch(watched, Duration::from_millis(10), first_only).unwrap();
+    Client::new(Policy::default())
+        .watch(watched, &Wanted::of(subject), Duration::from_millis(10), first_only)
+        .unwrap();
     let change = changes.remove(0).unwrap();
     assert_eq!((change.subject, change.digest), (subject, Digest::of(&signed(1, "Reads"))));
     assert_eq!(change.descriptor.unwrap().report().signature, Some(SignatureState::Verified));

@@ -24,7 +24,8 @@ fn concurrent_publishers_leave_one_linear_history() {
             let (registry, credential) =
                 (registry_at(&replicas[number % 2].origin), Credential::Key(&key));
             scope.spawn(move || {
-                Client::new(Policy::default()).publish(&registry, &descriptor, credential).unwrap()
+                let client = Client::new(Policy::default()).allow_rollback(true);
+                client.publish(&registry, &descriptor, credential).unwrap()
             });
         }
     });

@@ -81,8 +81,8 @@ fn a_server_cannot_take_our_time_or_memory() {
 
     let impatient = client_with(|policy| policy.timeout = Duration::from_secs(1));
     assert!(why_unreachable(fail(&impatient, "/silent")).contains("no answer"));
-    let watched =
-        Watched::Registry { registry: registry_at(&mock.origin), subject: None, after: None };
-    let watch = impatient.watch(watched, Duration::from_secs(1), |_| ControlFlow::Break(()));
+    let watched = Watched::Registry { registry: registry_at(&mock.origin), after: None };
+    let watch = impatient
+        .watch(watched, &Wanted::default(), Duration::from_secs(1), |_| ControlFlow::Break(()));
     assert!(why_unreachable(watch.unwrap_err()).contains("no answer within 1s"));
 }

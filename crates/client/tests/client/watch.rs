@@ -11,7 +11,7 @@ use std::{
 };
 
 use agent_descriptor_checker::json::Digest;
-use agent_descriptor_client::{Error, Replacement, Watched};
+use agent_descriptor_client::{Error, Replacement, Wanted, Watched};
 use serde_json::json;
 use testkit::{
     database::Database,
@@ -39,8 +39,8 @@ fn stream(text: impl Into<Vec<u8>>) -> Reply {
 }
 
 fn stored(path: &str) -> Reply {
-    let number = (1..=3).find(|number| path.ends_with(&digest(*number).to_hex())).unwrap();
-    Reply::text(200, version(&key(1), number))
+    let number = (1..=3).find(|number| path.ends_with(&digest(*number).to_hex()));
+    number.map_or(Reply::text(404, ""), |number| Reply::text(200, version(&key(1), number)))
 }
 
 /// A registry with versions 1 to 3. `events` gets the id that the client resumes from.
@@ -57,8 +57,7 @@ struct Watch(Receiver<Result<Replacement, Error>>);
 impl Watch {
     fn start(origin: &str) -> Self {
         let (sender, receiver) = mpsc::channel();
-        let watched =
-            Watched::Registry { registry: registry_at(origin), subject: None, after: None };
+        let watched = Watched::Registry { registry: registry_at(origin), after: None };
         thread::spawn(move || {
             let client = client_with(|policy| {
                 policy.timeout = Duration::from_secs(4);
@@ -68,7 +67,9 @@ impl Watch {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(_) => ControlFlow::Break(()),
             };
-            if let Err(error) = client.watch(watched, Duration::from_secs(1), tell) {
+            if let Err(error) =
+                client.watch(watched, &Wanted::default(), Duration::from_secs(1), tell)
+            {
                 sender.send(Err(error)).unwrap();
             }
         });
