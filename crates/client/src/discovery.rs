@@ -162,7 +162,7 @@ impl<'a, T: Transport> Search<'a, T> {
     pub(crate) fn exactly(mut self, url: &Url) -> Result<Found, Error> {
         match self.get(url)? {
             reply if reply.status == 200 => Ok(self.found(url, reply, None)),
-            reply => Err(Error::status(url, reply.status, &reply.body)),
+            reply => Err(Error::status(url, reply.status, None, &reply.body)),
         }
     }
 
@@ -176,7 +176,9 @@ impl<'a, T: Transport> Search<'a, T> {
                     // Some sites answer every path with their front page.
                     200 if !reply.is_web_page() => return Ok(self.found(&url, reply, Some(kind))),
                     // The document may well be there, so no other may stand in for it.
-                    500.. => return Err(Error::status(&url, reply.status, &reply.body)),
+                    429 | 500.. => {
+                        return Err(Error::status(&url, reply.status, None, &reply.body));
+                    }
                     _ => self.misses.push((url, reply)),
                 }
             }
@@ -187,7 +189,7 @@ impl<'a, T: Transport> Search<'a, T> {
     /// An origin's front page counts only if it is the very document, and the well-known paths are empty.
     fn at_origin(mut self, origin: &Url) -> Result<Found, Error> {
         let error = match self.under(origin) {
-            Err(error @ Error::Status { status: ..500, .. }) => error,
+            Err(error @ Error::Status { status: status @ ..500, .. }) if status != 429 => error,
             settled => return settled,
         };
         let front = self.get(origin).ok().filter(|reply| reply.status == 200);
@@ -236,7 +238,7 @@ impl<'a, T: Transport> Search<'a, T> {
         let Some((url, reply)) = telling else {
             return Error::unreachable(base, "such a document has no well-known path");
         };
-        let mut error = Error::status(url, reply.status, &reply.body);
+        let mut error = Error::status(url, reply.status, None, &reply.body);
         if let Error::Status { detail, .. } = &mut error {
             if reply.status == 200 {
                 detail.push_str(": it is not a JSON document");

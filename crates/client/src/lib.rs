@@ -21,7 +21,7 @@ pub use agent_descriptor_caller::{InvalidSearch, Search};
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
 pub use agent_descriptor_checker::Wanted;
-use agent_descriptor_projections::__private::{Card, adopt_mcp, is_private_host};
+use agent_descriptor_projections::__private::{Card, adopt_mcp};
 pub use audit::{Audit, Check, CheckOutcome, Exchange};
 pub use discovery::{DocumentKind, Found};
 pub use error::{Error, public_part};
