@@ -5,6 +5,7 @@
 //! the product. The seeds and tokens there were made for these tests, and protect nothing.
 
 mod formats;
+mod project;
 mod registry;
 mod site;
 mod support;
