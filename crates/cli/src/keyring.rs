@@ -6,6 +6,7 @@ use agent_descriptor_checker::signing::{PublicKey, SecretKey};
 use anyhow::{Context as _, bail};
 
 use crate::{
+    git,
     input::cannot_read,
     key::{KeyArgs, read_seed},
 };
@@ -44,7 +45,8 @@ impl Folder {
         let entries: Vec<_> =
             fs::read_dir(&path).and_then(Iterator::collect).with_context(|| cannot_read(&path))?;
         let (mut keys, mut faults) = (Vec::new(), Vec::new());
-        for file in entries.iter().map(fs::DirEntry::path).filter(|file| file.is_file()) {
+        let may_be_a_key = |file: &PathBuf| file.is_file() && !file.ends_with(git::IGNORE_FILE);
+        for file in entries.iter().map(fs::DirEntry::path).filter(may_be_a_key) {
             match read_seed(&file) {
                 Ok(key) => keys.push(key),
                 Err(error) => faults.push(format!("; {error}")),

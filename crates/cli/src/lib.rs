@@ -8,6 +8,7 @@ mod commands;
 mod context;
 mod destination;
 mod fixing;
+mod git;
 mod harness;
 mod hints;
 mod identity;

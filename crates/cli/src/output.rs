@@ -116,12 +116,7 @@ fn holds_a_seed(path: &Path) -> bool {
 pub(crate) fn create_private_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let write =
         || stage(path, bytes, 0o600)?.persist_noclobber(path).map_err(|failure| failure.error);
-    match write() {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-            bail!("{} already exists, and a key is never written over a file", path.display())
-        }
-        written => written.map(drop).with_context(|| format!("cannot write {}", path.display())),
-    }
+    write().map(drop).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Starts the name of every temporary file, so that what a killed process left can be told from the user's own.

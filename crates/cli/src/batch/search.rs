@@ -10,7 +10,7 @@ use agent_descriptor_projections::ProjectionKind;
 use anyhow::anyhow;
 
 use super::folder::has_extension;
-use crate::input::read_limited;
+use crate::{git, input::read_limited};
 
 /// Folders that hold nothing of the author's to mend. The last is a built site's history.
 const SKIPPED: [&str; 3] = [".git", "node_modules", "v1/descriptors"];
@@ -18,8 +18,8 @@ const SKIPPED: [&str; 3] = [".git", "node_modules", "v1/descriptors"];
 /// Every Descriptor below `folder` that git would not ignore, and each place that could not be searched.
 pub(crate) fn descriptors(folder: &Path, max_bytes: usize) -> Vec<anyhow::Result<PathBuf>> {
     // Inside a repository, a `.gitignore` above its root does not count.
-    let is_in_a_repository = fs::canonicalize(folder)
-        .is_ok_and(|real| real.ancestors().any(|above| above.join(".git").exists()));
+    let is_in_a_repository =
+        fs::canonicalize(folder).is_ok_and(|real| git::root_of(&real).is_some());
     let entries = ignore::WalkBuilder::new(folder)
         .hidden(false)
         .require_git(is_in_a_repository)

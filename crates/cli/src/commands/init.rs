@@ -21,9 +21,10 @@ use serde::Serialize;
 
 use crate::{
     context::{Context, OutputArgs},
+    git,
     input::as_url,
     outcome::{Outcome, Status},
-    output,
+    output, project_file,
 };
 
 const DRAFT: &str = "agent.json";
@@ -49,7 +50,7 @@ pub(crate) struct Init {
     from_card: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
-    /// Write over existing files
+    /// Write over the draft and the deployment file. The project file keeps its pins, levels and waivers
     #[arg(long)]
     force: bool,
 }
@@ -115,10 +116,12 @@ impl Init {
         }
 
         let edition = context.options.edition;
+        let project = project_file::renewed(&folder.join(PROJECT), &project(edition))?;
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        git::ignore_keys(folder)?;
         output::replace_file(&folder.join(DRAFT), &draft)?;
         output::replace_file(&folder.join(DEPLOYMENT), &deployment)?;
-        output::replace_file(&folder.join(PROJECT), project(edition).as_bytes())?;
+        output::replace_file(&folder.join(PROJECT), project.as_bytes())?;
         output::remark(&format!(
             "Wrote {DRAFT}, {DEPLOYMENT} and {PROJECT} to {}.",
             folder.display()
@@ -132,6 +135,9 @@ impl Init {
         output::remark(&format!("{first}, make a key once, and build the site:"));
         output::remark("  agent-descriptor keygen -o agent.key");
         output::remark(&format!("  agent-descriptor build --key agent.key{acts_for}"));
+        output::remark(
+            "To give the agent a handle, add `--handle NAME` to that first build. None can be added later.",
+        );
         Ok(Status::Fine)
     }
 

@@ -10,6 +10,7 @@ use zeroize::Zeroizing;
 use crate::{
     agents,
     context::{Context, OutputArgs},
+    git,
     identity::IdentityArgs,
     input::is_stdin,
     key::KeyArgs,
@@ -19,7 +20,7 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Keygen {
-    /// The new file for the seed, which only its owner can read
+    /// The new file for the seed. Only its owner can read it, and the .gitignore beside it gets its name
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
@@ -29,6 +30,15 @@ impl Keygen {
         if is_stdin(&self.output) {
             return Err(anyhow!("a seed is never printed; give `-o` a file").into());
         }
+        let shown = self.output.display();
+        if self.output.symlink_metadata().is_ok() {
+            return Err(
+                anyhow!("{shown} already exists, and a key is never written over a file").into()
+            );
+        }
+        // This comes first, so that the key is never there for `git add` to take.
+        let is_newly_ignored =
+            git::ignore(&self.output).with_context(|| format!("cannot write {shown}"))?;
         let mut bytes = Zeroizing::new([0; 32]);
         getrandom::fill(&mut *bytes)
             .map_err(|error| anyhow!(error))
@@ -36,6 +46,9 @@ impl Keygen {
         let key = SecretKey::from_bytes(&bytes);
         let line = Zeroizing::new([key.to_seed().as_str(), "\n"].concat());
         output::create_private_file(&self.output, line.as_bytes())?;
+        if is_newly_ignored {
+            output::remark(&format!("Added {shown} to the {} beside it", git::IGNORE_FILE));
+        }
         output::print(&format!("{}\n", key.public_key()))?;
         Ok(Status::Fine)
     }

@@ -2,6 +2,7 @@
 
 mod keys;
 mod read;
+mod renew;
 mod table;
 
 use std::{
@@ -17,6 +18,7 @@ use agent_descriptor_checker::{
     signing::PublicKey,
 };
 pub(crate) use keys::schema;
+pub(crate) use renew::renewed;
 
 use crate::text_file;
 
@@ -71,9 +73,12 @@ impl ProjectFile {
         if path.ends_with(FILE_NAME) {
             crate::input::refuse_special(path)?;
         }
-        let text = text_file::read(path)?;
-        read::project(path, &text, edition).map_err(|fault| {
-            let (line, column) = position(&text, fault.span.start);
+        Self::parse(path, &text_file::read(path)?, edition)
+    }
+
+    fn parse(path: &Path, text: &str, edition: Option<Edition>) -> anyhow::Result<Self> {
+        read::project(path, text, edition).map_err(|fault| {
+            let (line, column) = position(text, fault.span.start);
             anyhow::anyhow!("{}:{line}:{column}: {}", path.display(), fault.message)
         })
     }

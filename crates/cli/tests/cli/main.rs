@@ -12,6 +12,7 @@ mod docs;
 mod fetch;
 mod fixes;
 mod init;
+mod keys;
 mod page;
 mod project_file;
 #[cfg(unix)]
