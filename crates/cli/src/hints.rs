@@ -9,7 +9,7 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_client::{Error, warning::AUDIT_NOT_CHECKED};
 use agent_descriptor_projections::{
-    ProjectionKind, refusal as projections, warning::CARD_SIGNATURE_UNCHECKED,
+    DocumentKind, refusal as projections, warning::CARD_SIGNATURE_UNCHECKED,
 };
 
 /// For each of these rules, what takes the place of its general help.
@@ -61,7 +61,7 @@ pub(crate) fn with_flags(mut report: Report, source: Option<&[u8]>) -> Report {
 
 fn for_another_sort_of_file(source: &[u8]) -> Option<&'static str> {
     match json::parse_with_limit(source, usize::MAX) {
-        Ok(root) if ProjectionKind::of(&root) == Some(ProjectionKind::Card) => {
+        Ok(root) if DocumentKind::of(&root) == Some(DocumentKind::Card) => {
             Some("this looks like an A2A card; try `check --as card`, or `init --from`")
         }
         Err(error) if *error.cause() == Cause::TrailingContent => {

@@ -5,19 +5,13 @@ use agent_descriptor_checker::{
     diagnostics::rules,
     model::{ActsFor, nearest},
 };
-use agent_descriptor_client::Url;
-use anyhow::{anyhow, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use agent_descriptor_projections::DocumentKind;
+use anyhow::anyhow;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 /// From a second to a day.
 pub(crate) fn seconds() -> clap::builder::RangedU64ValueParser {
     clap::value_parser!(u64).range(1..=86_400)
-}
-
-pub(crate) fn web_url(text: &str) -> anyhow::Result<Url> {
-    let url: Url = text.parse()?;
-    ensure!(matches!(url.scheme(), "http" | "https"), "expected an http or https URL");
-    Ok(url)
 }
 
 /// An edition's number, or `latest`.
@@ -25,6 +19,17 @@ pub(crate) fn edition() -> impl TypedValueParser<Value = Edition> {
     let words = Edition::WORDS.iter().copied().chain(["latest"]);
     PossibleValuesParser::new(words)
         .map(|word| Edition::from_word(&word).unwrap_or(Edition::LATEST))
+}
+
+/// A kind of document, among those that `is_offered` accepts.
+pub(crate) fn kind(
+    is_offered: fn(DocumentKind) -> bool,
+) -> impl TypedValueParser<Value = DocumentKind> {
+    let offered = DocumentKind::ALL.iter().filter(|kind| is_offered(**kind));
+    let values = offered
+        .map(|kind| PossibleValue::new(kind.as_str()).help(kind.summary().trim_end_matches('.')));
+    PossibleValuesParser::new(values)
+        .try_map(|word| DocumentKind::from_word(&word).ok_or("unknown"))
 }
 
 /// `NAME=VALUE`, split at the first `=`.

@@ -7,7 +7,7 @@ use agent_descriptor_checker::{
     json::{self, Digest},
 };
 use agent_descriptor_diagnostics::declare_rules;
-use agent_descriptor_projections::ProjectionKind;
+use agent_descriptor_projections::DocumentKind;
 use url::Url;
 
 use crate::{
@@ -19,10 +19,6 @@ use crate::{
 
 const WELL_KNOWN: &str = "/.well-known/";
 pub(crate) const DESCRIPTOR_PATH: &str = "/.well-known/agent-descriptor.json";
-const MANIFEST_PATH: &str = "/.well-known/capability-manifest.json";
-const AGENTDOC_PATH: &str = "/.well-known/agentdoc.json";
-const CARD_PATH: &str = "/.well-known/agent-card.json";
-const OLD_CARD_PATH: &str = "/.well-known/agent.json";
 
 declare_rules! {
     /// A card is served only at `/.well-known/agent.json`.
@@ -36,45 +32,9 @@ declare_rules! {
         => "serve the card at `/.well-known/agent-card.json` too";
 }
 
-/// The documents that can be looked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DocumentKind {
-    /// An Agent Descriptor.
-    Descriptor,
-    /// An A2A card of any version.
-    Card,
-    /// A capability manifest.
-    Manifest,
-    /// A registration manifest. It has no well-known path.
-    Registration,
-    /// An AgentDoc.
-    AgentDoc,
-}
-
-impl DocumentKind {
-    /// Recognises a document by its content.
-    pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
-        let root = json::parse_with_limit(bytes, usize::MAX).ok()?;
-        match ProjectionKind::of(&root) {
-            Some(ProjectionKind::Card) => Some(Self::Card),
-            Some(ProjectionKind::Manifest) => Some(Self::Manifest),
-            Some(ProjectionKind::Registration) => Some(Self::Registration),
-            Some(ProjectionKind::AgentDoc) => Some(Self::AgentDoc),
-            Some(_) => None,
-            None => root.get("format").or(root.get("agent_version")).map(|_| Self::Descriptor),
-        }
-    }
-
-    fn paths(self) -> &'static [&'static str] {
-        match self {
-            Self::Descriptor => &[DESCRIPTOR_PATH],
-            Self::Card => &[CARD_PATH, OLD_CARD_PATH],
-            Self::Manifest => &[MANIFEST_PATH],
-            Self::Registration => &[],
-            Self::AgentDoc => &[AGENTDOC_PATH],
-        }
-    }
+/// Recognises a document by its content.
+pub(crate) fn kind_of(bytes: &[u8]) -> Option<DocumentKind> {
+    DocumentKind::of(&json::parse_with_limit(bytes, usize::MAX).ok()?)
 }
 
 /// A document that was found. Nothing in it has been checked.
@@ -207,7 +167,7 @@ impl<'a, T: Transport> Search<'a, T> {
     }
 
     fn found(&mut self, url: &Url, reply: Reply, expected: Option<DocumentKind>) -> Found {
-        let kind = DocumentKind::of(&reply.body).or(expected);
+        let kind = kind_of(&reply.body).or(expected);
         let warning = (kind == Some(DocumentKind::Card)).then(|| self.old_path_warning(url));
         Found {
             url: url.clone(),
@@ -219,8 +179,9 @@ impl<'a, T: Transport> Search<'a, T> {
     }
 
     fn old_path_warning(&mut self, url: &Url) -> Option<Finding> {
-        let base = url.path().strip_suffix(OLD_CARD_PATH)?;
-        let current = with_path(url, &format!("{base}{CARD_PATH}"));
+        let [current, old] = DocumentKind::Card.paths() else { return None };
+        let base = url.path().strip_suffix(old)?;
+        let current = with_path(url, &format!("{base}{current}"));
         let was_missed = self.misses.iter().any(|(missed, _)| *missed == current);
         let has_a_document = |reply: Reply| reply.status == 200 && !reply.is_web_page();
         (was_missed || !has_a_document(self.get(&current).ok()?)).then(|| {

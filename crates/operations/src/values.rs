@@ -9,7 +9,7 @@ use agent_descriptor_checker::{
     model::Timestamp,
     signing::{PublicKey, SecretKey},
 };
-use agent_descriptor_projections::ProjectionKind;
+use agent_descriptor_projections::DocumentKind;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 use zeroize::Zeroizing;
@@ -131,24 +131,16 @@ impl Spelling for Edition {
     }
 }
 
-const PROJECTION_KINDS: [ProjectionKind; 5] = [
-    ProjectionKind::Card,
-    ProjectionKind::Registration,
-    ProjectionKind::Manifest,
-    ProjectionKind::Sow,
-    ProjectionKind::AgentDoc,
-];
-
-impl Spelling for ProjectionKind {
+/// Spelled, a kind must be that of a projection.
+impl Spelling for DocumentKind {
     fn read(text: &str) -> Result<Self, String> {
-        let kind = PROJECTION_KINDS.into_iter().find(|kind| kind.as_str() == text);
-        kind.ok_or_else(|| {
-            format!("expected one of {}", PROJECTION_KINDS.map(Self::as_str).join(", "))
-        })
+        let kind = Self::from_word(text).filter(|kind| kind.is_projection());
+        let words = || Self::projections().map(Self::as_str).collect::<Vec<_>>();
+        kind.ok_or_else(|| format!("expected one of {}", words().join(", ")))
     }
 
     fn schema() -> Schema {
-        json_schema!({"type": "string", "enum": (PROJECTION_KINDS.map(Self::as_str))})
+        json_schema!({"type": "string", "enum": (Self::projections().collect::<Vec<_>>())})
     }
 }
 

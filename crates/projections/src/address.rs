@@ -43,9 +43,27 @@ declare_rules! {
         => "serve it over HTTPS";
 }
 
-/// The URL, if the text is one that a link may point at, with nothing that a parser would mend.
-pub(crate) fn web_url(text: &str) -> Option<Url> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+/// Why a text is not an `http` or `https` URL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WebUrlError {
+    /// It is no URL at all.
+    #[error("expected an http or https URL: {0}")]
+    Syntax(url::ParseError),
+    /// It has another scheme.
+    #[error("expected an http or https URL")]
+    Scheme,
+}
+
+/// Reads an `http` or `https` URL as a browser does.
+pub fn web_url(text: &str) -> Result<Url, WebUrlError> {
+    let url = Url::parse(text).map_err(WebUrlError::Syntax)?;
+    matches!(url.scheme(), "http" | "https").then_some(url).ok_or(WebUrlError::Scheme)
+}
+
+/// As [`web_url`], for a document that is published: the text may have nothing that a parser would mend.
+pub(crate) fn exact_web_url(text: &str) -> Option<Url> {
+    let url = web_url(text).ok()?;
     let has_a_host = text.get(url.scheme().len()..).is_some_and(|rest| rest.starts_with("://"));
     (has_a_host && is_plain(text)).then_some(url)
 }
@@ -59,7 +77,7 @@ fn is_plain(text: &str) -> bool {
 /// `host:port`, as the URL of the same place.
 fn host_and_port(text: &str) -> Option<Url> {
     let (_, port) = text.rsplit_once(':').filter(|_| !text.contains(['/', '?', '#', '@']))?;
-    port.parse::<NonZeroU16>().ok().and_then(|_| web_url(&format!("https://{text}")))
+    port.parse::<NonZeroU16>().ok().and_then(|_| exact_web_url(&format!("https://{text}")))
 }
 
 /// What an address is for.
@@ -89,11 +107,8 @@ impl UrlUse {
 
     /// The address as a URL, if it has a form that suits this use.
     pub(crate) fn read(self, text: &str) -> Option<Url> {
-        let other_scheme = || {
-            let is_of_the_web = |url: &Url| matches!(url.scheme(), "http" | "https");
-            Url::parse(text).ok().filter(|url| !is_of_the_web(url))
-        };
-        web_url(text).or_else(|| match self {
+        let other_scheme = || Url::parse(text).ok().filter(|_| web_url(text).is_err());
+        exact_web_url(text).or_else(|| match self {
             Self::Endpoint | Self::Link => None,
             Self::Grpc => host_and_port(text),
             Self::Custom => host_and_port(text).or_else(other_scheme).filter(|_| is_plain(text)),

@@ -13,7 +13,7 @@ use agent_descriptor_model::{
 };
 
 use crate::{
-    address::{UrlUse, web_url},
+    address::{UrlUse, exact_web_url},
     protocol::major_minor,
 };
 
@@ -410,7 +410,7 @@ formatted_text! {
     pub struct WebUrl {
         expected: "an absolute `http` or `https` URL",
         pattern: "^[Hh][Tt][Tt][Pp][Ss]?://.",
-        valid: |text| web_url(text).is_some(),
+        valid: |text| exact_web_url(text).is_some(),
     }
 }
 

@@ -3,12 +3,19 @@
 use std::cell::Cell;
 
 use agent_descriptor_checker::{
-    Conforming, Options, Report, Severity, SignatureState, check_credentials, json::Digest,
+    self as checker, Conforming, Options, Report, Severity, SignatureState, check_credentials,
+    json::Digest,
 };
 use agent_descriptor_diagnostics::{Edition, Examination, Findings, vet};
 
 use crate::{
-    Jwks, ProjectionKind, agentdoc_check, card, drift, manifest, registration, scrutiny::Scrutiny,
+    deployment::Deployment,
+    drift::{UNRECOGNISED, comparison::Comparison},
+    format::Format,
+    formats::DocumentKind,
+    jwks::Jwks,
+    repetition,
+    scrutiny::Scrutiny,
 };
 
 /// Checks projections on their own, and against a Descriptor.
@@ -35,31 +42,39 @@ impl Inspector {
         Self(Scrutiny { private, ..self.0 })
     }
 
+    /// Checks a document on its own, as the given kind.
+    pub fn check(&self, kind: DocumentKind, bytes: &[u8]) -> Report {
+        let options = &self.0.options;
+        match kind.format() {
+            Some(format) => self.inspect(bytes, |findings| format.check(&self.0, findings)),
+            None if kind == DocumentKind::Deployment => {
+                let mut report = Deployment::parse(None, bytes, options).err().unwrap_or_default();
+                report.digest = (bytes.len() <= options.max_bytes).then(|| Digest::of(bytes));
+                report
+            }
+            None => checker::check(bytes, options),
+        }
+    }
+
     /// Checks an A2A card of any version, and its signatures.
     pub fn card(&self, bytes: &[u8]) -> Report {
-        self.inspect(bytes, |findings| card::check(&self.0, findings))
+        self.check(DocumentKind::Card, bytes)
     }
 
     /// Checks a public capability manifest.
     pub fn manifest(&self, bytes: &[u8]) -> Report {
-        self.inspect(bytes, |findings| {
-            manifest::check(&self.0, findings);
-            None
-        })
+        self.check(DocumentKind::Manifest, bytes)
     }
 
     /// Checks a registration manifest, and its key claim.
     pub fn registration(&self, bytes: &[u8]) -> Report {
-        self.inspect(bytes, |findings| registration::check(&self.0, findings))
+        self.check(DocumentKind::Registration, bytes)
     }
 
     /// Checks anyone's AgentDoc, of either layout, by the standard's twelve rules. Its sources are not
     /// fetched, and its signature is left to [`Self::drift`].
     pub fn agentdoc(&self, bytes: &[u8]) -> Report {
-        self.inspect(bytes, |findings| {
-            agentdoc_check::check(findings);
-            None
-        })
+        self.check(DocumentKind::AgentDoc, bytes)
     }
 
     /// Reports where any kind of projection disagrees with `descriptor`. Each finding is placed in
@@ -67,13 +82,44 @@ impl Inspector {
     pub fn drift(&self, descriptor: &Conforming, bytes: &[u8]) -> Report {
         let kind = Cell::new(None);
         let report = self.inspect(bytes, |findings| {
-            kind.set(ProjectionKind::of(findings.root()));
-            drift::check(&self.0, kind.get(), descriptor, findings)
+            kind.set(DocumentKind::of(findings.root()).filter(|kind| kind.is_projection()));
+            let Some(format) = kind.get().and_then(DocumentKind::format) else {
+                findings.report(&UNRECOGNISED, "", "this is not a projection of any known kind");
+                return None;
+            };
+            self.compare(format, descriptor, findings)
         });
         match kind.get() {
-            Some(kind) => report.with_details(&serde_json::json!({"kind": kind.as_str()})),
+            Some(kind) => report.with_details(&serde_json::json!({"kind": kind})),
             None => report,
         }
+    }
+
+    /// Returns the state of the projection's own signature, if its format has one.
+    fn compare(
+        &self,
+        format: &dyn Format,
+        descriptor: &Conforming,
+        findings: &mut Findings<'_>,
+    ) -> Option<SignatureState> {
+        let document = descriptor.document();
+        // Either side's default modes are compared once for each offering.
+        let offerings = document.root().items("offerings").len();
+        if !repetition::fits(offerings, &mut Findings::new(&document)) {
+            let message = "the Descriptor has too many default modes to compare for each offering";
+            findings.report(&repetition::TOO_LARGE, "", message);
+            return None;
+        }
+        if !repetition::fits(offerings, findings) {
+            return None;
+        }
+        let mut comparison = Comparison {
+            conforming: descriptor,
+            descriptor: descriptor.descriptor(),
+            document: &document,
+            findings,
+        };
+        format.compare(&self.0, &mut comparison)
     }
 
     fn inspect(
@@ -90,7 +136,8 @@ impl Inspector {
             };
             examination.run(bytes, |findings| {
                 check_credentials(findings);
-                (check(findings), ProjectionKind::of(findings.root()).is_some())
+                let kind = DocumentKind::of(findings.root());
+                (check(findings), kind.is_some_and(DocumentKind::is_projection))
             })
         };
         let mut examined = examine(bytes, options.offers_fixes);

@@ -1,55 +1,78 @@
-use agent_descriptor_checker::json::Node;
+//! What can be asked of a kind of document, whichever it is.
 
-/// The kinds of projection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ProjectionKind {
-    /// An A2A card of any version.
-    Card,
-    /// A registration manifest.
-    Registration,
-    /// A capability manifest.
-    Manifest,
-    /// A SoW proposal, or a reference alone.
-    Sow,
-    /// An AgentDoc.
-    AgentDoc,
-}
+use std::{cmp::Reverse, fmt};
 
-impl ProjectionKind {
-    /// The word by which a report names it.
-    pub fn as_str(self) -> &'static str {
+use agent_descriptor_checker::{Conforming, Finding, Options, Place, Report, json::Node};
+use agent_descriptor_model::Format;
+
+use crate::{
+    adopt::Adoption,
+    format::{Likeness, cannot_import, has_any},
+    formats::DocumentKind,
+    projector::{IMPOSSIBLE, Projection, Projector},
+};
+
+impl DocumentKind {
+    /// The kind that a word such as `card` names.
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.as_str() == word)
+    }
+
+    /// Whether it is derived from a Descriptor. All are, but the Descriptor and the deployment file.
+    pub fn is_projection(self) -> bool {
+        self.format().is_some()
+    }
+
+    /// Every kind that is derived from a Descriptor.
+    pub fn projections() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|kind| kind.is_projection())
+    }
+
+    /// Recognises a document by its members. A deployment file is never recognised.
+    pub fn of(root: &Node<'_>) -> Option<Self> {
+        let alike = Self::ALL.iter().filter_map(|kind| Some((*kind, kind.likeness(root)?)));
+        alike.min_by_key(|(_, likeness)| Reverse(*likeness)).map(|(kind, _)| kind)
+    }
+
+    fn likeness(self, root: &Node<'_>) -> Option<Likeness> {
         match self {
-            Self::Card => "card",
-            Self::Registration => "registration",
-            Self::Manifest => "manifest",
-            Self::Sow => "sow",
-            Self::AgentDoc => "agentdoc",
+            Self::Descriptor if root.text("format") == Some(Format::V1.as_str()) => {
+                Some(Likeness::Declared)
+            }
+            Self::Descriptor => {
+                has_any(root, &["format", "agent_version"]).then_some(Likeness::Marked)
+            }
+            _ => self.format()?.recognise(root),
         }
     }
 
-    /// Recognises a projection by the members that only its kind has.
-    pub fn of(root: &Node<'_>) -> Option<Self> {
-        let any = |names: &[&str]| names.iter().any(|name| root.get(name).is_some());
-        let is_on_a_mesh =
-            root.text("endpoint").is_some_and(|endpoint| endpoint.starts_with("mesh."));
-        Some(match () {
-            () if any(&["format", "agent_version"]) => return None,
-            () if any(&["agentdoc"]) => Self::AgentDoc,
-            () if any(&["sow"]) || any(&["members"]) && any(&["digest"]) => Self::Sow,
-            () if any(&["manifestVersion", "agentId"]) => Self::Manifest,
-            () if any(&["supportedInterfaces", "defaultInputModes", "protocolVersion"]) => {
-                Self::Card
-            }
-            () if is_on_a_mesh
-                || any(&["protocol_version", "node", "offerings", "descriptor", "trust"]) =>
-            {
-                Self::Registration
-            }
-            () if any(&["skills", "capabilities", "url"]) && any(&["name", "description"]) => {
-                Self::Card
-            }
-            () => return None,
-        })
+    /// The well-known paths at which a site serves it, the current one first.
+    pub fn paths(self) -> &'static [&'static str] {
+        match self {
+            Self::Descriptor => &["/.well-known/agent-descriptor.json"],
+            _ => self.format().map(|format| format.paths()).unwrap_or_default(),
+        }
+    }
+
+    /// Makes a draft and a deployment file from a document of this kind.
+    pub fn import(self, bytes: &[u8], options: &Options) -> Result<Adoption, Report> {
+        self.format().ok_or_else(cannot_import)?.import(bytes, options)
+    }
+}
+
+impl fmt::Display for DocumentKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl Projector<'_> {
+    /// Derives a projection of any kind, with that kind's default settings.
+    pub fn write(&self, kind: DocumentKind, descriptor: &Conforming) -> Result<Projection, Report> {
+        let Some(format) = kind.format() else {
+            let message = format!("a `{kind}` is written by its operator, and is not derived");
+            return Err(vec![Finding::new(&IMPOSSIBLE, Place::whole(None), message)].into());
+        };
+        format.write(self, descriptor)
     }
 }

@@ -1,39 +1,40 @@
 #![doc = include_str!("../README.md")]
 
+mod access;
 mod address;
 mod adopt;
-mod agentdoc;
-mod agentdoc_check;
-mod card;
+mod assembly;
 pub mod deployment;
 mod drift;
+mod format;
+mod formats;
 mod inspector;
 mod jwks;
 mod kind;
-mod manifest;
 mod placement;
 mod pointer;
 mod projector;
 mod protocol;
-mod registration;
 mod repetition;
 mod scrutiny;
-mod sow;
 
+pub use address::{WebUrlError, web_url};
 pub use adopt::Adoption;
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
-#[doc(hidden)]
-pub use agentdoc::PAGE_STYLE;
-pub use agentdoc::{AgentDoc, Source, describe};
-pub use card::{CardVersion, draft_from_card};
+pub use assembly::Source;
 pub use deployment::Deployment;
+#[doc(hidden)]
+pub use formats::agentdoc::html::PAGE_STYLE;
+pub use formats::{
+    DocumentKind,
+    agentdoc::write::{AgentDoc, describe},
+    card::{import::draft_from_card, versions::CardVersion},
+    sow::reference::Reference,
+};
 pub use inspector::Inspector;
 pub use jwks::Jwks;
-pub use kind::ProjectionKind;
-pub use manifest::manifest_is_stale;
 pub use projector::{Projection, Projector, is_impossible};
-pub use sow::Reference;
 
 /// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -43,23 +44,25 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod refusal {
     pub use crate::{
-        card::IMPORT_IMPOSSIBLE,
+        adopt::importer::IMPORT_IMPOSSIBLE,
         drift::{DIGEST_STALE as DRIFT_DIGEST, DRIFT, UNRECOGNISED as PROJECTION_UNRECOGNISED},
+        formats::sow::reference::{
+            MEMBER_UNRESOLVED as SOW_MEMBER_UNRESOLVED, PROPOSAL_INVALID as SOW_INVALID,
+        },
         projector::{
             FACT_MISSING as DEPLOYMENT_FACT_MISSING, IMPOSSIBLE as PROJECTION_IMPOSSIBLE,
             KEY_WRONG as PROJECTION_KEY,
         },
         repetition::TOO_LARGE as PROJECTION_LIMIT,
         scrutiny::SIGNATURE_INVALID as PROJECTION_SIGNATURE_INVALID,
-        sow::{MEMBER_UNRESOLVED as SOW_MEMBER_UNRESOLVED, PROPOSAL_INVALID as SOW_INVALID},
     };
 }
 
 /// The warnings that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod warning {
     pub use crate::{
-        card::SIGNATURE_UNCHECKED as CARD_SIGNATURE_UNCHECKED,
         drift::NOT_COMPARED as DRIFT_NOT_COMPARED,
+        formats::card::signature::SIGNATURE_UNCHECKED as CARD_SIGNATURE_UNCHECKED,
     };
 }
 
@@ -72,17 +75,17 @@ pub mod schema {
 
     /// The SoW reference.
     pub fn sow_reference() -> String {
-        crate::sow::schema()
+        crate::formats::sow::reference::schema()
     }
 
     /// The registration manifest.
     pub fn registration() -> String {
-        crate::registration::schema()
+        crate::formats::registration::wire::schema()
     }
 
     /// The capability manifest.
     pub fn manifest() -> String {
-        crate::manifest::schema()
+        crate::formats::manifest::wire::schema()
     }
 }
 
@@ -93,9 +96,13 @@ pub mod __private {
     pub use crate::{
         address::is_private_host,
         adopt::from_mcp as adopt_mcp,
-        card::{Card, Interface},
-        drift::endings,
-        manifest::{Manifest, Protocol},
+        formats::{
+            card::read::{Card, Interface},
+            manifest::{
+                compare::endings,
+                wire::{Manifest, Protocol},
+            },
+        },
         pointer::DescriptorPointer,
         protocol::major_minor,
     };

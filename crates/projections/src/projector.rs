@@ -6,13 +6,13 @@ use agent_descriptor_checker::{
     signing::SecretKey,
 };
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
-use agent_descriptor_model::{Access, Descriptor, Map, Scheme, Stated, Timestamp, Transport};
+use agent_descriptor_model::{Access, Descriptor, Map, Stated, Timestamp};
 use serde::Serialize;
 
 use crate::{
-    Deployment,
+    access::is_mesh_only,
     address::{UrlUse, check_url},
-    deployment::{ACCESS_TWICE, Facts, SKILL_UNKNOWN},
+    deployment::{ACCESS_TWICE, Deployment, Facts, SKILL_UNKNOWN},
     pointer::DescriptorPointer,
     repetition,
 };
@@ -248,22 +248,6 @@ impl<'a> Writing<'a> {
             }
         }
     }
-}
-
-pub(crate) fn schemes_over(
-    access: Option<&Access>,
-    transport: Transport,
-) -> impl Iterator<Item = &Scheme> + Clone {
-    access
-        .into_iter()
-        .flat_map(|access| access.schemes.readable())
-        .filter(move |scheme| scheme.transport == transport)
-}
-
-/// An agent on a mesh is reachable from outside only if it has an `http` scheme (6.9).
-pub(crate) fn is_mesh_only(access: Option<&Access>, is_deployed_on_a_mesh: bool) -> bool {
-    let has = |transport| schemes_over(access, transport).next().is_some();
-    (is_deployed_on_a_mesh || has(Transport::Mesh)) && !has(Transport::Http)
 }
 
 /// The tree of one of this crate's own values, which are all plain data.

@@ -1,4 +1,6 @@
-//! How A2A names its versions and its bindings.
+//! How A2A names its versions, its bindings and its modes.
+
+use agent_descriptor_checker::kinds::MediaType;
 
 /// `1.0` of `1.0.1`. A2A versions differ only by these two numbers.
 pub fn major_minor(version: &str) -> Option<&str> {
@@ -16,4 +18,11 @@ pub(crate) fn core_binding(text: &str) -> Option<&'static str> {
 /// Whether a binding is named as A2A advises: exactly as one of its own, or by a URI.
 pub(crate) fn is_well_named(binding: &str) -> bool {
     core_binding(binding) == Some(binding) || url::Url::parse(binding).is_ok()
+}
+
+/// The media type that a mode means, also where it is a bare `text` or `json`.
+pub(crate) fn mode(text: &str) -> Option<MediaType> {
+    let media_type =
+        text.parse::<MediaType>().or_else(|error| error.suggestion().unwrap_or_default().parse());
+    media_type.ok().map(|media_type| media_type.without_parameters())
 }

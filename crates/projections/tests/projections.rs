@@ -6,7 +6,7 @@ use agent_descriptor_projections::{
     checker::{
         Bound, Conforming, Options, Report, Severity, scan::is_private_ip, sign, signing::SecretKey,
     },
-    describe, manifest_is_stale, schema,
+    describe, schema,
 };
 use proptest::{prelude::*, sample::Index};
 use serde_json::{Value, json};
@@ -246,17 +246,6 @@ fn text_stays_text_on_the_page_and_only_web_urls_are_links() {
         .filter(|link| !link.starts_with('#'))
         .collect();
     assert_eq!(links, ["https://mail.example/s?a=1&amp;b=2", "https://mail.example/d.json"]);
-}
-
-#[test]
-fn a_copy_of_a_manifest_ages_from_its_fetch() {
-    let stale = |manifest: &str, now: &str| {
-        manifest_is_stale(manifest.as_bytes(), NOW.parse().unwrap(), now.parse().unwrap())
-    };
-    let manifest = r#"{"updatedAt": "2020-01-01T00:00:00Z", "cacheSeconds": 60}"#;
-    assert!(!stale(manifest, "2030-01-01T00:00:59Z"));
-    assert!(stale(manifest, "2030-01-01T00:01:00Z"));
-    assert!(stale("{}", NOW));
 }
 
 #[test]

@@ -24,17 +24,16 @@ fn parsed<T: FromStr<Err: Display>>(name: &str, text: Option<&str>) -> PyResult<
     text.map(str::parse).transpose().map_err(|error| invalid(name, error))
 }
 
-fn web_url(name: &str, text: &str) -> PyResult<Url> {
-    let url = text.parse::<Url>().ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-    url.ok_or_else(|| invalid(name, "expected an http or https URL"))
+fn url_argument(name: &str, text: &str) -> PyResult<Url> {
+    client::web_url(text).map_err(|error| invalid(name, error))
 }
 
 /// A domain alone stands for its HTTPS origin.
 fn url_or_domain(text: &str) -> PyResult<Url> {
     if text.contains('/') {
-        web_url("url", text)
+        url_argument("url", text)
     } else {
-        web_url("url", &format!("https://{text}/"))
+        url_argument("url", &format!("https://{text}/"))
     }
 }
 
@@ -88,7 +87,7 @@ impl Client {
     ) -> PyResult<Vec<u8>> {
         let url = url.map(url_or_domain).transpose()?;
         let registry =
-            registry.map(|text| web_url("registry", text)).transpose()?.map(Registry::new);
+            registry.map(|text| url_argument("registry", text)).transpose()?.map(Registry::new);
         let mut wanted = Wanted::default();
         wanted.pins = Pins::new(parsed("digest", digest)?, parsed("subject", subject)?);
         wanted.allow_unsigned = allow_unsigned;
@@ -119,7 +118,7 @@ impl Client {
         limit: Option<i64>,
         allow_unsigned: bool,
     ) -> PyResult<hits::Found> {
-        let registry = Registry::new(web_url("registry", registry)?);
+        let registry = Registry::new(url_argument("registry", registry)?);
         let limit = limit.map(usize::try_from).transpose();
         let limit = limit.map_err(|_| invalid("limit", "it is negative"))?;
         let mut search = Search::default();

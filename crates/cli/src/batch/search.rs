@@ -6,7 +6,7 @@ use std::{
 };
 
 use agent_descriptor_checker::json::{self, Node};
-use agent_descriptor_projections::ProjectionKind;
+use agent_descriptor_projections::DocumentKind;
 use anyhow::anyhow;
 
 use super::folder::has_extension;
@@ -67,7 +67,7 @@ fn is_another_document(root: &Node<'_>) -> bool {
         ["agent_version", "does", "offerings"].iter().any(|name| root.get(name).is_some())
             || root.text("format").is_some_and(|format| format.contains("descriptor"));
     let is_empty = root.as_object().is_some_and(|object| object.members().is_empty());
-    ProjectionKind::of(root).is_some() || !(is_like_ours || is_empty)
+    DocumentKind::of(root).is_some_and(DocumentKind::is_projection) || !(is_like_ours || is_empty)
 }
 
 /// For a file that is not JSON: a comment, a stray comma or UTF-16 must not hide a Descriptor.

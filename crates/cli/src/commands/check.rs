@@ -6,10 +6,8 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use agent_descriptor_checker::{self as checker, Finding, Options, Report, Rule};
-use agent_descriptor_client::DocumentKind;
-use agent_descriptor_operations::judging;
-use agent_descriptor_projections::Inspector;
+use agent_descriptor_checker::{self as checker, Finding, Report, Rule};
+use agent_descriptor_projections::{DocumentKind, Inspector};
 use anyhow::bail;
 
 use super::drift::JwkArgs;
@@ -23,6 +21,7 @@ use crate::{
     output,
     render::{self, Source, github, sarif},
     selection::{LevelArgs, Selection},
+    values,
 };
 
 #[derive(Debug, clap::Args)]
@@ -35,8 +34,9 @@ pub(crate) struct Check {
     #[arg(long, value_enum, default_value_t)]
     profile: Profile,
     /// Check files of this kind, and not Descriptors
-    #[arg(long = "as", value_enum, value_name = "KIND", conflicts_with = "profile")]
-    kind: Option<Kind>,
+    #[arg(long = "as", value_name = "KIND", conflicts_with = "profile")]
+    #[arg(value_parser = values::kind(|kind| kind != DocumentKind::Descriptor))]
+    kind: Option<DocumentKind>,
     #[command(flatten)]
     jwk: JwkArgs,
     /// Read stdin, and each file that is named, as one document a line
@@ -49,20 +49,6 @@ pub(crate) struct Check {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Kind {
-    /// A2A cards of any version
-    Card,
-    /// Capability manifests
-    Manifest,
-    /// Registration manifests
-    Registration,
-    /// AgentDocs, from any assembler
-    Agentdoc,
-    /// Deployment files
-    Deployment,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -99,7 +85,6 @@ impl Check {
         let run = Run {
             command: &self,
             inspector: self.jwk.inspector(context, &options)?,
-            options,
             selection,
             deny_warnings: context.deny_warnings,
             has_judged_all: true.into(),
@@ -107,8 +92,11 @@ impl Check {
         let (client, max_bytes) = (&context.client, context.options.max_bytes);
         let work = |item| match item {
             Item::File(path) => {
-                let kind =
-                    if deployments.contains(&path) { Some(Kind::Deployment) } else { self.kind };
+                let kind = if deployments.contains(&path) {
+                    Some(DocumentKind::Deployment)
+                } else {
+                    self.kind
+                };
                 let (name, bytes, warnings) = if let Some(sought) = served_as(kind) {
                     find_document(&path, sought, client, max_bytes)?
                 } else {
@@ -156,7 +144,7 @@ impl Check {
         }
         match self.kind {
             None => Listing::new(project, max_bytes),
-            Some(Kind::Deployment) => Listing::deployments(project),
+            Some(DocumentKind::Deployment) => Listing::deployments(project),
             Some(_) => bail!(
                 "name the files to check; only Descriptors and deployment files are found without a path"
             ),
@@ -167,7 +155,6 @@ impl Check {
 /// What the threads of one run share.
 struct Run<'c> {
     command: &'c Check,
-    options: Options,
     inspector: Inspector,
     selection: Selection,
     deny_warnings: bool,
@@ -177,22 +164,14 @@ struct Run<'c> {
 
 impl Run<'_> {
     /// The report on one document: a Descriptor, unless it is of another `kind`.
-    fn examine(&self, kind: Option<Kind>, bytes: &[u8]) -> Report {
-        let kind = match kind {
-            None => judging::DocumentKind::Descriptor,
-            Some(Kind::Card) => judging::DocumentKind::Card,
-            Some(Kind::Manifest) => judging::DocumentKind::Manifest,
-            Some(Kind::Registration) => judging::DocumentKind::Registration,
-            Some(Kind::Agentdoc) => judging::DocumentKind::Agentdoc,
-            Some(Kind::Deployment) => judging::DocumentKind::Deployment,
-        };
-        judging::check(kind, bytes, &self.inspector, &self.options)
+    fn examine(&self, kind: Option<DocumentKind>, bytes: &[u8]) -> Report {
+        self.inspector.check(kind.unwrap_or(DocumentKind::Descriptor), bytes)
     }
 
     /// Fixes one document if asked to, and renders what is left. `warnings` are about where it was found.
     fn check(
         &self,
-        kind: Option<Kind>,
+        kind: Option<DocumentKind>,
         (file, line): (&str, Option<usize>),
         bytes: &[u8],
         warnings: Vec<Finding>,
@@ -208,7 +187,7 @@ impl Run<'_> {
         report.findings.extend(warnings);
         if report.state.is_some() || report.conforms() {
             // Other commands report on a Descriptor and its deployment file too, and may need a waiver.
-            let is_a_projection = !matches!(kind, None | Some(Kind::Deployment));
+            let is_a_projection = kind.is_some_and(DocumentKind::is_projection);
             self.selection
                 .note_judged(Path::new(file), |rule| is_a_projection || is_run_by_check(rule));
         } else {
@@ -247,15 +226,8 @@ impl Run<'_> {
 }
 
 /// What to look for at an agent's URL. No agent serves its deployment file.
-fn served_as(kind: Option<Kind>) -> Option<DocumentKind> {
-    match kind {
-        None => Some(DocumentKind::Descriptor),
-        Some(Kind::Card) => Some(DocumentKind::Card),
-        Some(Kind::Manifest) => Some(DocumentKind::Manifest),
-        Some(Kind::Registration) => Some(DocumentKind::Registration),
-        Some(Kind::Agentdoc) => Some(DocumentKind::AgentDoc),
-        Some(Kind::Deployment) => None,
-    }
+fn served_as(kind: Option<DocumentKind>) -> Option<DocumentKind> {
+    Some(kind.unwrap_or(DocumentKind::Descriptor)).filter(|kind| *kind != DocumentKind::Deployment)
 }
 
 fn is_run_by_check(rule: &Rule) -> bool {

@@ -3,7 +3,7 @@
 use std::{fmt::Write, ops::ControlFlow, path::PathBuf, time::Duration};
 
 use agent_descriptor_checker::{Finding, Pins, Report, json::Digest, signing::PublicKey};
-use agent_descriptor_client::{CheckOutcome, Registry, Replacement, Url, Wanted, Watched};
+use agent_descriptor_client::{CheckOutcome, Registry, Replacement, Url, Wanted, Watched, web_url};
 use anyhow::{anyhow, ensure};
 use serde_json::json;
 
@@ -14,21 +14,21 @@ use crate::{
     outcome::{Outcome, Status},
     output,
     render::{self, Format, FormatArgs, printable},
-    values::{seconds, web_url},
+    values::seconds,
 };
 
 pub(super) fn registry(text: &str) -> anyhow::Result<Registry> {
-    web_url(text).map(Registry::new)
+    Ok(Registry::new(web_url(text)?))
 }
 
 /// A URL as it is, or a domain as its HTTPS origin.
 fn url_or_domain(text: &str) -> anyhow::Result<Url> {
     if text.contains("://") {
-        return web_url(text);
+        return Ok(web_url(text)?);
     }
     let is_a_path = text.contains(['/', '\\']) || text.to_ascii_lowercase().ends_with(".json");
     ensure!(!is_a_path, "{text} is not a file that exists, a URL or a domain");
-    web_url(&format!("https://{text}/"))
+    Ok(web_url(&format!("https://{text}/"))?)
 }
 
 #[derive(Debug, clap::Args)]

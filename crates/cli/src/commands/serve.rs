@@ -19,7 +19,7 @@ use crate::{
     context::Context,
     outcome::{Outcome, Status},
     output, text_file,
-    values::{seconds, web_url},
+    values::seconds,
 };
 
 /// A shorter token could be guessed.
@@ -33,7 +33,7 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8470")]
     listen: SocketAddr,
     /// Where clients reach the registry, which each write's proof names [default: the listen address]
-    #[arg(long, value_name = "URL", value_parser = web_url)]
+    #[arg(long, value_name = "URL", value_parser = agent_descriptor_client::web_url)]
     public_url: Option<Url>,
     /// Serve this subject's Descriptor at the well-known path of this host name
     #[arg(long, value_name = "NAME=KEY", value_parser = host)]

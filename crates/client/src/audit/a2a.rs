@@ -13,8 +13,8 @@ use super::{
     log::Log,
     major_minor,
     rules::{AUTHENTICATION, ENDPOINT, VERSION},
-    web_url,
 };
+use crate::web_url;
 
 /// Probes a card as it stands, where there is no manifest.
 pub(super) fn audit_card(log: &mut Log<'_>, card: Card<'_>) {
@@ -32,7 +32,7 @@ pub(super) fn audit_claims(
     // A gRPC address leads to no card, so such claims wait for the cards that the others find.
     let (leading, waiting): (Vec<_>, Vec<_>) = claims.iter().partition(|claim| {
         let addresses = [claim.protocol.card_url.text(), claim.protocol.endpoint.text()];
-        addresses.into_iter().flatten().any(|address| web_url(address).is_some())
+        addresses.into_iter().flatten().any(|address| web_url(address).is_ok())
     });
     for claim in leading.into_iter().chain(waiting) {
         let (card, protocol) = (cards.for_claim(log, claim, base), claim.protocol);

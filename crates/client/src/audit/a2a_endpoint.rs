@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use ureq::http::Method;
 use url::Url;
 
-use super::{Interface, major_minor, web_url};
+use super::{Interface, major_minor};
 use crate::http::{Chosen, Request};
+use crate::web_url;
 
 #[derive(Clone)]
 pub(super) struct Endpoint<'i> {
@@ -31,7 +32,7 @@ impl<'i> Endpoint<'i> {
         let version =
             interface.version.and_then(major_minor).filter(|version| !version.starts_with("0."));
         let tenant = interface.tenant.filter(|_| version.is_some());
-        Some(Self { url: web_url(interface.url)?, is_json_rpc, version, tenant })
+        Some(Self { url: web_url(interface.url).ok()?, is_json_rpc, version, tenant })
     }
 
     /// The same address in the words of 0.3 if it is declared as later, and otherwise of 1.0; and which.

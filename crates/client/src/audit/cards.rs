@@ -7,12 +7,13 @@ use agent_descriptor_checker::{
 use agent_descriptor_projections::Inspector;
 use url::Url;
 
-use super::{Card, Claim, log::Log, web_url};
+use super::{Card, Claim, log::Log};
 use crate::{
     DocumentKind, Error, Found,
     discovery::{Search, means_absent, with_path},
     error::public_part,
     http::Chosen,
+    web_url,
 };
 
 const CHECK: &str = "a2a.card";
@@ -93,7 +94,7 @@ impl<'a> Cards<'a> {
         base: Option<&Url>,
     ) -> Option<Card<'_>> {
         let endpoint = claim.protocol.endpoint.text();
-        let named = claim.protocol.card_url.text().and_then(web_url);
+        let named = claim.protocol.card_url.text().and_then(|url| web_url(url).ok());
         let known = self.read.iter().position(|card| match named {
             Some(_) => card.url == named,
             None => card.lists(endpoint),
@@ -121,7 +122,10 @@ impl<'a> Cards<'a> {
         base: Option<&Url>,
     ) -> Option<usize> {
         let mut bases: Vec<_> = base.into_iter().cloned().collect();
-        let above = endpoint.and_then(web_url).map(|url| bases_of(&url)).unwrap_or_default();
+        let above = endpoint
+            .and_then(|url| web_url(url).ok())
+            .map(|url| bases_of(&url))
+            .unwrap_or_default();
         bases.extend(above.into_iter().filter(|above| Some(above) != base));
 
         let (mut others, mut obstacle) = (Vec::new(), None);

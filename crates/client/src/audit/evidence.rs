@@ -3,8 +3,8 @@
 use agent_descriptor_checker::json::{self, Node, Value};
 use agent_descriptor_diagnostics::quoted;
 
-use super::{MOST, log::Log, rules::DEAD_POINTER, web_url};
-use crate::{discovery::Search, http::Chosen};
+use super::{MOST, log::Log, rules::DEAD_POINTER};
+use crate::{discovery::Search, http::Chosen, web_url};
 
 pub(super) fn audit(log: &mut Log<'_>) {
     const CHECK: &str = "evidence";
@@ -15,7 +15,7 @@ pub(super) fn audit(log: &mut Log<'_>) {
     let mut fetched = 0;
     for (node, pointer) in pointers {
         let at = log.findings.document().place(node).pointer.to_string();
-        match web_url(pointer) {
+        match web_url(pointer).ok() {
             None => log.not_checked(CHECK, &at, format_args!("{} is not a URL", quoted(pointer))),
             Some(_) if fetched == MOST => log.not_checked(
                 CHECK,

@@ -9,13 +9,13 @@ use super::{
     door::Door,
     log::Log,
     rules::{EXTENSION, VERSION},
-    web_url,
 };
 use crate::{
     Error,
     http::Chosen,
     mcp::{self, Catalog, Entry, HANDSHAKE_REVISIONS, Opening, Server, Session, Shortfall},
     reply::Reply,
+    web_url,
 };
 
 const VERSION_CHECK: &str = "mcp.version";
@@ -44,7 +44,7 @@ fn extension_id(claimed: &str) -> String {
 pub(super) fn audit(log: &mut Log<'_>, claim: &Claim<'_>, agent_version: Option<&str>) -> Listing {
     let (at, protocol) = (&claim.at, claim.protocol);
     let mut listing = Listing { at: at.clone(), ..Listing::default() };
-    let url = protocol.endpoint.text().and_then(web_url);
+    let url = protocol.endpoint.text().and_then(|url| web_url(url).ok());
     let revision = protocol.version.text().filter(|text| mcp::is_revision(text));
     let server = match (url, revision) {
         _ if matches!(protocol.transport.text(), Some("sse" | "stdio")) => {

@@ -33,7 +33,10 @@ use serde::Serialize;
 use url::Url;
 
 use crate::{
-    Client, DocumentKind, Error, Found, discovery::Search, error::public_part, http::Chosen,
+    Client, DocumentKind, Error, Found,
+    discovery::{Search, kind_of},
+    error::public_part,
+    http::Chosen,
 };
 
 /// The most protocols, interfaces and evidence pointers that are followed, each. With the time limit on
@@ -116,10 +119,6 @@ impl<'m> Claim<'m> {
     }
 }
 
-fn web_url(text: &str) -> Option<Url> {
-    text.parse::<Url>().ok().filter(|url| matches!(url.scheme(), "http" | "https"))
-}
-
 /// What an audit starts from.
 #[derive(Default)]
 struct Start<'a> {
@@ -173,7 +172,7 @@ impl Client {
     /// Audits a manifest, or a card, that is already in hand. Findings refer to it by `name`.
     pub fn audit(&self, name: &str, manifest: &[u8]) -> Audit {
         let start = Start { name, ..Start::default() };
-        let start = match DocumentKind::of(manifest) {
+        let start = match kind_of(manifest) {
             Some(DocumentKind::Card) => {
                 Start { card: Some(Ok(LiveCard::new(name, manifest.into()))), ..start }
             }

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use agent_descriptor_checker::{self as checker, Options, Report, Rule, warning::MEMBER_UNKNOWN};
 use agent_descriptor_diagnostics::{self as diagnostics, Applicability, Fixed, Levels, quoted};
-use agent_descriptor_projections::{Inspector, Jwks};
+use agent_descriptor_projections::{DocumentKind, Inspector, Jwks};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Error,
     answer::Answer,
-    judging::{self, DocumentKind},
     operation::{Operation, checking_request},
     values::{Bytes, parse_optional},
 };
@@ -76,7 +75,8 @@ macro_rules! request_with_a_check {
                 options.lists_unknown_members =
                     self.list_unknown_members || levels.of(&MEMBER_UNKNOWN).is_some();
                 let inspector = inspector(self.jwk.as_ref(), self.allow_private, &options)?;
-                Ok(Checker { kind: self.kind.unwrap_or_default(), options, levels, inspector })
+                let kind = self.kind.unwrap_or(DocumentKind::Descriptor);
+                Ok(Checker { kind, levels, inspector })
             }
         }
     };
@@ -84,14 +84,13 @@ macro_rules! request_with_a_check {
 
 struct Checker {
     kind: DocumentKind,
-    options: Options,
     levels: Levels,
     inspector: Inspector,
 }
 
 impl Checker {
     fn check(&self, bytes: &[u8]) -> Report {
-        let mut report = judging::check(self.kind, bytes, &self.inspector, &self.options);
+        let mut report = self.inspector.check(self.kind, bytes);
         self.levels.apply(&mut report);
         report
     }

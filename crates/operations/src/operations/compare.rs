@@ -2,7 +2,7 @@
 
 use agent_descriptor_caller::{self as caller, Diff, DiffOptions};
 use agent_descriptor_checker::{Conforming, Finding, Options, Place, Report, Succession, json};
-use agent_descriptor_projections::{ProjectionKind, refusal::PROJECTION_UNRECOGNISED};
+use agent_descriptor_projections::{DocumentKind, refusal::PROJECTION_UNRECOGNISED};
 use schemars::JsonSchema;
 
 use super::check::inspector;
@@ -36,7 +36,7 @@ checking_request! {
         /// The kind that the projection must be. Give it before you rely on a signature, since a
         /// registration's covers only its keys, and another program may read the same file as a card.
         #[serde(rename = "as")]
-        expected: Option<Spelled<ProjectionKind>>,
+        expected: Option<Spelled<DocumentKind>>,
         /// A JWK or a JWK set, against which a card is verified.
         jwk: Option<Bytes>,
         /// Whether the projection may hold a loopback or private address.
@@ -66,7 +66,8 @@ impl Operation for DriftRequest {
         let descriptor = named("descriptor", Conforming::check(self.descriptor.0, &options))?;
         if let Some(Spelled(expected)) = self.expected
             && let Ok(root) = json::parse_with_limit(&self.projection, options.max_bytes)
-            && let Some(found) = ProjectionKind::of(&root).filter(|found| *found != expected)
+            && let Some(found) =
+                DocumentKind::of(&root).filter(|found| found.is_projection() && *found != expected)
         {
             let (found, expected) = (found.as_str(), expected.as_str());
             let message = format!("this is of the kind `{found}`, and `{expected}` was asked for");

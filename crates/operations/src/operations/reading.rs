@@ -7,7 +7,7 @@ use agent_descriptor_checker::{
     model::{Descriptor, Fault, Problem},
 };
 use agent_descriptor_diagnostics::{Edition, Examination};
-use agent_descriptor_projections::ProjectionKind;
+use agent_descriptor_projections::DocumentKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -120,8 +120,7 @@ pub(crate) struct RecognizeRequest {
 pub(crate) struct Recognition {
     /// Its kind. It is absent for a Descriptor, and for anything else that is no projection.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(extend("enum" = ["card", "registration", "manifest", "sow", "agentdoc"]))]
-    kind: Option<&'static str>,
+    kind: Option<DocumentKind>,
 }
 
 impl Answer for Recognition {}
@@ -137,7 +136,7 @@ impl Operation for RecognizeRequest {
             offers_fixes: false,
         };
         let examined =
-            examination.run(&self.document, |findings| ProjectionKind::of(findings.root()));
-        Ok(Recognition { kind: examined.value.flatten().map(ProjectionKind::as_str) })
+            examination.run(&self.document, |findings| DocumentKind::of(findings.root()));
+        Ok(Recognition { kind: examined.value.flatten().filter(|kind| kind.is_projection()) })
     }
 }

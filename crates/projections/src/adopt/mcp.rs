@@ -12,13 +12,10 @@ use agent_descriptor_scan::{Context, suspects};
 use url::Url;
 
 use super::{
-    differences::DIFFERENCE,
+    importer::{DIFFERENCE, Importer, can_name_something},
     source::{members, stated_list, stated_text},
 };
-use crate::{
-    card::{Importer, can_name_something},
-    deployment::{Facts, Mcp, WebUrl},
-};
+use crate::deployment::{Facts, Mcp, WebUrl};
 
 const NO_PLACE: &str = "neither file has a place for";
 

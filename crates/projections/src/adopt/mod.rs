@@ -1,17 +1,16 @@
 //! A draft and a deployment file for an agent that is already running.
 
-mod card;
-mod differences;
+pub(crate) mod importer;
 mod mcp;
-mod prune;
-mod security;
-mod source;
+pub(crate) mod prune;
+pub(crate) mod source;
 
 use agent_descriptor_checker::{Conforming, Finding, Options, Report};
 use agent_descriptor_diagnostics::{Document, Findings};
 use agent_descriptor_model::Descriptor;
+use importer::Importer;
 
-use crate::{Deployment, card::Importer, deployment::Facts};
+use crate::deployment::{Deployment, Facts};
 
 /// The two files that describe a running agent, and what its operator should know about them.
 #[derive(Clone, Debug)]
@@ -28,18 +27,7 @@ pub struct Adoption {
 }
 
 impl Adoption {
-    /// Adopts a card of any version. The differences come from deriving a card from the result, and
-    /// comparing the two.
-    pub fn from_card(bytes: &[u8], options: &Options) -> Result<Self, Report> {
-        let document = Document::parse(None, bytes, options.max_bytes)?;
-        let mut importer = Importer { findings: Findings::new(&document) };
-        let (draft, facts) = card::read(&mut importer, document.root(), options)?;
-        let mut adoption = Self::settle(importer, &draft, &facts, options)?;
-        adoption.differences = differences::list(&document, &adoption.draft, &adoption.deployment);
-        Ok(adoption)
-    }
-
-    fn settle(
+    pub(crate) fn settle(
         mut importer: Importer<'_>,
         draft: &Descriptor,
         facts: &Facts,

@@ -8,17 +8,16 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_model::Descriptor;
 
+use super::importer::{IMPORT_GUESS, Importer};
 use crate::{
-    Deployment,
-    card::{IMPORT_GUESS, Importer},
-    deployment::Facts,
+    deployment::{Deployment, Facts},
     projector::tree,
 };
 
 /// Taking a member out can spoil its owner, which then goes in the next round.
 const MOST_ROUNDS: usize = 8;
 
-pub(super) fn draft(
+pub(crate) fn draft(
     importer: &mut Importer<'_>,
     draft: &Descriptor,
     options: &Options,
@@ -26,7 +25,7 @@ pub(super) fn draft(
     until_accepted(importer, "the draft", &tree(draft), |text| Conforming::check(text, options))
 }
 
-pub(super) fn deployment(
+pub(crate) fn deployment(
     importer: &mut Importer<'_>,
     facts: &Facts,
     options: &Options,

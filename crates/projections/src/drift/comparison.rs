@@ -12,34 +12,34 @@ use agent_descriptor_model::{Descriptor, Offering};
 
 use super::{DIGEST_STALE, DRIFT, NOT_COMPARED};
 
-pub(super) struct Comparison<'c, 'f> {
-    pub(super) conforming: &'c Conforming,
-    pub(super) descriptor: &'c Descriptor,
+pub(crate) struct Comparison<'c, 'f> {
+    pub(crate) conforming: &'c Conforming,
+    pub(crate) descriptor: &'c Descriptor,
     /// The Descriptor's document.
-    pub(super) document: &'c Document<'c>,
+    pub(crate) document: &'c Document<'c>,
     /// The findings on the projection.
-    pub(super) findings: &'c mut Findings<'f>,
+    pub(crate) findings: &'c mut Findings<'f>,
 }
 
 /// An offering and the entry of a projection that stands for it.
-pub(super) struct Pair<'c, 'f> {
-    pub(super) index: usize,
-    pub(super) offering: &'c Offering,
-    pub(super) entry: &'f Node<'f>,
+pub(crate) struct Pair<'c, 'f> {
+    pub(crate) index: usize,
+    pub(crate) offering: &'c Offering,
+    pub(crate) entry: &'f Node<'f>,
 }
 
 impl Pair<'_, '_> {
-    pub(super) fn ours(&self, member: &str) -> String {
+    pub(crate) fn ours(&self, member: &str) -> String {
         format!("/offerings/{}/{member}", self.index)
     }
 }
 
 impl<'c, 'f> Comparison<'c, 'f> {
-    pub(super) fn root(&self) -> &'f Node<'f> {
+    pub(crate) fn root(&self) -> &'f Node<'f> {
         self.findings.root()
     }
 
-    pub(super) fn disagree(
+    pub(crate) fn disagree(
         &mut self,
         severity: Severity,
         theirs: &Node<'_>,
@@ -51,18 +51,18 @@ impl<'c, 'f> Comparison<'c, 'f> {
             .related(self.document.place(ours));
     }
 
-    pub(super) fn not_compared(&mut self, theirs: &Node<'_>, message: impl std::fmt::Display) {
+    pub(crate) fn not_compared(&mut self, theirs: &Node<'_>, message: impl std::fmt::Display) {
         self.findings.report(&NOT_COMPARED, theirs, message);
     }
 
     /// A member that the projection must have, with the Descriptor's text.
-    pub(super) fn text(&mut self, parent: &Node<'_>, member: &str, ours: &str, expected: &str) {
+    pub(crate) fn text(&mut self, parent: &Node<'_>, member: &str, ours: &str, expected: &str) {
         self.member(Severity::Error, parent, member, ours, Some(&expected.into()));
     }
 
     /// A member of the projection against the value derived for it. `one_sided` is how much it matters
     /// when only one of the two states it.
-    pub(super) fn member(
+    pub(crate) fn member(
         &mut self,
         one_sided: Severity,
         parent: &Node<'_>,
@@ -153,7 +153,7 @@ impl<'c, 'f> Comparison<'c, 'f> {
 
     /// Pairs the entries of a projection's list with offerings, and reports those on one side only.
     /// `ids` gives the offering ids that an entry's id could stand for, the likeliest first.
-    pub(super) fn pair(
+    pub(crate) fn pair(
         &mut self,
         parent: &'f Node<'f>,
         list: &str,
@@ -205,7 +205,7 @@ impl<'c, 'f> Comparison<'c, 'f> {
     }
 
     /// An offering's sentence, or its name where it has none.
-    pub(super) fn sentence(&mut self, pair: &Pair<'_, '_>) {
+    pub(crate) fn sentence(&mut self, pair: &Pair<'_, '_>) {
         let ours = pair.ours(if pair.offering.does.is_silent() { "name" } else { "does" });
         self.text(
             pair.entry,
@@ -216,7 +216,7 @@ impl<'c, 'f> Comparison<'c, 'f> {
     }
 
     /// The `digest` of a pointer to the Descriptor.
-    pub(super) fn digest(&mut self, pointer: Option<&Node<'_>>) {
+    pub(crate) fn digest(&mut self, pointer: Option<&Node<'_>>) {
         let Some(pointer) = pointer else {
             return self.not_compared(
                 self.root(),
@@ -236,7 +236,7 @@ impl<'c, 'f> Comparison<'c, 'f> {
     }
 
     /// A member that holds the subject's key.
-    pub(super) fn subject(&mut self, parent: &Node<'_>, member: &str) {
+    pub(crate) fn subject(&mut self, parent: &Node<'_>, member: &str) {
         match self.descriptor.subject.get() {
             Some(subject) => self.text(parent, member, "/subject/id", &subject.id),
             None => self.not_compared(

@@ -14,7 +14,7 @@ use crate::placement::{Diff, Form, Member, Table, table};
 
 /// Who wrote a copy, as far as that excuses what it leaves out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Writer {
+pub(crate) enum Writer {
     /// It may not know the members of edition 0.42.
     Earlier,
     /// The reference assembler, which carries only some members.
@@ -25,21 +25,21 @@ pub(super) enum Writer {
 
 /// The Descriptor's side of one value.
 #[derive(Clone)]
-pub(super) struct Ours<'a> {
+pub(crate) struct Ours<'a> {
     /// What we would write in the copy.
-    pub(super) derived: Option<&'a Node<'a>>,
+    pub(crate) derived: Option<&'a Node<'a>>,
     /// What the Descriptor's own text has.
-    pub(super) written: Option<&'a Node<'a>>,
-    pub(super) pointer: String,
+    pub(crate) written: Option<&'a Node<'a>>,
+    pub(crate) pointer: String,
     /// Whether a writer for the first edition would not have read it.
-    pub(super) is_later: bool,
+    pub(crate) is_later: bool,
     /// Whether any copy may leave it out.
-    pub(super) is_optional: bool,
+    pub(crate) is_optional: bool,
     form: Form,
 }
 
 impl<'a> Ours<'a> {
-    pub(super) fn whole(written: &'a Node<'a>, derived: &'a Node<'a>) -> Self {
+    pub(crate) fn whole(written: &'a Node<'a>, derived: &'a Node<'a>) -> Self {
         Self {
             derived: Some(derived),
             written: Some(written),
@@ -50,7 +50,7 @@ impl<'a> Ours<'a> {
         }
     }
 
-    pub(super) fn member(&self, member: &Member) -> Self {
+    pub(crate) fn member(&self, member: &Member) -> Self {
         let is_written =
             |name: &&&str| self.written.is_some_and(|object| object.get(name).is_some());
         let spelling = member.names.iter().find(is_written).map_or(member.name(), |name| name);
@@ -77,7 +77,7 @@ impl<'a> Ours<'a> {
     }
 
     /// The entry of a list that is at `index` in the Descriptor's text.
-    pub(super) fn entry(&self, index: usize, derived: &'a Node<'a>) -> Self {
+    pub(crate) fn entry(&self, index: usize, derived: &'a Node<'a>) -> Self {
         Self {
             derived: Some(derived),
             written: self.written.and_then(Node::as_array).and_then(|list| list.get(index)),
@@ -96,20 +96,20 @@ fn has_a_later_spelling(name: &str, ours: &Ours<'_>) -> bool {
 }
 
 /// One copy being compared.
-pub(super) struct Members<'m, 'c, 'f> {
-    pub(super) comparison: &'m mut Comparison<'c, 'f>,
-    pub(super) writer: Writer,
+pub(crate) struct Members<'m, 'c, 'f> {
+    pub(crate) comparison: &'m mut Comparison<'c, 'f>,
+    pub(crate) writer: Writer,
     /// The names of the members that the copy is excused for leaving out.
     left_out: BTreeSet<String>,
 }
 
 impl<'m, 'c, 'f> Members<'m, 'c, 'f> {
-    pub(super) fn new(comparison: &'m mut Comparison<'c, 'f>, writer: Writer) -> Self {
+    pub(crate) fn new(comparison: &'m mut Comparison<'c, 'f>, writer: Writer) -> Self {
         Self { comparison, writer, left_out: BTreeSet::new() }
     }
 
     /// Says what the copy left out, which must not pass for agreement.
-    pub(super) fn finish(self) {
+    pub(crate) fn finish(self) {
         if !self.left_out.is_empty() {
             let message = format!("this copy does not carry {}", listed(&self.left_out));
             self.comparison.not_compared(self.comparison.root(), message);
@@ -118,7 +118,7 @@ impl<'m, 'c, 'f> Members<'m, 'c, 'f> {
 
     /// Compares the member `name` of `parent`. `one_sided` is how much it matters when only one side
     /// states it.
-    pub(super) fn compare(
+    pub(crate) fn compare(
         &mut self,
         one_sided: Severity,
         parent: &Node<'_>,
@@ -133,7 +133,7 @@ impl<'m, 'c, 'f> Members<'m, 'c, 'f> {
     }
 
     /// Reports that `parent` lacks the member `name`, unless its writer is excused.
-    pub(super) fn omitted(
+    pub(crate) fn omitted(
         &mut self,
         severity: Severity,
         parent: &Node<'_>,
@@ -210,7 +210,7 @@ impl<'m, 'c, 'f> Members<'m, 'c, 'f> {
 const MOST_UNKNOWN: usize = 50;
 
 /// Whether a member of `object` is what an assembler took from another source, which it cites.
-pub(super) fn is_an_assemblers_remark(name: &str, object: &Node<'_>) -> bool {
+pub(crate) fn is_an_assemblers_remark(name: &str, object: &Node<'_>) -> bool {
     let has = |name| object.get(name).is_some();
     match name {
         "enforced" | "enforced_from" => has("enforced_from"),

@@ -1,20 +1,10 @@
 //! Where a projection disagrees with its Descriptor (6.8). Nothing here merges or picks a side.
 
-mod agentdoc;
-mod card;
-mod comparison;
-mod manifest;
-mod members;
-mod modes;
-mod registration;
-mod sow;
+pub(crate) mod comparison;
+pub(crate) mod members;
+pub(crate) mod modes;
 
-use agent_descriptor_checker::{Conforming, SignatureState};
-use agent_descriptor_diagnostics::{Findings, declare_rules};
-use comparison::Comparison;
-pub use manifest::endings;
-
-use crate::{ProjectionKind, repetition, scrutiny::Scrutiny};
+use agent_descriptor_diagnostics::declare_rules;
 
 declare_rules! {
     /// A projection says something other than its Descriptor.
@@ -58,47 +48,4 @@ declare_rules! {
     pub UNRECOGNISED("projection-unrecognised", "6.8", Error, Decides::Always)
         => "give an A2A card, a registration or capability manifest, a SoW proposal or reference, \
             or an AgentDoc";
-}
-
-/// Returns the state of the projection's own signature, if its kind has one.
-pub(crate) fn check(
-    scrutiny: &Scrutiny,
-    kind: Option<ProjectionKind>,
-    descriptor: &Conforming,
-    findings: &mut Findings<'_>,
-) -> Option<SignatureState> {
-    let Some(kind) = kind else {
-        findings.report(&UNRECOGNISED, "", "this is not a projection of any known kind");
-        return None;
-    };
-    let document = descriptor.document();
-    // Either side's default modes are compared once for each offering.
-    let offerings = document.root().items("offerings").len();
-    if !repetition::fits(offerings, &mut Findings::new(&document)) {
-        findings.report(
-            &repetition::TOO_LARGE,
-            "",
-            "the Descriptor has too many default modes to compare for each offering",
-        );
-        return None;
-    }
-    if !repetition::fits(offerings, findings) {
-        return None;
-    }
-    let mut comparison = Comparison {
-        conforming: descriptor,
-        descriptor: descriptor.descriptor(),
-        document: &document,
-        findings,
-    };
-    match kind {
-        ProjectionKind::Card => Some(card::compare(&mut comparison, scrutiny.jwks.as_ref())),
-        ProjectionKind::Registration => Some(registration::compare(&mut comparison)),
-        ProjectionKind::Sow => Some(sow::compare(&mut comparison)),
-        ProjectionKind::AgentDoc => Some(agentdoc::compare(&mut comparison)),
-        ProjectionKind::Manifest => {
-            manifest::compare(&mut comparison);
-            None
-        }
-    }
 }

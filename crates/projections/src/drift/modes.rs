@@ -11,20 +11,20 @@ use agent_descriptor_diagnostics::listed;
 use agent_descriptor_model::{Descriptor, List, ModeSource, Offering, Stated};
 
 use super::comparison::{Comparison, Pair};
-use crate::card::mode;
+use crate::protocol::mode;
 
 /// The reference platform adds these two to every list.
 const ALWAYS_ALLOWED: [&str; 2] = ["application/json", "text/plain"];
 
 #[derive(Clone, Copy)]
-pub(super) enum Side {
+pub(crate) enum Side {
     Input,
     Output,
 }
 
 /// What a list of modes must and may hold.
 #[derive(Default)]
-pub(super) struct Expected {
+pub(crate) struct Expected {
     /// The media types that the Descriptor names. A value kind names none.
     declared: BTreeSet<String>,
     allowed: BTreeSet<String>,
@@ -81,7 +81,7 @@ impl Side {
 
 impl Comparison<'_, '_> {
     /// The agent-wide list, which may gather what all offerings have.
-    pub(super) fn default_modes(&mut self, side: Side, member: &str) {
+    pub(crate) fn default_modes(&mut self, side: Side, member: &str) {
         let declared: BTreeSet<_> = side
             .defaults(self.descriptor)
             .readable()
@@ -99,7 +99,7 @@ impl Comparison<'_, '_> {
     }
 
     /// One offering's list under `member`, or else the agent-wide one under `default`.
-    pub(super) fn offering_modes(
+    pub(crate) fn offering_modes(
         &mut self,
         side: Side,
         pair: &Pair<'_, '_>,

@@ -7,7 +7,7 @@ pub(crate) mod value;
 
 use agent_descriptor_checker::json::{Node, Object};
 pub(crate) use agent_descriptor_model::__private::table::{
-    self, Diff, Drawing, Form, Home, Look, Member, Section, Shown, Style, Table, WhenOpen,
+    self, Diff, Drawing, Form, Home, Look, Member, Section, Shown, Style, Table,
 };
 use agent_descriptor_model::{Descriptor, Edition, JobMemory};
 

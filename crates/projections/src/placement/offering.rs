@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 
 use agent_descriptor_checker::json::{Node, Object};
-use agent_descriptor_model::{Descriptor, ModeSource, Modes, Offering, Scope};
+use agent_descriptor_model::{
+    __private::table::{self, Form, Member, Shown, WhenOpen},
+    Descriptor, ModeSource, Modes, Offering, Scope,
+};
 
-use super::{Form, Member, Shown, WhenOpen, table, value};
+use super::value;
 use crate::projector::tree;
 
 /// Whether the member says what the offering can do, and the offering is open-ended.

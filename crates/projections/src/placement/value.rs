@@ -1,8 +1,7 @@
 //! A member's value, as an AgentDoc's JSON has it.
 
 use agent_descriptor_checker::json::{Member, Node, Object, Value};
-
-use super::{Form, Look};
+use agent_descriptor_model::__private::table::{Form, Look};
 
 /// The value without the `null`s that stand for silence, and without the members that are shown
 /// elsewhere or never. A list that lost every entry is silence too.

@@ -1,0 +1,18 @@
+//! The one list of formats. Each has a folder here.
+
+pub(crate) mod agentdoc;
+pub(crate) mod card;
+pub(crate) mod manifest;
+pub(crate) mod registration;
+pub(crate) mod sow;
+
+// A document that is equally like two kinds is taken for the earlier one.
+crate::format::document_kinds! {
+    Descriptor("descriptor", "An Agent Descriptor."),
+    Deployment("deployment", "A deployment file."),
+    AgentDoc("agentdoc", "An AgentDoc, from any assembler.") => agentdoc::AgentDocFormat,
+    Sow("sow", "A SoW reference, or a proposal that carries one.") => sow::SowFormat,
+    Manifest("manifest", "A public capability manifest.") => manifest::ManifestFormat,
+    Card("card", "An A2A card of any version.") => card::CardFormat,
+    Registration("registration", "A registration manifest.") => registration::RegistrationFormat,
+}
