@@ -61,13 +61,14 @@ DecidedBy: TypeAlias = Literal[
 
 DocumentKind: TypeAlias = Literal[
     "descriptor",
-    "card",
-    "manifest",
-    "registration",
-    "agentdoc",
     "deployment",
+    "agentdoc",
+    "sow",
+    "manifest",
+    "card",
+    "registration",
 ]
-"""The kind of document that is checked."""
+"""The kinds of document that the toolkit reads."""
 
 Grant: TypeAlias = Literal[
     "identity",
@@ -912,12 +913,12 @@ class Recognition(Answer):
     """What a document looks like."""
 
     @property
-    def kind(self) -> str | None:
+    def kind(self) -> DocumentKind | None:
         """Its kind.
 
         It is absent for a Descriptor, and for anything else that is no projection.
         """
-        value: str | None = self._members.get("kind")
+        value: DocumentKind | None = self._members.get("kind")
         return value
 
 
