@@ -25,6 +25,7 @@ mod scope;
 mod spelling;
 mod stated;
 mod table;
+mod tool;
 mod trial;
 mod triggers;
 
@@ -63,6 +64,7 @@ pub use scope::{
 };
 pub use spelling::nearest;
 pub use stated::Stated;
+pub use tool::{Effects, ValueSchema};
 pub use trial::{InputLimit, Trial, TrialAudience, TrialInput, TrialLimits, TrialShape};
 pub use triggers::{Contact, Event, Period, Schedule, Triggers};
 

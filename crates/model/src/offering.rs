@@ -1,12 +1,12 @@
-use agent_descriptor_json::Node;
+use agent_descriptor_json::{Digest, Node};
 use agent_descriptor_kinds::{Kind, MediaType};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
 
 use crate::{
-    Authority, DecidedBy, Delivers, Example, Fault, Focus, Giver, How, JobCeilings, List, Need,
-    Permission, Presentation, Reporting, Revisions, Run, Scope, Starter, Stated, SystemAccess,
-    Trial, WorksAs, Workspace, list,
+    Authority, DecidedBy, Delivers, Effects, Example, Fault, Focus, Giver, How, JobCeilings, List,
+    Need, Permission, Presentation, Reporting, Revisions, Run, Scope, Starter, Stated,
+    SystemAccess, Trial, ValueSchema, WorksAs, Workspace, list,
     macros::{formatted_text, record, vocabulary},
     people,
     reader::{Read, Reader},
@@ -36,6 +36,15 @@ record! {
             inputs: List<Input> { diff: InCode, shown: drawn(Drawing::Inputs) },
             /// What a task returns.
             outputs: List<Output> { diff: InCode, shown: drawn(Drawing::Outputs) },
+            /// A JSON Schema for the object that holds all the inputs by name. It says what no single
+            /// input's schema can, such as "either `id` or `title`". This toolkit's own member.
+            json_schema: ValueSchema { diff: Review, shown: JSON_ONLY, holds: Holds::AuthorsNames },
+            /// What a task does to the things that it works on. This toolkit's own member.
+            effects: Effects { diff: Within, shown: row("Effects").when_stated() },
+            /// The SHA-256 of the MCP tool that this offering describes: of its RFC 8785 form as it is
+            /// listed, without `_meta`. This toolkit's own member.
+            #[schemars(with = "String", pattern("^(sha256:)?[0-9a-f]{64}$"))]
+            tool_digest: Digest { diff: Wording, shown: JSON_ONLY },
             /// The stages of the work. They cannot be ordered on their own.
             steps: List<Step> { diff: Within, shown: row("How it works").if_empty("no steps") },
             /// What must be in hand before work can start.
@@ -228,6 +237,9 @@ record! {
             },
             /// What it is, in one sentence for a person.
             about: String { diff: Wording, shown: detail("{}"), since: V0_42, rule: BadValue::Must },
+            /// A JSON Schema (2020-12) for its value. It stands alone, and holds no address. This
+            /// toolkit's own member.
+            json_schema: ValueSchema { diff: Review, shown: JSON_ONLY, holds: Holds::AuthorsNames },
         }
         settle { without_members_that_do_not_apply }
     }
@@ -316,6 +328,9 @@ record! {
             },
             /// What it is, in one sentence for a person.
             about: String { diff: Wording, shown: detail("{}"), since: V0_42, rule: BadValue::Must },
+            /// A JSON Schema (2020-12) for its value. It stands alone, and holds no address. This
+            /// toolkit's own member.
+            json_schema: ValueSchema { diff: Review, shown: JSON_ONLY, holds: Holds::AuthorsNames },
         }
     }
 }

@@ -141,6 +141,7 @@ pub(super) fn describe(how: Move, form: Form, old: Side<'_>, new: Side<'_>) -> V
         },
         Move::Replaced => old.read.is_some() && old.read != new.read,
         Move::Ceases(word) => old.word() == Some(word) && new.word() != Some(word),
+        Move::TurnedOff => rank(form, old) == Some(1) && rank(form, new) != Some(1),
         Move::Silenced if old.read.is_some() && new.read.is_none() => {
             return vec!["is no longer stated".into()];
         }

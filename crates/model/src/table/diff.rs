@@ -46,6 +46,8 @@ pub enum Move {
     Replaced,
     /// It was this word, and no longer is.
     Ceases(&'static str),
+    /// A flag was on, and is now off or silent.
+    TurnedOff,
     /// It is no longer stated.
     Silenced,
     /// It differs in any way.
