@@ -37,12 +37,19 @@ pub struct Decision<T> {
     pub answer: Option<T>,
 }
 
+/// A question that was refused before it could be answered.
+impl<T> From<Report> for Decision<T> {
+    fn from(report: Report) -> Self {
+        Self { report, answer: None }
+    }
+}
+
 /// Asks only if the Descriptor can be relied on. Otherwise the question is refused.
 pub(crate) fn if_trusted<T>(
     descriptor: &impl Trust,
     ask: impl FnOnce(&Conforming) -> Decision<T>,
 ) -> Decision<T> {
-    descriptor.trusted().map_or_else(|report| Decision { report, answer: None }, ask)
+    descriptor.trusted().map_or_else(Decision::from, ask)
 }
 
 /// Runs one question against `descriptor`.

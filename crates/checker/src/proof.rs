@@ -35,7 +35,7 @@ declare_rules! {
     ///
     /// Use instead: a copy that the subject's key has signed.
     pub SIGNATURE_REQUIRED("signature-required", "6.6", Error, Decides::Always)
-        => "get a signed copy from the operator, or sign it with `agent-descriptor sign`";
+        => "get a signed copy from the operator";
 }
 
 /// A Descriptor, draft or bound, against which no rule of its edition decides.

@@ -3,19 +3,21 @@
 use std::{
     cell::RefCell,
     path::{Path, PathBuf},
-    rc::Rc,
     time::Duration,
 };
 
-use agent_descriptor_checker::{Conforming, Edition, Options, Report, json::DEFAULT_MAX_BYTES};
+use agent_descriptor_checker::{
+    Conforming, Edition, Options, Origin, Report, json::DEFAULT_MAX_BYTES,
+};
 use agent_descriptor_client::{Client, DocumentKind, Policy};
-use agent_descriptor_operations::judging;
+pub(crate) use agent_descriptor_operations::Input;
+use agent_descriptor_operations::Operation;
 use anyhow::{Context as _, bail};
 use jiff::Timestamp;
 
 use crate::{
     hints,
-    input::{find_document, is_stdin, read_document},
+    input::{as_url, find_document, is_stdin, read_document},
     outcome::{Failure, Outcome, Status},
     output,
     project_file::{self, ProjectFile},
@@ -58,13 +60,6 @@ pub(crate) struct GlobalArgs {
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = Policy::default().timeout.as_secs())]
     #[arg(value_parser = seconds())]
     timeout: u64,
-}
-
-/// A document that was read, under the name by which findings refer to it.
-#[derive(Clone, Debug)]
-pub(crate) struct Input {
-    pub(crate) name: String,
-    pub(crate) bytes: Rc<[u8]>,
 }
 
 #[derive(Debug)]
@@ -131,7 +126,17 @@ impl Context {
             bail!("`-` is given twice, and stdin holds one document");
         }
         let (name, bytes) = read_document(path, &self.client, self.options.max_bytes)?;
-        Ok(self.remember(name, &bytes))
+        let origin = if as_url(path)?.is_some() { Origin::Network } else { Origin::Local };
+        Ok(Input { origin, ..self.remember(name, &bytes) })
+    }
+
+    pub(crate) fn read_optional(&self, path: Option<&PathBuf>) -> anyhow::Result<Option<Input>> {
+        path.map(|path| self.read(path)).transpose()
+    }
+
+    /// Performs an operation under the global options.
+    pub(crate) fn ask<O: Operation>(&self, request: O) -> Outcome<O::Answer> {
+        Ok(request.perform(&self.options)?)
     }
 
     /// Reads a file or stdin, or finds the document from a URL and shows any warning about where it is.
@@ -155,14 +160,6 @@ impl Context {
         }
     }
 
-    /// Checks an earlier version. It may have been published under an earlier edition than today's.
-    pub(crate) fn published(&self, input: &Input) -> Outcome<Conforming> {
-        match judging::published(&input.bytes, &self.options) {
-            Ok(descriptor) => Ok(descriptor.named(&input.name)),
-            Err(report) => Err(report.with_path(&input.name).into()),
-        }
-    }
-
     /// Reads a file with one of the libraries' `parse` functions, which all take these arguments.
     pub(crate) fn parse<T>(
         &self,
@@ -175,7 +172,7 @@ impl Context {
     }
 
     pub(crate) fn remember(&self, name: String, bytes: &[u8]) -> Input {
-        let input = Input { name, bytes: bytes.into() };
+        let input = Input { name, ..Input::new(bytes) };
         self.inputs.borrow_mut().push(input.clone());
         input
     }

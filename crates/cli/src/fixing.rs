@@ -6,7 +6,8 @@ use std::{
 };
 
 use agent_descriptor_checker::Report;
-use agent_descriptor_diagnostics::{Applicability, Fixed, masked};
+use agent_descriptor_diagnostics::{Applicability, masked};
+use agent_descriptor_operations::{Error, FixReport};
 use anyhow::Context;
 use similar::TextDiff;
 
@@ -34,14 +35,14 @@ pub(crate) struct FixArgs {
 /// What fixing did with one document.
 pub(crate) enum Mended {
     Nothing,
-    Written(Fixed),
+    Written(Vec<u8>),
     Patch(String),
 }
 
 impl Mended {
     /// The file's new bytes, if it has any.
     pub(crate) fn written(&self) -> Option<&[u8]> {
-        if let Self::Written(fixed) = self { Some(&fixed.bytes) } else { None }
+        if let Self::Written(bytes) = self { Some(bytes) } else { None }
     }
 
     /// What is printed in place of the findings, if anything.
@@ -55,23 +56,23 @@ impl FixArgs {
         self.diff
     }
 
-    /// `line` is the document's line, if `name` is a stream of them.
+    /// `line` is the document's line, if `name` is a stream of them. `fix` is told whether to apply the
+    /// unsafe fixes too.
     pub(crate) fn mend(
         &self,
         name: &str,
         line: Option<usize>,
         bytes: &[u8],
-        check: impl Fn(&[u8]) -> Report,
+        fix: impl FnOnce(bool) -> Result<FixReport, Error>,
     ) -> anyhow::Result<Mended> {
         if !self.fix && !self.diff {
             return Ok(Mended::Nothing);
         }
-        let most = if self.unsafe_fixes { Applicability::Unsafe } else { Applicability::Safe };
-        let fixed = Fixed::new(bytes, most, check);
+        let fixed = fix(self.unsafe_fixes)?;
         if self.diff {
             return Ok(Mended::Patch(patch(name, bytes, &fixed)));
         }
-        if fixed.count == 0 {
+        if fixed.fixed == 0 {
             return Ok(Mended::Nothing);
         }
         let own_file = Some(Path::new(name))
@@ -81,21 +82,21 @@ impl FixArgs {
                 "{name} is not a file of its own, so it cannot be fixed; `--diff` shows the fixes"
             )
         };
-        output::replace_file(own_file.with_context(no_file)?, &fixed.bytes)?;
-        output::remark(&format!("{name}: fixed {}", count(fixed.count, "finding")));
-        Ok(Mended::Written(fixed))
+        output::replace_file(own_file.with_context(no_file)?, &fixed.document)?;
+        output::remark(&format!("{name}: fixed {}", count(fixed.fixed, "finding")));
+        Ok(Mended::Written(fixed.document))
     }
 }
 
 /// A unified diff. A line with a credential is masked, and then does not apply.
-fn patch(name: &str, bytes: &[u8], fixed: &Fixed) -> String {
-    if fixed.count == 0 {
+fn patch(name: &str, bytes: &[u8], fixed: &FixReport) -> String {
+    if fixed.fixed == 0 {
         return String::new();
     }
     if str::from_utf8(bytes).is_err() || bytes.contains(&0) {
         output::remark(&format!("{name} would be saved as UTF-8, which a patch cannot show"));
     }
-    let (before, after, name) = (masked(bytes), masked(&fixed.bytes), printable(name));
+    let (before, after, name) = (masked(bytes), masked(&fixed.document), printable(name));
     let patch =
         TextDiff::from_lines(&before, &after).unified_diff().header(&name, &name).to_string();
     if io::stdout().is_terminal() {

@@ -1,6 +1,6 @@
 //! The libraries name no flag. This adds the one that helps to what they say.
 
-use agent_descriptor_caller::refusal as caller;
+use agent_descriptor_caller::{Assessment, Decision, refusal as caller};
 use agent_descriptor_checker::{
     Finding, Report, Rule, Severity,
     json::{self, Cause},
@@ -12,40 +12,47 @@ use agent_descriptor_projections::{
     DocumentKind, refusal as projections, warning::CARD_SIGNATURE_UNCHECKED,
 };
 
-/// For each of these rules, what takes the place of its general help.
-static HELP: [(&Rule, &str); 8] = [
-    (&checker::ROLLBACK, "if you mean to go back, pass `--allow-rollback`"),
+/// For each of these rules, what is added to its help.
+static FLAGS: [(&Rule, &str); 8] = [
+    (&checker::FLOOR_ACTS_FOR, "`--acts-for` sets it when the Descriptor is bound"),
+    (&checker::ROLLBACK, "`--allow-rollback` allows it"),
+    (&checker::SIGNATURE_REQUIRED, "outside `verify`, `--allow-unsigned` accepts it unsigned"),
+    (&UNSIGNED, "run `agent-descriptor sign FILE --key KEY`"),
+    (&caller::INPUT_MISSING, "use `--input NAME=VALUE` or `--input NAME=@PATH`"),
     (
-        &checker::FLOOR_ACTS_FOR,
-        "set `acts_for`, or bind with `--acts-for person`, `organization` or `anyone`",
+        &caller::INPUT_KIND,
+        "`--input NAME=VALUE` gives a value, `--input NAME=@PATH` a file, and `--media-type NAME=TYPE` its type",
     ),
-    (&checker::DESCRIPTOR_IS_DRAFT, "bind it first: `agent-descriptor sign FILE --key KEY`"),
-    (
-        &checker::JSON_LIMIT,
-        "check that this is the right file; `--max-bytes` raises the size limit",
-    ),
-    (&UNSIGNED, "sign it: `agent-descriptor sign FILE --key KEY`"),
-    (&caller::INPUT_MISSING, "add it with `--input NAME=VALUE` or `--input NAME=@PATH`"),
-    (&CARD_SIGNATURE_UNCHECKED, "pass the signer's public key with `--jwk FILE`"),
+    (&CARD_SIGNATURE_UNCHECKED, "pass it with `--jwk FILE`"),
     (&projections::PROJECTION_KEY, "pass `--key` with the seed of `subject.id`"),
 ];
 
-const HOW_TO_GIVE_AN_INPUT: &str = "`--input NAME=VALUE` gives a value, `--input NAME=@PATH` a file, \
-    and `--media-type NAME=TYPE` its type";
+fn add(finding: &mut Finding, hint: &str) {
+    finding.help = format!("{}; {hint}", finding.help).into();
+}
+
+/// Names `--handling` beside each requirement that the missing declaration could meet.
+pub(crate) fn for_handling(decision: &mut Decision<Assessment>) {
+    if decision.answer.as_ref().is_some_and(|answer| answer.lacks_handling) {
+        let findings = decision.report.findings.iter_mut();
+        for finding in findings.filter(|finding| *finding.rule == caller::REQUIREMENT_NOT_STATED) {
+            if finding.place.pointer.steps().next().is_some_and(|member| member == "data_use") {
+                add(finding, "pass it with `--handling FILE`");
+            }
+        }
+    }
+}
 
 /// `source` is the document that the report is about, if it is at hand.
 pub(crate) fn with_flags(mut report: Report, source: Option<&[u8]>) -> Report {
+    let was_cut_short = report.digest.is_none();
     for finding in &mut report.findings {
-        let has_general_help = finding.help == finding.rule.help;
-        match HELP.iter().find(|(rule, _)| *rule == finding.rule) {
-            Some((_, help)) if has_general_help => finding.help = (*help).into(),
-            _ if *finding.rule == caller::INPUT_KIND => {
-                finding.help = format!("{}; {HOW_TO_GIVE_AN_INPUT}", finding.help).into();
-            }
-            _ if *finding.rule == AUDIT_NOT_CHECKED && finding.severity == Severity::Warning => {
-                finding.help = "if the address is your own, pass `--allow-private`".into();
-            }
-            _ => {}
+        if let Some((_, hint)) = FLAGS.iter().find(|(rule, _)| *rule == finding.rule) {
+            add(finding, hint);
+        } else if *finding.rule == checker::JSON_LIMIT && was_cut_short {
+            add(finding, "`--max-bytes` sets the size limit");
+        } else if *finding.rule == AUDIT_NOT_CHECKED && finding.severity == Severity::Warning {
+            finding.help = "if the address is your own, pass `--allow-private`".into();
         }
     }
     let may_be_another_sort = |finding: &&mut Finding| {

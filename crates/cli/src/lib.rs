@@ -22,6 +22,7 @@ mod render;
 mod selection;
 mod site;
 mod text_file;
+mod trust;
 mod values;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};

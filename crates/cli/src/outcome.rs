@@ -55,4 +55,16 @@ impl From<agent_descriptor_client::Error> for Failure {
     }
 }
 
+impl From<agent_descriptor_operations::Error> for Failure {
+    fn from(error: agent_descriptor_operations::Error) -> Self {
+        match error {
+            agent_descriptor_operations::Error::Refused(report) => Self::Refused(*report),
+            agent_descriptor_operations::Error::Missing(name) => {
+                Self::CannotRun(anyhow::anyhow!("this needs `--{}`", name.replace('_', "-")))
+            }
+            other => Self::CannotRun(other.into()),
+        }
+    }
+}
+
 pub(crate) type Outcome<T = Status> = Result<T, Failure>;

@@ -20,26 +20,56 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub(crate) fn of(answer: impl Answer) -> Self {
+    pub(crate) fn of(answer: &impl Serialize) -> Self {
         // An answer holds only what JSON can, so it always serializes.
-        let json = serde_json::to_string(&answer).unwrap_or_default();
-        Self { answer: json, documents: answer.into_documents() }
+        Self { answer: serde_json::to_string(answer).unwrap_or_default(), documents: Vec::new() }
     }
 }
 
-/// The typed answer of an operation.
-pub(crate) trait Answer: Serialize + JsonSchema + Sized {
-    /// Whether a refusal is an answer of this type too, and so no error.
-    const IS_A_JUDGEMENT: bool = false;
+/// How a binding gets the typed answer of an operation.
+pub(crate) trait Answer {
+    /// The type that describes it in the schema.
+    type Schema: JsonSchema;
 
-    /// The members of type [`Bytes`], which are not serialized.
+    /// Whether a refusal is an answer of this type too, and so no error.
+    const IS_A_JUDGEMENT: bool;
+
+    fn into_reply(self) -> Reply;
+}
+
+/// An answer that is written as JSON just as it is.
+pub(crate) trait Plain: Serialize + JsonSchema + Sized {
+    /// The members that are documents. They are not serialized.
     fn into_documents(self) -> Vec<(&'static str, Vec<u8>)> {
         Vec::new()
     }
 }
 
+impl<T: Plain> Answer for T {
+    type Schema = Self;
+    const IS_A_JUDGEMENT: bool = false;
+
+    fn into_reply(self) -> Reply {
+        Reply { answer: Reply::of(&self).answer, documents: self.into_documents() }
+    }
+}
+
 impl Answer for Report {
+    type Schema = Self;
     const IS_A_JUDGEMENT: bool = true;
+
+    fn into_reply(self) -> Reply {
+        Reply::of(&self)
+    }
+}
+
+impl<T: Details> Answer for Decision<T> {
+    type Schema = Detailed<T>;
+    const IS_A_JUDGEMENT: bool = true;
+
+    fn into_reply(self) -> Reply {
+        Reply::of(&self.report)
+    }
 }
 
 /// The members that one sort of report adds.
@@ -50,14 +80,8 @@ pub(crate) trait Details: JsonSchema {
     const SUMMARY: &'static str;
 }
 
-/// A report that holds the members of `T`, unless the question itself was refused.
-#[derive(Serialize)]
-#[serde(transparent, bound = "")]
-pub(crate) struct Detailed<T> {
-    report: Report,
-    #[serde(skip)]
-    details: PhantomData<T>,
-}
+/// Stands in the schema for a report that holds the members of `T`.
+pub(crate) struct Detailed<T>(PhantomData<T>);
 
 impl<T: Details> JsonSchema for Detailed<T> {
     fn schema_name() -> Cow<'static, str> {
@@ -84,36 +108,21 @@ impl<T: Details> JsonSchema for Detailed<T> {
     }
 }
 
-impl<T: Details> Answer for Detailed<T> {
-    const IS_A_JUDGEMENT: bool = true;
-}
-
-impl<T> From<Report> for Detailed<T> {
-    fn from(report: Report) -> Self {
-        Self { report, details: PhantomData }
-    }
-}
-
-impl<T> From<Decision<T>> for Detailed<T> {
-    fn from(decision: Decision<T>) -> Self {
-        decision.report.into()
-    }
-}
-
 /// A document that was produced, and a report of the warnings about it.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Produced {
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Produced {
+    /// The findings.
     #[serde(flatten)]
-    report: Report,
+    pub report: Report,
     /// The document.
     #[serde(skip)]
-    #[schemars(!skip)]
-    document: Bytes,
+    #[schemars(!skip, with = "Bytes")]
+    pub document: Vec<u8>,
 }
 
 impl Produced {
     pub(crate) fn new(document: impl Into<Vec<u8>>, report: Report) -> Self {
-        Self { report, document: Bytes(document.into()) }
+        Self { report, document: document.into() }
     }
 
     pub(crate) fn with_warnings(document: impl Into<Vec<u8>>, warnings: &[Finding]) -> Self {
@@ -121,8 +130,8 @@ impl Produced {
     }
 }
 
-impl Answer for Produced {
+impl Plain for Produced {
     fn into_documents(self) -> Vec<(&'static str, Vec<u8>)> {
-        vec![("document", self.document.0)]
+        vec![("document", self.document)]
     }
 }

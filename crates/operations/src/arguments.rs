@@ -2,7 +2,7 @@
 
 use std::{fmt, vec};
 
-use agent_descriptor_checker::{model::Timestamp, redact};
+use agent_descriptor_checker::redact;
 use serde::de::{
     self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor,
     value::{self, SeqDeserializer, StrDeserializer},
@@ -11,10 +11,12 @@ use serde_json::{Map, Value};
 
 use crate::error::{ARGUMENTS, Error};
 
+/// A `null` for one of these is most likely a variable that was never set, and must not mean "any".
+const PINS: [&str; 2] = ["subject", "digest"];
+
 /// All that a call was given, by name.
 pub(crate) struct Arguments {
     given: Vec<(String, Given)>,
-    clock: Option<Timestamp>,
     ignores_unknown: bool,
 }
 
@@ -27,7 +29,6 @@ impl Arguments {
     pub(crate) fn new(
         json: &[u8],
         documents: Vec<(String, Vec<u8>)>,
-        clock: Option<Timestamp>,
         ignores_unknown: bool,
     ) -> Result<Self, Error> {
         let members: Map<_, _> = match json {
@@ -44,7 +45,13 @@ impl Arguments {
                 Some(_) => return Err(Error::invalid(&redact(&name), "it is given twice")),
             }
         }
-        Ok(Self { given, clock, ignores_unknown })
+        Ok(Self { given, ignores_unknown })
+    }
+
+    /// Takes out the arguments that have these names.
+    pub(crate) fn split_off(&mut self, names: &[&str]) -> Self {
+        let given = self.given.extract_if(.., |(name, _)| names.contains(&&**name)).collect();
+        Self { given, ignores_unknown: self.ignores_unknown }
     }
 }
 
@@ -62,12 +69,14 @@ impl<'de> Deserializer<'de> for Arguments {
         if let Some((name, _)) = unknown.filter(|_| !self.ignores_unknown) {
             return Err(Error::Unknown(redact(name).into_owned()));
         }
-        self.given
-            .retain(|(name, given)| is_known(name) && !matches!(given, Given::Json(Value::Null)));
-        let lacks_the_time = is_known("now") && self.given.iter().all(|(name, _)| name != "now");
-        if let Some(clock) = self.clock.filter(|_| lacks_the_time) {
-            self.given.push(("now".into(), Given::Json(clock.to_string().into())));
+        let is_null = |given: &Given| matches!(given, Given::Json(Value::Null));
+        self.given.retain(|(name, _)| is_known(name));
+        if let Some((name, _)) =
+            self.given.iter().find(|(name, given)| PINS.contains(&&**name) && is_null(given))
+        {
+            return Err(Error::EmptyPin(name.clone()));
         }
+        self.given.retain(|(_, given)| !is_null(given));
         self.deserialize_any(visitor)
     }
 

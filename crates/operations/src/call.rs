@@ -1,15 +1,18 @@
-//! The one entry point.
+//! The entry point for bindings: an operation by its name, with JSON in and out.
 
 use std::fmt;
 
 use agent_descriptor_checker::{model::Timestamp, redact};
+use schemars::JsonSchema;
+use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
-    Error, Reply,
-    answer::Answer,
+    answer::{Answer, Reply},
     arguments::Arguments,
+    error::Error,
+    list::{Visitor, visit_each},
     operation::Operation,
-    operations::{self, Visitor},
+    settings::Settings,
 };
 
 /// One call of an operation. [`schema`](crate::schema) lists the operations and what each takes.
@@ -22,7 +25,8 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// `arguments` is a JSON object, or empty. A member that is `null` counts as absent.
+    /// `arguments` is a JSON object, or empty. A member that is `null` counts as absent, but is an
+    /// error for the pins `subject` and `digest`.
     pub fn new(operation: &'a str, arguments: &'a [u8]) -> Self {
         Self { operation, arguments, documents: Vec::new(), clock: None }
     }
@@ -50,10 +54,20 @@ impl<'a> Call<'a> {
         self.dispatch(true)
     }
 
+    fn ask<O: Operation + DeserializeOwned>(
+        self,
+        ignores_unknown: bool,
+    ) -> Result<O::Answer, Error> {
+        let mut arguments = Arguments::new(self.arguments, self.documents, ignores_unknown)?;
+        let settings = arguments.split_off(O::SETTINGS);
+        let request = O::deserialize(arguments)?;
+        request.perform(&Settings::deserialize(settings)?.into_options(self.clock))
+    }
+
     fn dispatch(self, is_for_a_harness: bool) -> Result<Reply, Error> {
         let name = self.operation;
         let mut dispatch = Dispatch { call: Some(self), is_for_a_harness, outcome: None };
-        operations::visit_each(&mut dispatch);
+        visit_each(&mut dispatch);
         dispatch.outcome.unwrap_or_else(|| Err(Error::UnknownOperation(redact(name).into_owned())))
     }
 }
@@ -73,18 +87,18 @@ struct Dispatch<'a> {
 }
 
 impl Visitor for Dispatch<'_> {
-    fn visit<O: Operation>(&mut self, name: &'static str) {
+    fn visit<O>(&mut self, name: &'static str)
+    where
+        O: Operation<Answer: Answer> + DeserializeOwned + JsonSchema,
+    {
         let Some(call) = self.call.take_if(|call| call.operation == name) else { return };
-        let mut answer =
-            Arguments::new(call.arguments, call.documents, call.clock, self.is_for_a_harness)
-                .and_then(O::deserialize)
-                .and_then(O::perform);
+        let mut answer = call.ask::<O>(self.is_for_a_harness);
         if !self.is_for_a_harness {
             answer = answer.map_err(Error::with_invalid_as_refusal);
         }
         self.outcome = Some(match answer {
-            Err(Error::Refused(report)) if O::Answer::IS_A_JUDGEMENT => Ok(Reply::of(*report)),
-            answer => answer.map(Reply::of),
+            Err(Error::Refused(report)) if O::Answer::IS_A_JUDGEMENT => Ok(Reply::of(&report)),
+            answer => answer.map(Answer::into_reply),
         });
     }
 }

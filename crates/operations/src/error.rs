@@ -9,7 +9,7 @@ use agent_descriptor_diagnostics::quoted;
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An operation that produces something refused its input.
+    /// A document was refused, so nothing was produced or the question could not be put.
     #[error("{0}")]
     Refused(Box<Report>),
     /// No operation has this name.
@@ -21,6 +21,9 @@ pub enum Error {
     /// The operation needs this argument or document.
     #[error("the operation needs `{0}`")]
     Missing(String),
+    /// A pin is `null`, which would accept any key or any bytes.
+    #[error("`{0}` has no value; give the pin, or leave the argument out to accept any")]
+    EmptyPin(String),
     /// An argument has a value that cannot be used. [`Call::perform`](crate::Call::perform) turns this
     /// into a report.
     #[error("`{name}` is not valid: {reason}")]

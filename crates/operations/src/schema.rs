@@ -2,16 +2,18 @@
 
 use agent_descriptor_checker::Report;
 use schemars::{
-    Schema, SchemaGenerator,
+    JsonSchema, Schema, SchemaGenerator,
     generate::SchemaSettings,
     transform::{RecursiveTransform, Transform},
 };
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::{
     answer::Answer,
+    list::{Visitor, visit_each},
     operation::Operation,
-    operations::{self, Visitor},
+    settings::Settings,
 };
 
 /// The JSON Schema (2020-12) of every operation, as indented JSON.
@@ -24,7 +26,7 @@ pub fn schema() -> String {
         answers: SchemaSettings::draft2020_12().for_serialize().into_generator(),
         operations: Map::new(),
     };
-    operations::visit_each(&mut schemas);
+    visit_each(&mut schemas);
     let mut definitions = schemas.requests.take_definitions(false);
     definitions.extend(schemas.answers.take_definitions(false));
     definitions.sort_keys();
@@ -50,15 +52,23 @@ struct Schemas {
 }
 
 impl Visitor for Schemas {
-    fn visit<O: Operation>(&mut self, name: &'static str) {
+    fn visit<O>(&mut self, name: &'static str)
+    where
+        O: Operation<Answer: Answer> + DeserializeOwned + JsonSchema,
+    {
         let mut parts = json!({
             "request": self.requests.subschema_for::<O>(),
-            "answer": self.answers.subschema_for::<O::Answer>(),
+            "answer": self.answers.subschema_for::<<O::Answer as Answer>::Schema>(),
         });
         if !O::Answer::IS_A_JUDGEMENT {
             parts["refusal"] = self.answers.subschema_for::<Report>().into();
         }
-        let description = &self.requests.definitions()[&*O::schema_name()]["description"];
+        let settings = Settings::json_schema(&mut self.requests).to_value();
+        let request = &mut self.requests.definitions_mut()[&*O::schema_name()];
+        for name in O::SETTINGS {
+            request["properties"][name] = settings["properties"][name].clone();
+        }
+        let description = &request["description"];
         let operation = json!({"description": description, "type": "object", "properties": parts});
         self.operations.insert(name.into(), operation);
     }

@@ -1,76 +1,17 @@
 //! The types of the arguments that several operations take. No error of theirs repeats a value.
 
-use std::{borrow::Cow, fmt, ops::Deref};
+use std::{borrow::Cow, marker::PhantomData};
 
 use agent_descriptor_checker::{
-    Edition, Options, Report,
-    json::{Digest, Pointer},
-    kinds::MediaType,
-    model::Timestamp,
-    signing::{PublicKey, SecretKey},
+    Edition, json::Pointer, kinds::MediaType, model::Timestamp, signing::SecretKey,
 };
 use agent_descriptor_projections::DocumentKind;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 use zeroize::Zeroizing;
 
-/// A document's exact bytes.
-#[derive(Debug)]
-pub(crate) struct Bytes(pub(crate) Vec<u8>);
-
-impl Bytes {
-    /// Reads them with one of the libraries' `parse` functions. A refusal goes by `name`.
-    pub(crate) fn parse<T>(
-        &self,
-        name: &str,
-        parse: impl FnOnce(Option<&str>, &[u8], &Options) -> Result<T, Report>,
-        options: &Options,
-    ) -> Result<T, Report> {
-        parse(Some(name), self, options).map_err(|report| report.with_path(name))
-    }
-}
-
-/// [`Bytes::parse`], for a document that may be left out.
-pub(crate) fn parse_optional<T>(
-    bytes: Option<&Bytes>,
-    name: &str,
-    parse: impl FnOnce(Option<&str>, &[u8], &Options) -> Result<T, Report>,
-    options: &Options,
-) -> Result<Option<T>, Report> {
-    bytes.map(|bytes| bytes.parse(name, parse, options)).transpose()
-}
-
-impl Deref for Bytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-
-        impl de::Visitor<'_> for Visitor {
-            type Value = Bytes;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a document's bytes or text")
-            }
-
-            fn visit_byte_buf<E>(self, bytes: Vec<u8>) -> Result<Bytes, E> {
-                Ok(Bytes(bytes))
-            }
-
-            fn visit_str<E>(self, text: &str) -> Result<Bytes, E> {
-                Ok(Bytes(text.into()))
-            }
-        }
-
-        deserializer.deserialize_byte_buf(Visitor)
-    }
-}
+/// Stands in the schema for a document, in a request or an answer.
+pub(crate) struct Bytes;
 
 impl JsonSchema for Bytes {
     fn schema_name() -> Cow<'static, str> {
@@ -95,18 +36,29 @@ pub(crate) trait Spelling: Sized {
     }
 }
 
-/// An argument that is a string in the syntax of `T`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spelled<T>(pub(crate) T);
-
-impl<'de, T: Spelling> Deserialize<'de> for Spelled<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = Zeroizing::new(String::deserialize(deserializer)?);
-        T::read(&text).map(Self).map_err(de::Error::custom)
+impl<T: Spelling> Spelling for Option<T> {
+    fn read(text: &str) -> Result<Self, String> {
+        T::read(text).map(Some)
     }
 }
 
-impl<T: Spelling> JsonSchema for Spelled<T> {
+/// Reads an argument that is a string in the syntax of `T`.
+pub(crate) fn spelled<'de, D: Deserializer<'de>, T: Spelling>(given: D) -> Result<T, D::Error> {
+    T::read(&Zeroizing::new(String::deserialize(given)?)).map_err(de::Error::custom)
+}
+
+/// Reads a list of such strings.
+pub(crate) fn each_spelled<'de, D: Deserializer<'de>, T: Spelling>(
+    given: D,
+) -> Result<Vec<T>, D::Error> {
+    let texts = Vec::<String>::deserialize(given)?;
+    texts.iter().map(|text| T::read(text).map_err(de::Error::custom)).collect()
+}
+
+/// Stands in the schema for the words that spell a `T`.
+pub(crate) struct SchemaOf<T>(PhantomData<T>);
+
+impl<T: Spelling> JsonSchema for SchemaOf<T> {
     fn inline_schema() -> bool {
         true
     }
@@ -148,18 +100,6 @@ impl Spelling for Timestamp {
     fn read(text: &str) -> Result<Self, String> {
         text.parse()
             .map_err(|_| "expected a time with its offset, such as 2030-01-31T12:00:00Z".into())
-    }
-}
-
-impl Spelling for Digest {
-    fn read(text: &str) -> Result<Self, String> {
-        text.parse().map_err(|_| "expected 64 hexadecimal digits, with or without `sha256:`".into())
-    }
-}
-
-impl Spelling for PublicKey {
-    fn read(text: &str) -> Result<Self, String> {
-        text.parse::<Self>().map_err(|error| error.to_string())
     }
 }
 

@@ -88,9 +88,9 @@ impl Client {
         let url = url.map(url_or_domain).transpose()?;
         let registry =
             registry.map(|text| url_argument("registry", text)).transpose()?.map(Registry::new);
-        let mut wanted = Wanted::default();
-        wanted.pins = Pins::new(parsed("digest", digest)?, parsed("subject", subject)?);
-        wanted.allow_unsigned = allow_unsigned;
+        let wanted = Wanted::of(parsed("subject", subject)?)
+            .with_digest(parsed("digest", digest)?)
+            .allow_unsigned(allow_unsigned);
         let fetched = match (url, registry) {
             (Some(url), None) => py.detach(|| self.0.fetch(&url, &wanted)),
             (Some(url), Some(registry)) => {
@@ -132,8 +132,7 @@ impl Client {
             search =
                 search.requiring(requirements.map_err(|report| errors::of_a_refusal(&report))?);
         }
-        let mut wanted = Wanted::default();
-        wanted.allow_unsigned = allow_unsigned;
+        let wanted = Wanted::default().allow_unsigned(allow_unsigned);
         hits::take(py, self.0.search(&registry, &search, &wanted, Timestamp::now()), limit)
     }
 

@@ -18,7 +18,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from ._call import Document, JsonFile, as_file, as_inputs, call, each
+from ._call import ANY, Document, JsonFile, Unpinned, as_file, as_inputs, call, each, pin
 "#;
 
 /// The operations whose function returns one member of the answer: its attribute and its type.
@@ -36,6 +36,9 @@ const ONE_MEMBER: [(&str, &str, &str); 9] = [
 
 /// The documents that nobody signs or digests, which may therefore be given as objects.
 const FILES: [&str; 6] = ["deployment", "handling", "jwk", "layers", "request", "requirements"];
+
+/// The arguments that may be left out, and may not be `None`.
+const PINS: [&str; 2] = ["digest", "subject"];
 
 /// The optional arguments that may be given by position, as all required ones may.
 const BY_POSITION: [&str; 3] = ["deployment", "inputs", "offering"];
@@ -155,6 +158,7 @@ impl Parameter<'_> {
         let name = self.name();
         match () {
             () if self.0.is_required => format!("{name}: {annotation}"),
+            () if PINS.contains(&name) => format!("{name}: {annotation} | Unpinned = ANY"),
             () if self.is_a_flag() => format!("{name}: bool = False"),
             () => format!("{name}: {} = None", optional(annotation)),
         }
@@ -176,6 +180,7 @@ impl Parameter<'_> {
     fn as_an_argument(&self) -> String {
         let value = match self.name() {
             "inputs" => "as_inputs(inputs)".into(),
+            name if PINS.contains(&name) => format!("pin(\"{name}\", {name})"),
             // A call with no arguments at all need not write any JSON.
             name if self.is_a_flag() => format!("{name} or None"),
             name => name.into(),

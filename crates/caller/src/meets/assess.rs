@@ -38,7 +38,7 @@ pub(super) fn all(
             is_signed.then(|| (true, "a signature that holds".into())),
         );
     }
-    Assessment { requirements: results.0, offerings }
+    Assessment { requirements: results.0, offerings, lacks_handling: false }
 }
 
 /// A test of whether a name is on the list, whatever its case.

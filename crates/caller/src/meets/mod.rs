@@ -64,6 +64,9 @@ pub struct Assessment {
     pub requirements: Vec<Requirement>,
     /// The ids of the offerings that meet all that is required of an offering.
     pub offerings: Vec<String>,
+    /// Whether the data-use declaration is behind `handling_ref`, and was not supplied.
+    #[serde(skip)]
+    pub lacks_handling: bool,
 }
 
 /// Whether the agent's declarations meet `requirements` at `now`.
@@ -90,7 +93,8 @@ pub(crate) fn as_declared(
         let model = descriptor.descriptor();
         let is_elsewhere = model.data_use.is_absent() && !model.handling_ref.is_silent();
         let data_use = model.data_use.get().or(handling.filter(|_| is_elsewhere));
-        let assessment = assess::all(descriptor, data_use, requirements, now);
+        let mut assessment = assess::all(descriptor, data_use, requirements, now);
+        assessment.lacks_handling = is_elsewhere && handling.is_none();
         let results = &assessment.requirements;
         bearing::recall(descriptor, &pointers_read(model, requirements, results), findings);
         for Requirement { requirement, result, declared, pointer } in
@@ -109,7 +113,7 @@ pub(crate) fn as_declared(
                 *pointer,
                 format_args!("`{requirement}` is not met: it is not stated"),
             );
-            if is_elsewhere && handling.is_none() && pointer.starts_with("/data_use") {
+            if assessment.lacks_handling && pointer.starts_with("/data_use") {
                 reported.help(
                     "the declaration is behind `handling_ref`; fetch it, and supply it \
                     beside the Descriptor",

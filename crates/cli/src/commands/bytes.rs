@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{Report, json};
-use agent_descriptor_diagnostics::Document;
+use agent_descriptor_operations::{CanonicalRequest, DigestRequest};
 
 use crate::{
-    context::{Context, Input, OutputArgs},
+    context::{Context, OutputArgs},
     outcome::{Outcome, Status},
     output,
 };
@@ -19,12 +18,8 @@ pub(crate) struct Digest {
 
 impl Digest {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let input = context.read(&self.file)?;
-        // Only the start of a larger file was read, and the parser words that refusal.
-        if input.bytes.len() > context.options.max_bytes {
-            parse(&input, context)?;
-        }
-        output::print(&format!("{}\n", json::Digest::of(&input.bytes)))?;
+        let answer = context.ask(DigestRequest { document: context.read(&self.file)? })?;
+        output::print(&format!("{}\n", answer.digest))?;
         Ok(Status::Fine)
     }
 }
@@ -39,11 +34,7 @@ pub(crate) struct Canonical {
 
 impl Canonical {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let input = context.read(&self.file)?;
-        self.output.write(parse(&input, context)?.root().to_canonical().as_bytes())
+        let answer = context.ask(CanonicalRequest { document: context.read(&self.file)? })?;
+        self.output.write(&answer.document)
     }
-}
-
-fn parse<'a>(input: &'a Input, context: &Context) -> Result<Document<'a>, Report> {
-    Document::parse(Some(&input.name), &input.bytes, context.options.max_bytes)
 }

@@ -1,24 +1,22 @@
 //! `meets`, `config` and `quote`: the questions that a consumer puts to a Descriptor.
 
 use std::{
-    collections::HashSet,
+    collections::BTreeMap,
     path::{Path, PathBuf},
 };
 
-use agent_descriptor_caller::{
-    self as caller, Job, Layers, Requirements, Revision, parse_data_use,
-    refusal::REQUIREMENT_NOT_STATED,
-};
-use agent_descriptor_checker::Report;
+use agent_descriptor_operations::{ConfigRequest, MeetsRequest, QuoteRequest};
 use anyhow::anyhow;
 use jiff::Timestamp;
 
 use crate::{
     batch::json_files,
-    context::{Context, for_each},
-    outcome::{Failure, Outcome, Status},
+    context::Context,
+    hints,
+    outcome::{Outcome, Status},
     output,
     render::{FormatArgs, answers},
+    trust::TrustArgs,
     values::assignment,
 };
 
@@ -37,64 +35,59 @@ pub(crate) struct Meets {
     #[arg(long)]
     only_met: bool,
     #[command(flatten)]
+    trust: TrustArgs,
+    #[command(flatten)]
     format: FormatArgs,
 }
 
 impl Meets {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let format = self.format.format;
-        let (files, status_of_folders) = self.files_in_folders();
-        let read = || -> Outcome<_> {
-            let mut handling = Vec::new();
-            for argument in &self.handling {
-                let (url, path) = argument
-                    .rsplit_once('=')
-                    .filter(|(url, _)| url.contains("://"))
-                    .map_or((None, &**argument), |(url, path)| (Some(url), path));
-                if url.is_none() && files.len() > 1 {
-                    return Err(anyhow!(
-                        "with several Descriptors, say whose declaration it is: \
-                        `--handling URL={path}`"
-                    )
-                    .into());
-                }
-                handling.push((url, context.parse(Path::new(path), parse_data_use)?));
-            }
-            Ok((context.parse(&self.requirements, Requirements::parse)?, handling))
-        };
-        let (requirements, handling) = match read() {
-            Ok(read) => read,
-            Err(failure) => return context.judge(format, Err(failure)),
-        };
+        let (files, mut status) = self.files_in_folders();
+        let request = self.request(files.len(), context)?;
         let mut is_any_met = false;
-        let status = for_each(&files, |path| {
-            let decision = context.descriptor(path).map(|descriptor| {
-                let pointer = descriptor.descriptor().handling_ref.text();
-                let data_use = handling
-                    .iter()
-                    .find(|(url, _)| url.is_none() || *url == pointer)
-                    .map(|(_, data_use)| data_use);
-                let mut decision = caller::meets(&descriptor, &requirements, data_use, context.now);
-                if pointer.is_some()
-                    && data_use.is_none()
-                    && descriptor.descriptor().data_use.is_absent()
-                {
-                    name_the_handling_flag(&mut decision.report);
-                }
-                decision
-            });
-            let is_met =
-                decision.as_ref().is_ok_and(|met| context.status_of(&met.report) == Status::Fine);
-            is_any_met |= is_met;
-            let judged = match decision {
-                Ok(_) | Err(Failure::Refused(_)) if self.only_met && !is_met => Ok(Status::Fine),
-                decision => context.judge(format, decision.map(answers::meets)),
+        for path in &files {
+            let Ok(descriptor) = context.read(path).inspect_err(output::complain) else {
+                status = Status::CannotRun;
+                continue;
             };
+            let mut decision = match context.ask(MeetsRequest { descriptor, ..request.clone() }) {
+                Ok(decision) => decision,
+                // The fault is in the buyer's own files, so it would be the same for each Descriptor.
+                Err(failure) => return context.judge(format, Err(failure)),
+            };
+            let is_met = context.status_of(&decision.report) == Status::Fine;
+            is_any_met |= is_met;
+            if is_met || !self.only_met {
+                hints::for_handling(&mut decision);
+                status = status.max(context.judge(format, Ok(answers::meets(decision)))?);
+            }
             context.forget_inputs();
-            judged
-        })?;
-        let none_met = if is_any_met { Status::Fine } else { Status::Refused };
-        Ok(status.max(status_of_folders).max(none_met))
+        }
+        Ok(status.max(if is_any_met { Status::Fine } else { Status::Refused }))
+    }
+
+    /// The request for each of so many Descriptors, as yet without one.
+    fn request(&self, descriptors: usize, context: &Context) -> Outcome<MeetsRequest> {
+        let mut request = MeetsRequest {
+            requirements: context.read(&self.requirements)?,
+            subject: self.trust.subject,
+            allow_unsigned: self.trust.allow_unsigned,
+            ..MeetsRequest::default()
+        };
+        for argument in &self.handling {
+            match argument.rsplit_once('=').filter(|(url, _)| url.contains("://")) {
+                Some((url, path)) => {
+                    request.handling_by_url.push((url.into(), context.read(Path::new(path))?));
+                }
+                None if descriptors > 1 || request.handling.is_some() => {
+                    let how = format!("`--handling URL={argument}`");
+                    return Err(anyhow!("say whose declaration it is: {how}").into());
+                }
+                None => request.handling = Some(context.read(Path::new(argument))?),
+            }
+        }
+        Ok(request)
     }
 
     /// The files, with each folder replaced by those below it, and whether all could be listed.
@@ -116,17 +109,6 @@ impl Meets {
     }
 }
 
-/// The library gives help of its own to each requirement that the missing declaration could meet.
-fn name_the_handling_flag(report: &mut Report) {
-    let unstated =
-        report.findings.iter_mut().filter(|finding| *finding.rule == REQUIREMENT_NOT_STATED);
-    for finding in unstated.filter(|finding| finding.help != finding.rule.help) {
-        finding.help =
-            "the declaration is behind `handling_ref`; fetch it and pass it with `--handling FILE`"
-                .into();
-    }
-}
-
 #[derive(Debug, clap::Args)]
 pub(crate) struct Config {
     /// The Descriptor
@@ -144,24 +126,27 @@ pub(crate) struct Config {
     #[arg(long)]
     not_owner: bool,
     #[command(flatten)]
+    trust: TrustArgs,
+    #[command(flatten)]
     format: FormatArgs,
 }
 
 impl Config {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let mut names = HashSet::new();
-        if let Some((name, _)) = self.set.iter().find(|(name, _)| !names.insert(name)) {
-            return Err(anyhow!("`--set {name}` is given twice").into());
+        let mut set = BTreeMap::new();
+        for (name, value) in self.set {
+            if set.insert(name.clone(), value.into()).is_some() {
+                return Err(anyhow!("`--set {name}` is given twice").into());
+            }
         }
-        let decision = context.descriptor(&self.file).and_then(|descriptor| {
-            let mut job = Job::default();
-            job.layers = self
-                .layers
-                .map(|path| context.parse(&path, Layers::parse))
-                .transpose()?
-                .unwrap_or_default();
-            (job.named, job.set, job.not_owner) = (self.named, self.set, self.not_owner);
-            Ok(caller::resolve(&descriptor, &job))
+        let decision = context.ask(ConfigRequest {
+            descriptor: context.read(&self.file)?,
+            named: self.named,
+            layers: context.read_optional(self.layers.as_ref())?,
+            set,
+            not_owner: self.not_owner,
+            subject: self.trust.subject,
+            allow_unsigned: self.trust.allow_unsigned,
         });
         context.judge(self.format.format, decision.map(answers::config))
     }
@@ -184,20 +169,22 @@ pub(crate) struct Quote {
     #[arg(long, value_name = "ID")]
     step: Vec<String>,
     #[command(flatten)]
+    trust: TrustArgs,
+    #[command(flatten)]
     format: FormatArgs,
 }
 
 impl Quote {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let revision = Revision::new(
-            &self.offering,
-            self.delivered,
-            self.used,
-            self.step.iter().map(String::as_str),
-        );
-        let decision = context
-            .descriptor(&self.file)
-            .map(|descriptor| caller::quote(&descriptor, &revision, context.now));
+        let decision = context.ask(QuoteRequest {
+            descriptor: context.read(&self.file)?,
+            offering: self.offering,
+            delivered: self.delivered,
+            used: self.used,
+            steps: self.step,
+            subject: self.trust.subject,
+            allow_unsigned: self.trust.allow_unsigned,
+        });
         context.judge(self.format.format, decision.map(answers::quote))
     }
 }

@@ -6,8 +6,9 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use agent_descriptor_checker::{self as checker, Finding, Report, Rule};
-use agent_descriptor_projections::{DocumentKind, Inspector};
+use agent_descriptor_checker::{self as checker, Finding, Options, Report, Rule};
+use agent_descriptor_operations::{self as operations, CheckRequest, Input, Operation};
+use agent_descriptor_projections::DocumentKind;
 use anyhow::bail;
 
 use super::drift::JwkArgs;
@@ -76,15 +77,18 @@ enum Format {
 impl Check {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let selection = context.selection_with(&self.levels)?;
-        let mut options = context.options.clone().with_fixes().with_profile(match self.profile {
-            Profile::Chapter => checker::Profile::Chapter,
-            Profile::Floor => checker::Profile::Floor,
-        });
-        options.lists_unknown_members = selection.lists_unknown_members();
+        let request = CheckRequest {
+            profile: matches!(self.profile, Profile::Floor).then_some(operations::Profile::Floor),
+            list_unknown_members: selection.lists_unknown_members(),
+            jwk: self.jwk.read(context)?,
+            allow_private: context.allow_private,
+            ..CheckRequest::default()
+        };
         let Listing { items, deployments } = self.listing(context)?;
         let run = Run {
             command: &self,
-            inspector: self.jwk.inspector(context, &options)?,
+            request,
+            options: &context.options,
             selection,
             deny_warnings: context.deny_warnings,
             has_judged_all: true.into(),
@@ -155,7 +159,9 @@ impl Check {
 /// What the threads of one run share.
 struct Run<'c> {
     command: &'c Check,
-    inspector: Inspector,
+    /// What is asked about each document.
+    request: CheckRequest,
+    options: &'c Options,
     selection: Selection,
     deny_warnings: bool,
     /// False once a document was too broken for its rules to run.
@@ -163,9 +169,9 @@ struct Run<'c> {
 }
 
 impl Run<'_> {
-    /// The report on one document: a Descriptor, unless it is of another `kind`.
-    fn examine(&self, kind: Option<DocumentKind>, bytes: &[u8]) -> Report {
-        self.inspector.check(kind.unwrap_or(DocumentKind::Descriptor), bytes)
+    /// The request for one document: a Descriptor, unless it is of another `kind`.
+    fn request(&self, kind: Option<DocumentKind>, bytes: &[u8]) -> CheckRequest {
+        CheckRequest { document: Input::new(bytes), kind, ..self.request.clone() }
     }
 
     /// Fixes one document if asked to, and renders what is left. `warnings` are about where it was found.
@@ -181,9 +187,14 @@ impl Run<'_> {
             self.selection.apply(&mut report, Path::new(file));
             report
         };
-        let mended = fixes.mend(file, line, bytes, |bytes| select(self.examine(kind, bytes)))?;
+        let mended = fixes.mend(file, line, bytes, |unsafe_fixes| {
+            let request = self.request(kind, bytes).into_fix(unsafe_fixes);
+            request.perform_selecting(self.options, |report| {
+                self.selection.apply(report, Path::new(file))
+            })
+        })?;
         let bytes = mended.written().unwrap_or(bytes);
-        let mut report = self.examine(kind, bytes);
+        let mut report = self.request(kind, bytes).perform(self.options)?;
         report.findings.extend(warnings);
         if report.state.is_some() || report.conforms() {
             // Other commands report on a Descriptor and its deployment file too, and may need a waiver.

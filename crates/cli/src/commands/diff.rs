@@ -5,10 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use agent_descriptor_caller::{self as caller, DiffOptions, refusal::BREAKING_CHANGE};
-use agent_descriptor_checker::{self as checker, Binding, Conforming, Report, Rule, Succession};
+use agent_descriptor_caller::{self as caller, refusal::BREAKING_CHANGE};
+use agent_descriptor_checker::{self as checker, Report, Rule, json};
+use agent_descriptor_operations::{DiffRequest, FirstReleaseRequest};
 use anyhow::anyhow;
-use serde_json::json;
 
 use crate::{
     context::{Context, Input},
@@ -73,13 +73,13 @@ impl Diff {
             selection.apply(report, &file);
         };
         let judgement = match old {
-            Some(old) => self.compare(context, &old, &new).map(|mut decision| {
+            Some(old) => context.ask(self.request(old, new, context)).map(|mut decision| {
                 select(&mut decision.report);
                 selection.note_judged(&self.new, compares_versions);
                 decision.report.findings.extend(selection.unused_waivers());
                 answers::diff(decision)
             }),
-            None => context.conforming(&new).map(|new| first_release(&new)),
+            None => context.ask(FirstReleaseRequest { new }).map(answers::first_release),
         };
         let (report, summary) = match judgement {
             Err(Failure::Refused(mut report)) => {
@@ -113,34 +113,33 @@ impl Diff {
         }
     }
 
-    fn compare(
-        &self,
-        context: &Context,
-        old: &Input,
-        new: &Input,
-    ) -> Outcome<caller::Decision<caller::Diff>> {
-        let (old, new) = (context.published(old)?, context.conforming(new)?);
-        let mut options = DiffOptions::default();
-        options.succession = Succession::new().allow_handle_change(self.allow_handle_change);
-        (options.deny_breaking, options.allow_major) = (self.deny_breaking, self.allow_major);
-        let Some(agent) = listed_agent(context, &self.new, &old) else {
-            return Ok(caller::diff(&old, &new, options));
-        };
-        let mut binding = Binding::new(agent.handle.as_deref());
-        binding.acts_for = agent.acts_for;
-        binding.organization_name = agent.organization_name.as_deref();
-        Ok(caller::diff_as_bound(&old, &new, agent.subject, binding, options))
+    /// If the project file lists the draft, it also says how that will be bound.
+    fn request(&self, old: Input, new: Input, context: &Context) -> DiffRequest {
+        let Self { deny_breaking, allow_major, allow_handle_change, .. } = *self;
+        let agent = listed_agent(context, &self.new, &old.bytes);
+        DiffRequest {
+            old,
+            new,
+            deny_breaking,
+            allow_major,
+            allow_handle_change,
+            subject: agent.and_then(|agent| agent.subject),
+            handle: agent.and_then(|agent| agent.handle.clone()),
+            acts_for: agent.and_then(|agent| agent.acts_for),
+            organization_name: agent.and_then(|agent| agent.organization_name.clone()),
+        }
     }
 }
 
 /// The project's agent for a draft. Where several share the draft, the one that `old` describes.
-fn listed_agent<'c>(context: &'c Context, draft: &Path, old: &Conforming) -> Option<&'c Agent> {
-    let (project, subject) = (context.project.as_ref()?, old.descriptor().subject.get()?);
+fn listed_agent<'c>(context: &'c Context, draft: &Path, old: &[u8]) -> Option<&'c Agent> {
+    let (project, old) = (context.project.as_ref()?, json::parse_with_limit(old, usize::MAX).ok()?);
+    let subject = old.get("subject")?;
     let first = project.agent_of(draft)?;
     let sharing = || project.agents.iter().filter(|agent| agent.descriptor == first.descriptor);
-    let by_key =
-        sharing().find(|agent| agent.subject.is_some_and(|key| key.to_string() == *subject.id));
-    let by_handle = || sharing().find(|agent| agent.handle.as_deref() == subject.handle.text());
+    let key = subject.text("id").and_then(|id| id.parse().ok());
+    let by_key = sharing().find(|agent| key.is_some() && agent.subject == key);
+    let by_handle = || sharing().find(|agent| agent.handle.as_deref() == subject.text("handle"));
     by_key.or_else(by_handle).or(Some(first))
 }
 
@@ -154,22 +153,6 @@ fn is_missing(error: &anyhow::Error) -> bool {
 fn compares_versions(rule: &Rule) -> bool {
     caller::rules().any(|known| known == rule)
         || checker::succession_rules().any(|known| known == rule)
-}
-
-/// It has the members of any other answer, apart from `old_digest`.
-fn first_release(new: &Conforming) -> (Report, String) {
-    let report = new.report_with(Vec::new()).with_details(&json!({
-        "first_release": true,
-        "may_succeed": true,
-        "breaking": false,
-        "weakened": false,
-        "unjudged": [],
-        "to_review": [],
-        "changes": [],
-    }));
-    let name = render::printable(report.path.as_deref().unwrap_or_default());
-    let summary = format!("{name}: ok\n  a first release, with nothing to compare\n");
-    (report, summary)
 }
 
 fn annotations(report: &Report) -> String {

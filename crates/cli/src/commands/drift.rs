@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::Options;
-use agent_descriptor_projections::{Inspector, Jwks};
+use agent_descriptor_operations::{DriftRequest, Input};
+use agent_descriptor_projections::Jwks;
 
 use crate::{
     context::{Context, for_each},
@@ -19,9 +19,14 @@ pub(crate) struct JwkArgs {
 }
 
 impl JwkArgs {
-    pub(crate) fn inspector(&self, context: &Context, options: &Options) -> Outcome<Inspector> {
-        let jwks = self.jwk.as_deref().map(|path| context.parse(path, Jwks::parse)).transpose()?;
-        Ok(Inspector::new(options).with_jwks(jwks).allow_private(context.allow_private))
+    /// A file that holds no key is refused once, here, and not again for each document.
+    pub(crate) fn read(&self, context: &Context) -> Outcome<Option<Input>> {
+        let jwk = context.read_optional(self.jwk.as_ref())?;
+        if let Some(Input { name, bytes, .. }) = &jwk {
+            Jwks::parse(Some(name), bytes, &context.options)
+                .map_err(|report| report.with_path(name))?;
+        }
+        Ok(jwk)
     }
 }
 
@@ -40,18 +45,20 @@ pub(crate) struct Drift {
 
 impl Drift {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let (format, inspector) =
-            (self.format.format, self.jwk.inspector(context, &context.options)?);
-        let descriptor = match context.descriptor(&self.file) {
-            Ok(descriptor) => descriptor,
-            Err(failure) => return context.judge(format, Err(failure)),
-        };
-        for_each(&self.projections, |path| {
-            let projection = context.read(path)?;
-            let report =
-                inspector.drift(&descriptor, &projection.bytes).with_path(&projection.name);
+        let (format, jwk) = (self.format.format, self.jwk.read(context)?);
+        let descriptor = context.read(&self.file)?;
+        let compared = for_each(&self.projections, |path| {
+            let request = DriftRequest {
+                descriptor: descriptor.clone(),
+                projection: context.read(path)?,
+                expected: None,
+                jwk: jwk.clone(),
+                allow_private: context.allow_private,
+            };
+            let report = context.ask(request)?.report;
             let verdict = render::summary(&report);
             context.judge(format, Ok((report, verdict)))
-        })
+        });
+        compared.or_else(|failure| context.judge(format, Err(failure)))
     }
 }

@@ -126,7 +126,7 @@ impl Command {
             Self::Init(command) => command.run(context),
             Self::Check(command) => command.run(context),
             Self::Keygen(command) => command.run(),
-            Self::Pubkey(command) => command.run(),
+            Self::Pubkey(command) => command.run(context),
             Self::Sign(command) => command.run(context),
             Self::Verify(command) => command.run(context),
             Self::Digest(command) => command.run(context),

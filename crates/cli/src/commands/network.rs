@@ -14,6 +14,7 @@ use crate::{
     outcome::{Outcome, Status},
     output,
     render::{self, Format, FormatArgs, printable},
+    trust::TrustArgs,
     values::seconds,
 };
 
@@ -100,12 +101,8 @@ pub(crate) struct Watch {
     /// A registry whose events to follow. One without events is polled for `--subject`
     #[arg(long, value_name = "URL", value_parser = registry)]
     registry: Option<Registry>,
-    /// Only this agent
-    #[arg(long, value_name = "KEY")]
-    subject: Option<PublicKey>,
-    /// Take a version without a signature, which proves nothing about its subject
-    #[arg(long)]
-    allow_unsigned: bool,
+    #[command(flatten)]
+    trust: TrustArgs,
     /// Take an earlier version in place of a later one
     #[arg(long)]
     allow_rollback: bool,
@@ -124,7 +121,7 @@ pub(crate) struct Watch {
 
 impl Watch {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let wanted = Wanted::of(self.subject).allow_unsigned(self.allow_unsigned);
+        let wanted = Wanted::of(self.trust.subject).allow_unsigned(self.trust.allow_unsigned);
         let watched = match (self.source, self.registry) {
             (Some(url), _) => Watched::Url(url),
             (None, Some(registry)) => Watched::Registry { registry, after: self.after },

@@ -5,18 +5,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use agent_descriptor_caller::{Payload, Request, Resource, preflight_request};
+use agent_descriptor_caller::{Payload, Resource};
 use agent_descriptor_checker::{
     kinds::MediaType,
     model::{Currency, Money, ResourceAccess},
 };
-use anyhow::{Context as _, anyhow, ensure};
+use agent_descriptor_operations::PreflightRequest;
+use anyhow::{Context as _, ensure};
 
 use crate::{
     context::Context,
     input::cannot_read,
     outcome::Outcome,
     render::{FormatArgs, answers},
+    trust::TrustArgs,
     values::assignment,
 };
 
@@ -51,6 +53,8 @@ pub(crate) struct Preflight {
     #[arg(long, value_name = "AMOUNT", value_parser = money)]
     spend_limit: Option<Money>,
     #[command(flatten)]
+    trust: TrustArgs,
+    #[command(flatten)]
     format: FormatArgs,
 }
 
@@ -79,38 +83,35 @@ fn money(text: &str) -> Result<Money, &'static str> {
 
 impl Preflight {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let decision = self
-            .whole_request(context)
-            .and_then(|request| Ok(preflight_request(&context.descriptor(&self.file)?, &request)));
+        let without_blanks =
+            |words: Vec<String>| words.into_iter().filter(|word| !word.is_empty()).collect();
+        let decision = context.ask(PreflightRequest {
+            inputs: self.inputs()?,
+            descriptor: context.read(&self.file)?,
+            offering: self.offering,
+            request: context.read_optional(self.request.as_ref())?,
+            resources: self.resource,
+            authority: self.authority.map(without_blanks),
+            spend_limit: self.spend_limit,
+            subject: self.trust.subject,
+            allow_unsigned: self.trust.allow_unsigned,
+        });
         context.judge(self.format.format, decision.map(answers::preflight))
     }
 
-    fn whole_request(&self, context: &Context) -> Outcome<Request> {
-        let from_file = self.request.as_ref().map(|path| context.parse(path, Request::parse));
-        let mut request = from_file.transpose()?.unwrap_or_default();
-        request.offering = self.offering.clone().unwrap_or(request.offering);
-        if self.offering.is_none() && request.offering.is_empty() {
-            return Err(
-                anyhow!("the request names no `offering`; add one, or pass `--offering`").into()
-            );
-        }
+    fn inputs(&self) -> anyhow::Result<Vec<(String, Payload)>> {
+        let mut inputs = Vec::new();
         for (name, value) in &self.input {
             let payload = match value.strip_prefix('@') {
                 Some(path) if !path.starts_with('@') => self.file_payload(name, Path::new(path))?,
                 literal => Payload::Value(literal.unwrap_or(value).to_owned()),
             };
-            request.inputs.push((name.clone(), payload));
+            inputs.push((name.clone(), payload));
         }
         let grants =
             self.grant.iter().map(|(name, via)| (name.clone(), Payload::Grant(via.clone())));
-        request.inputs.extend(grants);
-        request.resources.extend_from_slice(&self.resource);
-        if let Some(words) = &self.authority {
-            request.authority =
-                Some(words.iter().filter(|word| !word.is_empty()).cloned().collect());
-        }
-        request.spend_limit = self.spend_limit.clone().or(request.spend_limit);
-        Ok(request)
+        inputs.extend(grants);
+        Ok(inputs)
     }
 
     fn file_payload(&self, name: &str, path: &Path) -> anyhow::Result<Payload> {

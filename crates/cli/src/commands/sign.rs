@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::signing::SecretKey;
-use agent_descriptor_projections::Jwks;
+use agent_descriptor_checker::{json::Digest, signing::SecretKey};
+use agent_descriptor_operations::{PubkeyRequest, SignRequest};
 use anyhow::{Context as _, anyhow};
 use zeroize::Zeroizing;
 
@@ -64,9 +64,9 @@ pub(crate) struct Pubkey {
 }
 
 impl Pubkey {
-    pub(crate) fn run(self) -> Outcome {
-        let key = self.key.required()?.public_key();
-        output::print(&if self.jwks { Jwks::json_of(&key) } else { format!("{key}\n") })?;
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let key = context.ask(PubkeyRequest { seed: self.key.required()? })?;
+        output::print(&if self.jwks { key.jwks } else { key.public + "\n" })?;
         Ok(Status::Fine)
     }
 }
@@ -91,10 +91,14 @@ impl Sign {
         let agent = agents::of_file(&self.file, context, |agent| agent.subject == Some(public))?;
         let identity = self.identity.of(agent, context);
         identity.admit_key(public, &input.name)?;
-        let signed = identity
-            .binding
-            .sign(&input.bytes, &key, &context.options)
-            .map_err(|report| report.with_path(&input.name))?;
+        let signed = context.ask(SignRequest {
+            document: input,
+            seed: key,
+            handle: identity.binding.handle.map(Into::into),
+            acts_for: identity.binding.acts_for,
+            organization_name: identity.binding.organization_name.map(Into::into),
+            subject: identity.subject,
+        })?;
 
         // The warnings are about the new bytes, so their places are in those.
         let name = self
@@ -102,15 +106,12 @@ impl Sign {
             .output
             .as_ref()
             .map_or("the signed document".into(), |path| path.to_string_lossy());
-        context.remember(name.to_string(), signed.bytes());
-        context.admit_made_from(&self.file, &signed.report().clone().with_path(&name))?;
-        let status = self.output.write(signed.bytes())?;
+        context.remember(name.to_string(), &signed.document);
+        context.admit_made_from(&self.file, &signed.report.with_path(&name))?;
+        let status = self.output.write(&signed.document)?;
         if self.output.output.is_some() {
-            output::remark(&format!(
-                "Signed {name} as {}; its digest is {}",
-                signed.key(),
-                signed.digest()
-            ));
+            let digest = Digest::of(&signed.document);
+            output::remark(&format!("Signed {name} as {public}; its digest is {digest}"));
         }
         Ok(status)
     }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{Pins, json::Digest, signing::PublicKey};
-use agent_descriptor_operations::judging;
+use agent_descriptor_checker::{json::Digest, signing::PublicKey};
+use agent_descriptor_operations::{Verification, VerifyRequest};
 
 use crate::{context::Context, outcome::Outcome, render, render::FormatArgs};
 
@@ -23,15 +23,14 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let input = context.read(&self.file)?;
-        let pins = Pins::new(self.digest, self.subject);
-        let (report, verified) = judging::verify(&input.bytes, pins, &context.options);
-        let report = report.with_path(&input.name);
+        let Self { subject, digest, .. } = self;
+        let Verification { report, verified } =
+            context.ask(VerifyRequest { document: context.read(&self.file)?, subject, digest })?;
         let summary = match verified {
             Some(verified) => {
                 format!(
                     "{}: verified\n  subject  {}\n  digest   {}\n",
-                    input.name,
+                    report.path.as_deref().unwrap_or_default(),
                     verified.key(),
                     verified.digest()
                 )

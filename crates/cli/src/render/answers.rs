@@ -176,6 +176,12 @@ pub(crate) fn quote(decision: Decision<Quote>) -> (Report, String) {
     })
 }
 
+pub(crate) fn first_release(report: Report) -> (Report, String) {
+    let name = printable(report.path.as_deref().unwrap_or_default());
+    let summary = format!("{name}: ok\n  a first release, with nothing to compare\n");
+    (report, summary)
+}
+
 pub(crate) fn diff(decision: Decision<Diff>) -> (Report, String) {
     let digest = decision.report.digest;
     summary(decision, ["ok", "not ok"], |diff| {

@@ -17,6 +17,7 @@ mod projections;
 mod read;
 mod requests;
 mod signatures;
+mod trust;
 mod versions;
 
 use crate::Case;
@@ -34,6 +35,7 @@ pub fn cases() -> Vec<Case> {
         projections::cases,
         cards::cases,
         drift::cases,
+        trust::cases,
         versions::cases,
         requests::cases,
         meets::cases,

@@ -76,6 +76,8 @@ fn breaking() -> Vec<Case> {
         safe("higher-size-limit", input(json!({"max_bytes": 1})), input(json!({"max_bytes": 2}))),
         safe("wider-group", group(&["a"]), group(&["b", "a"])),
         safe("required-input-joins-a-group", input(json!({"required": true})), group(&["letter", "scan"])),
+        Case::new(Operation::Diff, "draft-to-be-bound-to-another-key", &SUBJECT_FIXED).with("old", bound(plain())).with("new", draft(plain()))
+            .argument("subject", OTHER_KEY.public).error("subject-changed", "").warning("successor-is-draft", "").gives("/may_succeed", false).extension(),
         diff("denied", plain(), json!({})).argument("deny_breaking", true).error("breaking-change", "").gives("/may_succeed", true),
     ]
 }

@@ -1,66 +1,65 @@
 //! The two things that are computed from any document's bytes.
 
-use agent_descriptor_checker::{Report, json::Digest};
+use agent_descriptor_checker::{Options, Report, json::Digest};
 use agent_descriptor_diagnostics::Document;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error,
-    answer::{Answer, Produced},
-    operation::{Operation, options_up_to},
-    values::Bytes,
+    answer::{Plain, Produced},
+    error::Error,
+    input::Input,
+    operation::Operation,
 };
 
 /// Gives the digest of a document's exact bytes.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct DigestRequest {
+pub struct DigestRequest {
     /// The document, which need not be valid.
-    document: Bytes,
-    /// The size of the largest document that is read. The default is 1 MiB.
-    max_bytes: Option<u64>,
+    pub document: Input,
 }
 
 /// The name of some exact bytes.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct DigestAnswer {
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct DigestAnswer {
     /// `sha256:` and the hash.
     #[schemars(with = "String")]
-    digest: Digest,
+    pub digest: Digest,
 }
 
-impl Answer for DigestAnswer {}
+impl Plain for DigestAnswer {}
 
 impl Operation for DigestRequest {
     type Answer = DigestAnswer;
+    const SETTINGS: &'static [&'static str] = &["max_bytes"];
 
-    fn perform(self) -> Result<DigestAnswer, Error> {
-        let max_bytes = options_up_to(self.max_bytes).max_bytes;
-        if self.document.len() > max_bytes {
+    fn perform(self, options: &Options) -> Result<DigestAnswer, Error> {
+        if self.document.bytes.len() > options.max_bytes {
             // The parser words that refusal.
-            Document::parse(None, &self.document, max_bytes)?;
+            parse(&self.document, options)?;
         }
-        Ok(DigestAnswer { digest: Digest::of(&self.document) })
+        Ok(DigestAnswer { digest: Digest::of(&self.document.bytes) })
     }
 }
 
 /// Writes JSON in the canonical form of RFC 8785.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct CanonicalRequest {
+pub struct CanonicalRequest {
     /// Any JSON value.
-    document: Bytes,
-    /// The size of the largest document that is read. The default is 1 MiB.
-    max_bytes: Option<u64>,
+    pub document: Input,
 }
 
 impl Operation for CanonicalRequest {
     type Answer = Produced;
+    const SETTINGS: &'static [&'static str] = &["max_bytes"];
 
-    fn perform(self) -> Result<Produced, Error> {
-        let document =
-            Document::parse(None, &self.document, options_up_to(self.max_bytes).max_bytes)?;
-        Ok(Produced::new(document.root().to_canonical(), Report::default()))
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        Ok(Produced::new(parse(&self.document, options)?.root().to_canonical(), Report::default()))
     }
+}
+
+fn parse<'a>(input: &'a Input, options: &Options) -> Result<Document<'a>, Report> {
+    Document::parse(input.name(), &input.bytes, options.max_bytes)
 }

@@ -2,23 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use agent_descriptor_checker::{self as checker, Options, Report, Rule, warning::MEMBER_UNKNOWN};
+use agent_descriptor_checker::{
+    self as checker, Options, Report, Rule, warning::MEMBER_UNKNOWN,
+};
 use agent_descriptor_diagnostics::{self as diagnostics, Applicability, Fixed, Levels, quoted};
 use agent_descriptor_projections::{DocumentKind, Inspector, Jwks};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error,
-    answer::Answer,
-    operation::{Operation, checking_request},
-    values::{Bytes, parse_optional},
+    answer::Plain,
+    error::Error,
+    input::{Input, parse_optional},
+    operation::Operation,
+    values::Bytes,
 };
 
 /// What is required of a Descriptor on top of its edition.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Profile {
+pub enum Profile {
     /// Nothing more.
     Chapter,
     /// The floor that later drafts raised.
@@ -26,9 +29,9 @@ enum Profile {
 }
 
 /// How the findings of a rule are shown.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Level {
+pub enum Level {
     /// Not at all.
     Allow,
     /// As warnings.
@@ -38,36 +41,38 @@ enum Level {
 }
 
 /// Declares a request that has all the members of a check, and `checker()`.
+///
+/// serde's `flatten` would do, but it hides the names of the members from `Arguments`.
 macro_rules! request_with_a_check {
     ($(#[$meta:meta])* struct $name:ident { $($members:tt)* }) => {
-        checking_request! {
-            $(#[$meta])*
-            struct $name {
-                /// The document.
-                document: Bytes,
-                /// Its kind. The default is a Descriptor.
-                #[serde(rename = "as")]
-                kind: Option<DocumentKind>,
-                $($members)*
-                /// What is required of a Descriptor on top of its edition.
-                profile: Option<Profile>,
-                /// The level of some rules, by name. One that decides conformance cannot be lowered.
-                #[serde(default)]
-                levels: BTreeMap<String, Level>,
-                /// Whether each member that a reader will ignore gets a finding.
-                #[serde(default)]
-                list_unknown_members: bool,
-                /// A JWK or a JWK set, against which a card is verified.
-                jwk: Option<Bytes>,
-                /// Whether a projection may hold a loopback or private address.
-                #[serde(default)]
-                allow_private: bool,
-            }
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            /// The document.
+            pub document: Input,
+            /// Its kind. The default is a Descriptor.
+            #[serde(rename = "as")]
+            pub kind: Option<DocumentKind>,
+            $($members)*
+            /// What is required of a Descriptor on top of its edition.
+            pub profile: Option<Profile>,
+            /// The level of some rules, by name. One that decides conformance cannot be lowered.
+            #[serde(default)]
+            pub levels: BTreeMap<String, Level>,
+            /// Whether each member that a reader will ignore gets a finding.
+            #[serde(default)]
+            pub list_unknown_members: bool,
+            /// A JWK or a JWK set, against which a card is verified.
+            pub jwk: Option<Input>,
+            /// Whether a projection may hold a loopback or private address.
+            #[serde(default)]
+            pub allow_private: bool,
         }
 
         impl $name {
-            fn checker(&self) -> Result<Checker, Error> {
-                let mut options = self.options().with_fixes();
+            fn checker(&self, options: &Options) -> Result<Checker, Error> {
+                let mut options = options.clone().with_fixes();
                 if matches!(self.profile, Some(Profile::Floor)) {
                     options.profile = checker::Profile::Floor;
                 }
@@ -97,7 +102,7 @@ impl Checker {
 }
 
 pub(super) fn inspector(
-    jwk: Option<&Bytes>,
+    jwk: Option<&Input>,
     allow_private: bool,
     options: &Options,
 ) -> Result<Inspector, Report> {
@@ -129,8 +134,8 @@ request_with_a_check! {
 impl Operation for CheckRequest {
     type Answer = Report;
 
-    fn perform(self) -> Result<Report, Error> {
-        Ok(self.checker()?.check(&self.document))
+    fn perform(self, options: &Options) -> Result<Report, Error> {
+        Ok(self.document.about(self.checker(options)?.check(&self.document.bytes)))
     }
 }
 
@@ -139,37 +144,71 @@ request_with_a_check! {
     struct FixRequest {
         /// Whether to apply the unsafe fixes too. They may change a claim, or take out a signature.
         #[serde(default)]
-        unsafe_fixes: bool,
+        pub unsafe_fixes: bool,
     }
 }
 
 /// A document with its fixes applied, and the report on what is left.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct FixReport {
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct FixReport {
+    /// The findings.
     #[serde(flatten)]
-    report: Report,
+    pub report: Report,
     /// How many fixes were applied.
-    fixed: usize,
+    pub fixed: usize,
     /// The document afterwards.
     #[serde(skip)]
-    #[schemars(!skip)]
-    document: Bytes,
+    #[schemars(!skip, with = "Bytes")]
+    pub document: Vec<u8>,
 }
 
-impl Answer for FixReport {
+impl Plain for FixReport {
     fn into_documents(self) -> Vec<(&'static str, Vec<u8>)> {
-        vec![("document", self.document.0)]
+        vec![("document", self.document)]
+    }
+}
+
+impl CheckRequest {
+    /// The request to fix what this one finds.
+    pub fn into_fix(self, unsafe_fixes: bool) -> FixRequest {
+        let Self { document, kind, profile, levels, list_unknown_members, jwk, allow_private } =
+            self;
+        FixRequest {
+            document,
+            kind,
+            unsafe_fixes,
+            profile,
+            levels,
+            list_unknown_members,
+            jwk,
+            allow_private,
+        }
+    }
+}
+
+impl FixRequest {
+    /// Performs it, and applies only the fixes of the findings that `select` leaves in each report.
+    pub fn perform_selecting(
+        self,
+        options: &Options,
+        select: impl Fn(&mut Report),
+    ) -> Result<FixReport, Error> {
+        let checker = self.checker(options)?;
+        let check = |bytes: &[u8]| {
+            let mut report = checker.check(bytes);
+            select(&mut report);
+            report
+        };
+        let most = if self.unsafe_fixes { Applicability::Unsafe } else { Applicability::Safe };
+        let Fixed { bytes, count, .. } = Fixed::new(&self.document.bytes, most, check);
+        Ok(FixReport { report: self.document.about(check(&bytes)), fixed: count, document: bytes })
     }
 }
 
 impl Operation for FixRequest {
     type Answer = FixReport;
 
-    fn perform(self) -> Result<FixReport, Error> {
-        let checker = self.checker()?;
-        let most = if self.unsafe_fixes { Applicability::Unsafe } else { Applicability::Safe };
-        let Fixed { bytes, count, .. } =
-            Fixed::new(&self.document, most, |bytes| checker.check(bytes));
-        Ok(FixReport { report: checker.check(&bytes), fixed: count, document: Bytes(bytes) })
+    fn perform(self, options: &Options) -> Result<FixReport, Error> {
+        self.perform_selecting(options, |_| {})
     }
 }

@@ -1,55 +1,58 @@
 //! A Descriptor against a projection of it, or against an earlier version.
 
-use agent_descriptor_caller::{self as caller, Diff, DiffOptions};
-use agent_descriptor_checker::{Conforming, Finding, Options, Place, Report, Succession, json};
+use agent_descriptor_caller::{self as caller, Decision, Diff, DiffOptions};
+use agent_descriptor_checker::{
+    Binding, Conforming, Edition, Finding, Options, Place, Report, Succession, json,
+    model::ActsFor, signing::PublicKey,
+};
 use agent_descriptor_projections::{DocumentKind, refusal::PROJECTION_UNRECOGNISED};
 use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
 
 use super::check::inspector;
 use crate::{
-    Error,
-    answer::{Detailed, Details},
-    judging,
-    operation::{Operation, checking_request},
-    values::{Bytes, Spelled},
+    answer::Details,
+    error::Error,
+    input::Input,
+    operation::Operation,
+    values::{SchemaOf, spelled},
 };
 
-/// Where two documents are given, a report must say which one it is about.
-fn named(name: &str, checked: Result<Conforming, Report>) -> Result<Conforming, Report> {
-    checked.map(|descriptor| descriptor.named(name)).map_err(|report| report.with_path(name))
+/// The old version may have been published under an earlier edition than today's.
+fn versions(old: Input, new: Input, options: &Options) -> Result<[Conforming; 2], Report> {
+    let (old, earliest) = (old.or_named("old"), options.clone().with_edition(Edition::default()));
+    let old =
+        old.conforming(options).or_else(|refusal| old.conforming(&earliest).or(Err(refusal)))?;
+    Ok([old, new.or_named("new").conforming(options)?])
 }
 
-fn versions(old: &[u8], new: &[u8], options: &Options) -> Result<[Conforming; 2], Report> {
-    Ok([
-        named("old", judging::published(old, options))?,
-        named("new", Conforming::check(new, options))?,
-    ])
+/// Reports where a projection disagrees with its Descriptor.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DriftRequest {
+    /// The Descriptor.
+    pub descriptor: Input,
+    /// A card, a registration or capability manifest, a SoW proposal or reference, or an AgentDoc.
+    pub projection: Input,
+    /// The kind that the projection must be. Give it before you rely on a signature, since a
+    /// registration's covers only its keys, and another program may read the same file as a card.
+    #[serde(rename = "as")]
+    #[serde(default, deserialize_with = "spelled")]
+    #[schemars(with = "SchemaOf<DocumentKind>")]
+    pub expected: Option<DocumentKind>,
+    /// A JWK or a JWK set, against which a card is verified.
+    pub jwk: Option<Input>,
+    /// Whether the projection may hold a loopback or private address.
+    #[serde(default)]
+    pub allow_private: bool,
 }
 
-checking_request! {
-    /// Reports where a projection disagrees with its Descriptor.
-    struct DriftRequest {
-        /// The Descriptor.
-        descriptor: Bytes,
-        /// A card, a registration or capability manifest, a SoW proposal or reference, or an AgentDoc.
-        projection: Bytes,
-        /// The kind that the projection must be. Give it before you rely on a signature, since a
-        /// registration's covers only its keys, and another program may read the same file as a card.
-        #[serde(rename = "as")]
-        expected: Option<Spelled<DocumentKind>>,
-        /// A JWK or a JWK set, against which a card is verified.
-        jwk: Option<Bytes>,
-        /// Whether the projection may hold a loopback or private address.
-        #[serde(default)]
-        allow_private: bool,
-    }
-}
-
-#[derive(JsonSchema)]
-#[expect(dead_code, reason = "it describes what the inspector adds to its report")]
-pub(crate) struct Drift {
+/// What the report of `drift` adds.
+#[derive(Clone, Debug, JsonSchema)]
+pub struct Drift {
     /// The kind of projection: `card`, `registration`, `manifest`, `sow` or `agentdoc`.
-    kind: String,
+    pub kind: String,
 }
 
 impl Details for Drift {
@@ -58,44 +61,52 @@ impl Details for Drift {
 }
 
 impl Operation for DriftRequest {
-    type Answer = Detailed<Drift>;
+    type Answer = Decision<Drift>;
 
-    fn perform(self) -> Result<Self::Answer, Error> {
-        let options = self.options();
-        let inspector = inspector(self.jwk.as_ref(), self.allow_private, &options)?;
-        let descriptor = named("descriptor", Conforming::check(self.descriptor.0, &options))?;
-        if let Some(Spelled(expected)) = self.expected
-            && let Ok(root) = json::parse_with_limit(&self.projection, options.max_bytes)
-            && let Some(found) =
-                DocumentKind::of(&root).filter(|found| found.is_projection() && *found != expected)
+    fn perform(self, options: &Options) -> Result<Self::Answer, Error> {
+        let inspector = inspector(self.jwk.as_ref(), self.allow_private, options)?;
+        let descriptor = self.descriptor.or_named("descriptor").conforming(options)?;
+        let projection = self.projection.or_named("projection");
+        if let Some(expected) = self.expected
+            && let Ok(root) = json::parse_with_limit(&projection.bytes, options.max_bytes)
+            && let Some(found) = DocumentKind::of(&root).filter(|found| found.is_projection() && *found != expected)
         {
             let (found, expected) = (found.as_str(), expected.as_str());
             let message = format!("this is of the kind `{found}`, and `{expected}` was asked for");
             let finding = Finding::new(&PROJECTION_UNRECOGNISED, Place::whole(None), message);
             let finding = finding.with_help("check where the document came from");
-            return Err(Report::from(vec![finding]).with_path("projection").into());
+            return Ok(projection.about(vec![finding].into()).into());
         }
-        Ok(inspector.drift(&descriptor, &self.projection).with_path("projection").into())
+        Ok(projection.about(inspector.drift(&descriptor, &projection.bytes)).into())
     }
 }
 
-checking_request! {
-    /// Says what a new version changes, breaks and weakens, and whether it may replace the old.
-    struct DiffRequest {
-        /// The earlier Descriptor.
-        old: Bytes,
-        /// The one that is to replace it.
-        new: Bytes,
-        /// Whether a change that breaks callers is an error.
-        #[serde(default)]
-        deny_breaking: bool,
-        /// Whether to accept a break that the version number announces, as 2.0.0 does after 1.4.0.
-        #[serde(default)]
-        allow_major: bool,
-        /// Whether the handle may change while the key stays.
-        #[serde(default)]
-        allow_handle_change: bool,
-    }
+/// Says what a new version changes, breaks and weakens, and whether it may replace the old.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DiffRequest {
+    /// The earlier Descriptor.
+    pub old: Input,
+    /// The one that is to replace it.
+    pub new: Input,
+    /// Whether a change that breaks callers is an error.
+    #[serde(default)]
+    pub deny_breaking: bool,
+    /// Whether to accept a break that the version number announces, as 2.0.0 does after 1.4.0.
+    #[serde(default)]
+    pub allow_major: bool,
+    /// Whether the handle may change while the key stays.
+    #[serde(default)]
+    pub allow_handle_change: bool,
+    /// The key that `new` will be bound to, if it is a draft. The default is the old version's.
+    #[schemars(with = "Option<String>")]
+    pub subject: Option<PublicKey>,
+    /// The handle that such a draft will get. The default is the old version's.
+    pub handle: Option<String>,
+    /// Whom such a draft will be bound to work for.
+    pub acts_for: Option<ActsFor>,
+    /// The organization that it will work for.
+    pub organization_name: Option<String>,
 }
 
 impl Details for Diff {
@@ -104,35 +115,62 @@ impl Details for Diff {
 }
 
 impl Operation for DiffRequest {
-    type Answer = Detailed<Diff>;
+    type Answer = Decision<Diff>;
 
-    fn perform(self) -> Result<Self::Answer, Error> {
-        let [old, new] = versions(&self.old, &self.new, &self.options())?;
+    fn perform(self, options: &Options) -> Result<Self::Answer, Error> {
+        let [old, new] = versions(self.old, self.new, options)?;
         let mut options = DiffOptions::default();
         options.succession = Succession::new().allow_handle_change(self.allow_handle_change);
         (options.deny_breaking, options.allow_major) = (self.deny_breaking, self.allow_major);
-        Ok(caller::diff(&old, &new, options).into())
+        let mut binding = Binding::new(self.handle.as_deref());
+        binding.acts_for = self.acts_for;
+        binding.organization_name = self.organization_name.as_deref();
+        Ok(caller::diff_as_bound(&old, &new, self.subject, binding, options))
     }
 }
 
-checking_request! {
-    /// Says only whether a new version may replace the old, as a registry decides it.
-    struct SuccessionRequest {
-        /// The earlier Descriptor.
-        old: Bytes,
-        /// The one that is to replace it.
-        new: Bytes,
-        /// Whether the handle may change while the key stays.
-        #[serde(default)]
-        allow_handle_change: bool,
+/// Takes the place of a [`DiffRequest`] when nothing is published yet.
+#[derive(Clone, Debug)]
+pub struct FirstReleaseRequest {
+    /// The first Descriptor.
+    pub new: Input,
+}
+
+impl Operation for FirstReleaseRequest {
+    /// It has the members of a diff's report, apart from `old_digest`.
+    type Answer = Report;
+
+    fn perform(self, options: &Options) -> Result<Report, Error> {
+        Ok(self.new.conforming(options)?.report_with(Vec::new()).with_details(&json!({
+            "first_release": true,
+            "may_succeed": true,
+            "breaking": false,
+            "weakened": false,
+            "unjudged": [],
+            "to_review": [],
+            "changes": [],
+        })))
     }
+}
+
+/// Says only whether a new version may replace the old, as a registry decides it.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SuccessionRequest {
+    /// The earlier Descriptor.
+    pub old: Input,
+    /// The one that is to replace it.
+    pub new: Input,
+    /// Whether the handle may change while the key stays.
+    #[serde(default)]
+    pub allow_handle_change: bool,
 }
 
 impl Operation for SuccessionRequest {
     type Answer = Report;
 
-    fn perform(self) -> Result<Report, Error> {
-        let [old, new] = versions(&self.old, &self.new, &self.options())?;
+    fn perform(self, options: &Options) -> Result<Report, Error> {
+        let [old, new] = versions(self.old, self.new, options)?;
         Ok(Succession::new().allow_handle_change(self.allow_handle_change).check(&old, &new).into())
     }
 }

@@ -3,85 +3,75 @@
 use std::collections::BTreeMap;
 
 use agent_descriptor_caller::{
-    self as caller, Advice, Assessment, Job, Layers, Payload, Quote, Requirements, Resolution,
-    Revision, parse_data_use,
+    self as caller, Advice, Assessment, Decision, Job, Layers, Payload, Quote, Requirements,
+    Resolution, Resource, Revision, parse_data_use,
 };
-use agent_descriptor_checker::{Conforming, kinds::MediaType, model::Timestamp};
+use agent_descriptor_checker::{
+    Options, Report, Trusted, Wanted,
+    model::{Money, Timestamp},
+    signing::PublicKey,
+};
 use schemars::JsonSchema;
-use serde::{
-    Deserialize, Deserializer,
-    de::{DeserializeOwned, Error as _},
-};
+use serde::Deserialize;
 use serde_json::Value;
 
+use super::payloads::{self, Given};
 use crate::{
-    Error,
-    answer::{Detailed, Details},
-    operation::{Operation, checking_request, now},
-    values::{Bytes, Spelled, parse_optional},
+    answer::Details,
+    error::Error,
+    input::{Input, parse_optional},
+    operation::{Operation, now},
+    values::spelled,
 };
 
-checking_request! {
+/// Declares a question that rests on a Descriptor's word, and `open()`.
+macro_rules! question {
+    ($(#[$meta:meta])* struct $name:ident { $($members:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            /// The Descriptor. If it names a subject, that subject must have signed it.
+            pub descriptor: Input,
+            $($members)*
+            /// The public key that must be the subject's. A draft is then refused too.
+            #[schemars(with = "Option<String>")]
+            pub subject: Option<PublicKey>,
+            /// Whether to answer about a Descriptor that names a subject and has no signature. Anyone
+            /// could have written it.
+            #[serde(default)]
+            pub allow_unsigned: bool,
+        }
+
+        impl $name {
+            fn open(&self, options: &Options) -> Result<Trusted, Report> {
+                let wanted = Wanted::of(self.subject).allow_unsigned(self.allow_unsigned);
+                self.descriptor.trusted(&wanted, options)
+            }
+        }
+    };
+}
+
+question! {
     /// Says whether a request fits an offering, before anything is sent.
     struct PreflightRequest {
-        /// The Descriptor.
-        descriptor: Bytes,
         /// The offering's id. It takes the place of the one in `request`.
-        offering: Option<String>,
+        pub offering: Option<String>,
         /// What is given for each of some inputs, by name. They are added to those in `request`.
-        #[serde(default)]
-        inputs: BTreeMap<String, Input>,
+        #[serde(default, deserialize_with = "payloads::by_name")]
+        #[schemars(with = "BTreeMap<String, Given>")]
+        pub inputs: Vec<(String, Payload)>,
         /// A request file, which can also state resources, authority and a spend limit.
-        request: Option<Bytes>,
-    }
-}
-
-/// What a request has for one input: a value, a file or a grant.
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[serde(expecting = "each input is a string, a file's `size` and valid `media_type`, or a `grant`")]
-enum Input {
-    Value(String),
-    #[serde(deserialize_with = "from_an_object")]
-    File(FileInput),
-    #[serde(deserialize_with = "from_an_object")]
-    Grant(GrantInput),
-}
-
-/// serde would also read a struct from a list of its fields.
-fn from_an_object<'de, D: Deserializer<'de>, T: DeserializeOwned>(given: D) -> Result<T, D::Error> {
-    T::deserialize(serde_json::Value::Object(Deserialize::deserialize(given)?))
-        .map_err(D::Error::custom)
-}
-
-/// A file, known by its size and type alone.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct FileInput {
-    /// Its size in bytes.
-    size: u64,
-    /// Its media type.
-    media_type: Option<Spelled<MediaType>>,
-}
-
-/// Something that the agent is given access to.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct GrantInput {
-    /// The mechanism, such as `oauth`, or `identity` or `key`.
-    #[serde(alias = "via")]
-    grant: String,
-}
-
-impl From<Input> for Payload {
-    fn from(input: Input) -> Self {
-        match input {
-            Input::Value(text) => Self::Value(text),
-            Input::File(FileInput { size, media_type }) => {
-                Self::File { size, media_type: media_type.map(|media_type| media_type.0) }
-            }
-            Input::Grant(GrantInput { grant }) => Self::Grant(grant),
-        }
+        pub request: Option<Input>,
+        /// More resources than those in `request`.
+        #[serde(skip)]
+        pub resources: Vec<Resource>,
+        /// What the agent may do, in place of what `request` says.
+        #[serde(skip)]
+        pub authority: Option<Vec<String>>,
+        /// The most that the agent may pay to others, in place of what `request` says.
+        #[serde(skip)]
+        pub spend_limit: Option<Money>,
     }
 }
 
@@ -91,32 +81,37 @@ impl Details for Advice {
 }
 
 impl Operation for PreflightRequest {
-    type Answer = Detailed<Advice>;
+    type Answer = Decision<Advice>;
 
-    fn perform(self) -> Result<Self::Answer, Error> {
-        if self.offering.is_none() && self.request.is_none() {
+    fn perform(self, options: &Options) -> Result<Self::Answer, Error> {
+        let file =
+            parse_optional(self.request.as_ref(), "request", caller::Request::parse, options)?;
+        let mut request = file.unwrap_or_default();
+        if self.offering.is_none() && request.offering.is_empty() {
             return Err(Error::missing("offering"));
         }
-        let options = self.options();
-        let mut request =
-            parse_optional(self.request.as_ref(), "request", caller::Request::parse, &options)?
-                .unwrap_or_default();
+        let descriptor = self.open(options);
         request.offering = self.offering.unwrap_or(request.offering);
-        request.inputs.extend(self.inputs.into_iter().map(|(name, input)| (name, input.into())));
-        let descriptor = Conforming::check(self.descriptor.0, &options)?;
-        Ok(caller::preflight_request(&descriptor, &request).into())
+        request.inputs.extend(self.inputs);
+        request.resources.extend(self.resources);
+        request.authority = self.authority.or(request.authority);
+        request.spend_limit = self.spend_limit.or(request.spend_limit);
+        Ok(descriptor.map_or_else(Decision::from, |descriptor| {
+            caller::preflight_request(&descriptor, &request)
+        }))
     }
 }
 
-checking_request! {
+question! {
     /// Says whether an agent's declarations meet a buyer's requirements. Silence meets none.
     struct MeetsRequest {
-        /// The Descriptor.
-        descriptor: Bytes,
         /// A requirements file.
-        requirements: Bytes,
+        pub requirements: Input,
         /// The data-use declaration behind the Descriptor's `handling_ref`.
-        handling: Option<Bytes>,
+        pub handling: Option<Input>,
+        /// More such declarations, each of which counts only for the `handling_ref` beside it.
+        #[serde(skip)]
+        pub handling_by_url: Vec<(String, Input)>,
     }
 }
 
@@ -126,34 +121,44 @@ impl Details for Assessment {
 }
 
 impl Operation for MeetsRequest {
-    type Answer = Detailed<Assessment>;
+    type Answer = Decision<Assessment>;
 
-    fn perform(self) -> Result<Self::Answer, Error> {
-        let options = self.options();
-        let handling =
-            parse_optional(self.handling.as_ref(), "handling", parse_data_use, &options)?;
-        let requirements =
-            self.requirements.parse("requirements", Requirements::parse, &options)?;
-        let descriptor = Conforming::check(self.descriptor.0, &options)?;
-        Ok(caller::meets(&descriptor, &requirements, handling.as_ref(), now(&options)?).into())
+    /// A fault in the requirements or a declaration is an error, since no Descriptor could be judged by them.
+    fn perform(self, options: &Options) -> Result<Self::Answer, Error> {
+        let parse = |input: &Input| input.parse("handling", parse_data_use, options);
+        let mut declarations = Vec::new();
+        for (url, input) in &self.handling_by_url {
+            declarations.push((&**url, parse(input)?));
+        }
+        let for_any = self.handling.as_ref().map(parse).transpose()?;
+        let requirements = self.requirements.parse("requirements", Requirements::parse, options)?;
+        let now = now(options)?;
+        Ok(self.open(options).map_or_else(Decision::from, |descriptor| {
+            let pointer = descriptor.descriptor().handling_ref.text();
+            let own = declarations.iter().find(|(url, _)| Some(*url) == pointer);
+            caller::meets(
+                &descriptor,
+                &requirements,
+                own.map(|(_, own)| own).or(for_any.as_ref()),
+                now,
+            )
+        }))
     }
 }
 
-checking_request! {
+question! {
     /// Works out the settings that one run gets.
     struct ConfigRequest {
-        /// The Descriptor.
-        descriptor: Bytes,
         /// One of the author's named run configs.
-        named: Option<String>,
+        pub named: Option<String>,
         /// A layers file, with what the closer layers say.
-        layers: Option<Bytes>,
+        pub layers: Option<Input>,
         /// Values for this run, by setting. Each is read as text by its setting's type.
         #[serde(default)]
-        set: BTreeMap<String, Value>,
+        pub set: BTreeMap<String, Value>,
         /// True when the sender does not own the agent, and may set only `job_may_set` settings.
         #[serde(default)]
-        not_owner: bool,
+        pub not_owner: bool,
     }
 }
 
@@ -163,38 +168,37 @@ impl Details for Resolution {
 }
 
 impl Operation for ConfigRequest {
-    type Answer = Detailed<Resolution>;
+    type Answer = Decision<Resolution>;
 
-    fn perform(self) -> Result<Self::Answer, Error> {
-        let options = self.options();
-        let descriptor = Conforming::check(self.descriptor.0, &options)?;
+    fn perform(self, options: &Options) -> Result<Self::Answer, Error> {
+        let descriptor = self.open(options);
         let as_text = |value| match value {
             Value::String(text) => text,
             other => other.to_string(),
         };
         let mut job = Job::default();
-        job.layers = parse_optional(self.layers.as_ref(), "layers", Layers::parse, &options)?
+        job.layers = parse_optional(self.layers.as_ref(), "layers", Layers::parse, options)?
             .unwrap_or_default();
         job.set = self.set.into_iter().map(|(name, value)| (name, as_text(value))).collect();
         (job.named, job.not_owner) = (self.named, self.not_owner);
-        Ok(caller::resolve(&descriptor, &job).into())
+        Ok(descriptor.map_or_else(Decision::from, |descriptor| caller::resolve(&descriptor, &job)))
     }
 }
 
-checking_request! {
+question! {
     /// Says what a revision of delivered work costs.
     struct QuoteRequest {
-        /// The Descriptor.
-        descriptor: Bytes,
         /// The offering's id.
-        offering: String,
+        pub offering: String,
         /// When the work was first delivered, in RFC 3339.
-        delivered: Spelled<Timestamp>,
+        #[serde(deserialize_with = "spelled")]
+        #[schemars(with = "String")]
+        pub delivered: Timestamp,
         /// How many revisions were made before this one.
-        used: u64,
+        pub used: u64,
         /// The ids of the steps to do again.
         #[serde(default)]
-        steps: Vec<String>,
+        pub steps: Vec<String>,
     }
 }
 
@@ -204,13 +208,14 @@ impl Details for Quote {
 }
 
 impl Operation for QuoteRequest {
-    type Answer = Detailed<Quote>;
+    type Answer = Decision<Quote>;
 
-    fn perform(self) -> Result<Self::Answer, Error> {
-        let options = self.options();
-        let descriptor = Conforming::check(self.descriptor.0, &options)?;
+    fn perform(self, options: &Options) -> Result<Self::Answer, Error> {
         let steps = self.steps.iter().map(String::as_str);
-        let revision = Revision::new(&self.offering, self.delivered.0, self.used, steps);
-        Ok(caller::quote(&descriptor, &revision, now(&options)?).into())
+        let (revision, now) =
+            (Revision::new(&self.offering, self.delivered, self.used, steps), now(options)?);
+        Ok(self
+            .open(options)
+            .map_or_else(Decision::from, |descriptor| caller::quote(&descriptor, &revision, now)))
     }
 }

@@ -1,7 +1,7 @@
 //! Keys, signing and verifying.
 
 use agent_descriptor_checker::{
-    Binding, Finding, Options, Pins, Place, Report,
+    Binding, Finding, Options, Pins, Place, Report, Verified,
     json::Digest,
     model::ActsFor,
     refusal::SUBJECT_MISMATCH,
@@ -15,37 +15,40 @@ use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use crate::{
-    Error,
-    answer::{Answer, Produced},
-    judging,
-    operation::{Operation, checking_request},
-    values::{Bytes, Spelled},
+    answer::{Answer, Plain, Produced, Reply},
+    error::Error,
+    input::Input,
+    operation::Operation,
+    values::spelled,
 };
 
 /// Makes a key pair.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct KeygenRequest {
+#[expect(missing_debug_implementations, reason = "it may hold a secret")]
+pub struct KeygenRequest {
     /// 32 bytes from a secure source of randomness.
-    random: Bytes,
+    pub random: Input,
 }
 
 /// An agent's key.
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct KeyPair {
+#[expect(missing_debug_implementations, reason = "it may hold a secret")]
+pub struct KeyPair {
     /// The secret half, which starts with `SU`.
-    seed: String,
+    pub seed: String,
     /// The public half, which starts with `U`.
-    public: String,
+    pub public: String,
 }
 
-impl Answer for KeyPair {}
+impl Plain for KeyPair {}
 
 impl Operation for KeygenRequest {
     type Answer = KeyPair;
+    const SETTINGS: &'static [&'static str] = &[];
 
-    fn perform(self) -> Result<KeyPair, Error> {
-        let random = Zeroizing::new(self.random.0);
+    fn perform(self, _: &Options) -> Result<KeyPair, Error> {
+        let random = Zeroizing::new(self.random.bytes);
         let bytes = random
             .as_slice()
             .try_into()
@@ -56,29 +59,32 @@ impl Operation for KeygenRequest {
 }
 
 /// Gives a seed's public half.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct PubkeyRequest {
+pub struct PubkeyRequest {
     /// The secret seed.
-    seed: Spelled<SecretKey>,
+    #[serde(deserialize_with = "spelled")]
+    #[schemars(with = "String")]
+    pub seed: SecretKey,
 }
 
 /// A public key, in two forms.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct PublicKeyAnswer {
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct PublicKeyAnswer {
     /// As an nkey, which starts with `U`.
-    public: String,
+    pub public: String,
     /// As the text of the JWK set that verifies the cards which it signs.
-    jwks: String,
+    pub jwks: String,
 }
 
-impl Answer for PublicKeyAnswer {}
+impl Plain for PublicKeyAnswer {}
 
 impl Operation for PubkeyRequest {
     type Answer = PublicKeyAnswer;
+    const SETTINGS: &'static [&'static str] = &[];
 
-    fn perform(self) -> Result<PublicKeyAnswer, Error> {
-        let key = self.seed.0.public_key();
+    fn perform(self, _: &Options) -> Result<PublicKeyAnswer, Error> {
+        let key = self.seed.public_key();
         Ok(PublicKeyAnswer { public: key.to_string(), jwks: Jwks::json_of(&key) })
     }
 }
@@ -86,18 +92,19 @@ impl Operation for PubkeyRequest {
 /// Says whether some text is a key.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct KeyRequest {
+#[expect(missing_debug_implementations, reason = "it may hold a secret")]
+pub struct KeyRequest {
     /// The text.
-    text: String,
+    pub text: String,
     /// The half of a key that it should be.
     #[serde(rename = "type")]
-    half: KeyHalf,
+    pub half: KeyHalf,
 }
 
 /// A half of a key.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum KeyHalf {
+pub enum KeyHalf {
     /// The secret half.
     Seed,
     /// The public half.
@@ -105,24 +112,25 @@ enum KeyHalf {
 }
 
 /// Whether some text is a key, and which.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct KeyAnswer {
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct KeyAnswer {
     /// Whether it is one.
-    valid: bool,
+    pub valid: bool,
     /// The public half, as an nkey.
     #[serde(skip_serializing_if = "Option::is_none")]
-    public: Option<String>,
+    pub public: Option<String>,
     /// The public half's 32 bytes, in hexadecimal.
     #[serde(skip_serializing_if = "Option::is_none")]
-    hex: Option<String>,
+    pub hex: Option<String>,
 }
 
-impl Answer for KeyAnswer {}
+impl Plain for KeyAnswer {}
 
 impl Operation for KeyRequest {
     type Answer = KeyAnswer;
+    const SETTINGS: &'static [&'static str] = &[];
 
-    fn perform(self) -> Result<KeyAnswer, Error> {
+    fn perform(self, _: &Options) -> Result<KeyAnswer, Error> {
         let text = Zeroizing::new(self.text);
         let key = match self.half {
             KeyHalf::Seed => SecretKey::from_seed(&text).map(|key| key.public_key()).ok(),
@@ -136,30 +144,33 @@ impl Operation for KeyRequest {
     }
 }
 
-checking_request! {
-    /// Binds a draft to a key, and signs it.
-    struct SignRequest {
-        /// A draft, or a Descriptor that is bound to this key.
-        document: Bytes,
-        /// The subject's secret seed.
-        seed: Spelled<SecretKey>,
-        /// The name that the agent goes by. Without it, a bound document keeps its own.
-        handle: Option<String>,
-        /// Whom the agent works for.
-        acts_for: Option<ActsFor>,
-        /// The organization that it works for.
-        organization_name: Option<String>,
-        /// The public key that the seed must belong to.
-        subject: Option<Spelled<PublicKey>>,
-    }
+/// Binds a draft to a key, and signs it.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SignRequest {
+    /// A draft, or a Descriptor that is bound to this key.
+    pub document: Input,
+    /// The subject's secret seed.
+    #[serde(deserialize_with = "spelled")]
+    #[schemars(with = "String")]
+    pub seed: SecretKey,
+    /// The name that the agent goes by. Without it, a bound document keeps its own.
+    pub handle: Option<String>,
+    /// Whom the agent works for.
+    pub acts_for: Option<ActsFor>,
+    /// The organization that it works for.
+    pub organization_name: Option<String>,
+    /// The public key that the seed must belong to.
+    #[schemars(with = "Option<String>")]
+    pub subject: Option<PublicKey>,
 }
 
 impl Operation for SignRequest {
     type Answer = Produced;
 
-    fn perform(self) -> Result<Produced, Error> {
-        let (key, public) = (&self.seed.0, self.seed.0.public_key());
-        if let Some(Spelled(subject)) = self.subject.filter(|subject| subject.0 != public) {
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        let (key, public) = (&self.seed, self.seed.public_key());
+        if let Some(subject) = self.subject.filter(|subject| *subject != public) {
             let message = format!("the seed is that of {public}, not of {subject}");
             let finding = Finding::new(&SUBJECT_MISMATCH, Place::whole(None), message);
             return Err(Report::from(vec![finding.with_help("use the subject's own seed")]).into());
@@ -167,63 +178,96 @@ impl Operation for SignRequest {
         let mut binding = Binding::new(self.handle.as_deref());
         binding.acts_for = self.acts_for;
         binding.organization_name = self.organization_name.as_deref();
-        let signed = binding.sign(&self.document, key, &self.options())?;
+        let signed = binding
+            .sign(&self.document.bytes, key, options)
+            .map_err(|report| self.document.about(report))?;
         Ok(Produced::new(signed.bytes(), signed.report().clone()))
     }
 }
 
 /// Makes the tagged signature over any JSON object, without checking the object or changing it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct SignatureRequest {
+pub struct SignatureRequest {
     /// A JSON object.
-    document: Bytes,
+    pub document: Input,
     /// The signer's secret seed.
-    seed: Spelled<SecretKey>,
+    #[serde(deserialize_with = "spelled")]
+    #[schemars(with = "String")]
+    pub seed: SecretKey,
     /// What the signature states, such as `descriptor-statement-v1`.
-    tag: String,
+    pub tag: String,
 }
 
 /// A signature alone.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct SignatureAnswer {
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct SignatureAnswer {
     /// The Ed25519 signature, in base64.
-    sig: String,
+    pub sig: String,
 }
 
-impl Answer for SignatureAnswer {}
+impl Plain for SignatureAnswer {}
 
 impl Operation for SignatureRequest {
     type Answer = SignatureAnswer;
+    const SETTINGS: &'static [&'static str] = &[];
 
-    fn perform(self) -> Result<SignatureAnswer, Error> {
-        let document = Document::parse(None, &self.document, Options::new().max_bytes)?;
+    fn perform(self, _: &Options) -> Result<SignatureAnswer, Error> {
+        let document = Document::parse(None, &self.document.bytes, Options::new().max_bytes)?;
         let not_an_object = || Error::invalid("document", "expected a JSON object");
         let object = document.root().as_object().ok_or_else(not_an_object);
         let object = object.map_err(Error::with_invalid_as_refusal)?;
-        let signature = self.seed.0.sign(&signing::signed_bytes(object, &self.tag));
+        let signature = self.seed.sign(&signing::signed_bytes(object, &self.tag));
         Ok(SignatureAnswer { sig: signature.to_base64() })
     }
 }
 
-checking_request! {
-    /// Says whether a Descriptor conforms and is signed by its subject.
-    struct VerifyRequest {
-        /// The Descriptor.
-        document: Bytes,
-        /// The public key that must be the subject's. Without it, anyone's own signature passes, so make
-        /// sure that a variable which holds it is set.
-        subject: Option<Spelled<PublicKey>>,
-        /// The digest that the bytes must have, with or without `sha256:`.
-        digest: Option<Spelled<Digest>>,
+/// Says whether a Descriptor conforms and is signed by its subject.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct VerifyRequest {
+    /// The Descriptor.
+    pub document: Input,
+    /// The public key that must be the subject's. Without it, anyone's own signature passes.
+    #[schemars(with = "Option<String>")]
+    pub subject: Option<PublicKey>,
+    /// The digest that the bytes must have, with or without `sha256:`.
+    #[schemars(with = "Option<String>")]
+    pub digest: Option<Digest>,
+}
+
+/// Whether a Descriptor is verified. As JSON it is the report alone.
+#[derive(Clone, Debug)]
+pub struct Verification {
+    /// What stands against it.
+    pub report: Report,
+    /// The proof, if it conforms, is signed by its subject and matches each pin.
+    pub verified: Option<Verified>,
+}
+
+impl Answer for Verification {
+    type Schema = Report;
+    const IS_A_JUDGEMENT: bool = true;
+
+    fn into_reply(self) -> Reply {
+        Reply::of(&self.report)
     }
 }
 
 impl Operation for VerifyRequest {
-    type Answer = Report;
+    type Answer = Verification;
 
-    fn perform(self) -> Result<Report, Error> {
-        let pins = Pins::new(self.digest.map(|pin| pin.0), self.subject.map(|pin| pin.0));
-        Ok(judging::verify(&self.document, pins, &self.options()).0)
+    fn perform(self, options: &Options) -> Result<Verification, Error> {
+        let verified = Verified::check(&*self.document.bytes, options);
+        let report = verified.as_ref().map_or_else(|report| report, |proof| proof.report());
+        let mut report = self.document.about(report.clone());
+        // Advice on the content is `check`'s to give.
+        report.findings.retain(Finding::is_decisive);
+        if report.state.is_some() {
+            report
+                .findings
+                .extend(Pins::new(self.digest, self.subject).check(&self.document.bytes));
+        }
+        Ok(Verification { verified: verified.ok().filter(|_| report.conforms()), report })
     }
 }

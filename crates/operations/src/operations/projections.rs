@@ -11,38 +11,41 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Error,
     answer::Produced,
-    operation::{Operation, checking_request, now},
-    values::{Bytes, Spelled, parse_optional},
+    error::Error,
+    input::{Input, parse_optional},
+    operation::{Operation, now},
+    values::{each_spelled, spelled},
 };
 
 /// Declares a request for a projection, with `project()`.
 macro_rules! projection_request {
     ($(#[$meta:meta])* struct $name:ident { $($members:tt)* }) => {
-        checking_request! {
-            $(#[$meta])*
-            struct $name {
-                /// The Descriptor.
-                descriptor: Bytes,
-                /// The deployment file, with the connection facts that a Descriptor may not hold.
-                deployment: Option<Bytes>,
-                /// The secret seed that signs the result, where it has a place for a signature.
-                seed: Option<Spelled<SecretKey>>,
-                $($members)*
-            }
+        $(#[$meta])*
+        #[derive(Clone, Debug, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            /// The Descriptor.
+            pub descriptor: Input,
+            /// The deployment file, with the connection facts that a Descriptor may not hold.
+            pub deployment: Option<Input>,
+            /// The secret seed that signs the result, where it has a place for a signature.
+            #[serde(default, deserialize_with = "spelled")]
+            #[schemars(with = "String")]
+            pub seed: Option<SecretKey>,
+            $($members)*
         }
 
         impl $name {
             fn project(
                 &self,
+                options: &Options,
                 project: impl FnOnce(Projector<'_>, Conforming) -> Result<Produced, Report>,
             ) -> Result<Produced, Error> {
-                let options = self.options();
-                let descriptor = Conforming::check(&*self.descriptor, &options)?;
-                let deployment = read_deployment(self.deployment.as_ref(), &options)?;
-                let key = self.seed.as_ref().map(|seed| &seed.0);
-                Ok(project(Projector::new(&deployment, now(&options)?).with_key(key), descriptor)?)
+                        let descriptor = self.descriptor.conforming(options)?;
+                let deployment = read_deployment(self.deployment.as_ref(), options)?;
+                let key = self.seed.as_ref();
+                Ok(project(Projector::new(&deployment, now(options)?).with_key(key), descriptor)?)
             }
         }
     };
@@ -50,7 +53,7 @@ macro_rules! projection_request {
 
 /// Without a file, the deployment states nothing.
 pub(super) fn read_deployment(
-    bytes: Option<&Bytes>,
+    bytes: Option<&Input>,
     options: &Options,
 ) -> Result<Deployment, Report> {
     Ok(parse_optional(bytes, "deployment", Deployment::parse, options)?.unwrap_or_default())
@@ -61,8 +64,8 @@ fn produced(projection: &Projection) -> Produced {
 }
 
 /// The layout of an A2A card.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-pub(super) enum A2aVersion {
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+pub enum A2aVersion {
     /// A2A 1.0.
     #[serde(rename = "1.0")]
     V1,
@@ -88,15 +91,15 @@ projection_request! {
     /// Derives the A2A card.
     struct ProjectA2aRequest {
         /// The card's layout. The default is the deployment file's `a2a.card_version`, or else 1.0.
-        version: Option<A2aVersion>,
+        pub version: Option<A2aVersion>,
     }
 }
 
 impl Operation for ProjectA2aRequest {
     type Answer = Produced;
 
-    fn perform(self) -> Result<Produced, Error> {
-        self.project(|projector, descriptor| card(projector, &descriptor, self.version))
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        self.project(options, |projector, descriptor| card(projector, &descriptor, self.version))
     }
 }
 
@@ -108,8 +111,8 @@ projection_request! {
 impl Operation for ProjectRegistrationRequest {
     type Answer = Produced;
 
-    fn perform(self) -> Result<Produced, Error> {
-        self.project(|projector, descriptor| {
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        self.project(options, |projector, descriptor| {
             Ok(produced(&projector.registration(&descriptor.try_into()?)?))
         })
     }
@@ -123,17 +126,17 @@ projection_request! {
 impl Operation for ProjectManifestRequest {
     type Answer = Produced;
 
-    fn perform(self) -> Result<Produced, Error> {
-        self.project(|projector, descriptor| {
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        self.project(options, |projector, descriptor| {
             Ok(produced(&projector.manifest(&descriptor.try_into()?)?))
         })
     }
 }
 
 /// The form of an AgentDoc.
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum AgentdocFormat {
+pub enum AgentdocFormat {
     /// The AgentDoc itself.
     Json,
     /// One page that loads nothing and runs no script.
@@ -145,18 +148,18 @@ projection_request! {
     struct ProjectAgentdocRequest {
         /// Cards, registration manifests and proposals to draw on.
         #[serde(default)]
-        sources: Vec<Bytes>,
+        pub sources: Vec<Input>,
         /// A name for each source, in order. The AgentDoc cites one that is an `http` or `https` URL.
-        source_names: Option<Vec<String>>,
+        pub source_names: Option<Vec<String>>,
         /// The form of the result. The default is JSON.
-        format: Option<AgentdocFormat>,
+        pub format: Option<AgentdocFormat>,
     }
 }
 
 impl Operation for ProjectAgentdocRequest {
     type Answer = Produced;
 
-    fn perform(self) -> Result<Produced, Error> {
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
         let names = match (&self.source_names, self.sources.len()) {
             (Some(names), count) if names.len() == count => names.clone(),
             (Some(_), _) => {
@@ -166,13 +169,13 @@ impl Operation for ProjectAgentdocRequest {
             (None, count) => (1..=count).map(|number| format!("source {number}")).collect(),
         };
         let mut sources = Vec::new();
-        for (name, bytes) in names.iter().zip(&self.sources) {
+        for (name, Input { bytes, .. }) in names.iter().zip(&self.sources) {
             // The library takes a source of any size, so the limit is applied here.
-            Document::parse(Some(name), bytes, self.options().max_bytes)
+            Document::parse(Some(name), bytes, options.max_bytes)
                 .map_err(|report| report.with_path(name))?;
             sources.push(Source::new(name, bytes));
         }
-        self.project(|projector, descriptor| {
+        self.project(options, |projector, descriptor| {
             let agentdoc = projector.agentdoc(&descriptor.try_into()?, &sources)?;
             let is_a_page = self.format == Some(AgentdocFormat::Html);
             let text = if is_a_page { agentdoc.html() } else { agentdoc.json().to_owned() };
@@ -181,37 +184,39 @@ impl Operation for ProjectAgentdocRequest {
     }
 }
 
-checking_request! {
-    /// Makes a SoW reference to a bound Descriptor, or a signed proposal that carries it.
-    struct ProjectSowRequest {
-        /// The Descriptor.
-        descriptor: Bytes,
-        /// JSON Pointers to the members that become binding, such as `/offerings/0/inputs`.
-        members: Vec<Spelled<Pointer>>,
-        /// A deployment file, for the Descriptor's URL.
-        deployment: Option<Bytes>,
-        /// A proposal to carry the reference.
-        proposal: Option<Bytes>,
-        /// The secret seed of the provider's owner, which a proposal needs.
-        seed: Option<Spelled<SecretKey>>,
-    }
+/// Makes a SoW reference to a bound Descriptor, or a signed proposal that carries it.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProjectSowRequest {
+    /// The Descriptor.
+    pub descriptor: Input,
+    /// JSON Pointers to the members that become binding, such as `/offerings/0/inputs`.
+    #[serde(deserialize_with = "each_spelled")]
+    #[schemars(with = "Vec<String>")]
+    pub members: Vec<Pointer>,
+    /// A deployment file, for the Descriptor's URL.
+    pub deployment: Option<Input>,
+    /// A proposal to carry the reference.
+    pub proposal: Option<Input>,
+    /// The secret seed of the provider's owner, which a proposal needs.
+    #[serde(default, deserialize_with = "spelled")]
+    #[schemars(with = "String")]
+    pub seed: Option<SecretKey>,
 }
 
 impl Operation for ProjectSowRequest {
     type Answer = Produced;
 
-    fn perform(self) -> Result<Produced, Error> {
-        let options = self.options();
-        let descriptor = Bound::check(self.descriptor.0, &options)?;
-        let deployment = read_deployment(self.deployment.as_ref(), &options)?;
-        let members = self.members.into_iter().map(|pointer| pointer.0);
-        let reference = Reference::to(&descriptor, members, deployment.descriptor_url())?;
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        let descriptor = Bound::try_from(self.descriptor.conforming(options)?)?;
+        let deployment = read_deployment(self.deployment.as_ref(), options)?;
+        let reference = Reference::to(&descriptor, self.members, deployment.descriptor_url())?;
         let Some(proposal) = self.proposal else {
             return Ok(Produced::new(reference.to_json(), Report::default()));
         };
-        let Spelled(key) = self.seed.ok_or_else(|| Error::missing("seed"))?;
+        let key = self.seed.ok_or_else(|| Error::missing("seed"))?;
         let signed = reference
-            .attach(&descriptor, &proposal, &key, now(&options)?, &options)
+            .attach(&descriptor, &proposal.bytes, &key, now(options)?, options)
             .map_err(|report| report.with_path("proposal"))?;
         Ok(produced(&signed))
     }

@@ -2,79 +2,78 @@
 
 use agent_descriptor_checker::{Conforming, Options, Report};
 use agent_descriptor_projections::{Deployment, Projector, describe};
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::json;
 
 use super::projections::{A2aVersion, card, read_deployment};
 use crate::{
-    Error,
     answer::Produced,
-    operation::{Operation, checking_request, now},
-    values::Bytes,
+    error::Error,
+    input::Input,
+    operation::{Operation, now},
 };
 
-checking_request! {
-    /// Writes the AgentDoc's view of a Descriptor as plain text.
-    struct ShowRequest {
-        /// The Descriptor, draft or bound.
-        descriptor: Bytes,
-    }
+/// Writes the AgentDoc's view of a Descriptor as plain text.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ShowRequest {
+    /// The Descriptor, draft or bound.
+    pub descriptor: Input,
 }
 
 impl Operation for ShowRequest {
     type Answer = Produced;
 
-    fn perform(self) -> Result<Produced, Error> {
-        let options = self.options();
-        let descriptor = Conforming::check(self.descriptor.0, &options)?;
-        Ok(Produced::new(describe(&descriptor, now(&options)?)?, descriptor.report().clone()))
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        let descriptor = self.descriptor.conforming(options)?;
+        Ok(Produced::new(describe(&descriptor, now(options)?)?, descriptor.report().clone()))
     }
 }
 
-checking_request! {
-    /// Writes the HTML page that a Descriptor's AgentDoc would have.
-    struct PreviewPageRequest {
-        /// The Descriptor, draft or bound.
-        descriptor: Bytes,
-        /// The deployment file.
-        deployment: Option<Bytes>,
-    }
+/// Writes the HTML page that a Descriptor's AgentDoc would have.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PreviewPageRequest {
+    /// The Descriptor, draft or bound.
+    pub descriptor: Input,
+    /// The deployment file.
+    pub deployment: Option<Input>,
 }
 
 impl Operation for PreviewPageRequest {
     type Answer = Produced;
 
-    fn perform(self) -> Result<Produced, Error> {
-        let options = self.options();
-        let descriptor = Conforming::check(self.descriptor.0, &options)?;
-        let deployment = read_deployment(self.deployment.as_ref(), &options)?;
-        let page = Projector::new(&deployment, now(&options)?).preview(&descriptor)?;
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        let descriptor = self.descriptor.conforming(options)?;
+        let deployment = read_deployment(self.deployment.as_ref(), options)?;
+        let page = Projector::new(&deployment, now(options)?).preview(&descriptor)?;
         Ok(Produced::new(page, descriptor.report().clone()))
     }
 }
 
-checking_request! {
-    /// Writes the unsigned A2A card that a Descriptor would have.
-    struct PreviewCardRequest {
-        /// The Descriptor, draft or bound.
-        descriptor: Bytes,
-        /// The deployment file. Without it, the card has addresses at `agent.example`.
-        deployment: Option<Bytes>,
-        /// The card's layout. The default is the deployment file's `a2a.card_version`, or else 1.0.
-        version: Option<A2aVersion>,
-    }
+/// Writes the unsigned A2A card that a Descriptor would have.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PreviewCardRequest {
+    /// The Descriptor, draft or bound.
+    pub descriptor: Input,
+    /// The deployment file. Without it, the card has addresses at `agent.example`.
+    pub deployment: Option<Input>,
+    /// The card's layout. The default is the deployment file's `a2a.card_version`, or else 1.0.
+    pub version: Option<A2aVersion>,
 }
 
 impl Operation for PreviewCardRequest {
     type Answer = Produced;
 
-    fn perform(self) -> Result<Produced, Error> {
-        let options = self.options();
-        let descriptor = Conforming::check(self.descriptor.0, &options)?;
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        let descriptor = self.descriptor.conforming(options)?;
         let deployment = match &self.deployment {
-            Some(bytes) => read_deployment(Some(bytes), &options)?,
+            Some(bytes) => read_deployment(Some(bytes), options)?,
             None => stand_in_deployment(&descriptor, self.version)?,
         };
-        Ok(card(Projector::new(&deployment, now(&options)?), &descriptor, self.version)?)
+        Ok(card(Projector::new(&deployment, now(options)?), &descriptor, self.version)?)
     }
 }
 

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Any, TypeAlias
+from enum import Enum
+from typing import Any, Final, TypeAlias
 
 from . import _native
 
@@ -14,6 +15,26 @@ JsonFile: TypeAlias = Document | Mapping[str, object]
 """A file that nobody signs, such as requirements: its content, or the object that it would hold."""
 
 _BINARY = (bytes, bytearray, memoryview)
+
+
+class Unpinned(Enum):
+    """The default of a pin that is left out."""
+
+    ANY = "any"
+
+    def __repr__(self) -> str:
+        return "<any>"
+
+
+ANY: Final = Unpinned.ANY
+
+
+def pin(name: str, value: str | Unpinned | None) -> str | None:
+    """Return a pin, or None if it was left out. None itself is most likely an unset variable."""
+    if value is None:
+        message = f"`{name}` is None; give the pin, or leave the argument out to accept any"
+        raise TypeError(message)
+    return None if value is ANY else value
 
 
 def _plain(value: object) -> object:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 
 from . import _native
-from ._call import JsonFile, as_bytes, as_file
+from ._call import ANY, JsonFile, Unpinned, as_bytes, as_file, pin
 from ._hits import Hit, Hits
 from ._types import Edition, Report
 
@@ -13,8 +13,8 @@ def fetch(
     url: str | None = None,
     *,
     registry: str | None = None,
-    subject: str | None = None,
-    digest: str | None = None,
+    subject: str | Unpinned = ANY,
+    digest: str | Unpinned = ANY,
     allow_unsigned: bool = False,
     edition: Edition | None = None,
     max_bytes: int | None = None,
@@ -42,12 +42,17 @@ def fetch(
     Raises:
         RefusedError: What was served does not conform, or is not what was asked for.
         NetworkError: Nothing usable was served, or the address policy forbids the address.
+        TypeError: `subject` or `digest` is None.
         ValueError: An argument is not valid.
 
     """
     client = _client(allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes)
     return client.fetch(
-        url=url, registry=registry, subject=subject, digest=digest, allow_unsigned=allow_unsigned
+        url=url,
+        registry=registry,
+        subject=pin("subject", subject),
+        digest=pin("digest", digest),
+        allow_unsigned=allow_unsigned,
     )
 
 

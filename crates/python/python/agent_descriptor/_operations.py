@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from ._call import Document, JsonFile, as_file, as_inputs, call, each
+from ._call import ANY, Document, JsonFile, Unpinned, as_file, as_inputs, call, each, pin
 from ._types import (
     A2aVersion,
     ActsFor,
@@ -193,7 +193,7 @@ def sign(
     handle: str | None = None,
     acts_for: ActsFor | None = None,
     organization_name: str | None = None,
-    subject: str | None = None,
+    subject: str | Unpinned = ANY,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -225,7 +225,7 @@ def sign(
             "handle": handle,
             "acts_for": acts_for,
             "organization_name": organization_name,
-            "subject": subject,
+            "subject": pin("subject", subject),
             "edition": edition,
             "max_bytes": max_bytes,
             "now": now,
@@ -241,7 +241,7 @@ def sign_with_report(
     handle: str | None = None,
     acts_for: ActsFor | None = None,
     organization_name: str | None = None,
-    subject: str | None = None,
+    subject: str | Unpinned = ANY,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -275,7 +275,7 @@ def sign_with_report(
             "handle": handle,
             "acts_for": acts_for,
             "organization_name": organization_name,
-            "subject": subject,
+            "subject": pin("subject", subject),
             "edition": edition,
             "max_bytes": max_bytes,
             "now": now,
@@ -316,8 +316,8 @@ def signature(
 def verify(
     document: Document,
     *,
-    subject: str | None = None,
-    digest: str | None = None,
+    subject: str | Unpinned = ANY,
+    digest: str | Unpinned = ANY,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -327,7 +327,7 @@ def verify(
     Args:
         document: The Descriptor.
         subject: The public key that must be the subject's. Without it, anyone's own signature
-            passes, so make sure that a variable which holds it is set.
+            passes.
         digest: The digest that the bytes must have, with or without `sha256:`.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
@@ -340,8 +340,8 @@ def verify(
             ("document", document),
         ],
         {
-            "subject": subject,
-            "digest": digest,
+            "subject": pin("subject", subject),
+            "digest": pin("digest", digest),
             "edition": edition,
             "max_bytes": max_bytes,
             "now": now,
@@ -929,6 +929,10 @@ def diff(
     deny_breaking: bool = False,
     allow_major: bool = False,
     allow_handle_change: bool = False,
+    subject: str | Unpinned = ANY,
+    handle: str | None = None,
+    acts_for: ActsFor | None = None,
+    organization_name: str | None = None,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -942,6 +946,11 @@ def diff(
         allow_major: Whether to accept a break that the version number announces, as 2.0.0 does
             after 1.4.0.
         allow_handle_change: Whether the handle may change while the key stays.
+        subject: The key that `new` will be bound to, if it is a draft. The default is the old
+            version's.
+        handle: The handle that such a draft will get. The default is the old version's.
+        acts_for: Whom such a draft will be bound to work for.
+        organization_name: The organization that it will work for.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
         now: The time in RFC 3339, in place of the clock's.
@@ -957,6 +966,10 @@ def diff(
             "deny_breaking": deny_breaking or None,
             "allow_major": allow_major or None,
             "allow_handle_change": allow_handle_change or None,
+            "subject": pin("subject", subject),
+            "handle": handle,
+            "acts_for": acts_for,
+            "organization_name": organization_name,
             "edition": edition,
             "max_bytes": max_bytes,
             "now": now,
@@ -1007,6 +1020,8 @@ def preflight(
     inputs: Mapping[str, Input | bytes] | None = None,
     *,
     request: JsonFile | None = None,
+    subject: str | Unpinned = ANY,
+    allow_unsigned: bool = False,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -1014,11 +1029,14 @@ def preflight(
     """Says whether a request fits an offering, before anything is sent.
 
     Args:
-        descriptor: The Descriptor.
+        descriptor: The Descriptor. If it names a subject, that subject must have signed it.
         offering: The offering's id. It takes the place of the one in `request`.
         inputs: What is given for each of some inputs, by name. They are added to those in
             `request`.
         request: A request file, which can also state resources, authority and a spend limit.
+        subject: The public key that must be the subject's. A draft is then refused too.
+        allow_unsigned: Whether to answer about a Descriptor that names a subject and has no
+            signature. Anyone could have written it.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
         now: The time in RFC 3339, in place of the clock's.
@@ -1033,6 +1051,8 @@ def preflight(
         {
             "offering": offering,
             "inputs": as_inputs(inputs),
+            "subject": pin("subject", subject),
+            "allow_unsigned": allow_unsigned or None,
             "edition": edition,
             "max_bytes": max_bytes,
             "now": now,
@@ -1046,6 +1066,8 @@ def meets(
     requirements: JsonFile,
     *,
     handling: JsonFile | None = None,
+    subject: str | Unpinned = ANY,
+    allow_unsigned: bool = False,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -1055,9 +1077,12 @@ def meets(
     Silence meets none.
 
     Args:
-        descriptor: The Descriptor.
+        descriptor: The Descriptor. If it names a subject, that subject must have signed it.
         requirements: A requirements file.
         handling: The data-use declaration behind the Descriptor's `handling_ref`.
+        subject: The public key that must be the subject's. A draft is then refused too.
+        allow_unsigned: Whether to answer about a Descriptor that names a subject and has no
+            signature. Anyone could have written it.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
         now: The time in RFC 3339, in place of the clock's.
@@ -1071,6 +1096,8 @@ def meets(
             ("handling", as_file(handling)),
         ],
         {
+            "subject": pin("subject", subject),
+            "allow_unsigned": allow_unsigned or None,
             "edition": edition,
             "max_bytes": max_bytes,
             "now": now,
@@ -1086,6 +1113,8 @@ def config(
     layers: JsonFile | None = None,
     set: Mapping[str, object] | None = None,
     not_owner: bool = False,
+    subject: str | Unpinned = ANY,
+    allow_unsigned: bool = False,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -1093,12 +1122,15 @@ def config(
     """Works out the settings that one run gets.
 
     Args:
-        descriptor: The Descriptor.
+        descriptor: The Descriptor. If it names a subject, that subject must have signed it.
         named: One of the author's named run configs.
         layers: A layers file, with what the closer layers say.
         set: Values for this run, by setting. Each is read as text by its setting's type.
         not_owner: True when the sender does not own the agent, and may set only `job_may_set`
             settings.
+        subject: The public key that must be the subject's. A draft is then refused too.
+        allow_unsigned: Whether to answer about a Descriptor that names a subject and has no
+            signature. Anyone could have written it.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
         now: The time in RFC 3339, in place of the clock's.
@@ -1114,6 +1146,8 @@ def config(
             "named": named,
             "set": set,
             "not_owner": not_owner or None,
+            "subject": pin("subject", subject),
+            "allow_unsigned": allow_unsigned or None,
             "edition": edition,
             "max_bytes": max_bytes,
             "now": now,
@@ -1129,6 +1163,8 @@ def quote(
     used: int,
     *,
     steps: Sequence[str] | None = None,
+    subject: str | Unpinned = ANY,
+    allow_unsigned: bool = False,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -1136,11 +1172,14 @@ def quote(
     """Says what a revision of delivered work costs.
 
     Args:
-        descriptor: The Descriptor.
+        descriptor: The Descriptor. If it names a subject, that subject must have signed it.
         offering: The offering's id.
         delivered: When the work was first delivered, in RFC 3339.
         used: How many revisions were made before this one.
         steps: The ids of the steps to do again.
+        subject: The public key that must be the subject's. A draft is then refused too.
+        allow_unsigned: Whether to answer about a Descriptor that names a subject and has no
+            signature. Anyone could have written it.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
         now: The time in RFC 3339, in place of the clock's.
@@ -1156,6 +1195,8 @@ def quote(
             "delivered": delivered,
             "used": used,
             "steps": steps,
+            "subject": pin("subject", subject),
+            "allow_unsigned": allow_unsigned or None,
             "edition": edition,
             "max_bytes": max_bytes,
             "now": now,

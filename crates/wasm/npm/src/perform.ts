@@ -9,6 +9,9 @@ import { type Reply, send } from "./instance.js";
 
 const NO_ARGUMENTS = new Uint8Array();
 
+/** These are sent even when they have no value, which the operation refuses: it must not mean "any". */
+const PINS = new Set(["subject", "digest"]);
+
 function encodeDocuments(name: string, form: string, value: unknown): Reply["documents"] {
   if (form === "list") {
     if (!Array.isArray(value)) throw new TypeError(`\`${name}\` must be an array`);
@@ -28,8 +31,12 @@ export function perform<Name extends keyof Operations>(
   const forms = DOCUMENTS[operation];
   const documents: Reply["documents"] = [];
   const others: [string, unknown][] = [];
-  for (const [name, value] of [...Object.entries(options), ...Object.entries(positional)]) {
-    if (value === undefined || value === null) continue;
+  for (const [spelling, value] of [...Object.entries(options), ...Object.entries(positional)]) {
+    const name = spelling === "allowUnsigned" ? "allow_unsigned" : spelling;
+    if (value === undefined || value === null) {
+      if (PINS.has(name)) others.push([name, null]);
+      continue;
+    }
     const form = Object.hasOwn(forms, name) ? forms[name] : undefined;
     if (form === undefined) others.push([name, name === "seed" ? decodeText(name, value) : value]);
     else documents.push(...encodeDocuments(name, form, value));
