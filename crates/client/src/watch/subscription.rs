@@ -251,9 +251,20 @@ impl<'a> Subscription<'a> {
         let (url, pins) = (self.registry.by_digest(digest), Pins::new(Some(digest), Some(subject)));
         let new = self.client.fetch_pointed(&url, Chosen::AsRegistry, pins, &self.wanted)?;
         if !self.client.policy.allow_rollback {
-            self.memory.advance(subject, &new)?;
+            match self.memory.advance(subject, &new) {
+                // A history that is told again passes through earlier versions on its way to the current one.
+                Err(Error::Refused(_))
+                    if self.was_rewound && !self.is_current(subject, digest)? => {}
+                advanced => advanced?,
+            }
         }
         Ok(new)
+    }
+
+    fn is_current(&self, subject: PublicKey, digest: Digest) -> Result<bool, Error> {
+        let (bytes, _) =
+            self.client.download(&self.registry.current(subject), Chosen::AsRegistry)?;
+        Ok(Digest::of(&bytes) == digest)
     }
 
     /// A 429 counts, since this watch may itself hold the last place for a subscriber.

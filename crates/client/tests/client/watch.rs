@@ -206,16 +206,19 @@ fn after_a_restore_the_watch_is_told_and_catches_up() {
     let registry = Replica::start(&database);
     let watch = Watch::start(&registry.origin);
     // A watch hears only of what follows its start.
-    (1..60)
+    (1..=2).for_each(|number| drop(registry.publish(&key, &version(&key, number))));
+    (3..60)
         .find(|number| {
             registry.publish(&key, &version(&key, number));
-            watch.0.recv_timeout(Duration::from_secs(1)).is_ok()
+            let heard = std::iter::from_fn(|| watch.0.recv_timeout(Duration::from_secs(1)).ok());
+            heard.count() > 0
         })
         .unwrap();
 
-    database.rewind(1);
+    database.rewind(2);
     while !matches!(watch.next(), Err(Error::Missed { .. })) {}
     watch.gives(1);
+    assert!(watch.next().unwrap().is_a_rollback(), "the restore put 2 in a later version's place");
     registry.publish(&key, &version(&key, 99));
     watch.gives(99);
 }

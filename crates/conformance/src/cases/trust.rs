@@ -26,8 +26,8 @@ fn of(operation: Operation) -> Vec<Case> {
         case("signed-by-another-key", signed(members())).argument("subject", OTHER_KEY.public).error("subject-mismatch", "/subject/id"),
         case("signature-removed", bound(members())).error("signature-required", ""),
         case("signatures-emptied", bound(members()).set("/signatures", json!([]))).error("signature-required", "/signatures"),
-        case("signature-removed-and-allowed", bound(members())).argument("allow_unsigned", true).warning("unsigned", ""),
-        case("edited-although-unsigned-is-allowed", signed(members()).set("/does", "Reads mail.")).argument("allow_unsigned", true).error("signature-invalid", "/signatures/0/sig"),
+        case("signature-removed-and-allowed", bound(members())).argument("allow_unsigned", true).warning("unsigned", "/subject"),
+        case("edited-although-unsigned-is-allowed", signed(members()).set("/does", "Reads mail.")).argument("allow_unsigned", true).error("signature-invalid", "/signatures/0"),
         case("draft-for-a-pinned-key", draft(members())).argument("subject", SUBJECT_KEY.public).error("subject-mismatch", ""),
     ]
 }

@@ -39,6 +39,8 @@ fn succession() -> Vec<Case> {
         case("other-prose-is-a-second-spelling", &NEW_VERSION, bound(system("read", "to look")), bound(system("read", "to see")).and(json!({"does": "Sorts post.", "hosted_in": ["de"]}))).ok().interpretation(),
         case("another-order-is-a-second-spelling", &NEW_VERSION, bound(two("a", "b")), bound(two("b", "a"))).ok().interpretation(),
         versions("digits-compare-as-numbers", "1.9", "1.10").keeps(&["version-lower"]),
+        versions("rollback", "1.10", "1.9").argument("deny_rollback", true).error("rollback", "/agent_version").extension(),
+        versions("no-rollback", "1.9", "1.10").argument("deny_rollback", true).keeps(&["rollback"]).extension(),
         versions("leading-zeros-do-not-count", "r10", "r009").warning("version-lower", "/agent_version"),
         versions("pre-release-comes-first", "1.0.0", "1.0.0-rc.1").warning("version-lower", "/agent_version"),
     ]

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use agent_descriptor_checker::{
-    self as checker, Options, Report, Rule, warning::MEMBER_UNKNOWN,
-};
+use agent_descriptor_checker::{self as checker, Options, Report, Rule, warning::MEMBER_UNKNOWN};
 use agent_descriptor_diagnostics::{self as diagnostics, Applicability, Fixed, Levels, quoted};
 use agent_descriptor_projections::{DocumentKind, Inspector, Jwks};
 use schemars::JsonSchema;

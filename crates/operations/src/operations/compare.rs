@@ -2,7 +2,7 @@
 
 use agent_descriptor_caller::{self as caller, Decision, Diff, DiffOptions};
 use agent_descriptor_checker::{
-    Binding, Conforming, Edition, Finding, Options, Place, Report, Succession, json,
+    Binding, Conforming, Edition, Finding, Latest, Options, Place, Report, Succession, json,
     model::ActsFor, signing::PublicKey,
 };
 use agent_descriptor_projections::{DocumentKind, refusal::PROJECTION_UNRECOGNISED};
@@ -69,7 +69,8 @@ impl Operation for DriftRequest {
         let projection = self.projection.or_named("projection");
         if let Some(expected) = self.expected
             && let Ok(root) = json::parse_with_limit(&projection.bytes, options.max_bytes)
-            && let Some(found) = DocumentKind::of(&root).filter(|found| found.is_projection() && *found != expected)
+            && let Some(found) =
+                DocumentKind::of(&root).filter(|found| found.is_projection() && *found != expected)
         {
             let (found, expected) = (found.as_str(), expected.as_str());
             let message = format!("this is of the kind `{found}`, and `{expected}` was asked for");
@@ -164,6 +165,9 @@ pub struct SuccessionRequest {
     /// Whether the handle may change while the key stays.
     #[serde(default)]
     pub allow_handle_change: bool,
+    /// Whether a lower `agent_version` is an error, as it is for `publish`, `fetch` and `watch`.
+    #[serde(default)]
+    pub deny_rollback: bool,
 }
 
 impl Operation for SuccessionRequest {
@@ -171,6 +175,9 @@ impl Operation for SuccessionRequest {
 
     fn perform(self, options: &Options) -> Result<Report, Error> {
         let [old, new] = versions(self.old, self.new, options)?;
+        if self.deny_rollback {
+            Latest::new(&old, []).advance(&new)?;
+        }
         Ok(Succession::new().allow_handle_change(self.allow_handle_change).check(&old, &new).into())
     }
 }

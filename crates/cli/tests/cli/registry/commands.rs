@@ -53,7 +53,7 @@ fn publish_and_fetch_carry_exact_bytes() {
     // The proof names the origin that was typed, whatever the server goes by.
     let renamed = store.serve("--public-url https://registry.example");
     sandbox
-        .run(&format!("publish 1.json --registry {} --key agent.key", renamed.origin))
+        .run(&format!("publish 2.json --registry {} --key agent.key", renamed.origin))
         .exits(1)
         .says("https://registry.example");
 }
