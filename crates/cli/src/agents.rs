@@ -6,6 +6,7 @@ use std::{
 };
 
 use agent_descriptor_checker::{json, signing::PublicKey};
+use agent_descriptor_site::layout;
 use anyhow::{Context as _, bail, ensure};
 
 use crate::{
@@ -13,7 +14,6 @@ use crate::{
     outcome::{Failure, Outcome, Status},
     output,
     project_file::{self, Agent},
-    site::layout,
 };
 
 pub(crate) fn listed(context: &Context) -> &[Agent] {

@@ -1,10 +1,6 @@
-//! What must survive when a file is written: a stream's earlier content, and a file's owner and mode.
+//! Output paths that name an open stream, whose earlier content must survive.
 
-use std::{
-    fs::{File, Metadata},
-    io,
-    path::Path,
-};
+use std::{fs::File, io, path::Path};
 
 /// The stream that a path such as `/dev/stdout` or `/dev/fd/3` names, positioned after what it holds.
 #[cfg(unix)]
@@ -43,19 +39,4 @@ pub(crate) fn open_stream(path: &Path) -> io::Result<Option<File>> {
 #[expect(clippy::unnecessary_wraps, reason = "it can fail on Unix")]
 pub(crate) fn open_stream(_: &Path) -> io::Result<Option<File>> {
     Ok(None)
-}
-
-/// Gives `staged` the mode and the owner of the file that it will replace. Returns false if this
-/// user may not give a file to that owner.
-pub(crate) fn inherit(staged: &File, existing: &Metadata) -> io::Result<bool> {
-    #[cfg(unix)]
-    let has_the_owner = {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let (ours, user, group) = (staged.metadata()?, existing.uid(), existing.gid());
-        (ours.uid(), ours.gid()) == (user, group) || fchown(staged, Some(user), Some(group)).is_ok()
-    };
-    #[cfg(not(unix))]
-    let has_the_owner = true;
-    staged.set_permissions(existing.permissions())?;
-    Ok(has_the_owner)
 }

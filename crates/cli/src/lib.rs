@@ -20,7 +20,6 @@ mod output;
 mod project_file;
 mod render;
 mod selection;
-mod site;
 mod text_file;
 mod trust;
 mod values;

@@ -6,9 +6,9 @@ use std::{
     path::Path,
 };
 
-use agent_descriptor_checker::{redact, signing::SecretKey};
+use agent_descriptor_checker::redact;
+use agent_descriptor_site::__private::{beside, holds_a_seed, inherit, stage};
 use anyhow::{Context, bail};
-use tempfile::NamedTempFile;
 
 use crate::{destination, hints, key::MAX_KEY_FILE_BYTES, render};
 
@@ -76,7 +76,7 @@ pub(crate) fn replace_file_with<T>(
             return fill(&mut File::create(path)?);
         }
         if existing.as_ref().is_some_and(|existing| existing.len() <= MAX_KEY_FILE_BYTES as u64)
-            && holds_a_seed(path)
+            && is_a_key_file(path)
         {
             bail!("it holds a secret key, which would be lost");
         }
@@ -85,8 +85,8 @@ pub(crate) fn replace_file_with<T>(
         // Until it has the old file's mode, nobody else may read it.
         let mut staged = beside(&target, if existing.is_some() { 0o600 } else { 0o666 })?;
         let filled = fill(staged.as_file_mut())?;
-        let keeps_the_owner = existing
-            .map_or(Ok(true), |existing| destination::inherit(staged.as_file(), &existing))?;
+        let keeps_the_owner =
+            existing.map_or(Ok(true), |existing| inherit(staged.as_file(), &existing))?;
         if keeps_the_owner {
             staged.as_file().sync_all()?;
             staged.persist(target).map_err(|failure| failure.error)?;
@@ -102,14 +102,10 @@ pub(crate) fn replace_file_with<T>(
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Whatever is around it, and in a wide encoding too.
-fn holds_a_seed(path: &Path) -> bool {
-    let mut bytes = zeroize::Zeroizing::new(fs::read(path).unwrap_or_default());
-    bytes.retain(|byte| *byte != 0);
-    let mut words = bytes.split(|byte| !byte.is_ascii_alphanumeric());
-    !bytes.trim_ascii().starts_with(b"{")
-        && words
-            .any(|word| str::from_utf8(word).is_ok_and(|word| SecretKey::from_seed(word).is_ok()))
+/// A JSON document that quotes a seed is no key file, and may be mended.
+fn is_a_key_file(path: &Path) -> bool {
+    let bytes = zeroize::Zeroizing::new(fs::read(path).unwrap_or_default());
+    !bytes.trim_ascii().starts_with(b"{") && holds_a_seed(&bytes[..]).unwrap_or_default()
 }
 
 /// Writes a file that only its owner can read, and never over one that exists.
@@ -117,37 +113,4 @@ pub(crate) fn create_private_file(path: &Path, bytes: &[u8]) -> anyhow::Result<(
     let write =
         || stage(path, bytes, 0o600)?.persist_noclobber(path).map_err(|failure| failure.error);
     write().map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Starts the name of every temporary file, so that what a killed process left can be told from the user's own.
-pub(crate) const TEMPORARY_PREFIX: &str = ".agent-descriptor-tmp-";
-
-/// The next version of `path`, with its mode and, where this user may give it, its owner.
-pub(crate) fn stage_replacement(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let Ok(existing) = fs::metadata(path) else { return stage(path, bytes, 0o666) };
-    let staged = stage(path, bytes, 0o600)?;
-    destination::inherit(staged.as_file(), &existing)?;
-    Ok(staged)
-}
-
-/// A temporary file beside `path` that holds `bytes`, safely on disk.
-fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
-    let mut staged = beside(path, mode)?;
-    staged.as_file_mut().write_all(bytes)?;
-    staged.as_file().sync_all()?;
-    Ok(staged)
-}
-
-fn beside(
-    path: &Path,
-    #[cfg_attr(not(unix), expect(unused_variables))] mode: u32,
-) -> io::Result<NamedTempFile> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Asked first, because tempfile's error would name its own random file.
-    fs::metadata(folder)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    builder.prefix(TEMPORARY_PREFIX).tempfile_in(folder)
 }

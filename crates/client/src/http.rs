@@ -202,6 +202,11 @@ impl Client {
         Self { policy }
     }
 
+    /// What its requests are held to.
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
     /// The same client, which accepts a rollback or refuses one.
     #[must_use]
     pub fn allow_rollback(&self, allow_rollback: bool) -> Self {

@@ -31,7 +31,7 @@ impl LiveAgent {
         for line in [
             "keygen -o agent.key",
             "build agent.json --deployment deployment.json --key agent.key --out site \
-                --handle reviewer@clauses.example",
+                --handle reviewer@clauses.example --no-previous",
             &format!(
                 "publish site/.well-known/agent-descriptor.json --key agent.key --registry {}",
                 registry.origin()

@@ -59,7 +59,7 @@ fn the_descriptor_is_fetched_checked_and_compared() {
     sandbox.replace("deployment.json", "https://clauses.example", &host.origin);
     sandbox.ok("keygen -o agent.key");
     sandbox
-        .ok("build clause-reviewer.json --deployment deployment.json --key agent.key --out site");
+        .ok("build clause-reviewer.json --deployment deployment.json --key agent.key --out site --no-previous");
     let audit = || {
         sandbox.run(&format!(
             "audit {} --allow-private --deny-warnings --now 2029-01-01T00:00:00Z",

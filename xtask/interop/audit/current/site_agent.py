@@ -11,6 +11,8 @@ from a2a.types import AgentCard
 from google.protobuf import json_format
 from serving import Site, serve
 from starlette.applications import Starlette
+from starlette.responses import JSONResponse
+from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from a2a_agents import Sorter
@@ -24,7 +26,8 @@ def agent(site: Site) -> ASGIApp:
     card = json_format.Parse((folder / ".well-known/agent-card.json").read_bytes(), AgentCard())
     handler = DefaultRequestHandler(Sorter(site), InMemoryTaskStore(), card)
     own_routes = [*create_jsonrpc_routes(handler, "/a2a"), *create_rest_routes(handler)]
-    return Starlette(routes=[*site_routes(folder), *own_routes])
+    sign_in = Route("/.well-known/oauth-protected-resource", JSONResponse({"resource": "/a2a"}))
+    return Starlette(routes=[*site_routes(folder), sign_in, *own_routes])
 
 
 def on_first_request(site: Site) -> ASGIApp:

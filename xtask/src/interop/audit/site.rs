@@ -29,7 +29,7 @@ pub(super) fn run(binary: &Binary, venv: &Venv, tally: &mut Tally) -> anyhow::Re
     };
     let build = "build agent.json --deployment deployment.json --key agent.key";
     run("keygen -o agent.key")?;
-    let digest = run(&format!("{build} --out site"))?;
+    let digest = run(&format!("{build} --out site --no-previous"))?;
     let hex = digest.trim().trim_start_matches("sha256:");
     let readers = [
         format!("audit {origin}"),
@@ -37,9 +37,13 @@ pub(super) fn run(binary: &Binary, venv: &Venv, tally: &mut Tally) -> anyhow::Re
         format!("fetch {origin}/v1/descriptors/{hex}"),
         format!("digest {origin}/agentdoc.html"),
         format!("digest {origin}/v1/versions.json"),
+        format!("digest {origin}/.well-known/oauth-protected-resource"),
         format!("{build} --out again --previous-live"),
     ];
-    tally.claim("an SDK agent serves its site", readers.map(|line| run(&line).map(drop)));
+    tally.claim(
+        "an SDK agent serves its site, and its own well-known routes",
+        readers.map(|line| run(&line).map(drop)),
+    );
 
     let verify = || {
         let mut python = venv.python();

@@ -1,20 +1,20 @@
 //! `build`: which agents it acts on, and with which files and keys.
 
-mod derived;
-mod manifest;
 mod options;
-mod previous;
-mod release;
+mod terminal;
 
 use std::path::{Path, PathBuf};
 
+use agent_descriptor_checker::signing::SecretKey;
+use agent_descriptor_projections::Deployment;
+use agent_descriptor_site::{Named, Release};
 use anyhow::{Context as _, bail, ensure};
 use options::ReleaseArgs;
-use release::Release;
+use terminal::Terminal;
 
 use crate::{
     agents,
-    context::Context,
+    context::{Context, Input},
     identity::IdentityArgs,
     keyring::{Keyring, KeyringArgs},
     outcome::{Outcome, Status},
@@ -30,7 +30,7 @@ pub(crate) struct Build {
     /// The connection facts that a Descriptor may not hold
     #[arg(long, value_name = "FILE")]
     deployment: Option<PathBuf>,
-    /// The folder to publish. It holds every version, so keep it or pass `--previous`
+    /// The folder to publish. If it has no history yet, the live site's versions are taken over
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -71,7 +71,7 @@ impl Build {
             ("--deployment", self.deployment.is_some()),
             ("--handle", self.identity.handle.is_some()),
             ("--source", !self.release.sources.is_empty()),
-            ("--previous", self.release.previous.previous.is_some()),
+            ("--previous", self.release.previous.is_some()),
         ];
         match for_one_agent.iter().find(|(_, is_given)| *is_given && chosen.len() > 1) {
             Some((flag, _)) => bail!(
@@ -100,18 +100,30 @@ impl Build {
         let out = out.with_context(|| missing("out"))?;
 
         let (input, identity) = (context.read(file)?, self.identity.of(agent, context));
-        let subject = identity.subject.or_else(|| agents::claimed_subject(&input.bytes));
-        let subject = subject.or_else(|| agents::built_subject(out));
+        let claimed = agents::claimed_subject(&input.bytes);
+        let subject = identity.subject.or(claimed).or_else(|| agents::built_subject(out));
         // One key must never become the identity of two agents. A pinned agent refuses a wrong key by itself.
         let unpinned = batch.iter().filter(|agent| agent.subject.is_none()).count();
         let may_stand_in = identity.subject.is_some() || unpinned <= 1;
         let key = keyring.choose(&input.name, subject, may_stand_in)?;
 
-        let arguments = &self.release;
-        let release =
-            Release { input: &input, deployment, out, identity: &identity, key, arguments };
-        let descriptor = release.build(context)?;
+        if let Some(signer) = key.map(SecretKey::public_key).or(claimed) {
+            identity.admit_key(signer, &input.name)?;
+        }
 
+        let sources = self.release.sources.read(context)?;
+        let deployment = context.parse(deployment, Deployment::parse)?;
+        let mut release = Release::new(named(&input), &deployment, out);
+        (release.key, release.subject, release.binding) = (key, identity.subject, identity.binding);
+        release.sources = sources.iter().map(named).collect();
+        release.policy = context.client.policy().clone();
+        release.deny_warnings = context.deny_warnings;
+        self.release.apply(&mut release)?;
+        let terminal = Terminal { context, file: Path::new(&input.name) };
+        let built = release.build(&terminal).map_err(|error| terminal.failure(error))?;
+        terminal.show(&built);
+
+        let descriptor = built.descriptor;
         let (out, version) = (out.display(), descriptor.agent_version());
         output::remark(&format!("Built {out} for version {version}"));
         if agent.is_some() && identity.subject.is_none() {
@@ -124,4 +136,8 @@ impl Build {
         output::print(&format!("{}{}\n", descriptor.digest(), printable(&whose)))?;
         Ok(Status::Fine)
     }
+}
+
+fn named(input: &Input) -> Named<'_> {
+    Named::new(&input.name, &input.bytes)
 }

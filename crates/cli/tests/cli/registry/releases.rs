@@ -72,8 +72,7 @@ fn the_recipe_for_ci_keeps_every_version_and_stops_a_break() {
         fs::rename(sandbox.path("site"), sandbox.path("pages")).unwrap();
     };
 
-    step(build).exits(2).says("--allow-first-release");
-    release(&format!("{build} --allow-first-release"));
+    release(build);
     set_version(sandbox, "1.3.0");
     release(build);
     set_version(sandbox, "1.4.0");

@@ -73,9 +73,14 @@ fn a_published_card_or_its_signature_is_never_lost_in_silence() {
     let sandbox = released();
     sandbox.ok(&format!("{BUILD} --out site"));
     let before = files(&sandbox, "site");
-    let keyless =
-        format!("build site/{CURRENT} --deployment deployment.json --out site --deny-warnings");
-    sandbox.run(&keyless).exits(1).says("published-file-lost");
+    let keyless = format!("build site/{CURRENT} --deployment deployment.json --out site");
+    sandbox.run(&keyless).exits(1).says("signature-dropped").says("published card");
+    let mut unsigned = json(&sandbox, &format!("site/{CURRENT}"));
+    unsigned.as_object_mut().unwrap().remove("signatures");
+    sandbox.write("unsigned.json", unsigned.to_string());
+    let unsigned = "build unsigned.json --deployment deployment.json --out new --previous site";
+    sandbox.run(unsigned).exits(1).says("published Descriptor").says("--allow-unsigned");
+    sandbox.ok(&format!("{unsigned} --allow-unsigned"));
     edit(&sandbox, "deployment.json", |facts| drop(facts.as_object_mut().unwrap().remove("a2a")));
     sandbox
         .run(&format!("{BUILD} --out site --deny-warnings"))

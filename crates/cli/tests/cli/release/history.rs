@@ -50,7 +50,7 @@ fn a_history_that_does_not_verify_is_refused() {
     let (sandbox, first) = with_history();
     let (build, intact) = (format!("{BUILD} --out fresh --previous site"), sandbox.read(&first));
     sandbox.ok("keygen -o other.key");
-    sandbox.run(&build.replace("agent.key", "other.key")).exits(1).says("another agent");
+    sandbox.run(&build.replace("agent.key", "other.key")).exits(1).says("subject-mismatch");
 
     sandbox.write(&first, format!("{intact} "));
     sandbox.run(&build).exits(1).says("digest-mismatch");

@@ -2,7 +2,9 @@
 
 mod breaks;
 mod history;
+mod hosting;
 pub(crate) mod identity;
+mod live;
 mod projections;
 #[cfg(unix)]
 mod writers;

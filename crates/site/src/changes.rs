@@ -5,14 +5,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context as _, ensure};
+use tempfile::NamedTempFile;
 
-use super::{
+use crate::{
+    error::Error,
     files::{entries_of, read_if_there},
     layout,
     lock::Lock,
+    staging::{TEMPORARY_PREFIX, stage_replacement},
 };
-use crate::output;
 
 pub(crate) struct Changes<'a> {
     root: &'a Path,
@@ -32,39 +33,33 @@ impl<'a> Changes<'a> {
 
     /// Writes every change to disk first, then moves each into place. On a failure, whatever was
     /// moved is put back.
-    pub(crate) fn commit(self) -> anyhow::Result<()> {
+    pub(crate) fn commit(self) -> Result<(), Error> {
         let (mut created, mut replaced) = (Vec::new(), Vec::new());
-        let committed = self.apply(&mut created, &mut replaced);
-        if committed.is_err() {
-            for (path, earlier) in replaced.into_iter().rev() {
-                let restored = match earlier {
-                    Some(bytes) => output::replace_file(&path, &bytes),
-                    None => fs::remove_file(&path).map_err(Into::into),
-                };
-                if let Err(error) = restored {
-                    output::complain(
-                        &error.context(format!("cannot put {} back as it was", path.display())),
-                    );
-                }
-            }
-            for folder in created.iter().rev() {
-                // Only an empty folder goes, and one that stays does no harm.
-                let _ = fs::remove_dir(folder);
+        let Err(mut error) = self.apply(&mut created, &mut replaced) else { return Ok(()) };
+        for (path, earlier) in replaced.into_iter().rev() {
+            let staged = earlier.map(|bytes| stage_replacement(&path, &bytes)).transpose();
+            if staged.and_then(|file| put_in_place(&path, file)).is_err() {
+                error = Error::NotRestored { path, cause: error.into() };
             }
         }
-        committed
+        for folder in created.iter().rev() {
+            // Only an empty folder goes, and one that stays does no harm.
+            let _ = fs::remove_dir(folder);
+        }
+        Err(error)
     }
 
     fn apply(
         self,
         created: &mut Vec<PathBuf>,
         replaced: &mut Vec<(PathBuf, Option<Vec<u8>>)>,
-    ) -> anyhow::Result<()> {
-        let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+    ) -> Result<(), Error> {
         remove_leftovers(self.root)?;
         let mut staged = Vec::new();
         for (path, content) in self.files {
-            ensure!(!path.is_dir(), "{}: it is a folder", cannot_write(&path));
+            if path.is_dir() {
+                return Err(Error::Write { path, cause: io::Error::other("it is a folder") });
+            }
             let earlier = read_if_there(&path)?;
             if earlier == content {
                 continue;
@@ -75,21 +70,17 @@ impl<'a> Changes<'a> {
                 .take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists())
                 .collect();
             for folder in missing.into_iter().rev() {
-                fs::create_dir(folder).with_context(|| cannot_write(folder))?;
+                fs::create_dir(folder).map_err(Error::writing(folder))?;
                 created.push(folder.into());
             }
             let file = content
-                .map(|bytes| output::stage_replacement(&path, &bytes))
+                .map(|bytes| stage_replacement(&path, &bytes))
                 .transpose()
-                .with_context(|| cannot_write(&path))?;
+                .map_err(Error::writing(&path))?;
             staged.push((path, file, earlier));
         }
         for (path, file, earlier) in staged {
-            let moved = match file {
-                Some(file) => file.persist(&path).map(drop).map_err(|failure| failure.error),
-                None => fs::remove_file(&path),
-            };
-            moved.with_context(|| cannot_write(&path))?;
+            put_in_place(&path, file).map_err(Error::writing(&path))?;
             // So that a power cut keeps the order too. Not every system can do this for a folder.
             let _ = path.parent().map(|folder| fs::File::open(folder)?.sync_all());
             replaced.push((path, earlier));
@@ -98,16 +89,24 @@ impl<'a> Changes<'a> {
     }
 }
 
+/// Moves `staged` to `path`, or for `None` removes the file there.
+fn put_in_place(path: &Path, staged: Option<NamedTempFile>) -> io::Result<()> {
+    match staged {
+        Some(file) => file.persist(path).map(drop).map_err(|failure| failure.error),
+        None => fs::remove_file(path),
+    }
+}
+
 /// Removes the temporary files of builds that were killed. Under the lock, no living build has any.
-fn remove_leftovers(root: &Path) -> anyhow::Result<()> {
+fn remove_leftovers(root: &Path) -> Result<(), Error> {
     for folder in layout::FOLDERS {
         for (name, path) in entries_of(&root.join(folder))? {
-            if !name.starts_with(output::TEMPORARY_PREFIX) {
+            if !name.starts_with(TEMPORARY_PREFIX) {
                 continue;
             }
             match fs::remove_file(&path) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                removed => removed.with_context(|| format!("cannot remove {}", path.display()))?,
+                removed => removed.map_err(Error::writing(&path))?,
             }
         }
     }

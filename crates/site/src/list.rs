@@ -4,11 +4,10 @@ use agent_descriptor_checker::{
     Conforming,
     json::{self, Digest, Node, Object},
 };
-use anyhow::{Context as _, ensure};
 
 const FORMAT: &str = "agent-descriptor-versions-v1";
 
-pub(super) fn write<'a>(subject: &str, versions: impl Iterator<Item = &'a Conforming>) -> String {
+pub(crate) fn write<'a>(subject: &str, versions: impl Iterator<Item = &'a Conforming>) -> String {
     let entry = |version: &'a Conforming| {
         let digest = version.digest().to_string();
         Node::from(
@@ -23,13 +22,15 @@ pub(super) fn write<'a>(subject: &str, versions: impl Iterator<Item = &'a Confor
 }
 
 /// Only the digests are read. The list is not signed, so all else is taken from the versions themselves.
-pub(super) fn read(bytes: &[u8]) -> anyhow::Result<Vec<Digest>> {
-    let root = json::parse_with_limit(bytes, usize::MAX)?;
-    ensure!(root.text("format") == Some(FORMAT), "its `format` is not `{FORMAT}`");
-    let versions = root.get("versions").and_then(Node::as_array).context("it has no `versions`")?;
+pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Digest>, String> {
+    let root = json::parse_with_limit(bytes, usize::MAX).map_err(|error| error.to_string())?;
+    if root.text("format") != Some(FORMAT) {
+        return Err(format!("its `format` is not `{FORMAT}`"));
+    }
+    let versions = root.get("versions").and_then(Node::as_array).ok_or("it has no `versions`")?;
     let digest = |(index, entry): (usize, &Node<'_>)| {
         let digest = entry.text("digest").and_then(|digest| digest.parse().ok());
-        digest.with_context(|| format!("/versions/{index} has no valid `digest`"))
+        digest.ok_or_else(|| format!("/versions/{index} has no valid `digest`"))
     };
     versions.iter().enumerate().map(digest).collect()
 }

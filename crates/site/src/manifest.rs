@@ -5,8 +5,9 @@ use agent_descriptor_checker::{
     json::{self, Node},
 };
 use agent_descriptor_diagnostics::{declare_rules, quoted};
+use agent_descriptor_projections::DocumentKind;
 
-use crate::site::layout;
+use crate::layout;
 
 declare_rules! {
     /// The capability manifest has changed, and its `manifestVersion` has not risen.
@@ -26,7 +27,7 @@ const UPDATED: &str = "updatedAt";
 
 /// The text to publish for the manifest `new`, after the `earlier` ones. Of those, the last with the highest
 /// version counts. A version that the deployment file states is never changed.
-pub(super) fn follow(new: &str, earlier: &[Vec<u8>], is_stated: bool) -> (String, Option<Finding>) {
+pub(crate) fn follow(new: &str, earlier: &[Vec<u8>], is_stated: bool) -> (String, Option<Finding>) {
     let read = |bytes| json::parse_with_limit(bytes, usize::MAX).ok();
     let earlier = earlier
         .iter()
@@ -44,7 +45,7 @@ pub(super) fn follow(new: &str, earlier: &[Vec<u8>], is_stated: bool) -> (String
     let warning = (is_changed && compare_versions(&is, was).is_le()).then(|| {
         let (is, was) = (quoted(&is), quoted(was));
         let message = format!("the manifest has changed, and its version {is} is not above {was}");
-        Finding::new(&VERSION_STALE, Place::whole(Some(layout::MANIFEST)), message)
+        Finding::new(&VERSION_STALE, Place::whole(layout::path_of(DocumentKind::Manifest)), message)
     });
     if let Some(object) = root.as_object_mut() {
         if let Some(time) = old.text(UPDATED).filter(|_| !is_changed && is == was) {

@@ -10,9 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context as _, ensure};
-
-use crate::output;
+use crate::{error::Error, note::Note, release::Observer};
 
 const PAUSE: Duration = Duration::from_millis(20);
 
@@ -25,25 +23,25 @@ pub(crate) struct Lock {
 
 impl Lock {
     /// Makes the folder if need be, and waits at most `patience` for another build to finish.
-    pub(crate) fn take(folder: &Path, patience: Duration) -> anyhow::Result<Self> {
+    pub(crate) fn take(
+        folder: &Path,
+        patience: Duration,
+        observer: &dyn Observer,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self, Error> {
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
         let is_missing = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
         let (started, mut has_waited) = (Instant::now(), false);
         loop {
             let created = folder.ancestors().take_while(is_missing).map(PathBuf::from).collect();
-            let held =
-                try_lock(folder).with_context(|| format!("cannot write {}", folder.display()))?;
-            if let Some(held) = held {
+            if let Some(held) = try_lock(folder, notes).map_err(Error::writing(folder))? {
                 return Ok(Self { folder: folder.into(), created, _held: held });
             }
-            ensure!(
-                started.elapsed() < patience,
-                "another build is still writing {} after {} s; `--timeout` waits longer",
-                folder.display(),
-                patience.as_secs()
-            );
+            if started.elapsed() >= patience {
+                return Err(Error::Busy { folder: folder.into(), waited: patience });
+            }
             if !std::mem::replace(&mut has_waited, true) {
-                output::remark(&format!("Waiting for another build of {}", folder.display()));
+                observer.waits_for(folder);
             }
             thread::sleep(PAUSE);
         }
@@ -64,7 +62,7 @@ impl Drop for Lock {
 }
 
 /// `None` means that it is worth trying again.
-fn try_lock(folder: &Path) -> io::Result<Option<File>> {
+fn try_lock(folder: &Path, notes: &mut Vec<Note>) -> io::Result<Option<File>> {
     fs::create_dir_all(folder)?;
     let file = match open(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -75,10 +73,7 @@ fn try_lock(folder: &Path) -> io::Result<Option<File>> {
         Ok(()) => Ok(is_still_there(&file, folder).then_some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
         Err(TryLockError::Error(error)) => {
-            let folder = folder.display();
-            output::remark(&format!(
-                "warning: cannot lock {folder}: {error}; run one build at a time"
-            ));
+            notes.push(Note::NotLocked { folder: folder.into(), reason: error.to_string() });
             Ok(Some(file))
         }
     }

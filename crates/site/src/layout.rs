@@ -1,0 +1,43 @@
+//! Where each file of a site is, below its root.
+
+use agent_descriptor_checker::json::Digest;
+use agent_descriptor_projections::{Deployment, DocumentKind};
+
+/// The current Descriptor.
+pub const DESCRIPTOR: &str = ".well-known/agent-descriptor.json";
+/// The list of every version.
+pub const VERSIONS: &str = "v1/versions.json";
+/// The AgentDoc as a web page.
+pub const PAGE: &str = "agentdoc.html";
+pub(crate) const JWKS: &str = ".well-known/jwks.json";
+/// For a folder whose `jwks.json` is someone else's, such as a login service's.
+pub(crate) const SECOND_JWKS: &str = ".well-known/agent-descriptor-jwks.json";
+/// Without it, GitHub Pages hides `.well-known`.
+pub(crate) const NO_JEKYLL: &str = ".nojekyll";
+/// The response headers, for Cloudflare Pages and Netlify.
+pub(crate) const HEADERS: &str = "_headers";
+
+/// Each version is kept here under its bare hex digest, at the same path as in a registry.
+pub(crate) const HISTORY: &str = "v1/descriptors";
+
+/// Every folder that a build writes to.
+pub(crate) const FOLDERS: [&str; 4] = ["", ".well-known", "v1", HISTORY];
+
+/// The file of this kind, if sites have one.
+pub fn path_of(kind: DocumentKind) -> Option<&'static str> {
+    kind.paths().first()?.strip_prefix('/')
+}
+
+/// The version with this digest.
+pub fn version(digest: Digest) -> String {
+    format!("{HISTORY}/{}", digest.to_hex())
+}
+
+/// The URL at which the site is served, with its last slash, if the deployment file gives it away.
+pub(crate) fn base_url(deployment: &Deployment) -> Option<&str> {
+    let card_url = deployment.facts().a2a.get().and_then(|a2a| a2a.card_url.text());
+    [(deployment.descriptor_url(), DocumentKind::Descriptor), (card_url, DocumentKind::Card)]
+        .into_iter()
+        .filter_map(|(url, kind)| url?.strip_suffix(path_of(kind)?))
+        .find(|base| base.ends_with('/') && !base.contains(['?', '#']))
+}

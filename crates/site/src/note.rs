@@ -1,0 +1,85 @@
+//! What a build tells its operator, apart from findings.
+
+use std::{fmt, path::PathBuf};
+
+use agent_descriptor_diagnostics::render::count;
+
+use crate::{error::fault, layout};
+
+/// Something that a build did or left out. `Display` gives it as one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's text says what its fields are")]
+pub enum Note {
+    /// The previous site has nothing at `file`.
+    FirstRelease { file: String },
+    /// The first version has no handle, and later ones cannot add it.
+    NoHandle,
+    /// Versions were taken over. Unless the site has a complete list, it may have had more.
+    TookOver { versions: usize, site: String, is_listed: bool, is_served: bool },
+    /// A file is named like a version, and is none.
+    NotHistory { file: String, is_altered: bool },
+    /// A derived file was left out. `needed` says why, and `wanted` what else it would lack.
+    Skipped { path: &'static str, needed: Vec<String>, wanted: Vec<String> },
+    /// The card's signature cannot name the site's key set.
+    NoJku,
+    /// The folder has its own `_headers`, which does not allow other origins to read.
+    OwnHeaders,
+    /// The folder is a Jekyll site, so `.nojekyll` was not written.
+    JekyllSite,
+    /// The file system has no locks.
+    NotLocked { folder: PathBuf, reason: String },
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::FirstRelease { file } => {
+                write!(f, "This is a first release: nothing is published at {file}")
+            }
+            Self::NoHandle => f.write_str(
+                "The agent has no handle, and none can be added once this is published. \
+                To give it one, remove what was built and build again with a handle",
+            ),
+            Self::TookOver { versions, site, is_listed, is_served } => {
+                write!(f, "Took {} from {site}", count(*versions, "version"))?;
+                let doubt = match (is_listed, is_served) {
+                    (true, _) => return Ok(()),
+                    (false, true) => "it may serve older ones that could not be found",
+                    (false, false) => "these are all that could be found",
+                };
+                write!(f, ", which has no complete list of versions: {doubt}")
+            }
+            Self::NotHistory { file, is_altered } => {
+                write!(f, "warning: {file} {}, and is not part of the history", fault(*is_altered))
+            }
+            Self::Skipped { path, needed, wanted } => {
+                write!(f, "Skipped {path}: {}", needed.join("; "))?;
+                wanted.iter().try_for_each(|fact| write!(f, "; also, {fact}"))
+            }
+            Self::NoJku => write!(
+                f,
+                "The card's signature has no `jku`, because the site's URL is unknown: state a \
+                `descriptor_url` that ends in /{}",
+                layout::DESCRIPTOR
+            ),
+            Self::OwnHeaders => write!(
+                f,
+                "Kept your own {}. For a web page to read the site's JSON, add \
+                `Access-Control-Allow-Origin: *` to it",
+                layout::HEADERS
+            ),
+            Self::JekyllSite => write!(
+                f,
+                "Wrote no {}, because this folder is a Jekyll site. Its configuration needs \
+                `include: [.well-known]`",
+                layout::NO_JEKYLL
+            ),
+            Self::NotLocked { folder, reason } => write!(
+                f,
+                "warning: cannot lock {}: {reason}; run one build at a time",
+                folder.display()
+            ),
+        }
+    }
+}
