@@ -21,11 +21,6 @@ pub(crate) fn root_of(real: &Path) -> Option<&Path> {
     real.ancestors().find(|folder| folder.join(".git").exists())
 }
 
-/// The folder that holds `file`.
-pub(crate) fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// Makes Git ignore every `*.key` below `folder`.
 pub(crate) fn ignore_keys(folder: &Path) -> anyhow::Result<()> {
     add_pattern(folder, EVERY_KEY, &[]).map(drop)
@@ -37,7 +32,7 @@ pub(crate) fn ignore(file: &Path) -> anyhow::Result<bool> {
     let name = name
         .filter(|name| !name.contains(char::is_control))
         .with_context(|| format!("{IGNORE_FILE} cannot hold that name; choose a plainer one"))?;
-    let folder = folder_of(file);
+    let folder = &Path::new(".").join(file).with_file_name("");
     ensure!(
         !is_tracked(folder, name),
         "Git tracks that name, and would commit the file whatever {IGNORE_FILE} says; \

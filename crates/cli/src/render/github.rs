@@ -2,7 +2,7 @@
 
 use agent_descriptor_checker::{Finding, Severity, redact};
 
-use super::{Source, printable};
+use super::{Source, location, printable};
 
 pub(crate) fn annotation(finding: &Finding, source: &Source<'_>) -> String {
     let level = match finding.severity {
@@ -10,10 +10,15 @@ pub(crate) fn annotation(finding: &Finding, source: &Source<'_>) -> String {
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let file = data(&redact(source.file())).replace(':', "%3A").replace(',', "%2C");
-    let (line, column, rule) =
-        (source.line_of(&finding.place), finding.place.column, finding.rule.name);
-    let (message, help) = (data(&finding.message), data(&finding.help));
+    let (message, help, rule) = (data(&finding.message), data(&finding.help), finding.rule.name);
+    let (line, column) = (source.line_of(&finding.place), finding.place.column);
+    let Some(file) = location::of(source.file()) else {
+        let name = data(&redact(source.file()));
+        return format!(
+            "::{level} title={rule}::{name}:{line}:{column}: {message}%0Ahelp: {help}\n"
+        );
+    };
+    let file = data(&file).replace(':', "%3A").replace(',', "%2C");
     format!(
         "::{level} file={file},line={line},col={column},title={rule}::{message}%0Ahelp: {help}\n"
     )

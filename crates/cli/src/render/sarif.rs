@@ -6,7 +6,7 @@ use agent_descriptor_checker::{Finding, Place, Report, Rule, json::Digest, redac
 use agent_descriptor_diagnostics::{Applicability, Edit, Fix};
 use serde_json::{Value, json};
 
-use super::{Source, json_line};
+use super::{Source, json_line, location};
 use crate::catalog;
 
 pub(crate) const SEPARATOR: &str = ",";
@@ -52,24 +52,27 @@ pub(crate) fn results(report: &Report, source: &Source<'_>, stream_line: Option<
     if report.findings.is_empty() {
         return String::new();
     }
-    let file = uri(&redact(source.file()));
+    let file = location::of(source.file()).map(|path| uri(&path));
+    let name = file.clone().unwrap_or_else(|| redact(source.file()).into_owned());
     let document = stream_line.map(|bytes| Digest::of(bytes).to_string()).unwrap_or_default();
     let mut occurrences = HashMap::new();
     let results = report.findings.iter().map(|finding| {
         // It has no line number and no wording, so an alert outlives edits around it, and releases.
-        let identity = json!([file, document, finding.rule.name, finding.place.pointer]);
+        let identity = json!([name, document, finding.rule.name, finding.place.pointer]);
         let hash = Digest::of(identity.to_string().as_bytes()).to_hex();
         let occurrence = occurrences.entry(hash.clone()).and_modify(|seen| *seen += 1).or_insert(1);
-        result(finding, &file, source, &format!("{hash:.16}:{occurrence}"))
+        result(finding, file.as_deref(), source, &format!("{hash:.16}:{occurrence}"))
     });
     results.collect::<Vec<_>>().join(SEPARATOR)
 }
 
-fn result(finding: &Finding, file: &str, source: &Source<'_>, fingerprint: &str) -> String {
+/// `file` is `None` for a URL or stdin, which the message then names.
+fn result(finding: &Finding, file: Option<&str>, source: &Source<'_>, fingerprint: &str) -> String {
     let location = |place: &Place| {
-        let (end_line, end_column) = source.end_of(place);
-        json!({
-            "physicalLocation": {
+        let mut location = json!({"logicalLocations": [{"fullyQualifiedName": place.pointer}]});
+        if let Some(file) = file {
+            let (end_line, end_column) = source.end_of(place);
+            location["physicalLocation"] = json!({
                 "artifactLocation": {"uri": file},
                 "region": {
                     "startLine": source.line_of(place),
@@ -77,21 +80,26 @@ fn result(finding: &Finding, file: &str, source: &Source<'_>, fingerprint: &str)
                     "endLine": end_line,
                     "endColumn": end_column,
                 },
-            },
-            "logicalLocations": [{"fullyQualifiedName": place.pointer}],
-        })
+            });
+        }
+        location
     };
+    let mut message = format!("{}. Help: {}", finding.message, finding.help);
+    if file.is_none() {
+        let (name, line) = (redact(source.file()), source.line_of(&finding.place));
+        message = format!("{name}:{line}:{}: {message}", finding.place.column);
+    }
     let mut result = json!({
         "ruleId": finding.rule.name,
         "level": finding.severity,
-        "message": {"text": plain_text(&format!("{}. Help: {}", finding.message, finding.help))},
+        "message": {"text": plain_text(&message)},
         "locations": [location(&finding.place)],
         "relatedLocations": Vec::from_iter(finding.related.as_deref().map(location)),
         // GitHub reads no fingerprint of another name.
         "partialFingerprints": {"primaryLocationLineHash": fingerprint},
     });
     // A fix counts bytes from the start of its document, which in a stream is not that of the file.
-    if let Some(fix) = finding.fix.as_deref().filter(|_| !source.is_a_line()) {
+    if let Some((fix, file)) = finding.fix.as_deref().zip(file).filter(|_| !source.is_a_line()) {
         result["fixes"] = json!([changes(fix, file)]);
     }
     json_line(&result)
@@ -127,12 +135,8 @@ fn plain_text(text: &str) -> String {
 
 /// A path as a URI reference.
 fn uri(path: &str) -> String {
-    if path.contains("://") {
-        return path.to_owned();
-    }
-    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
     let scheme = if path.starts_with('/') { "file://" } else { "" };
-    let encoded = path.trim_start_matches("./").bytes().map(|byte| match byte {
+    let encoded = path.bytes().map(|byte| match byte {
         _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => {
             char::from(byte).to_string()
         }

@@ -13,6 +13,7 @@ mod fetch;
 mod fixes;
 mod init;
 mod keys;
+mod locations;
 mod page;
 mod project_file;
 #[cfg(unix)]
