@@ -21,10 +21,10 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-15-intel, target: x86_64-apple-darwin }
-          - { runner: macos-15, target: aarch64-apple-darwin }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: macos-26-intel, target: x86_64-apple-darwin }
+          - { runner: macos-26, target: aarch64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     env:
       TARGET: ${{ matrix.target }}
@@ -37,13 +37,15 @@ jobs:
           python-version: "3.10"
       - name: Install Rust
         run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
-      # First, since on Linux the wheel is built in a container that leaves files of its own under target/.
+      # This comes first: it writes the notices that the wheel takes too, and on Linux the wheel is built in a
+      # container that leaves files of its own under target/.
       - name: Build the binary
         run: |
           cargo build --release --locked
           target/release/agent-descriptor check docs/examples/clause-reviewer.json
+          cargo xtask dist notices
           mkdir dist staged
-          cp LICENSE README.md staged
+          cp LICENSE LICENSE-THIRD-PARTY-NOTICES.txt README.md staged
           if [ "$RUNNER_OS" = Windows ]; then
             cp target/release/agent-descriptor.exe staged
             (cd staged && 7z a "../dist/agent-descriptor-$TARGET.zip" .)
@@ -63,7 +65,7 @@ jobs:
           python -m agent_descriptor keygen -o agent.key
           python xtask/interop/python/main_job.py docs/examples/clause-reviewer.json agent.key > signed.json
           python -m agent_descriptor verify signed.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -78,14 +80,14 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: "20"
+          node-version: "24"
       - name: Install Rust
         run: rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown && rustup default stable
       - name: Build
         run: |
           cargo xtask dist sdist js
           tar -czf target/dist/playground.tar.gz -C target/dist playground
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: portable
           path: |
@@ -101,7 +103,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

@@ -14,8 +14,12 @@ use crate::root;
 /// Writes one part's files into the folder.
 type Build = fn(&Path) -> anyhow::Result<()>;
 
-const PARTS: &[(&str, Build)] =
-    &[("wheel", python::wheel), ("sdist", python::sdist), ("js", js::build)];
+const PARTS: &[(&str, Build)] = &[
+    ("notices", |_| python::notices()),
+    ("wheel", python::wheel),
+    ("sdist", python::sdist),
+    ("js", js::build),
+];
 
 pub(crate) fn part_names() -> PossibleValuesParser {
     PARTS.iter().map(|(name, _)| *name).into()

@@ -8,10 +8,20 @@ use std::{
 
 use anyhow::{Context, bail};
 
+use super::notices;
 use crate::{
     interop::{command, venv::Venv},
     root, without_our_package,
 };
+
+/// The file of other people's licences. `pyproject.toml` takes it into the wheel by its name.
+pub(crate) const NOTICES: &str = "LICENSE-THIRD-PARTY-NOTICES.txt";
+
+/// Writes [`NOTICES`] for this machine. The wheel holds the whole command, so it serves the binary too.
+pub(super) fn notices() -> anyhow::Result<()> {
+    let text = notices::of("agent-descriptor-python", "host-tuple")?;
+    fs::write(root().join(NOTICES), text).with_context(|| format!("cannot write {NOTICES}"))
+}
 
 pub(super) fn wheel(out: &Path) -> anyhow::Result<()> {
     Maturin::install()?.wheel("release", out).map(drop)
@@ -31,6 +41,7 @@ impl Maturin {
 
     /// Builds the wheel for this machine under one of Cargo's profiles.
     pub(crate) fn wheel(&self, profile: &str, out: &Path) -> anyhow::Result<PathBuf> {
+        notices()?;
         self.make(&["build", "--locked", "--strip", "--profile", profile], ".whl", out)
     }
 

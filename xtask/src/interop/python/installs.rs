@@ -11,7 +11,7 @@ use agent_descriptor::catalog::VERSION;
 use anyhow::ensure;
 
 use crate::{
-    dist::python::Maturin,
+    dist::python::{Maturin, NOTICES},
     interop::{binary::Binary, command, folders, tally::Tally, venv::Venv},
     root, without_our_package,
 };
@@ -31,6 +31,19 @@ pub(super) fn run(
         command::run(pip.arg(wheel))
     });
     tally.claim("the wheel signs as the binary does, with no Rust on the path", [from_the_wheel]);
+
+    let notices = || {
+        let unpacked = folder.path().join("unpacked");
+        let mut unzip = Command::new("python3");
+        command::run(unzip.args(["-m", "zipfile", "--extract"]).arg(wheel).arg(&unpacked))?;
+        let path = format!("agent_descriptor-{VERSION}.dist-info/licenses/{NOTICES}");
+        let text = folders::read(&unpacked.join(path))?;
+        for name in ["pyo3", "ring", "libsqlite3-sys"] {
+            ensure!(text.contains(&format!("==== {name} ")), "{NOTICES} lacks {name}");
+        }
+        Ok(())
+    };
+    tally.claim("the wheel has the licences of what it links", [notices()]);
 
     let from_the_sdist = outside.main_job("sdist", |venv| {
         // With `-m` the files are new, so Cargo cannot take an earlier build for theirs.
