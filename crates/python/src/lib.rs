@@ -3,6 +3,7 @@
 mod errors;
 mod hits;
 mod network;
+mod site;
 
 use std::{ffi::OsString, process::ExitCode};
 
@@ -43,5 +44,6 @@ fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(call, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
+    module.add_function(wrap_pyfunction!(site::build, module)?)?;
     module.add_class::<network::Client>()
 }

@@ -16,11 +16,14 @@ use crate::{errors, hits};
 /// The longest timeout, well short of where adding it to the clock would overflow.
 const LONGEST_TIMEOUT: Duration = Duration::from_hours(24);
 
-fn invalid(name: &str, reason: impl Display) -> PyErr {
+pub(crate) fn invalid(name: &str, reason: impl Display) -> PyErr {
     PyValueError::new_err(redact(&format!("`{name}` is not valid: {reason}")).into_owned())
 }
 
-fn parsed<T: FromStr<Err: Display>>(name: &str, text: Option<&str>) -> PyResult<Option<T>> {
+pub(crate) fn parsed<T: FromStr<Err: Display>>(
+    name: &str,
+    text: Option<&str>,
+) -> PyResult<Option<T>> {
     text.map(str::parse).transpose().map_err(|error| invalid(name, error))
 }
 
@@ -39,7 +42,7 @@ fn url_or_domain(text: &str) -> PyResult<Url> {
 
 /// Makes requests under one policy.
 #[pyclass(frozen, module = "agent_descriptor._native")]
-pub(crate) struct Client(client::Client);
+pub(crate) struct Client(pub(crate) client::Client);
 
 #[pymethods]
 impl Client {
@@ -70,7 +73,7 @@ impl Client {
             })?,
         };
         policy.options.max_bytes = max_bytes.unwrap_or(policy.options.max_bytes);
-        policy.options.now = Some(Timestamp::now());
+        policy.options.now = Timestamp::from_second(Timestamp::now().as_second()).ok();
         Ok(Self(client::Client::new(policy)))
     }
 

@@ -23,12 +23,23 @@ or `str`, never a `dict`, because a digest names exact bytes.
 "#;
 
 /// The public names of the modules that are written by hand.
-const BY_HAND: [(&str, &[&str]); 5] = [
+const BY_HAND: [(&str, &[&str]); 6] = [
     ("_call", &["Document", "JsonFile"]),
-    ("_errors", &["AddressPolicyError", "Error", "NetworkError", "RefusedError", "StatusError"]),
+    (
+        "_errors",
+        &[
+            "AddressPolicyError",
+            "Error",
+            "NetworkError",
+            "RefusedError",
+            "SiteError",
+            "StatusError",
+        ],
+    ),
     ("_hits", &["Hit", "Hits"]),
     ("_keys", &["keygen"]),
     ("_network", &["fetch", "fetch_card", "search"]),
+    ("_site", &["Built", "build"]),
 ];
 
 /// The answers of which a function returns only one member.
@@ -60,6 +71,7 @@ fn package(generated: &[(&'static str, &Module)]) -> String {
         let names = module.names.iter().map(String::as_str);
         modules.push((name, names.filter(|name| !NEVER_RETURNED.contains(name)).collect()));
     }
+    modules.sort();
     let mut source = format!("{PACKAGE_DOCSTRING}\nfrom . import _native\n");
     for (module, names) in &modules {
         source += &notation::import(module, names.iter().copied());

@@ -40,3 +40,7 @@ class StatusError(NetworkError):
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message, status)
         self.status = status
+
+
+class SiteError(Error):
+    """A site's files could not be read or written, or its history is not whole."""

@@ -1,12 +1,13 @@
 from typing import Any, final
 
-__all__ = ["VERSION", "Client", "call", "run"]
+__all__ = ["VERSION", "Client", "build", "call", "run"]
 
 VERSION: str
 
 def call(
     operation: str, arguments: str, documents: list[tuple[str, bytes]]
 ) -> tuple[str, list[tuple[str, bytes]]]: ...
+def build(client: Client, arguments: dict[str, object]) -> dict[str, Any]: ...
 def run(arguments: list[str]) -> int: ...
 
 @final

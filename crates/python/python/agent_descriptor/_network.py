@@ -46,7 +46,7 @@ def fetch(
         ValueError: An argument is not valid.
 
     """
-    client = _client(allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes)
+    client = new_client(allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes)
     return client.fetch(
         url=url,
         registry=registry,
@@ -68,7 +68,7 @@ def fetch_card(
 
     The options and the exceptions are those of `fetch`.
     """
-    return _client(allow_private, timeout, headers, proxy).fetch_card(url)
+    return new_client(allow_private, timeout, headers, proxy).fetch_card(url)
 
 
 def search(
@@ -136,7 +136,7 @@ def search(
         for value in ([values] if isinstance(values, str) else values)
     ]
     file = as_file(requirements)
-    client = _client(allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes)
+    client = new_client(allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes)
     hits, left_out = client.search(
         registry=registry,
         filters=filters,
@@ -147,7 +147,7 @@ def search(
     return Hits((Hit(**hit) for hit in hits), (Report(json.loads(one)) for one in left_out))
 
 
-def _client(
+def new_client(
     allow_private: bool,  # noqa: FBT001
     timeout: float | None,
     headers: Mapping[str, str] | None,
@@ -156,6 +156,7 @@ def _client(
     edition: Edition | None = None,
     max_bytes: int | None = None,
 ) -> _native.Client:
+    """Return a client that holds every request to these options."""
     return _native.Client(
         allow_private=allow_private,
         timeout=timeout,
