@@ -27,7 +27,7 @@ pub(crate) fn parsed<T: FromStr<Err: Display>>(
     text.map(str::parse).transpose().map_err(|error| invalid(name, error))
 }
 
-fn url_argument(name: &str, text: &str) -> PyResult<Url> {
+pub(crate) fn url_argument(name: &str, text: &str) -> PyResult<Url> {
     client::web_url(text).map_err(|error| invalid(name, error))
 }
 

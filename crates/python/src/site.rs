@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use agent_descriptor_client::checker::{Succession, model::ActsFor, signing::SecretKey};
 use agent_descriptor_projections::{CardVersion, Deployment};
-use agent_descriptor_site::{Named, Previous, Release};
+use agent_descriptor_site::{Input, Previous, Release};
 use pyo3::{exceptions::PyValueError, prelude::*, pybacked::PyBackedBytes};
 
 use crate::{
     errors,
-    network::{Client, invalid, parsed, web_url},
+    network::{Client, invalid, parsed, url_argument},
 };
 
 /// The arguments of Python's `build`, as a `dict`.
@@ -54,7 +54,8 @@ pub(crate) struct Built {
 
 impl Arguments {
     fn previous(&self) -> PyResult<Previous> {
-        let url = self.previous_url.as_deref().map(|url| web_url("previous", url)).transpose()?;
+        let url =
+            self.previous_url.as_deref().map(|url| url_argument("previous", url)).transpose()?;
         let choices = [
             url.map(Previous::Served),
             self.previous_folder.clone().map(Previous::Folder),
@@ -110,13 +111,15 @@ pub(crate) fn build(py: Python<'_>, client: &Client, arguments: Arguments) -> Py
     let key = key.map_err(|error| invalid("seed", error))?;
     let deployment = Deployment::parse(Some("deployment"), &arguments.deployment, &policy.options)
         .map_err(|report| errors::of_a_refusal(&report))?;
-    let names: Vec<_> = (0..arguments.sources.len()).map(|at| format!("sources[{at}]")).collect();
+    let named = |name, bytes: &[u8]| Input { name, ..Input::new(bytes) };
+    let descriptor = named("descriptor".into(), &arguments.descriptor);
+    let sources = arguments.sources.iter().enumerate();
+    let sources: Vec<_> =
+        sources.map(|(at, bytes)| named(format!("sources[{at}]"), bytes)).collect();
 
-    let descriptor = Named::new("descriptor", &arguments.descriptor);
-    let mut release = Release::new(descriptor, &deployment, &arguments.out);
+    let mut release = Release::new(&descriptor, &deployment, &arguments.out);
     (release.key, release.policy) = (key.as_ref(), policy.clone());
-    release.sources =
-        names.iter().zip(&arguments.sources).map(|(name, bytes)| Named::new(name, bytes)).collect();
+    release.sources = &sources;
     arguments.apply(&mut release)?;
     let built = py.detach(|| release.build(&())).map_err(errors::of_a_build)?;
     Ok(Built {

@@ -7,6 +7,7 @@ use agent_descriptor_checker::{
     self as checker, Bound, Conforming, Finding, Origin, Place, Report, Severity, Verified, Wanted,
 };
 use agent_descriptor_diagnostics::Document;
+use agent_descriptor_operations::Input;
 
 use crate::{
     changes::Changes,
@@ -17,7 +18,7 @@ use crate::{
     lock::Lock,
     note::Note,
     previous::Published,
-    release::{Named, Observer, Release},
+    release::{Observer, Release},
     seeds,
     source::{Reader, Site},
 };
@@ -40,7 +41,7 @@ impl Release<'_> {
     /// Writes the site, or changes nothing.
     pub fn build(&self, observer: &dyn Observer) -> Result<Built, Error> {
         let options = &self.policy.options;
-        for Named { name, bytes } in &self.sources {
+        for Input { name, bytes, .. } in self.sources {
             Document::parse(None, bytes, options.max_bytes)
                 .map_err(|report| report.with_path(name))?;
         }
@@ -103,7 +104,7 @@ impl Release<'_> {
 
     /// The Descriptor to publish. A draft takes the handle of the version that it replaces.
     fn bind(&self, replaced: Option<&Conforming>, observer: &dyn Observer) -> Result<Bound, Error> {
-        let (Named { name, bytes }, mut binding) = (self.descriptor, self.binding);
+        let (Input { name, bytes, .. }, mut binding) = (self.descriptor, self.binding);
         let options = &self.policy.options;
         let open = |name: &str, bytes: &[u8]| {
             let wanted = Wanted::of(self.subject).allow_unsigned(true);
@@ -127,7 +128,8 @@ impl Release<'_> {
             .and_then(|replaced| replaced.descriptor().subject.get()?.handle.text());
         binding.handle = binding.handle.or(inherited);
         let signed = binding.sign(bytes, key, options).map_err(|report| report.with_path(name))?;
-        if Verified::check(bytes, options).is_ok_and(|given| binding.differs_from(&given).is_none())
+        if Verified::check(&**bytes, options)
+            .is_ok_and(|given| binding.differs_from(&given).is_none())
         {
             return Ok(open(name, bytes)?);
         }

@@ -106,7 +106,7 @@ impl Derived {
         }
 
         let own = sources.iter().map(|(path, text)| Source::new(path, text.as_bytes()));
-        let given = release.sources.iter().map(|source| Source::new(source.name, source.bytes));
+        let given = release.sources.iter().map(|source| Source::new(&source.name, &source.bytes));
         let agentdoc = projector.agentdoc(descriptor, &own.chain(given).collect::<Vec<_>>())?;
         derived.findings.extend_from_slice(agentdoc.warnings());
         let json = layout::path_of(DocumentKind::AgentDoc)

@@ -19,10 +19,11 @@ mod source;
 mod staging;
 
 pub use agent_descriptor_checker as checker;
+pub use agent_descriptor_operations::Input;
 pub use build::Built;
 pub use error::Error;
 pub use note::Note;
-pub use release::{Named, Observer, Previous, Release};
+pub use release::{Observer, Previous, Release};
 
 /// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod refusal {

@@ -8,21 +8,8 @@ use agent_descriptor_checker::{
     signing::{PublicKey, SecretKey},
 };
 use agent_descriptor_client::{Policy, Url};
+use agent_descriptor_operations::Input;
 use agent_descriptor_projections::{CardVersion, Deployment};
-
-/// A document, and what findings call it.
-#[derive(Clone, Copy, Debug)]
-pub struct Named<'a> {
-    pub(crate) name: &'a str,
-    pub(crate) bytes: &'a [u8],
-}
-
-impl<'a> Named<'a> {
-    /// The exact bytes of the document called `name`.
-    pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
-        Self { name, bytes }
-    }
-}
 
 /// Where the published versions come from. Those in the folder being built are always kept.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,7 +34,7 @@ pub enum Previous {
 #[expect(clippy::struct_excessive_bools, reason = "each is an option of its own")]
 pub struct Release<'a> {
     /// A draft, which needs a key, or a bound Descriptor. One that is signed keeps its exact bytes.
-    pub descriptor: Named<'a>,
+    pub descriptor: &'a Input,
     /// Where the agent is reached.
     pub deployment: &'a Deployment,
     /// The folder to publish.
@@ -71,7 +58,7 @@ pub struct Release<'a> {
     /// The card's layout, in place of the deployment's.
     pub card_version: Option<CardVersion>,
     /// Cards, registration manifests or proposals for the AgentDoc to draw on.
-    pub sources: Vec<Named<'a>>,
+    pub sources: &'a [Input],
     /// The edition, the clock and the limits, and what requests are held to. Its `timeout` also limits the wait
     /// for another build, and its `allow_rollback` lets an earlier version follow the previous site's.
     pub policy: Policy,
@@ -79,7 +66,7 @@ pub struct Release<'a> {
 
 impl<'a> Release<'a> {
     /// A release with no key, and the safe choice for everything else.
-    pub fn new(descriptor: Named<'a>, deployment: &'a Deployment, out: &'a Path) -> Self {
+    pub fn new(descriptor: &'a Input, deployment: &'a Deployment, out: &'a Path) -> Self {
         Self {
             descriptor,
             deployment,
@@ -93,7 +80,7 @@ impl<'a> Release<'a> {
             deny_warnings: false,
             changes: DiffOptions::default(),
             card_version: None,
-            sources: Vec::new(),
+            sources: &[],
             policy: Policy::default(),
         }
     }

@@ -16,6 +16,7 @@ from ._errors import (
     Error,
     NetworkError,
     RefusedError,
+    SiteError,
     StatusError,
 )
 from ._hits import (
@@ -61,6 +62,10 @@ from ._operations import (
     signature,
     succession,
     verify,
+)
+from ._site import (
+    Built,
+    build,
 )
 from ._types import (
     A2aVersion,
@@ -129,6 +134,7 @@ __all__ = [
     "Applicability",
     "Authority",
     "BoundaryRefusal",
+    "Built",
     "Change",
     "ConfigReport",
     "CredentialNeed",
@@ -181,10 +187,12 @@ __all__ = [
     "SettingValue",
     "Severity",
     "SignatureState",
+    "SiteError",
     "State",
     "StatusError",
     "SystemAccess",
     "Verdict",
+    "build",
     "canonical",
     "check",
     "config",

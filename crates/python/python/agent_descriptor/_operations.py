@@ -983,6 +983,7 @@ def succession(
     new: Document,
     *,
     allow_handle_change: bool = False,
+    deny_rollback: bool = False,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -993,6 +994,8 @@ def succession(
         old: The earlier Descriptor.
         new: The one that is to replace it.
         allow_handle_change: Whether the handle may change while the key stays.
+        deny_rollback: Whether a lower `agent_version` is an error, as it is for `publish`, `fetch`
+            and `watch`.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
         now: The time in RFC 3339, in place of the clock's.
@@ -1006,6 +1009,7 @@ def succession(
         ],
         {
             "allow_handle_change": allow_handle_change or None,
+            "deny_rollback": deny_rollback or None,
             "edition": edition,
             "max_bytes": max_bytes,
             "now": now,

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use agent_descriptor_checker::signing::SecretKey;
 use agent_descriptor_projections::Deployment;
-use agent_descriptor_site::{Named, Release};
+use agent_descriptor_site::Release;
 use anyhow::{Context as _, bail, ensure};
 use options::ReleaseArgs;
 use terminal::Terminal;
 
 use crate::{
     agents,
-    context::{Context, Input},
+    context::Context,
     identity::IdentityArgs,
     keyring::{Keyring, KeyringArgs},
     outcome::{Outcome, Status},
@@ -113,9 +113,9 @@ impl Build {
 
         let sources = self.release.sources.read(context)?;
         let deployment = context.parse(deployment, Deployment::parse)?;
-        let mut release = Release::new(named(&input), &deployment, out);
+        let mut release = Release::new(&input, &deployment, out);
         (release.key, release.subject, release.binding) = (key, identity.subject, identity.binding);
-        release.sources = sources.iter().map(named).collect();
+        release.sources = &sources;
         release.policy = context.client.policy().clone();
         release.deny_warnings = context.deny_warnings;
         self.release.apply(&mut release)?;
@@ -136,8 +136,4 @@ impl Build {
         output::print(&format!("{}{}\n", descriptor.digest(), printable(&whose)))?;
         Ok(Status::Fine)
     }
-}
-
-fn named(input: &Input) -> Named<'_> {
-    Named::new(&input.name, &input.bytes)
 }
