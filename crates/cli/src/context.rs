@@ -12,7 +12,7 @@ use agent_descriptor_checker::{
 use agent_descriptor_client::{Client, DocumentKind, Policy};
 pub(crate) use agent_descriptor_operations::Input;
 use agent_descriptor_operations::Operation;
-use anyhow::{Context as _, bail};
+use anyhow::{Context as _, bail, ensure};
 use jiff::Timestamp;
 
 use crate::{
@@ -32,7 +32,7 @@ pub(crate) struct GlobalArgs {
     /// The edition of the standard that decides conformance [default: 0.26]
     #[arg(long, global = true, value_parser = edition())]
     edition: Option<Edition>,
-    /// Use this project file, and not the nearest agent-descriptor.toml
+    /// Use this project file, and not the nearest agent-descriptor.toml. A command that reads none refuses it
     #[arg(long, global = true, value_name = "FILE")]
     project: Option<PathBuf>,
     /// Use no project file
@@ -80,6 +80,10 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(arguments: &GlobalArgs, reads_the_project: bool) -> anyhow::Result<Self> {
+        ensure!(
+            reads_the_project || arguments.project.is_none(),
+            "this command reads no project file, so leave `--project` out"
+        );
         let path = (reads_the_project && !arguments.no_project)
             .then(|| arguments.project.clone().or_else(project_file::find));
         let project =

@@ -10,6 +10,7 @@ mod destination;
 mod fixing;
 mod git;
 mod harness;
+mod help;
 mod hints;
 mod identity;
 mod input;
@@ -27,7 +28,7 @@ mod values;
 use std::{ffi::OsString, io::Write, process::ExitCode};
 
 use agent_descriptor_checker::redact;
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::{
     commands::Cli,
@@ -37,7 +38,8 @@ use crate::{
 
 /// Runs one command. The first argument is the program's name, as in `std::env::args_os`.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let cli = match Cli::try_parse_from(arguments) {
+    let matches = help::grouped(Cli::command()).try_get_matches_from(arguments);
+    let cli = match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
         Ok(cli) => cli,
         Err(error) => return usage(&error).into(),
     };

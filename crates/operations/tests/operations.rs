@@ -182,6 +182,19 @@ fn a_mistake_in_the_call_is_refused_by_name() {
 }
 
 #[test]
+fn a_pin_without_a_value_is_an_error() {
+    let signed = signed();
+    for (operation, pin, role) in [
+        ("verify", "subject", "document"),
+        ("verify", "digest", "document"),
+        ("config", "subject", "descriptor"),
+    ] {
+        let outcome = call(operation, &json!({pin: null}), &[(role, &signed)]);
+        assert!(matches!(outcome, Err(Error::EmptyPin(name)) if name == pin), "{operation}");
+    }
+}
+
+#[test]
 fn a_new_key_signs_only_as_itself() {
     let pair = ask("keygen", &json!({}), &[("random", &"k".repeat(32))]);
     assert_eq!(ask("pubkey", &json!({"seed": pair["seed"]}), &[])["public"], pair["public"]);

@@ -38,61 +38,62 @@ pub(crate) struct Cli {
 const AFTER_HELP: &str = "Exit status: 0 fine, 1 the input has an error or was refused, \
     2 the command could not run. `-` is stdin.";
 
+// `help.rs` puts the commands in groups by this order.
 #[derive(Debug, clap::Subcommand)]
 // Only the command that runs has its arguments built, which a commit hook would otherwise wait for.
 #[command(defer = true)]
 pub(crate) enum Command {
-    /// Write a starter draft
+    /// Start a project: a starter draft, or one adopted from a running agent
     Init(init::Init),
     /// Check a project, or files, folders and JSON Lines streams
     Check(check::Check),
-    /// Make a key: write its seed to a file and print its public key
-    Keygen(sign::Keygen),
-    /// Print the public half of a key
-    Pubkey(sign::Pubkey),
-    /// Bind a draft to a key, and sign it
-    Sign(sign::Sign),
-    /// Succeed only if the signature is verified and each pin matches
-    Verify(verify::Verify),
-    /// Print the digest of a file's exact bytes
-    Digest(bytes::Digest),
-    /// Print the RFC 8785 form of any JSON value
-    Canonical(bytes::Canonical),
-    /// Derive a card, a manifest, a SoW reference or an AgentDoc
-    #[command(subcommand)]
-    Project(project::Project),
-    /// Report where projections disagree with the Descriptor
-    Drift(drift::Drift),
-    /// Write the folder that an operator publishes
-    Build(build::Build),
     /// Print a Descriptor for a person
     Show(show::Show),
-    /// Show what changed, whether NEW may succeed OLD, and what breaks callers
+    /// Compare two versions, and say what breaks callers
     Diff(diff::Diff),
-    /// Say whether a request fits an offering, before anything is sent
-    Preflight(preflight::Preflight),
+    /// Make a key: write its seed to a file and print its public key
+    Keygen(sign::Keygen),
+    /// Write the folder that an operator publishes
+    Build(build::Build),
+    /// Send a signed Descriptor to a registry
+    Publish(publish::Publish),
+    /// Compare a capability manifest with the live A2A and MCP interfaces
+    Audit(network::Audit),
+    /// Find agents in a registry, and verify each
+    Search(search::Search),
+    /// Fetch a Descriptor, check it, and write its exact bytes
+    Fetch(network::Fetch),
+    /// Check a Descriptor's signature, and its key or digest if you give one
+    Verify(verify::Verify),
     /// Say whether declarations meet a buyer's requirements
     Meets(caller::Meets),
-    /// Resolve a run config
+    /// Say whether a request fits an offering, before anything is sent
+    Preflight(preflight::Preflight),
+    /// Work out the settings that one run gets
     Config(caller::Config),
     /// Say what a revision costs
     Quote(caller::Quote),
+    /// Print each new version of an agent as it is published
+    Watch(network::Watch),
     /// Run a registry
     Serve(serve::Serve),
-    /// Hand a Descriptor to a registry
-    Publish(publish::Publish),
-    /// Fetch a Descriptor, check it, and write its exact bytes
-    Fetch(network::Fetch),
-    /// Find agents in a registry, and verify each
-    Search(search::Search),
-    /// Print each replacement as it happens
-    Watch(network::Watch),
     /// Write a registry's whole store, history included
     Export(store::Export),
     /// Read an export into a registry's store
     Import(store::Import),
-    /// Compare a capability manifest with the live A2A and MCP interfaces
-    Audit(network::Audit),
+    /// Bind a draft to a key, and sign it
+    Sign(sign::Sign),
+    /// Print the public half of a key
+    Pubkey(sign::Pubkey),
+    /// Derive a card, a manifest, a SoW reference or an AgentDoc
+    #[command(subcommand)]
+    Project(project::Project),
+    /// Report where a card or another derived file disagrees with its Descriptor
+    Drift(drift::Drift),
+    /// Print the digest of a file's exact bytes
+    Digest(bytes::Digest),
+    /// Print the RFC 8785 form of any JSON value
+    Canonical(bytes::Canonical),
     /// Run the conformance suite against any implementation
     #[command(subcommand)]
     Conformance(conformance::Conformance),
@@ -105,7 +106,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    /// The project file serves an author. What a consumer is told never depends on the working folder.
+    /// The project file is an author's. The answer that a caller gets never depends on the working folder.
     pub(crate) fn reads_the_project(&self) -> bool {
         matches!(
             self,

@@ -50,3 +50,19 @@ fn the_operators_page_runs() {
 fn the_callers_page_runs() {
     run_page("docs/callers.md");
 }
+
+#[test]
+fn the_help_lists_each_command_in_a_group_and_the_manual_has_them_all() {
+    let (help, page) =
+        (Sandbox::new().ok("--help"), fs::read_to_string(workspace("docs/cli.md")).unwrap());
+    let groups: Vec<_> =
+        help.split("\n\n").skip(2).take_while(|group| !group.starts_with("Options")).collect();
+    let commands = |group: &str| -> Vec<String> {
+        group.lines().skip(1).map(|line| line.split_whitespace().next().unwrap().into()).collect()
+    };
+    assert_eq!(groups.len(), 5, "{help}");
+    assert_eq!(commands(groups[2]), ["serve", "export", "import"]);
+    for command in groups.into_iter().flat_map(commands) {
+        assert!(page.contains(&format!("`{command}")), "docs/cli.md lacks `{command}`");
+    }
+}

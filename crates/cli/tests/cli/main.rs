@@ -25,3 +25,5 @@ mod sign;
 #[cfg(unix)]
 mod special_files;
 mod stored;
+mod trust;
+mod vectors;

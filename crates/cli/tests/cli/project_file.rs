@@ -72,7 +72,12 @@ fn a_consumers_command_never_reads_the_project_file() {
     let sandbox = project("broken");
     sandbox.write("signed.json", testkit::documents::signed(1, "Sorts"));
     sandbox.ok("verify signed.json");
-    sandbox.ok("config clause-reviewer.json --project missing.toml");
+    for line in ["config clause-reviewer.json", "verify signed.json", "explain", "init"] {
+        sandbox
+            .run(&format!("{line} --project agent-descriptor.toml"))
+            .exits(2)
+            .says("reads no project file");
+    }
     sandbox.ok("schema project");
     sandbox.ok("check signed.json --no-project");
     sandbox.run("check signed.json --project missing.toml").exits(2).says("missing.toml");

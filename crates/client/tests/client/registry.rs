@@ -1,9 +1,15 @@
 //! Against a real registry. `cargo xtask interop postgres` runs this on PostgreSQL too.
 
-use std::{collections::HashSet, thread, time::Duration};
+use std::{
+    collections::HashSet,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+    time::Duration,
+};
 
 use agent_descriptor_checker::{Bound, Conforming, Options};
 use agent_descriptor_client::{Client, Credential, Policy};
+use serde_json::json;
 use testkit::{
     database::Database,
     documents::{key, version},
@@ -11,7 +17,7 @@ use testkit::{
     replica::Replica,
 };
 
-use crate::{client_with, registry_at};
+use crate::{client, client_with, registry_at};
 
 #[test]
 fn concurrent_publishers_leave_one_linear_history() {
@@ -36,6 +42,19 @@ fn concurrent_publishers_leave_one_linear_history() {
         versions.iter().map(|entry| entry["digest"].to_string()).collect::<HashSet<_>>().len(),
         12
     );
+}
+
+#[test]
+fn a_write_is_sent_again_to_a_busy_registry() {
+    let descriptor = Bound::check(version(&key(1), 1), &Options::new()).unwrap();
+    let (was_busy, stored) = (AtomicBool::new(false), json!({"digest": descriptor.digest()}));
+    let mock = Mock::start(move |request, _| match &*request.body {
+        [] => Reply::text(404, ""),
+        _ if was_busy.swap(true, Ordering::SeqCst) => Reply::json(201, &stored),
+        _ => Reply::header(429, "retry-after", "1"),
+    });
+    client().publish(&registry_at(&mock.origin), &descriptor, Credential::Key(&key(1))).unwrap();
+    assert_eq!(mock.seen().iter().filter(|request| request.body == descriptor.bytes()).count(), 2);
 }
 
 #[test]

@@ -1,6 +1,11 @@
 //! Where a request may go, what it carries, and what it may cost.
 
-use std::{io::Write, ops::ControlFlow, time::Duration};
+use std::{
+    io::Write,
+    ops::ControlFlow,
+    sync::atomic::{AtomicUsize, Ordering},
+    time::Duration,
+};
 
 use agent_descriptor_checker::Pins;
 use agent_descriptor_client::{Client, Error, Policy, Wanted, Watched};
@@ -85,4 +90,32 @@ fn a_server_cannot_take_our_time_or_memory() {
     let watch = impatient
         .watch(watched, &Wanted::default(), Duration::from_secs(1), |_| ControlFlow::Break(()));
     assert!(why_unreachable(watch.unwrap_err()).contains("no answer within 1s"));
+}
+
+#[test]
+fn a_busy_server_is_asked_again_while_the_timeout_leaves_room() {
+    for (status, retry_after, requests) in [
+        (429, Some("1"), 3),
+        (503, Some("Sun, 06 Nov 1994 08:49:37 GMT"), 3),
+        (503, None, 3),
+        (429, Some("soon"), 3),
+        (429, Some("3600"), 1),
+        (503, Some("Fri, 01 Jan 2100 00:00:00 GMT"), 1),
+        (500, Some("1"), 1),
+    ] {
+        let asked = AtomicUsize::new(0);
+        let mock =
+            Mock::start(move |_, _| match (asked.fetch_add(1, Ordering::SeqCst), retry_after) {
+                (2.., _) => Reply::text(200, signed(1, "Sorts")),
+                (_, Some(wait)) => Reply::header(status, "retry-after", wait),
+                (_, None) => Reply::text(status, ""),
+            });
+        let patient = client_with(|policy| policy.timeout = Duration::from_mins(1));
+        let fetched = patient.fetch(&url(&mock.origin, ""), &Wanted::default());
+        assert_eq!(
+            (fetched.is_ok(), mock.seen().len()),
+            (requests == 3, requests),
+            "{retry_after:?}"
+        );
+    }
 }
