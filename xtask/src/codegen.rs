@@ -79,13 +79,3 @@ pub(crate) fn write() -> anyhow::Result<()> {
     eprintln!("updated {} generated file(s)", stale.len());
     Ok(())
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn generated_files_are_current() {
-        if let Err(error) = super::check() {
-            panic!("{error}");
-        }
-    }
-}

@@ -6,6 +6,7 @@ import pickle
 import re
 import sys
 import threading
+from collections.abc import Callable
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,20 @@ def test_a_document_is_never_taken_from_a_dict(signed: bytes) -> None:
 @pytest.mark.parametrize("subject", ["", "nonsense", False, 0, "\ud800"])
 def test_a_bad_pin_fails_the_verification(signed: bytes, subject: Any) -> None:  # noqa: ANN401
     assert rules(ad.verify(signed, subject=subject)) == ["file-invalid"]
+
+
+def test_a_pin_that_is_none_is_an_error(signed: bytes) -> None:
+    unset: Any = None
+    calls: list[Callable[[], object]] = [
+        lambda: ad.verify(signed, subject=unset),
+        lambda: ad.verify(signed, digest=unset),
+        lambda: ad.meets(signed, {}, subject=unset),
+        lambda: ad.preflight(signed, "review", subject=unset),
+        lambda: ad.fetch("agent.example", subject=unset),
+    ]
+    for call in calls:
+        with pytest.raises(TypeError, match="is None"):
+            call()
 
 
 def test_a_refusal_carries_its_report(key: ad.KeyPair) -> None:

@@ -30,6 +30,22 @@ test("signing gives the bytes that the binary gives", () => {
   }
 });
 
+test("a pin without a value is an error, and not any key", () => {
+  for (const subject of [undefined, null as unknown as string]) {
+    assert.throws(() => verify(signed, { subject }), /`subject` has no value/u);
+    assert.throws(() => verify(signed, { digest: subject }), /`digest` has no value/u);
+    assert.throws(() => meets(signed, {}, { subject }), TypeError);
+  }
+});
+
+test("a lost signature is refused, unless it is allowed in either spelling", () => {
+  const unsigned = JSON.stringify({ ...JSON.parse(text(signed)), signatures: undefined });
+  const answers = [{}, { allowUnsigned: true }, { allow_unsigned: true }].map(
+    (options) => meets(unsigned, { promises: ["no_training"] }, options).ok,
+  );
+  assert.deepEqual(answers, [false, true, true]);
+});
+
 test("a report is the one that the binary prints", () => {
   const document = draft.replace('"tags"', '"tgs"');
   const printed = JSON.parse(text(binary(document, "check", "-", "--format", "json")));

@@ -18,11 +18,13 @@ impl Binary {
     /// Builds it if it is stale, and asks Cargo where it is.
     pub(super) fn build() -> anyhow::Result<Self> {
         let mut cargo = crate::cargo();
-        cargo.args(["build", "--package", NAME, "--bin", NAME]);
+        // `cargo test --workspace` builds it with these features, so nothing is compiled twice.
+        cargo.args(["test", "--workspace", "--all-features", "--test=cli", "--no-run"]);
         cargo.arg("--message-format=json-render-diagnostics");
         let path = command::run(&mut cargo)?
             .lines()
             .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+            .filter(|message| message["target"]["name"] == NAME)
             .find_map(|message| message["executable"].as_str().map(PathBuf::from))
             .context("Cargo named no executable")?;
         Ok(Self { path })

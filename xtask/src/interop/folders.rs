@@ -30,6 +30,10 @@ pub(crate) fn install_once(
     pins: &str,
     install: impl FnOnce() -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
+    // Another suite may be installing the same thing.
+    fs::create_dir_all(dir)?;
+    let lock = fs::File::create(dir.with_added_extension("lock"))?;
+    lock.lock()?;
     // A virtual environment holds absolute paths, so one that was moved is stale too.
     let (stamp, wanted) = (dir.join(".installed"), format!("{}\n{pins}", dir.display()));
     if fs::read_to_string(&stamp).is_ok_and(|found| found == wanted) {

@@ -68,15 +68,10 @@ pub(super) fn run() -> anyhow::Result<()> {
     let calls = results(caller.env("ORIGIN", agent.origin()?))?;
     tally.claim("the manual's caller reaches a real agent, and no impostor", calls);
     tally.claim("the agent got one message", [agent.expect_messages(1)]);
-    tally.finish()
-}
 
-pub(super) fn playground() -> anyhow::Result<()> {
-    let (built, tests) = prepare()?;
     let screenshots = folders::scratch("javascript/screenshots")?;
     let mut node = node_test(&tests, "playground");
     node.env("PLAYGROUND", &built.playground).env("SCREENSHOTS", &screenshots);
-    let mut tally = Tally::default();
     tally.claim("the playground works in Chromium, and asks for nothing", results(&mut node)?);
     println!("  screenshots are in {}", screenshots.display());
     tally.finish()

@@ -22,6 +22,8 @@ mod tally;
 pub(crate) mod venv;
 pub(crate) mod wasm;
 
+use std::{env, process::Command, sync::Mutex, thread};
+
 use anyhow::ensure;
 use clap::builder::PossibleValuesParser;
 
@@ -36,7 +38,6 @@ const SUITES: &[(&str, Suite)] = &[
     ("nginx", nginx::run),
     ("openapi", openapi::run),
     ("pgbouncer", postgres::through_pgbouncer),
-    ("playground", javascript::playground),
     ("postgres", postgres::run),
     ("postgres-tls", postgres::over_tls),
     ("python", python::run),
@@ -47,18 +48,37 @@ pub(crate) fn suite_names() -> PossibleValuesParser {
     SUITES.iter().map(|(name, _)| *name).into()
 }
 
-/// Runs the chosen suites, or all if none is chosen. One that fails does not stop the next.
+/// These take longest, so they start first.
+const LONGEST: [&str; 3] = ["javascript", "python", "postgres"];
+
+/// Runs the chosen suites, or all if none is chosen. One that fails does not stop the others.
 pub(crate) fn run(chosen: &[String]) -> anyhow::Result<()> {
-    let mut failed = Vec::new();
-    for (name, suite) in SUITES {
-        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
-            println!("interop: {name}");
-            if let Err(error) = suite() {
-                eprintln!("{name}: {error:#}");
-                failed.push(*name);
-            }
-        }
+    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|choice| choice == name);
+    let mut suites: Vec<_> = SUITES.iter().filter(|(name, _)| is_chosen(name)).collect();
+    if let [(name, only)] = suites[..] {
+        println!("interop: {name}");
+        return only();
     }
+    suites.sort_by_key(|(name, _)| !LONGEST.contains(name));
+    let waiting = Mutex::new(suites.into_iter());
+    let work = || {
+        let names = std::iter::from_fn(|| Some(waiting.lock().ok()?.next()?.0));
+        names
+            .filter(|name| run_apart(name).inspect_err(|error| eprintln!("{error:#}")).is_err())
+            .collect()
+    };
+    let failed: Vec<_> = thread::scope(|scope| {
+        let workers = LONGEST.map(|_| scope.spawn(work));
+        workers.into_iter().flat_map(|worker| worker.join().unwrap_or(vec!["a worker"])).collect()
+    });
     ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+    Ok(())
+}
+
+/// Runs one suite in a process of its own, so that its output stays in one piece.
+fn run_apart(name: &str) -> anyhow::Result<()> {
+    let started = std::time::Instant::now();
+    let output = command::run(Command::new(env::current_exe()?).args(["interop", name]))?;
+    println!("{output}  it took {} s", started.elapsed().as_secs());
     Ok(())
 }

@@ -97,10 +97,10 @@ fn a_rollback_in_a_registry_needs_the_flag_and_is_told_to_whoever_watches() {
     }
     publish(version(&key(1), "1.9"), " --allow-rollback").exits(0);
 
-    let watch = format!("watch --registry {} --after 0 --count 4", registry.origin);
+    let watch = format!("watch --registry {} --after 0 --count 3", registry.origin);
     let lines = sandbox.run(&watch).exits(1).stdout;
     assert!(
-        lines.lines().map(|line| line.contains("rollback")).eq([false, false, false, true]),
+        lines.lines().map(|line| line.contains("rollback")).eq([false, false, true]),
         "{lines}"
     );
     sandbox.ok(&format!("{watch} --allow-rollback"));

@@ -206,7 +206,9 @@ fn after_a_restore_the_watch_is_told_and_catches_up() {
     let registry = Replica::start(&database);
     let watch = Watch::start(&registry.origin);
     // A watch hears only of what follows its start.
-    (1..=2).for_each(|number| drop(registry.publish(&key, &version(&key, number))));
+    for number in 1..=2 {
+        registry.publish(&key, &version(&key, number));
+    }
     (3..60)
         .find(|number| {
             registry.publish(&key, &version(&key, number));

@@ -66,7 +66,7 @@ fn build_and_install(venv: &Venv, source: impl AsRef<OsStr>) -> anyhow::Result<S
         .env("MATURIN_PEP517_ARGS", "--profile=dev")
         .env("CARGO_TARGET_DIR", root().join("target"))
         // It changes only our own crates, and so keeps their builds apart from the checkout's.
-        .env("CARGO_PROFILE_DEV_DEBUG", "0");
+        .env("CARGO_PROFILE_DEV_DEBUG", "line-directives-only");
     command::run(pip.args(["-m", "pip", "install", "--no-cache-dir"]).arg(source))
 }
 
