@@ -118,16 +118,6 @@ impl<'a> Binding<'a> {
     }
 }
 
-/// [`Binding::bind`], with only a handle.
-pub fn bind(
-    bytes: &[u8],
-    key: &PublicKey,
-    handle: Option<&str>,
-    options: &Options,
-) -> Result<Bound, Report> {
-    Binding::new(handle).bind(bytes, key, options)
-}
-
 /// [`Binding::sign`], with only a handle.
 pub fn sign(
     bytes: &[u8],

@@ -20,7 +20,7 @@ pub use agent_descriptor_model::Edition;
 pub use agent_descriptor_scan as scan;
 pub use agent_descriptor_scan::redact;
 pub use agent_descriptor_signing as signing;
-pub use binding::{Binding, bind, sign};
+pub use binding::{Binding, sign};
 pub use check::{check, read};
 pub use door::{Origin, Pins, Trust, Trusted, Wanted};
 pub use options::{Options, Profile};

@@ -20,28 +20,33 @@ record! {
             /// The promises made. One that is left out is not made.
             promises: Promises {
                 diff: InCode,
+                version: Free,
                 shown: drawn(Drawing::Promises).later_at(Section::Handling, "promises"),
             },
             /// How long content is kept. A number under `retention_max_days` is read in its place.
             retention or "retention_max_days": Retention => read_retention {
                 diff: InCode,
+                version: Free,
                 shown: drawn(Drawing::Retention).later_at(Section::Handling, "retention_max_days"),
             },
             /// The services that content passes through. An empty list says that there are none.
             #[schemars(with = "Vec<WrittenProcessor>")]
             processors: List<Processor> => read_processors {
                 diff: Weakens(Widened),
+                version: Free,
                 shown: row("Processors").later_at(Section::Handling, "processors"),
             },
             /// Where content may be processed and stored.
             #[schemars(length(min = 1))]
             processed_in: List<Jurisdiction> => read_jurisdictions {
                 diff: Weakens(Widened),
+                version: Free,
                 shown: row("Processed in").styled(Style::OneLine).later_at(Section::Handling, "processed_in"),
             },
             /// Whether one job can bear on the next.
             memory: JobMemory {
                 diff: Weakens(Widened),
+                version: OnceStated,
                 shown: row("Between jobs").at(Section::Handling, "memory").styled(Style::Explained(&[
                     ("starts-clean-each-job", "nothing is carried over"),
                     ("remembers-across-jobs", "one job can bear on the next"),
@@ -51,6 +56,7 @@ record! {
             /// Whose jobs bear on a caller's, where the agent remembers. `memory_pool` is read in its place.
             learns_from or "memory_pool": LearnsFrom {
                 diff: InCode,
+                version: OnceStated,
                 shown: drawn(Drawing::Learning).at(Section::Handling, "learns_from"),
                 since: V0_42,
             },

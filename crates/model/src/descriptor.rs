@@ -56,6 +56,7 @@ record! {
             /// Whom the agent works for.
             acts_for: ActsFor {
                 diff: Weakens(Replaced),
+                version: Free,
                 shown: row("Acts for").at(Section::Identity, "acts_for"),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -63,6 +64,7 @@ record! {
             /// The organization that the agent works for. It counts only where `acts_for` is `organization`.
             organization_name: String {
                 diff: Review,
+                version: Free,
                 shown: row("Organization").at(Section::Identity, "organization_name").when_stated(),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -70,13 +72,19 @@ record! {
             /// Declared only by a guest, which may have no offerings and no price.
             standing: Standing {
                 diff: Review,
+                version: Free,
                 shown: drawn(Drawing::Standing).at(Section::Identity, "standing").or_from_other_sources(),
             },
             /// The name of the standard role that the agent holds.
-            role: String { diff: Review, shown: row("Role").at(Section::Role, "name") },
+            role: String {
+                diff: Review,
+                version: Free,
+                shown: row("Role").at(Section::Role, "name"),
+            },
             /// The names of the interfaces that the agent implements.
             interfaces: List<String> {
                 diff: Breaks(Lost),
+                version: Free,
                 shown: row("Interfaces").styled(Style::Names).at(Section::Asked, "interfaces"),
             },
             /// The things that the agent can be hired for.
@@ -86,13 +94,22 @@ record! {
             },
             /// The media types taken by an offering that names neither modes nor inputs.
             #[schemars(with = "Vec<String>")]
-            default_input_modes: List<MediaType> { diff: Breaks(Lost), shown: BY_PARENT },
+            default_input_modes: List<MediaType> {
+                diff: Breaks(Lost),
+                version: Free,
+                shown: BY_PARENT,
+            },
             /// The media types returned by an offering that names neither modes nor outputs.
             #[schemars(with = "Vec<String>")]
-            default_output_modes: List<MediaType> { diff: Breaks(Lost), shown: BY_PARENT },
+            default_output_modes: List<MediaType> {
+                diff: Breaks(Lost),
+                version: Free,
+                shown: BY_PARENT,
+            },
             /// Where the price is kept.
             price_ref: Location {
                 diff: Review,
+                version: Free,
                 shown: row("Price").styled(Style::Link).at(Section::Sells, "price_ref"),
                 holds: Holds::Pointer,
             },
@@ -105,11 +122,13 @@ record! {
             /// What the agent will not do, in the operator's words.
             refusals: String {
                 diff: All(&[Weakens(Silenced), Review]),
+                version: Free,
                 shown: row("Will not do").styled(Style::Lines).at(Section::Refuses, "statement"),
             },
             /// What the agent will not do, one sentence each, for a person.
             will_not: List<String> {
                 diff: Weakens(Lost),
+                version: Free,
                 shown: row("Says it will not").at(Section::Refuses, "will_not").when_stated(),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -117,18 +136,20 @@ record! {
             /// The cases that the agent hands to a person.
             escalates: List<String> {
                 diff: Weakens(Lost),
+                version: Free,
                 shown: row("Hands to a person").if_empty("nothing").at(Section::Refuses, "hands_over"),
                 since: V0_42,
             },
             /// How a caller presents identity, and who is let in.
-            access: Access { diff: Within, shown: PARTS },
+            access: Access { diff: Within, version: Free, shown: PARTS },
             /// Whether requests are to be encrypted to the agent. It needs `encryption_key`.
             sealing: Sealing {
                 diff: All(&[Breaks(Becomes("required")), Weakens(Lessened)]),
+                version: Free,
                 shown: drawn(Drawing::Sealing).at(Section::Access, "sealing").or_from_other_sources(),
             },
             /// The public key that requests can be sealed to.
-            encryption_key: EncryptionKey { diff: Review, shown: NEVER },
+            encryption_key: EncryptionKey { diff: Review, version: Free, shown: NEVER },
             /// What happens to a buyer's content. If any part is unreadable, all of it is dropped.
             data_use: DataUse => data_use::read_data_use {
                 diff: Within,
@@ -137,11 +158,13 @@ record! {
             /// The postures that the operator claims. If any entry is unreadable, all are dropped.
             compliance: List<Compliance> => compliance::read_compliance {
                 diff: Weakens(Lost),
+                version: Free,
                 shown: drawn(Drawing::Compliance).at(Section::Handling, "compliance").or_from_other_sources(),
             },
             /// Where the data-use declaration is kept, if not in `data_use`.
             handling_ref: Location {
                 diff: All(&[Weakens(Silenced), Review]),
+                version: Free,
                 shown: row("Data-use document").styled(Style::Link).at(Section::Handling, "handling_ref"),
                 holds: Holds::Pointer,
             },
@@ -153,6 +176,7 @@ record! {
             /// What the agent leaves behind for a reader to check.
             records: List<Record> {
                 diff: Weakens(Lost),
+                version: Free,
                 shown: row("Keeps on record").if_empty("nothing").at(Section::Leaves, "records"),
                 since: V0_42,
             },
@@ -168,6 +192,7 @@ record! {
             /// The agent's own ways to draw an output or a form.
             views: List<View> {
                 diff: Within,
+                version: Free,
                 shown: drawn(Drawing::Views).at(Section::Sells, "views").when_stated(),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -177,16 +202,18 @@ record! {
             /// Whether a person attends the agent.
             interaction: Interaction {
                 diff: Review,
+                version: Free,
                 shown: row("Interaction").at(Section::Shape, "interaction").styled(Style::Explained(&[
                     ("service", "nobody is in the loop"),
                     ("interactive", "a person attends it"),
                 ])),
             },
             /// What the agent is made of.
-            shape: Shape { diff: Within, shown: PARTS, until: Some(V0_42) },
+            shape: Shape { diff: Within, version: Free, shown: PARTS, until: Some(V0_42) },
             /// Whether several processes answer as one identity. A later edition's place for `shape.fleet`.
             fleet: bool {
                 diff: Review,
+                version: Free,
                 shown: row("Fleet")
                     .styled(Style::Flag("several processes answer as one", "one process"))
                     .at(Section::Shape, "fleet")
@@ -196,6 +223,7 @@ record! {
             /// The regions or jurisdictions in which the agent runs. Never a host name.
             hosted_in: List<String> {
                 diff: Weakens(Widened),
+                version: Free,
                 shown: row("Hosted in")
                     .if_empty("no region named")
                     .at(Section::Shape, "hosted_in")
@@ -205,6 +233,7 @@ record! {
             /// The ceilings for each caller.
             limits: Limits {
                 diff: Within,
+                version: Free,
                 shown: PARTS.at(Section::Shape, "limits").later_at(Section::Access, "limits"),
             },
         }

@@ -5,10 +5,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::{
-    reader::{Read, Reader},
-    table::Form,
-};
+use crate::reader::{Read, Reader};
 
 const PATTERN: &str = "^[0-9]{4}-[0-9]{2}-[0-9]{2}\
     ([Tt][0-9]{2}:[0-9]{2}:[0-9]{2}(\\.[0-9]+)?([Zz]|[+-][0-9]{2}:[0-9]{2}))?$";
@@ -84,8 +81,6 @@ impl Serialize for Expiry {
 }
 
 impl Read for Expiry {
-    const FORM: Form = Form::Time;
-
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         let text = reader.text(node)?;
         reader.valid(node, Self::new(text), "a date such as `2030-06-30`, or an RFC 3339 time")

@@ -81,7 +81,11 @@ record! {
         expected {
             /// The program and its arguments.
             #[schemars(length(min = 1))]
-            command: List<String> => read_at_least_one { diff: Review, shown: NEVER },
+            command: List<String> => read_at_least_one {
+                diff: Review,
+                version: InOrder,
+                shown: NEVER,
+            },
             /// Where the host finds the answer.
             #[schemars(with = "serde_json::Value")]
             reply: Node<'static> { diff: Review, shown: NEVER },

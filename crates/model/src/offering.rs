@@ -46,28 +46,43 @@ record! {
             #[schemars(with = "String", pattern("^(sha256:)?[0-9a-f]{64}$"))]
             tool_digest: Digest { diff: Wording, shown: JSON_ONLY },
             /// The stages of the work. They cannot be ordered on their own.
-            steps: List<Step> { diff: Within, shown: row("How it works").if_empty("no steps") },
+            steps: List<Step> {
+                diff: Within,
+                version: Inside,
+                shown: row("How it works").if_empty("no steps"),
+            },
             /// What must be in hand before work can start.
-            needs: List<Need> { diff: All(&[InCode, Review]), shown: drawn(Drawing::Needs) },
+            needs: List<Need> {
+                diff: All(&[InCode, Review]),
+                version: Free,
+                shown: drawn(Drawing::Needs),
+            },
             /// What the caller gets, and how.
-            delivers: Delivers { diff: Within, shown: drawn(Drawing::Delivers) },
+            delivers: Delivers { diff: Within, version: Free, shown: drawn(Drawing::Delivers) },
             /// How much the agent reports while it works.
             reporting: Reporting => reporting::read_reporting {
                 diff: InCode,
+                version: Free,
                 shown: drawn(Drawing::Reporting),
             },
             /// What a change to delivered work costs. Without it, revisions are refused.
-            revisions: Revisions { diff: Breaks(Silenced), shown: drawn(Drawing::Revisions) },
+            revisions: Revisions {
+                diff: Breaks(Silenced),
+                version: Free,
+                shown: drawn(Drawing::Revisions),
+            },
             /// The media types taken, where the inputs' kinds do not say it.
             #[schemars(with = "Vec<String>")]
             input_modes: List<MediaType> {
                 diff: Breaks(Shortened),
+                version: Free,
                 shown: drawn(Drawing::InputModes).when_stated(),
             },
             /// The media types returned, where the outputs' kinds do not say it.
             #[schemars(with = "Vec<String>")]
             output_modes: List<MediaType> {
                 diff: Breaks(Shortened),
+                version: Free,
                 shown: drawn(Drawing::OutputModes).when_stated(),
             },
             /// Words to find the offering by.
@@ -96,6 +111,7 @@ record! {
             /// The name of the standard role that the offering fills.
             role: String {
                 diff: Review,
+                version: Free,
                 shown: row("Role").when_stated().unless_open_ended(),
                 since: V0_42,
             },
@@ -129,6 +145,7 @@ record! {
             /// The most that one job may take.
             ceilings: JobCeilings {
                 diff: Within,
+                version: Inside,
                 shown: drawn(Drawing::Ceilings).bounds_an_open_scope(),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -136,12 +153,14 @@ record! {
             /// The permissions that a caller can be given.
             scopes: List<Permission> {
                 diff: All(&[Breaks(Lost), Review]),
+                version: Free,
                 shown: row("Permissions").when_stated(),
                 since: V0_42,
             },
             /// Who starts the offering.
             started_by: List<Starter> => list::read_every_entry {
                 diff: InCode,
+                version: Free,
                 shown: row("Started by").styled(Style::OneLine).when_stated(),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -149,6 +168,7 @@ record! {
             /// How the offering is used once it is started.
             works_as: WorksAs {
                 diff: Review,
+                version: Free,
                 shown: row("Works as").when_stated(),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -224,6 +244,7 @@ record! {
             /// Who supplies it.
             given_by: Giver {
                 diff: Review,
+                version: Free,
                 shown: detail("given by: {}"),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -318,7 +339,7 @@ record! {
             /// Whether each task produces it, or it is kept up across tasks.
             when: When { diff: InCode, shown: BY_PARENT },
             /// True when it is the agent's working out rather than the deliverable.
-            working: bool { diff: Wording, shown: BY_PARENT },
+            working: bool { diff: Wording, version: Fixed, shown: BY_PARENT },
             /// The viewer that suits it.
             presentation: Presentation {
                 diff: Wording,

@@ -29,11 +29,13 @@ record! {
             /// The author's named run configs.
             named: List<NamedConfig> {
                 diff: Breaks(Lost),
+                version: Free,
                 shown: drawn(Drawing::NamedConfigs).at(Section::Configs, "named"),
             },
             /// Whether a saved run's step can be replayed without calling a model. Absent means no.
             replay: bool {
                 diff: Review,
+                version: Free,
                 shown: drawn(Drawing::Replay).at(Section::Configs, "replay"),
             },
         }

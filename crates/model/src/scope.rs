@@ -130,21 +130,25 @@ record! {
             /// The longest that it runs, in seconds.
             job_seconds: Ceiling {
                 diff: All(&[Breaks(Lowered), Weakens(Raised)]),
+                version: NeverRaised,
                 shown: BY_PARENT,
             },
             /// The most messages that it sends.
             messages_per_job: Ceiling {
                 diff: All(&[Breaks(Lowered), Weakens(Raised)]),
+                version: NeverRaised,
                 shown: BY_PARENT,
             },
             /// The most that it costs to run.
             cost_per_job: MoneyCeiling {
                 diff: All(&[Breaks(Lowered), Weakens(Raised)]),
+                version: NeverRaised,
                 shown: BY_PARENT,
             },
             /// The most that it pays to others.
             spend_per_job: MoneyCeiling {
                 diff: All(&[Breaks(Lowered), Weakens(Raised)]),
+                version: NeverRaised,
                 shown: BY_PARENT,
             },
         }

@@ -66,7 +66,7 @@ record! {
         }
         optional {
             /// What the agent then does.
-            does: String { diff: Review, shown: detail("{}") },
+            does: String { diff: Review, version: Free, shown: detail("{}") },
         }
     }
 }
@@ -80,7 +80,7 @@ record! {
         }
         optional {
             /// What the agent then does.
-            does: String { diff: Review, shown: detail("{}") },
+            does: String { diff: Review, version: Free, shown: detail("{}") },
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use agent_descriptor_projections::{
     Deployment, Inspector, Projector,
-    checker::{Conforming, Options, bind, model::Timestamp, signing::SecretKey},
+    checker::{Binding, Conforming, Options, model::Timestamp, signing::SecretKey},
     describe,
 };
 use serde_json::Value;
@@ -12,7 +12,7 @@ use testkit::members::{Look, Variant, each_varied, original};
 /// The JSON's sections, and the text up to its sources, which name the digest.
 fn shown(descriptor: &Conforming) -> (Value, String) {
     let key = SecretKey::from_bytes(&[1; 32]).public_key();
-    let bound = bind(descriptor.bytes(), &key, None, &Options::new()).unwrap();
+    let bound = Binding::new(None).bind(descriptor.bytes(), &key, &Options::new()).unwrap();
     let agentdoc = Projector::new(&Deployment::default(), Timestamp::UNIX_EPOCH)
         .agentdoc(&bound, &[])
         .unwrap();

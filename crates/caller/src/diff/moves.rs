@@ -8,7 +8,6 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_diagnostics::{listed, shown};
 pub(super) use agent_descriptor_model::__private::table::{self, Diff, Form, Member, Move, Table};
-use agent_descriptor_model::Expiry;
 
 /// One member or entry in one version.
 #[derive(Clone, Copy, Default)]
@@ -67,12 +66,8 @@ fn is_lost(entry: &Node<'_>) -> bool {
     *entry.value() == Value::Null
 }
 
-fn key_members(table: &Table) -> impl Iterator<Item = &Member> {
-    table.members.iter().filter(|member| matches!(member.decided.diff, Diff::Key))
-}
-
 pub(super) fn has_a_key(table: &Table) -> bool {
-    key_members(table).next().is_some()
+    table.keys().next().is_some()
 }
 
 /// What tells an entry of a list from the others.
@@ -80,7 +75,7 @@ pub(super) fn key(form: Form, entry: &Node<'_>) -> String {
     match (form, entry.as_str()) {
         (Form::Record(table), _) if has_a_key(table) => {
             let parts: Vec<_> =
-                key_members(table).filter_map(|member| entry.text(member.name())).collect();
+                table.keys().filter_map(|member| entry.text(member.name())).collect();
             parts.join(": ")
         }
         (Form::MediaType, Some(text)) => {
@@ -149,8 +144,8 @@ pub(super) fn describe(how: Move, form: Form, old: Side<'_>, new: Side<'_>) -> V
         Move::Changed => old.read != new.read,
         Move::Becomes(word) => old.word() != Some(word) && new.word() == Some(word),
         // Two limits that cannot be compared may have moved either way.
-        Move::Lowered => compare_limits(form, new, old).is_none_or(Ordering::is_lt),
-        Move::Raised => compare_limits(form, new, old).is_none_or(Ordering::is_gt),
+        Move::Lowered => table::compare_limits(new.read, old.read).is_none_or(Ordering::is_lt),
+        Move::Raised => table::compare_limits(new.read, old.read).is_none_or(Ordering::is_gt),
         Move::Lessened => rank(form, new) < rank(form, old),
     };
     let change = || format!("went from {} to {}", old.in_words(), new.in_words());
@@ -164,26 +159,6 @@ fn widening(form: Form, old: Side<'_>, new: Side<'_>) -> Option<String> {
     } else {
         Some(format!("gains {}", listed(added)))
     }
-}
-
-/// Orders two limits or two times. Silence is no limit, and so above them all.
-fn compare_limits(form: Form, a: Side<'_>, b: Side<'_>) -> Option<Ordering> {
-    let (Some(a), Some(b)) = (a.read, b.read) else {
-        return Some(a.read.is_none().cmp(&b.read.is_none()));
-    };
-    if let Form::Time = form {
-        let end = |time: &Node<'_>| Some(Expiry::new(time.as_str()?)?.last_moment());
-        return Some(end(a)?.cmp(&end(b)?));
-    }
-    let [(a, currency), (b, other_currency)] = [amount(a)?, amount(b)?];
-    a.partial_cmp(&b).filter(|_| currency == other_currency)
-}
-
-/// The figure of a plain number or a ceiling, and its currency if it is money.
-fn amount<'n>(limit: &'n Node<'_>) -> Option<(f64, Option<&'n str>)> {
-    let most = limit.get("most").unwrap_or(limit);
-    let figure = most.get("amount_micro").unwrap_or(most);
-    Some((figure.as_number()?.as_f64(), most.text("currency")))
 }
 
 /// A word's place in its vocabulary. `false` comes before `true`.

@@ -1,11 +1,11 @@
 //! Whether one Descriptor may replace another (6.2, 6.5).
 
-mod behaviour;
-mod substance;
-
-use std::cmp::Ordering;
+mod order;
+mod same_version;
 
 use agent_descriptor_diagnostics::{Finding, Findings, declare_rules, quoted};
+pub use order::compare_versions;
+pub use same_version::VERSION_REUSED;
 
 use crate::Conforming;
 
@@ -29,17 +29,6 @@ declare_rules! {
     /// Use instead: the draft as signed with the same key and handle.
     SUCCESSOR_IS_DRAFT("successor-is-draft", "6.2", Warning, Decides::Never)
         => "bind it to the same key and handle before publishing it";
-
-    /// The agent changed, and `agent_version` did not.
-    ///
-    /// Other offerings, inputs, outputs, systems or settings make another agent. Any other edit is a second
-    /// spelling of the same version, which only the digest tells apart.
-    ///
-    /// Example: a new input under an `agent_version` that was already published.
-    ///
-    /// Use instead: a new `agent_version`.
-    pub VERSION_REUSED("version-reused", "6.5", Error, Decides::Always)
-        => "give the changed agent a new `agent_version`";
 
     /// `agent_version` is lower than before.
     ///
@@ -126,43 +115,8 @@ impl Succession {
         if let Some(first) =
             same_version.filter(|first| first.agent_version() == new.agent_version())
         {
-            check_same_agent(first, new, &mut findings);
+            same_version::check(first, new, &mut findings);
         }
         findings.finish()
-    }
-}
-
-fn check_same_agent(first: &Conforming, new: &Conforming, findings: &mut Findings<'_>) {
-    let changed = substance::changed_parts(first.descriptor(), new.descriptor());
-    let Some((part, others)) = changed.split_first() else {
-        return behaviour::check(first.descriptor(), new.descriptor(), findings);
-    };
-    let others = match others.len() {
-        0 => String::new(),
-        count => format!(" and {count} more part(s)"),
-    };
-    let message = format!(
-        "{} is already the version of an agent that differs in the {part}{others}",
-        quoted(new.agent_version())
-    );
-    findings
-        .report(&VERSION_REUSED, "/agent_version", message)
-        .related(first.document().place("/agent_version"));
-}
-
-/// Orders two `agent_version`s: as semantic versions where both are, otherwise with each run of
-/// digits as a number, so that `1.10` comes after `1.9`.
-pub fn compare_versions(a: &str, b: &str) -> Ordering {
-    fn runs(version: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
-        version.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|run| {
-            let is_number = run.first().is_some_and(u8::is_ascii_digit);
-            let run = &run[run.iter().take_while(|byte| **byte == b'0').count()..];
-            // Of two numbers without leading zeros, the longer is the greater.
-            (!is_number, if is_number { run.len() } else { 0 }, run)
-        })
-    }
-    match (semver::Version::parse(a), semver::Version::parse(b)) {
-        (Ok(a), Ok(b)) => a.cmp_precedence(&b),
-        _ => runs(a).cmp(runs(b)),
     }
 }

@@ -1,5 +1,5 @@
 use agent_descriptor_checker::{
-    Bound, Options, Pins, Profile, Report, SignatureState, Verified, bind, json::Digest, sign,
+    Binding, Bound, Options, Pins, Profile, Report, SignatureState, Verified, json::Digest, sign,
     signing::SecretKey,
 };
 use serde_json::json;
@@ -75,7 +75,8 @@ fn proof_types_admit_only_what_they_prove() {
         ["descriptor-is-draft "]
     );
 
-    let bound = bind(text.as_bytes(), &key().public_key(), Some("sorter"), &options).unwrap();
+    let bound =
+        Binding::new(Some("sorter")).bind(text.as_bytes(), &key().public_key(), &options).unwrap();
     assert_eq!(
         (bound.signature(), bound.subject().handle.text()),
         (SignatureState::Unsigned, Some("sorter"))
@@ -107,6 +108,7 @@ fn each_pin_is_checked() {
 #[test]
 fn binding_leaves_no_empty_list_of_signatures() {
     let text = draft(&json!({"signatures": []}));
-    let bound = bind(text.as_bytes(), &key().public_key(), None, &Options::new()).unwrap();
+    let bound =
+        Binding::new(None).bind(text.as_bytes(), &key().public_key(), &Options::new()).unwrap();
     assert!(!String::from_utf8_lossy(bound.bytes()).contains("signatures"));
 }

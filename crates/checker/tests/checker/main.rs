@@ -7,6 +7,7 @@ mod levels;
 mod properties;
 mod rules;
 mod scan;
+mod succession;
 
 use agent_descriptor_checker::{Options, Report, check, signing::SecretKey};
 use serde_json::{Value, json};

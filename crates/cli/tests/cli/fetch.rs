@@ -1,6 +1,6 @@
 //! The flags, files and exit statuses of the commands that fetch. The rest is tested in `client`.
 
-use agent_descriptor_checker::{Options, bind, json::Digest};
+use agent_descriptor_checker::{Binding, Options, json::Digest};
 use serde_json::json;
 use testkit::{
     agent::card,
@@ -14,7 +14,8 @@ use crate::sandbox::Sandbox;
 #[test]
 fn only_what_was_asked_for_is_written() {
     let sandbox = Sandbox::new();
-    let unsigned = bind(DRAFT.as_bytes(), &key(1).public_key(), None, &Options::new()).unwrap();
+    let unsigned =
+        Binding::new(None).bind(DRAFT.as_bytes(), &key(1).public_key(), &Options::new()).unwrap();
     let subject = format!("--subject {}", key(1).public_key());
     for (bytes, flags, refusal) in [
         (signed(2, "Sorts"), subject.clone(), Some("subject-mismatch")),

@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, time::Duration};
 
-use agent_descriptor_checker::{Options, Pins, SignatureState, Trusted, bind, json::Digest};
+use agent_descriptor_checker::{Binding, Options, Pins, SignatureState, Trusted, json::Digest};
 use agent_descriptor_client::{Client, Error, Policy, Wanted, Watched};
 use serde_json::json;
 use testkit::{
@@ -18,7 +18,8 @@ fn outcome(fetched: Result<Trusted, Error>) -> Result<Vec<u8>, Vec<&'static str>
 
 #[test]
 fn only_what_was_asked_for_is_returned() {
-    let unsigned = bind(DRAFT.as_bytes(), &key(1).public_key(), None, &Options::new()).unwrap();
+    let unsigned =
+        Binding::new(None).bind(DRAFT.as_bytes(), &key(1).public_key(), &Options::new()).unwrap();
     let tampered =
         String::from_utf8(signed(1, "Sorts")).unwrap().replace("Sorts", "Reads").into_bytes();
     let subject = Pins::new(None, Some(key(1).public_key()));

@@ -6,6 +6,7 @@
 //! |---|---|---|
 //! | `diff` | What a change means to a caller: a [`Diff`] | The build fails |
 //! | `shown` | Where an AgentDoc has it: a [`Shown`] | The build fails |
+//! | `version` | Whether it may change within one `agent_version`: a [`Version`] | Only wording may |
 //! | `since` | The edition that brought it, and all that is inside it | The first |
 //! | `until` | The edition that retired it | None has |
 //! | `rule` | The rule that a bad value breaks: a [`BadValue`] | It is read as not stated |
@@ -13,9 +14,11 @@
 
 mod diff;
 mod shown;
+mod version;
 
-pub use diff::{Diff, Move};
+pub use diff::{Diff, Move, compare_limits};
 pub use shown::{Drawing, Home, Look, Section, Shown, Style, WhenOpen};
+pub use version::Version;
 
 use crate::{Edition, reader::Read};
 
@@ -36,6 +39,11 @@ impl Table {
     /// The member that a document spells this way.
     pub fn member(&self, name: &str) -> Option<&'static Member> {
         self.members.iter().find(|member| member.names.contains(&name))
+    }
+
+    /// The members that tell one such object from the others in a list.
+    pub fn keys(&self) -> impl Iterator<Item = &'static Member> {
+        self.members.iter().filter(|member| matches!(member.decided.diff, Diff::Key))
     }
 }
 
@@ -71,6 +79,15 @@ impl Member {
         self.names[0]
     }
 
+    /// Whether it may change within one `agent_version`. It is never [`Version::ByDiff`].
+    pub fn version(&self) -> Version {
+        match (self.decided.version, self.decided.diff) {
+            (Version::ByDiff, Diff::Wording | Diff::Identity) => Version::Free,
+            (Version::ByDiff, _) => Version::Fixed,
+            (decided, _) => decided,
+        }
+    }
+
     /// Whether `edition` or an earlier one has retired it.
     pub fn is_retired_in(&self, edition: Edition) -> bool {
         self.decided.until.is_some_and(|retired| edition.at_least(retired))
@@ -84,8 +101,6 @@ pub enum Form {
     Plain,
     /// A media type, whose parameters do not make it another.
     MediaType,
-    /// A date or a time, as [`Expiry`](crate::Expiry) reads it.
-    Time,
     /// One of these words, which are ordered as they are listed.
     Word(&'static [&'static str]),
     /// A list.
@@ -113,6 +128,7 @@ impl Form {
 pub struct Decided {
     pub diff: Diff,
     pub shown: Shown,
+    pub version: Version,
     pub since: Edition,
     pub until: Option<Edition>,
     pub rule: BadValue,
@@ -124,6 +140,7 @@ impl Decided {
     pub const NOTHING: Self = Self {
         diff: Diff::Undecided,
         shown: Shown::UNDECIDED,
+        version: Version::ByDiff,
         since: Edition::V0_26,
         until: None,
         rule: BadValue::Unreadable,
@@ -210,6 +227,7 @@ pub mod words {
         Drawing, Holds,
         Move::*,
         Section, Style,
+        Version::*,
         shown::{BY_PARENT, JSON_ONLY, NEVER, PARTS, detail, drawn, row},
     };
     pub use crate::Edition::V0_42;
