@@ -29,6 +29,7 @@ record! {
             does: String {
                 diff: Wording,
                 shown: BY_PARENT.at(Section::Identity, "does").also_called("description"),
+                searched: true,
                 rule: BadValue::Required,
             },
         }
@@ -37,6 +38,7 @@ record! {
             name: String {
                 diff: Wording,
                 shown: BY_PARENT.at(Section::Identity, "name").even_if_silent().or_from_other_sources(),
+                searched: true,
                 since: V0_42,
                 rule: BadValue::Must,
             },
@@ -45,6 +47,7 @@ record! {
             summary: String {
                 diff: Wording,
                 shown: BY_PARENT.at(Section::Identity, "summary"),
+                searched: true,
                 since: V0_42,
                 rule: BadValue::Must,
             },

@@ -72,6 +72,10 @@ impl<T: Serialize> Serialize for List<T> {
 impl<T: Read> Read for List<T> {
     const FORM: Form = Form::List(&T::FORM);
 
+    fn add_searched<'a>(&'a self, texts: &mut Vec<&'a str>) {
+        self.readable().for_each(|entry| entry.add_searched(texts));
+    }
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         const MOST_RESERVED: usize = 1024;
         let entries = reader.expect(node, node.as_array(), expected::LIST)?;

@@ -105,6 +105,20 @@ macro_rules! __record {
                     $(let record = record.$settle();)?
                     Some(record)
                 }
+
+                fn add_searched<'a>(&'a self, texts: &mut Vec<&'a str>) {
+                    let mut members = TABLE.members.iter();
+                    let mut is_searched = || members.next().is_some_and(|member| member.decided.searched);
+                    $($(if is_searched() {
+                        self.$r.add_searched(texts);
+                    })*)?
+                    $($(if is_searched() && let Some(value) = self.$e.get() {
+                        value.add_searched(texts);
+                    })*)?
+                    $($(if is_searched() && let Some(value) = self.$o.get() {
+                        value.add_searched(texts);
+                    })*)?
+                }
             }
         };
     };

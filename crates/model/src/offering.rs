@@ -21,16 +21,23 @@ record! {
             id: String {
                 diff: Key,
                 shown: row("Id").styled(Style::Code),
+                searched: true,
                 rule: BadValue::OfferingName,
             },
             /// The offering's name, for people.
-            name: String { diff: Wording, shown: BY_PARENT, rule: BadValue::OfferingName },
+            name: String {
+                diff: Wording,
+                shown: BY_PARENT,
+                searched: true,
+                rule: BadValue::OfferingName,
+            },
         }
         optional {
             /// What the offering does, in one sentence. `description` is read in its place.
             does or "description": String {
                 diff: Wording,
                 shown: BY_PARENT.even_if_silent().unless_open_ended(),
+                searched: true,
             },
             /// What a task takes. An empty list says that it takes nothing.
             inputs: List<Input> { diff: InCode, shown: drawn(Drawing::Inputs) },
@@ -86,7 +93,7 @@ record! {
                 shown: drawn(Drawing::OutputModes).when_stated(),
             },
             /// Words to find the offering by.
-            tags: List<String> { diff: Wording, shown: JSON_ONLY },
+            tags: List<String> { diff: Wording, shown: JSON_ONLY, searched: true },
             /// Requests in words that the offering would take.
             examples: List<String> {
                 diff: Wording,

@@ -16,6 +16,9 @@ pub trait Read: Sized {
 
     /// The value, or `None` once the reason has been reported to `reader`.
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self>;
+
+    /// Adds the texts that a search by words reads. A record adds those of its `searched` members.
+    fn add_searched<'a>(&'a self, _texts: &mut Vec<&'a str>) {}
 }
 
 /// Collects problems, and knows which member is being read.

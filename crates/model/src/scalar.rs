@@ -17,6 +17,10 @@ impl Read for String {
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         reader.text(node).map(str::to_owned)
     }
+
+    fn add_searched<'a>(&'a self, texts: &mut Vec<&'a str>) {
+        texts.push(self);
+    }
 }
 
 impl Read for bool {

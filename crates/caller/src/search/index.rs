@@ -14,7 +14,8 @@ use super::{
 };
 use crate::meets::facts::{self, fact};
 
-/// Raise it whenever a Descriptor's terms change, and each registry builds its index again.
+/// Raise it whenever a Descriptor's terms change, and each registry builds its index again. A test in
+/// the registry's `store/index.rs` fails until you do.
 pub const VERSION: u64 = 1;
 
 /// The most terms of one sort, such as words or offerings' ids. Past that, one term stands for them all.
@@ -38,8 +39,8 @@ pub fn handle_term(handle: &str) -> String {
 /// Everything that a Descriptor can be found by.
 pub fn terms(conforming: &Conforming) -> BTreeSet<String> {
     let descriptor = conforming.descriptor();
-    let of_offerings = descriptor.offerings.readable().map(Vocabulary::of_offering);
-    let words = of_offerings.chain([Vocabulary::of_agent(descriptor)]).flat_map(|words| words.0);
+    let of_offerings = descriptor.offerings.readable().map(Vocabulary::of);
+    let words = of_offerings.chain([Vocabulary::of(descriptor)]).flat_map(|words| words.0);
     let handle = handle(descriptor).map(handle_term);
     words.chain(handle).chain(facts::stated(conforming)).collect()
 }

@@ -135,12 +135,12 @@ impl Search {
         if self.words.is_empty() {
             return Some(offerings);
         }
-        let of_the_agent = Vocabulary::of_agent(descriptor);
+        let of_the_agent = Vocabulary::of(descriptor);
         let mut missing: Vec<_> =
             self.words.iter().filter(|word| !of_the_agent.has(word)).collect();
         let mut counts = Vec::new();
         for offering in &offerings {
-            let vocabulary = Vocabulary::of_offering(offering);
+            let vocabulary = Vocabulary::of(*offering);
             missing.retain(|word| !vocabulary.has(word));
             counts.push(self.words.iter().filter(|word| vocabulary.has(word)).count());
         }

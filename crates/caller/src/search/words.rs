@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use agent_descriptor_diagnostics::render::is_hidden;
-use agent_descriptor_model::{Descriptor, Offering};
+use agent_descriptor_model::__private::Read;
 use unicode_normalization::{
     UnicodeNormalization,
     char::{decompose_compatible, is_combining_mark},
@@ -104,21 +104,15 @@ fn words(text: &str, is_searched: bool) -> Vec<String> {
     words
 }
 
-/// The words that some members of a Descriptor use.
+/// The words of an agent, or of one offering.
 pub(super) struct Vocabulary(pub(super) HashSet<String>);
 
 impl Vocabulary {
-    pub(super) fn of_agent(agent: &Descriptor) -> Self {
-        Self::of([&agent.name, &agent.does, &agent.summary].into_iter().filter_map(|it| it.get()))
-    }
-
-    pub(super) fn of_offering(offering: &Offering) -> Self {
-        let named = [&offering.id, &offering.name].into_iter();
-        Self::of(named.chain(offering.does.get()).chain(offering.tags.readable()))
-    }
-
-    fn of<'d>(texts: impl Iterator<Item = &'d String>) -> Self {
-        Self(texts.flat_map(|text| words(text, true)).collect())
+    /// The member table says which members are `searched`.
+    pub(super) fn of(record: &impl Read) -> Self {
+        let mut texts = Vec::new();
+        record.add_searched(&mut texts);
+        Self(texts.into_iter().flat_map(|text| words(text, true)).collect())
     }
 
     pub(super) fn has(&self, word: &Word) -> bool {
@@ -177,7 +171,7 @@ mod tests {
     use super::{Vocabulary, Word};
 
     fn finds(query: &str, text: &str) -> bool {
-        let vocabulary = Vocabulary::of([text.to_owned()].iter());
+        let vocabulary = Vocabulary::of(&text.to_owned());
         Word::all_of(query).iter().all(|word| vocabulary.has(word))
     }
 

@@ -11,6 +11,7 @@
 //! | `until` | The edition that retired it | None has |
 //! | `rule` | The rule that a bad value breaks: a [`BadValue`] | It is read as not stated |
 //! | `holds` | What it may hold that looks like an address: a [`Holds`] | Nothing |
+//! | `searched` | Whether a search by words reads its text | It does not |
 
 mod diff;
 mod shown;
@@ -133,6 +134,7 @@ pub struct Decided {
     pub until: Option<Edition>,
     pub rule: BadValue,
     pub holds: Holds,
+    pub searched: bool,
 }
 
 impl Decided {
@@ -145,6 +147,7 @@ impl Decided {
         until: None,
         rule: BadValue::Unreadable,
         holds: Holds::Shapes,
+        searched: false,
     };
 }
 

@@ -155,3 +155,42 @@ impl Store {
             .map(drop)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use agent_descriptor_caller::index::{VERSION, handle, terms};
+    use agent_descriptor_checker::{Conforming, Options, json::Digest};
+    use serde_json::json;
+    use testkit::{
+        documents::{crowded, key, listed},
+        members::original,
+    };
+
+    use super::Indexed;
+
+    /// The digest of the samples' rows under each version of the index, from 1. Replace the last one only
+    /// if a sample itself changed, as when `every_member.json` gains an offering.
+    const ROWS: &[&str] = &["425110f27a2ac807"];
+
+    fn samples() -> [Conforming; 3] {
+        let does = "RÉSUMÉS Straße Łódź ΟΔΟΣ ＰＤＦ Acme™ e-mail trans\u{ad}lation 契約書 สัญญา 계약서";
+        let spelt = listed(&key(1), Some("Zoë@Example.org"), &json!({"does": does}));
+        let [spelt, crowded] = [spelt, crowded(&key(1), 1, 4100)]
+            .map(|bytes| Conforming::check(bytes, &Options::new()).unwrap());
+        [original(), spelt, crowded]
+    }
+
+    #[test]
+    fn the_rows_change_only_with_the_version() {
+        let rows = samples().map(|sample| {
+            let place = (1, key(1).public_key(), None);
+            Indexed::new(place, handle(sample.descriptor()), Some(&terms(&sample))).0
+        });
+        let digest = Digest::of(format!("{rows:?}").as_bytes()).to_hex();
+        assert_eq!(
+            (ROWS.len() as u64, ROWS.last().copied()),
+            (VERSION, Some(&digest[..16])),
+            "an index that exists would now miss agents: raise `VERSION`, and add this digest to `ROWS`"
+        );
+    }
+}
