@@ -6,7 +6,7 @@ use axum::{
 };
 use http_body_util::BodyExt;
 
-use super::{Registry, limit::Limit, problem::Problem};
+use super::{limit::Limit, problem::Problem, state::Registry};
 
 /// How far past the size limit a body is still read.
 const DRAINED_BYTES: usize = 1 << 20;

@@ -22,14 +22,14 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{
-    Registry,
     cursor::Cursor,
     feed::Subscription,
     limit,
     problem::Problem,
     reads::{Answer, Shared},
+    state::Registry,
 };
-use crate::{StoreError, store::Logged};
+use crate::store::{Logged, StoreError};
 
 const BATCH: u64 = 128;
 

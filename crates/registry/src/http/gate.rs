@@ -18,10 +18,11 @@ use hyper::body::Incoming;
 use tower_service::Service;
 
 use super::{
-    Registry, client,
+    client,
     limit::{self, Limit},
     problem::Problem,
     reads,
+    state::Registry,
 };
 
 /// Whether a write has been handed to the store, which may commit it after the request has timed out.

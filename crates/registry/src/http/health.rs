@@ -2,16 +2,10 @@
 
 use std::time::Duration;
 
-use axum::extract::State;
-use serde_json::json;
 use tokio::{sync::Mutex, time::Instant};
 
-use super::{
-    limit,
-    problem::{Problem, json_ok},
-    reads::{Answer, Shared},
-};
-use crate::Store;
+use super::{limit, problem::Problem};
+use crate::store::Store;
 
 /// How long `/healthz` and `/metrics` wait for the store.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(2);
@@ -23,20 +17,21 @@ const PAUSE: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub(super) struct Health(Mutex<Option<(Instant, Result<(), Problem>)>>);
 
-/// All who ask while a probe runs share its result.
-pub(super) async fn check(State(registry): Shared) -> Answer {
-    let asked = Instant::now();
-    let mut last = registry.health.0.lock().await;
-    let result = match &*last {
-        Some((ended, result)) if *ended > asked => result.clone(),
-        earlier => {
-            tokio::time::sleep_until(earlier.as_ref().map_or(asked, |(ended, _)| *ended + PAUSE))
-                .await;
-            let result = probe(&registry.store).await;
-            last.insert((Instant::now(), result)).1.clone()
+impl Health {
+    /// All who ask while a probe runs share its result.
+    pub(super) async fn check(&self, store: &Store) -> Result<(), Problem> {
+        let asked = Instant::now();
+        let mut last = self.0.lock().await;
+        match &*last {
+            Some((ended, result)) if *ended > asked => result.clone(),
+            earlier => {
+                let next = earlier.as_ref().map_or(asked, |(ended, _)| *ended + PAUSE);
+                tokio::time::sleep_until(next).await;
+                let result = probe(store).await;
+                last.insert((Instant::now(), result)).1.clone()
+            }
         }
-    };
-    result.map(|()| json_ok(&json!({"status": "ok"})))
+    }
 }
 
 async fn probe(store: &Store) -> Result<(), Problem> {

@@ -6,7 +6,7 @@ use agent_descriptor_checker::{
 use axum::body::Bytes;
 use tokio::time::Instant;
 
-use super::{Registry, problem::Problem, queue::LIGHT_BYTES};
+use super::{problem::Problem, queue::LIGHT_BYTES, state::Registry};
 use crate::store::unless_damaged;
 
 /// The Descriptor's `agent_version`, if it conforms, is this subject's, and may succeed what is stored.

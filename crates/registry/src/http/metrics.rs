@@ -1,24 +1,14 @@
-//! Metrics in Prometheus's text format.
+//! What the registry counts for Prometheus.
 
 use std::time::Duration;
 
-use axum::{
-    extract::State,
-    http::{StatusCode, header},
-    response::IntoResponse,
-};
+use axum::http::StatusCode;
 use prometheus_client::{
-    encoding::text::encode_registry,
-    metrics::{counter::Counter, family::Family, gauge::ConstGauge, histogram::Histogram},
+    metrics::{counter::Counter, family::Family, histogram::Histogram},
     registry::Registry as Families,
 };
 
-use super::{
-    health,
-    limit::{self, Kind, Limit},
-    problem::Problem,
-    reads::{Answer, Shared},
-};
+use super::limit::{self, Kind, Limit};
 
 /// The upper bounds of the histogram's buckets, in seconds.
 const BUCKETS: [f64; 5] = [0.001, 0.01, 0.1, 1.0, 10.0];
@@ -100,7 +90,7 @@ impl Metrics {
         Some(family.get_or_create_owned(&[("limit", limit.name)]))
     }
 
-    fn register(&self, families: &mut Families) {
+    pub(super) fn register(&self, families: &mut Families) {
         for (name, help, family) in [
             ("responses", "Responses by class of status", &self.responses),
             ("shed", "Requests and connections turned away under load", &self.shed),
@@ -117,45 +107,4 @@ impl Metrics {
         let help = "The time to the start of a response";
         families.register("response_seconds", help, self.durations.clone());
     }
-}
-
-pub(super) async fn scrape(State(registry): Shared) -> Answer {
-    let totals = tokio::time::timeout(health::TIMEOUT, registry.store.totals()).await;
-    let totals = totals.ok().and_then(Result::ok);
-    let queued = registry.queues.len();
-    let mut families = Families::with_prefix("registry");
-    for (name, help, value) in [
-        ("store_up", "Whether the store answers", Some(totals.is_some().into())),
-        ("versions", "The entries of all histories", totals.map(|totals| totals.events)),
-        ("store_bytes", "The bytes of all versions", totals.map(|totals| totals.bytes)),
-        (
-            "indexed_versions",
-            "The entries that the directory's index has taken in",
-            registry.indexer.progress(),
-        ),
-        ("subscribers", "The open event streams", Some(registry.feed.subscribers() as u64)),
-        ("queued", "Requests that wait for a worker or have one", Some(queued as u64)),
-    ] {
-        if let Some(value) = value {
-            families.register(name, help, ConstGauge::new(value));
-        }
-    }
-    registry.metrics.register(&mut families);
-    let mut text = String::new();
-    encode_registry(&mut text, &families).map_err(|_| {
-        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the metrics cannot be written")
-    })?;
-    let media_type = [(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")];
-    Ok((media_type, in_text_format(&text)).into_response())
-}
-
-/// The library writes `OpenMetrics`. In the older format a counter is declared by its full name, and a
-/// bucket keeps its series only if its bound is spelled as before.
-fn in_text_format(open_metrics: &str) -> String {
-    let counters = open_metrics
-        .lines()
-        .filter_map(|line| line.strip_prefix("# TYPE")?.strip_suffix(" counter"));
-    counters.fold(open_metrics.replace(".0\"}", "\"}"), |text, name| {
-        text.replace(&format!("{name} "), &format!("{name}_total "))
-    })
 }

@@ -1,90 +1,29 @@
 //! AgentDocs, each rendered once for all who ask for it within a minute.
 
-use std::{io, time::Duration};
+use std::time::Duration;
 
-use agent_descriptor_checker::{
-    Bound, Options,
-    json::{self, Digest, Member, Node, Object},
-    signing::PublicKey,
-};
+use agent_descriptor_checker::{Bound, Options, json::Digest, signing::PublicKey};
 use agent_descriptor_projections::{
     Deployment, Projector,
     deployment::{Facts, WebUrl},
 };
 use axum::{body::Bytes, extract::State, http::StatusCode, response::IntoResponse};
 use jiff::Timestamp;
-use quick_cache::{
-    DefaultHashBuilder, OptionsBuilder, Weighter,
-    sync::{Cache, DefaultLifecycle},
-};
 use tokio::time::Instant;
 
 use super::{
-    Registry, directory, limit,
+    directory, limit,
+    page_cache::Format,
+    page_size::{LIGHT_PAGE_BYTES, estimate},
     problem::{Problem, json_text},
     queue::LIGHT_BYTES,
     reads::{Answer, Segment, Shared, current_digest, listed, subject},
     site,
+    state::Registry,
 };
-
-/// A page says when it was assembled, and what had expired by then.
-const FRESH_FOR: Duration = Duration::from_mins(1);
 
 /// How long a page waits for the index, to learn whether its handle is shared.
 const INDEX_WAIT: Duration = Duration::from_millis(250);
-
-const EXPECTED_PAGES: usize = 1024;
-
-/// What a refusal is taken to weigh in the cache. Its findings come to no more.
-const REFUSAL_BYTES: usize = 64 << 10;
-
-/// About what a page spends on each value, and on each offering's headings and silences.
-const BYTES_FOR_A_VALUE: usize = 32;
-const BYTES_FOR_AN_OFFERING: usize = 512;
-
-/// A page that is expected to be larger is heavy work, however small its Descriptor.
-const LIGHT_PAGE_BYTES: usize = 4 * LIGHT_BYTES;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Format {
-    Json,
-    /// `None` if the index cannot tell.
-    Html {
-        shares_handle: Option<bool>,
-    },
-}
-
-#[derive(Clone)]
-struct Rendered {
-    /// A refusal is kept too, since it took as much work.
-    page: Result<Bytes, Problem>,
-    at: Instant,
-}
-
-#[derive(Clone)]
-struct ByLength;
-
-impl Weighter<(Digest, Format), Rendered> for ByLength {
-    fn weight(&self, _: &(Digest, Format), rendered: &Rendered) -> u64 {
-        rendered.page.as_ref().map_or(REFUSAL_BYTES, Bytes::len) as u64
-    }
-}
-
-pub(super) struct Pages(Cache<(Digest, Format), Rendered, ByLength>);
-
-impl Pages {
-    pub(super) fn new(bytes: usize) -> io::Result<Self> {
-        // One shard, since a page must fit in its shard.
-        let options = OptionsBuilder::new()
-            .shards(1)
-            .estimated_items_capacity(EXPECTED_PAGES)
-            .weight_capacity(bytes as u64)
-            .build()
-            .map_err(io::Error::other)?;
-        let (hasher, lifecycle) = (DefaultHashBuilder::default(), DefaultLifecycle::default());
-        Ok(Self(Cache::with_options(options, ByLength, hasher, lifecycle)))
-    }
-}
 
 pub(super) async fn json(State(registry): Shared, Segment(key): Segment) -> Answer {
     Ok(json_text(StatusCode::OK, page(&registry, subject(&key)?, Format::Json).await?))
@@ -100,12 +39,10 @@ pub(super) async fn html(State(registry): Shared, Segment(key): Segment) -> Answ
         .into_response())
 }
 
-/// While one reader has it rendered, the others wait. If that one leaves or is shed, the next takes over.
 async fn page(registry: &Registry, subject: PublicKey, format: Format) -> Result<Bytes, Problem> {
     let digest = current_digest(registry, subject).await?;
-    let (cache, key) = (&registry.pages.0, (digest, format));
-    cache.remove_if(&key, |rendered| rendered.at.elapsed() > FRESH_FOR);
-    cache.get_or_insert_async(&key, render(registry, digest, format, Instant::now())).await?.page
+    let rendering = render(registry, digest, format, Instant::now());
+    registry.pages.get_or_render((digest, format), rendering).await
 }
 
 async fn render(
@@ -113,7 +50,7 @@ async fn render(
     digest: Digest,
     format: Format,
     since: Instant,
-) -> Result<Rendered, Problem> {
+) -> Result<Result<Bytes, Problem>, Problem> {
     let size = registry.store.size(digest).await?;
     let mut turn = registry.queues.for_size(size).turn(since).await?;
     let bytes = listed(registry, digest).await?;
@@ -122,7 +59,7 @@ async fn render(
     let (most, estimated) = (registry.config.limits.max_page_bytes, bytes.clone());
     let estimate = turn.run(move || estimate(&estimated)).await?;
     if estimate > most {
-        return Ok(Rendered { page: Err(too_large(most, digest)), at: Instant::now() });
+        return Ok(Err(too_large(most, digest)));
     }
     if size <= LIGHT_BYTES && estimate > LIGHT_PAGE_BYTES {
         drop(turn);
@@ -131,12 +68,11 @@ async fn render(
     let url = format!("{}/v1/descriptors/{}", base_url(registry), digest.to_hex());
     let text = turn.run(move || assemble(bytes, &url, format)).await?;
     registry.metrics.pages_rendered.inc();
-    let page = match text {
+    Ok(match text {
         Ok(text) if text.len() > most => Err(too_large(most, digest)),
         Ok(text) => Ok(registry.answers.keep(text.into())?),
         Err(refusal) => Err(refusal),
-    };
-    Ok(Rendered { page, at: Instant::now() })
+    })
 }
 
 fn base_url(registry: &Registry) -> &str {
@@ -172,20 +108,4 @@ fn assemble(bytes: Bytes, url: &str, format: Format) -> Result<String, Problem> 
             }))
         }
     })
-}
-
-/// About how large a Descriptor's page would be. The default modes are repeated for each offering.
-fn estimate(bytes: &[u8]) -> usize {
-    let Ok(root) = json::parse_with_limit(bytes, usize::MAX) else { return 0 };
-    let shown = |node: &Node<'_>| node.span().range().len() + BYTES_FOR_A_VALUE * values(node);
-    let modes =
-        ["default_input_modes", "default_output_modes"].map(|name| root.get(name).map_or(0, shown));
-    let for_each_offering = BYTES_FOR_AN_OFFERING + modes.iter().sum::<usize>();
-    shown(&root).saturating_add(root.items("offerings").len().saturating_mul(for_each_offering))
-}
-
-fn values(node: &Node<'_>) -> usize {
-    let items = node.as_array().unwrap_or_default().iter();
-    let members = node.as_object().into_iter().flat_map(Object::members);
-    1 + items.chain(members.map(Member::value)).map(values).sum::<usize>()
 }

@@ -9,7 +9,7 @@ use axum::{
 use serde_json::{Value, json};
 
 use super::limit::{Kind, Limit};
-use crate::StoreError;
+use crate::store::StoreError;
 
 pub(super) const JSON: HeaderValue = HeaderValue::from_static("application/json; charset=utf-8");
 

@@ -18,7 +18,7 @@ use tokio::{
 };
 
 use super::{limit, problem::Problem};
-use crate::Limits;
+use crate::config::Limits;
 
 /// Work on at most this many bytes is light.
 pub(super) const LIGHT_BYTES: usize = 64 << 10;

@@ -18,11 +18,11 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::{
-    Registry,
     problem::{JSON, Problem, json_text},
     queue::LIGHT_BYTES,
+    state::Registry,
 };
-use crate::StoreError;
+use crate::store::StoreError;
 
 pub(super) type Shared = State<Arc<Registry>>;
 pub(super) type Answer = Result<Response, Problem>;
@@ -117,7 +117,7 @@ pub(super) async fn by_digest(
 /// routing and timing it would cost more than answering it.
 pub(super) fn from_memory<B>(registry: &Registry, request: &Request<B>) -> Option<Response> {
     let digest = request.uri().path().strip_prefix("/v1/descriptors/")?.parse().ok()?;
-    let bytes = registry.remembered(digest).filter(|_| request.method() == Method::GET)?;
+    let bytes = registry.versions.get(digest).filter(|_| request.method() == Method::GET)?;
     Some(exact(digest, bytes, FOR_EVER, request.headers()))
 }
 

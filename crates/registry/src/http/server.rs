@@ -14,12 +14,13 @@ use tokio::{
 };
 
 use super::{
-    Registry,
     connections::{Activity, Connections},
-    directory, gate, limit, router,
+    directory, gate, limit,
+    routes::router,
     socket::Socket,
+    state::Registry,
 };
-use crate::{Config, Store};
+use crate::{config::Config, store::Store};
 
 /// The most bytes of a request's headers.
 const MAX_HEADER_BYTES: usize = 32 << 10;

@@ -14,15 +14,16 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use super::{
-    Registry, body,
+    body,
     gate::Committing,
     judge::judge,
     limit,
     problem::{Problem, json_ok},
     reads::{Answer, Segment, Shared, subject},
+    state::Registry,
 };
 use crate::{
-    Limits,
+    config::Limits,
     store::{Addition, Entry, Quota, Unmet, unless_damaged},
 };
 

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 
 use super::{
-    Found, Store, StoreError,
+    error::StoreError,
     index::{UNREADABLE, token},
-    reads::sound_bytes,
+    open::Store,
+    reads::{Found, sound_bytes},
     sieve,
     statement::{Cell, Dialect, Row},
 };

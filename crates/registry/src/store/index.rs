@@ -9,8 +9,11 @@ use agent_descriptor_caller::index::{VERSION, abridged, handle_term};
 use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 
 use super::{
-    Logged, Store, StoreError, Unmet, mark, sieve,
-    statement::{Cell, Statement},
+    entry::{Logged, mark},
+    error::StoreError,
+    open::Store,
+    sieve,
+    statement::{Cell, Statement, Unmet},
 };
 
 /// The only term of a version whose bytes are damaged. Every search looks at it, so it is named, and is
@@ -173,7 +176,8 @@ mod tests {
     const ROWS: &[&str] = &["425110f27a2ac807"];
 
     fn samples() -> [Conforming; 3] {
-        let does = "RÉSUMÉS Straße Łódź ΟΔΟΣ ＰＤＦ Acme™ e-mail trans\u{ad}lation 契約書 สัญญา 계약서";
+        let does =
+            "RÉSUMÉS Straße Łódź ΟΔΟΣ ＰＤＦ Acme™ e-mail trans\u{ad}lation 契約書 สัญญา 계약서";
         let spelt = listed(&key(1), Some("Zoë@Example.org"), &json!({"does": does}));
         let [spelt, crowded] = [spelt, crowded(&key(1), 1, 4100)]
             .map(|bytes| Conforming::check(bytes, &Options::new()).unwrap());

@@ -137,7 +137,7 @@ pub(super) fn pending(
     if found > steps.len() {
         return Err(StoreError::Newer { found, known: steps.len() });
     }
-    if found == 0 && access != Access::Create {
+    if found == 0 && access == Access::Read {
         return Err(StoreError::Empty);
     }
     let steps: Vec<_> = (1..)

@@ -3,9 +3,9 @@
 use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 
 use super::{
-    Store,
     entry::{Entry, Head, Logged, version_hash},
     error::StoreError,
+    open::Store,
     statement::{Cell, Row},
 };
 

@@ -65,7 +65,6 @@ impl Sqlite {
             Access::Create => {
                 connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)
             }
-            Access::Write => connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE),
             Access::Read => connect_to_read(&path, had_log),
         };
         blocking(move || {

@@ -10,9 +10,8 @@ pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 /// What opening a store may do to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Access {
+    /// Makes the store if need be, and brings its layout up to date.
     Create,
-    /// Brings the layout up to date, but makes no new store.
-    Write,
     Read,
 }
 

@@ -6,10 +6,10 @@ use agent_descriptor_checker::json::Digest;
 use axum::body::Bytes;
 
 use super::{
-    Store,
     entry::{Entry, version_hash},
     error::StoreError,
     index,
+    open::Store,
     statement::{Cell, Statement, Unmet},
 };
 

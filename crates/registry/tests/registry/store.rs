@@ -38,7 +38,7 @@ fn a_store_from_a_newer_release_is_refused() {
 #[test]
 fn what_is_no_store_is_refused() {
     let database = Database::sqlite();
-    block_on(Store::open_existing(&database.location)).unwrap_err();
+    block_on(Store::open_read_only(&database.location)).unwrap_err();
     assert!(!Path::new(&database.location).exists());
 
     fs::write(&database.location, DRAFT.repeat(10)).unwrap();
@@ -105,11 +105,8 @@ fn the_second_layout_counts_each_version_of_the_first_once() {
 fn a_database_that_holds_no_store_is_not_made_one_by_reading() {
     let database = Database::empty();
     database.execute("");
-    let opened = [
-        block_on(Store::open_read_only(&database.location)),
-        block_on(Store::open_existing(&database.location)),
-    ];
-    assert!(matches!(opened, [Err(StoreError::Empty), Err(StoreError::Empty)]), "{opened:?}");
+    let opened = block_on(Store::open_read_only(&database.location));
+    assert!(matches!(opened, Err(StoreError::Empty)), "{opened:?}");
     database.execute("CREATE TABLE registry_migrations (name TEXT)");
     block_on(Store::open_read_only(&database.location)).unwrap_err();
 }

@@ -14,10 +14,11 @@ use super::{
     query::{Query, pairs},
 };
 use crate::http::{
-    Registry, body, limit,
+    body, limit,
     problem::Problem,
     queue::LIGHT_BYTES,
     reads::{Answer, DEFAULT_PAGE, Shared, list},
+    state::Registry,
 };
 
 pub(in crate::http) async fn get(State(registry): Shared, uri: Uri) -> Answer {

@@ -18,9 +18,9 @@ use super::{
 };
 use crate::{
     http::{
-        Registry,
         problem::Problem,
         queue::{LIGHT_BYTES, Turn},
+        state::Registry,
     },
     store::Conditions,
 };

@@ -4,16 +4,12 @@ use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use agent_descriptor_caller::index;
 use agent_descriptor_checker::Conforming;
-use tokio::{
-    sync::{Notify, watch},
-    time::{Instant, timeout},
-};
+use tokio::time::{Instant, timeout};
 
 use super::stored::{Stored, examine};
 use crate::{
-    StoreError,
-    http::{Registry, problem::Problem, queue::LIGHT_BYTES},
-    store::{Backlog, Candidate, Indexed},
+    http::{problem::Problem, queue::LIGHT_BYTES, state::Registry},
+    store::{Backlog, Candidate, Indexed, StoreError},
 };
 
 /// How long writes gather while nobody searches.
@@ -30,19 +26,6 @@ const MAX_AWAITED: u64 = 5000;
 
 const BATCH: u64 = 128;
 
-#[derive(Default)]
-pub(in crate::http) struct Indexer {
-    is_awaited: Notify,
-    /// The last event that this replica has seen indexed. It is sent after every step.
-    progress: watch::Sender<Option<u64>>,
-}
-
-impl Indexer {
-    pub(in crate::http) fn progress(&self) -> Option<u64> {
-        *self.progress.borrow()
-    }
-}
-
 pub(in crate::http) async fn follow(registry: Arc<Registry>) {
     if registry.config.no_index {
         return;
@@ -56,7 +39,7 @@ pub(in crate::http) async fn follow(registry: Arc<Registry>) {
                 RETRY_AFTER
             }
         };
-        let _ = timeout(pause, registry.indexer.is_awaited.notified()).await;
+        let _ = timeout(pause, registry.index.is_awaited.notified()).await;
     }
 }
 
@@ -66,7 +49,7 @@ enum Step {
 }
 
 async fn step(registry: &Registry) -> Result<Step, Problem> {
-    let (store, progress) = (&registry.store, &registry.indexer.progress);
+    let (store, progress) = (&registry.store, &registry.index.last_event);
     let (after, events) = match store.backlog(BATCH).await? {
         Backlog::Events { after, events } => (after, events),
         Backlog::Everything(stale) => {
@@ -114,7 +97,7 @@ pub(in crate::http) async fn caught_up(registry: &Registry, patience: Duration) 
 
 async fn catch_up(registry: &Registry) -> Result<Option<u64>, StoreError> {
     let (store, mut target) = (&registry.store, None);
-    let mut progress = registry.indexer.progress.subscribe();
+    let mut progress = registry.index.last_event.subscribe();
     loop {
         let indexed = match store.backlog(1).await? {
             Backlog::Events { after, events } if events.is_empty() => return Ok(Some(after)),
@@ -131,7 +114,7 @@ async fn catch_up(registry: &Registry) -> Result<Option<u64>, StoreError> {
         if registry.config.no_index || last - indexed.unwrap_or(0) > MAX_AWAITED {
             return Ok(None);
         }
-        registry.indexer.is_awaited.notify_one();
+        registry.index.is_awaited.notify_one();
         // The registry, and so the sender, outlives this call.
         let _ = progress.changed().await;
     }

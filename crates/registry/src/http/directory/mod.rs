@@ -10,5 +10,5 @@ mod stored;
 
 pub(super) use api::{get, post};
 pub(super) use finder::{Finder, Hit, Results};
-pub(super) use indexer::{INDEX_WAIT, Indexer, caught_up, follow};
+pub(super) use indexer::{INDEX_WAIT, caught_up, follow};
 pub(super) use query::{Query, pairs};

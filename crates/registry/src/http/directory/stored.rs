@@ -4,7 +4,7 @@ use agent_descriptor_checker::{Conforming, Options, json};
 use tokio::time::Instant;
 
 use crate::{
-    http::{Registry, problem::Problem, queue::Turn},
+    http::{problem::Problem, queue::Turn, state::Registry},
     store::{Candidate, Found, unless_damaged},
 };
 

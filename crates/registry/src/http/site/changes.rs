@@ -17,10 +17,10 @@ use super::{
     layout::{clipped, links, page, respond_for_an_agent, sentence},
 };
 use crate::http::{
-    Registry,
     problem::Problem,
     queue::LIGHT_BYTES,
     reads::{Segment, Shared, listed, subject, unknown_subject},
+    state::Registry,
 };
 
 /// The most bytes of two versions that are compared here.

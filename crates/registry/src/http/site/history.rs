@@ -13,11 +13,11 @@ use tokio::time::Instant;
 use super::layout::{clipped, links, page, respond_for_an_agent};
 use crate::{
     http::{
-        Registry,
         directory::pairs,
         problem::Problem,
         queue::{LIGHT_BYTES, Turn},
         reads::{Segment, Shared, subject, unknown_subject},
+        state::Registry,
     },
     store::{Entry, Found},
 };

@@ -9,7 +9,7 @@ use axum::{
 };
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::http::{Registry, problem::Problem};
+use crate::http::{problem::Problem, state::Registry};
 
 pub(in crate::http) const HEADERS: [(HeaderName, &str); 3] = [
     (header::CONTENT_TYPE, "text/html; charset=utf-8"),

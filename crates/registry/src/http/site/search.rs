@@ -14,10 +14,10 @@ use super::{
     layout::{PERHAPS_SHARED, SHARED_HANDLE, clipped, page, respond},
 };
 use crate::http::{
-    Registry,
     directory::{Finder, Hit, Query, Results, pairs},
     problem::Problem,
     reads::Shared,
+    state::Registry,
 };
 
 const DEFAULT_RESULTS: u64 = 20;

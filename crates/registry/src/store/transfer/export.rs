@@ -5,9 +5,11 @@ use std::{collections::HashMap, io::Write};
 use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 use serde::Serialize;
 
-use super::{BATCH, Damage, DamagedLine, FORMAT, Header, Line, agent_version};
+use super::lines::{BATCH, Damage, DamagedLine, FORMAT, Header, Line, agent_version};
 use crate::store::{
-    Entry, Store, StoreError,
+    entry::Entry,
+    error::StoreError,
+    open::Store,
     reads::{event_row, unless_damaged},
 };
 

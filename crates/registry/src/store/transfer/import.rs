@@ -7,8 +7,13 @@ use std::{
 
 use agent_descriptor_checker::json;
 
-use super::{BATCH, Damage, DamagedLine, FORMAT, Header, Line};
-use crate::store::{Addition, Quota, Store, StoreError, unless_damaged, writes::skip_event};
+use super::lines::{BATCH, Damage, DamagedLine, FORMAT, Header, Line};
+use crate::store::{
+    error::StoreError,
+    open::Store,
+    reads::unless_damaged,
+    writes::{Addition, Quota, skip_event},
+};
 
 /// A file that is no export may have no line end at all.
 const MAX_HEADER_BYTES: u64 = 4096;

@@ -1,0 +1,94 @@
+//! What every request shares.
+
+use std::io;
+
+use agent_descriptor_checker::json::Digest;
+use axum::body::Bytes;
+use tokio::time::Instant;
+
+use super::{
+    client::Rates,
+    feed::Feed,
+    health::Health,
+    index_progress::IndexProgress,
+    limit,
+    memory::Budget,
+    metrics::Metrics,
+    page_cache::Pages,
+    problem::Problem,
+    queue::{LIGHT_BYTES, Queues},
+    versions::Versions,
+};
+use crate::{
+    config::Config,
+    store::{Found, Store},
+};
+
+pub(super) struct Registry {
+    pub(super) store: Store,
+    pub(super) config: Config,
+    /// The origin that a write's proof must name.
+    pub(super) origin: String,
+    pub(super) versions: Versions,
+    pub(super) pages: Pages,
+    pub(super) queues: Queues,
+    pub(super) uploads: Budget,
+    pub(super) answers: Budget,
+    pub(super) rates: Rates,
+    pub(super) feed: Feed,
+    pub(super) index: IndexProgress,
+    pub(super) health: Health,
+    pub(super) metrics: Metrics,
+}
+
+impl Registry {
+    pub(super) fn new(mut store: Store, config: Config, origin: String) -> io::Result<Self> {
+        let limits = &config.limits;
+        store.set_timeout(limits.store_timeout);
+        // The two caches may fill half of the memory for answers.
+        let cache_bytes = limits.max_answer_bytes / 4;
+        Ok(Self {
+            store,
+            origin,
+            versions: Versions::new(cache_bytes),
+            pages: Pages::new(cache_bytes)?,
+            queues: Queues::start(limits)?,
+            uploads: Budget::new(limit::UPLOAD_BYTES, limits.max_upload_bytes),
+            answers: Budget::new(limit::ANSWER_BYTES, limits.max_answer_bytes),
+            rates: Rates::default(),
+            feed: Feed::new(limits.max_subscribers),
+            index: IndexProgress::default(),
+            health: Health::default(),
+            metrics: Metrics::default(),
+            config,
+        })
+    }
+
+    /// The bytes of a version, from memory or else from the store.
+    pub(super) async fn version(&self, digest: Digest) -> Result<Option<Bytes>, Problem> {
+        if let Some(bytes) = self.versions.get(digest) {
+            return Ok(Some(bytes));
+        }
+        match self.store.bytes_up_to(LIGHT_BYTES, digest).await? {
+            Found::Nothing => Ok(None),
+            Found::Bytes(bytes) => self.remember(digest, bytes).map(Some),
+            // Boxed, so that the many small reads do not carry its state.
+            Found::TooLarge => Box::pin(self.large_version(digest)).await,
+        }
+    }
+
+    async fn large_version(&self, digest: Digest) -> Result<Option<Bytes>, Problem> {
+        let _turn = self.queues.large_reads.turn(Instant::now()).await?;
+        // Another reader may have loaded it meanwhile.
+        if let Some(bytes) = self.versions.get(digest) {
+            return Ok(Some(bytes));
+        }
+        self.store.bytes(digest).await?.map(|bytes| self.remember(digest, bytes)).transpose()
+    }
+
+    fn remember(&self, digest: Digest, bytes: Vec<u8>) -> Result<Bytes, Problem> {
+        let bytes = self.answers.keep(bytes)?;
+        self.versions.insert(digest, bytes.clone());
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,36 @@
+//! A store, and the ways to open one.
+
+use std::{sync::atomic::AtomicUsize, time::Duration};
+
+use super::{database::Database, error::StoreError, statement::Access};
+
+/// Every version of every subject, in SQLite or PostgreSQL.
+#[derive(Debug)]
+pub struct Store {
+    pub(super) database: Database,
+    /// The size of the last write if the database failed it, and otherwise 0.
+    pub(super) failed_bytes: AtomicUsize,
+}
+
+impl Store {
+    /// Opens a `postgres://` URL or the path of an SQLite file, which is created if need be, and brings
+    /// its layout up to date. A store that is up to date, or from a newer release, is left untouched.
+    pub async fn open(location: &str) -> Result<Self, StoreError> {
+        Self::connect(location, Access::Create).await
+    }
+
+    /// Opens a store of this or an earlier release to [`export`](Self::export) it. It changes nothing,
+    /// and needs no right but to read.
+    pub async fn open_read_only(location: &str) -> Result<Self, StoreError> {
+        Self::connect(location, Access::Read).await
+    }
+
+    async fn connect(location: &str, access: Access) -> Result<Self, StoreError> {
+        let database = Database::open(location, access).await?;
+        Ok(Self { database, failed_bytes: AtomicUsize::new(0) })
+    }
+
+    pub(crate) fn set_timeout(&mut self, timeout: Duration) {
+        self.database.set_timeout(timeout);
+    }
+}
