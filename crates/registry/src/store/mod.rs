@@ -5,6 +5,7 @@
 )]
 
 mod candidates;
+mod counts;
 mod database;
 mod entry;
 mod error;

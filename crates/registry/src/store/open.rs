@@ -1,6 +1,11 @@
 //! A store, and the ways to open one.
 
-use std::{sync::atomic::AtomicUsize, time::Duration};
+use std::{
+    sync::atomic::AtomicUsize,
+    time::{Duration, Instant},
+};
+
+use tokio::sync::Mutex;
 
 use super::{database::Database, error::StoreError, statement::Access};
 
@@ -10,6 +15,8 @@ pub struct Store {
     pub(super) database: Database,
     /// The size of the last write if the database failed it, and otherwise 0.
     pub(super) failed_bytes: AtomicUsize,
+    /// When all versions were last summed without finding their count wrong.
+    pub(super) summed_in_vain: Mutex<Option<Instant>>,
 }
 
 impl Store {
@@ -27,7 +34,7 @@ impl Store {
 
     async fn connect(location: &str, access: Access) -> Result<Self, StoreError> {
         let database = Database::open(location, access).await?;
-        Ok(Self { database, failed_bytes: AtomicUsize::new(0) })
+        Ok(Self { database, failed_bytes: AtomicUsize::new(0), summed_in_vain: Mutex::default() })
     }
 
     pub(crate) fn set_timeout(&mut self, timeout: Duration) {

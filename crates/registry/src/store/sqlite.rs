@@ -142,7 +142,7 @@ impl Sqlite {
                 Some(ErrorCode::DatabaseBusy) => Wait::LOCK.ran_out(timeout),
                 _ => error.into(),
             })?;
-            for Statement { sql, parameters, unmet } in statements {
+            for Statement { sql, parameters, unmet, .. } in statements {
                 let changed = transaction
                     .prepare_cached(&sql.replace('$', "?"))?
                     .execute(params_from_iter(parameters.iter().map(bind)))?;

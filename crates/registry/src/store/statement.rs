@@ -86,11 +86,19 @@ pub(super) struct Statement {
     pub(super) parameters: Vec<Cell>,
     /// If the statement changes no row, the transaction is rolled back with this.
     pub(super) unmet: Option<Unmet>,
+    /// Whether it takes the lock on which the writers of all replicas queue.
+    #[cfg_attr(not(feature = "postgres"), allow(dead_code, reason = "SQLite has one writer"))]
+    pub(super) is_locking: bool,
 }
 
 impl Statement {
     pub(super) fn new(sql: &'static str, parameters: Vec<Cell>) -> Self {
-        Self { sql, parameters, unmet: None }
+        Self { sql, parameters, unmet: None, is_locking: false }
+    }
+
+    /// A statement that updates `registry_totals`, and is its transaction's first to do so.
+    pub(super) fn locking(sql: &'static str, parameters: Vec<Cell>) -> Self {
+        Self { is_locking: true, ..Self::new(sql, parameters) }
     }
 
     pub(super) fn or(self, unmet: Unmet) -> Self {

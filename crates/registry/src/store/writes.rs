@@ -51,7 +51,7 @@ macro_rules! charge {
                  SELECT 1 FROM registry_history WHERE subject = $1 AND version_hash = $2 AND digest = $3
              ) THEN 0 ELSE $4 END AS added)
              UPDATE ", $table, " SET bytes = bytes + (SELECT added FROM cost)
-             WHERE ", $row, " AND (SELECT added = 0 OR bytes + added <= $5 FROM cost)"
+             WHERE ", $row, " AND (SELECT added = 0 OR bytes <= $5 - added FROM cost)"
         )
     };
 }
@@ -60,17 +60,17 @@ const LOG_ENTRY: &str = "
     INSERT INTO registry_history (event, subject, sequence, digest, version_hash, stored_at)
     VALUES ((SELECT events FROM registry_totals), $1, $2, $3, $4, $5)";
 
-/// Statements that need every right and lock that a write needs.
-const TRIAL: [&str; 4] = [
+/// With [`NEXT_EVENT`], these need every right and lock that a write needs.
+const TRIAL: [&str; 3] = [
     "INSERT INTO registry_descriptors SELECT * FROM registry_descriptors WHERE 1 = 0
      ON CONFLICT (digest) DO UPDATE SET bytes = excluded.bytes",
-    NEXT_EVENT,
     "INSERT INTO registry_subjects SELECT * FROM registry_subjects WHERE 1 = 0
      ON CONFLICT (subject) DO UPDATE SET digest = excluded.digest",
     "INSERT INTO registry_history SELECT * FROM registry_history WHERE 1 = 0",
 ];
 
 /// An entry to add, with what it points at.
+#[derive(Clone)]
 pub(crate) struct Addition {
     pub(crate) entry: Entry,
     pub(crate) agent_version: String,
@@ -101,7 +101,7 @@ impl Addition {
         [
             // Before the lock: PostgreSQL cannot time out a client that stalls within a long message.
             keep_bytes(entry.digest, bytes),
-            Statement::new(NEXT_EVENT, Vec::new()),
+            Statement::locking(NEXT_EVENT, Vec::new()),
             Statement::new(MOVE_HEAD, head(&[shortest_history.into()])).or(Unmet::Sequence),
             Statement::new(charge!("registry_totals", "1 = 1"), cost(quota.store))
                 .or(Unmet::StoreFull),
@@ -128,13 +128,32 @@ fn keep_bytes(digest: Digest, bytes: Bytes) -> Statement {
 
 /// Uses up an event's number, so that those after a lost entry keep theirs.
 pub(super) fn skip_event() -> Statement {
-    Statement::new(NEXT_EVENT, Vec::new())
+    Statement::locking(NEXT_EVENT, Vec::new())
 }
 
 impl Store {
     /// Adds the entry if it is the next of its subject's history, so a writer that judged it against
     /// that history knows that the judgment still stands.
     pub(crate) async fn append(
+        &self,
+        addition: Addition,
+        quota: Quota,
+    ) -> Result<Result<(), Unmet>, StoreError> {
+        let mut written = self.try_append(addition.clone(), quota).await?;
+        if written == Err(Unmet::StoreFull) {
+            self.recount_all().await?;
+            // A row that is missing is damage, and no sign of a full store.
+            self.totals().await?;
+            written = self.try_append(addition.clone(), quota).await?;
+        }
+        if written == Err(Unmet::SubjectFull) {
+            self.recount_subject(addition.entry.subject).await?;
+            written = self.try_append(addition, quota).await?;
+        }
+        Ok(written)
+    }
+
+    async fn try_append(
         &self,
         addition: Addition,
         quota: Quota,
@@ -159,9 +178,14 @@ impl Store {
     /// Fails if a write would. It tries one and rolls it back, which cannot show a full disk. So after
     /// a write has failed, it also commits as many bytes, and removes them.
     pub(crate) async fn probe(&self) -> Result<(), StoreError> {
-        self.totals().await?;
+        if let Err(error) = self.totals().await {
+            let StoreError::DamagedRow(_) = error else { return Err(error) };
+            self.recount_all().await?;
+            self.totals().await?;
+        }
         let mut trial = Vec::from(TRIAL.map(|sql| Statement::new(sql, Vec::new())));
         let roll_back = "UPDATE registry_totals SET events = events WHERE 1 = 0";
+        trial.push(Statement::locking(NEXT_EVENT, Vec::new()));
         trial.push(Statement::new(roll_back, Vec::new()).or(Unmet::Trial));
         let _rolled_back = self.database.transact(trial).await?;
 
@@ -169,7 +193,7 @@ impl Store {
         if failed_bytes > 0 {
             for size in [failed_bytes, 0] {
                 let filler = vec![Cell::Bytes(incompressible(size).into())];
-                let fill = Statement::new("UPDATE registry_totals SET probe = $1", filler);
+                let fill = Statement::locking("UPDATE registry_totals SET probe = $1", filler);
                 self.database.transact(vec![fill]).await.map(drop)?;
             }
             self.failed_bytes.store(0, Relaxed);

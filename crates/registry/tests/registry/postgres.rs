@@ -1,6 +1,6 @@
 //! What can go wrong only with PostgreSQL. `cargo xtask interop postgres` runs these.
 
-use std::{thread, time::Duration};
+use std::{net::TcpListener, thread, time::Duration};
 
 use agent_descriptor_registry::Store;
 use testkit::{
@@ -8,6 +8,7 @@ use testkit::{
     documents::{key, padded, version},
     endpoint::exceeded,
     eventually,
+    http::Message,
     relay::Relay,
     replica::Replica,
 };
@@ -146,5 +147,41 @@ fn a_replica_that_is_cut_off_within_a_write_stops_no_other() {
         eventually(|| relay.has_triggered());
         other.publish(&key(2), &version(&key(2), 1));
         assert_eq!(other.length(&key(1)), 0);
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_host_that_accepts_and_never_answers_is_passed_over_once() {
+    let (database, hung) = (Database::postgres(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let both = database.location.replace('@', &format!("@{},", hung.local_addr().unwrap()));
+    let registry = Replica::at(&format!("{both}?connect_timeout=3&sslmode=disable"), |_| {});
+    registry.publish(&key(1), &version(&key(1), 1));
+    hung.set_nonblocking(true).unwrap();
+    assert_eq!(hung.incoming().map_while(Result::ok).count(), 1);
+}
+
+/// Each that waited there would hold the lock for a time limit of its own, if the replica then stalled.
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn only_one_write_of_a_replica_waits_for_the_lock() {
+    let database = Database::postgres();
+    let registry = Replica::configured(&database, |config| {
+        config.limits.store_timeout = Duration::from_mins(5);
+        config.limits.request_timeout = Duration::from_mins(5);
+    });
+    let held = database.lock();
+    let begun = [1, 2, 3].map(|byte| registry.begin_put(&key(byte), &version(&key(byte), 1), 1));
+    let waiting = || {
+        database.count(
+            "SELECT count(*) FROM pg_stat_activity
+             WHERE datname = current_database() AND wait_event_type = 'Lock'",
+        )
+    };
+    eventually(|| waiting() > 0);
+    assert_eq!((&*exceeded(&registry.get("/healthz")), waiting()), ("503 health-timeout", 1));
+    drop(held);
+    for mut connection in begun {
+        assert_eq!(Message::read(&mut connection).unwrap().target(), "200");
     }
 }

@@ -7,7 +7,8 @@ use anyhow::ensure;
 use super::server::{ROLE, Server, without_settings};
 use crate::interop::{binary::Binary, command, daemon::Daemon, tally::Tally};
 
-/// An authority, what it issues, and a certificate that is its own root. Each server is `localhost`.
+/// An authority, what it issues, and a certificate that is its own root. Each server is `localhost`, but
+/// for `remote`. `first` is of X.509 version 1.
 const CERTIFICATES: &str = "
     new() {
         name=$1 subject=$2; shift 2
@@ -18,8 +19,11 @@ const CERTIFICATES: &str = "
     new ca authority
     new other stranger
     new issued server $issued -addext subjectAltName=DNS:localhost
+    new remote server $issued -addext subjectAltName=DNS:db.example
     new client registry $issued
     new own localhost
+    openssl req -new -key own.key -subj /CN=localhost | openssl x509 -req -key own.key -out first.crt
+    cp own.key first.key
     chmod 600 *.key
     echo '127.0.0.1:*:secret:*:open-sesame' > passwords; chmod 600 passwords
     cat > data/pg_hba.conf <<END
@@ -27,11 +31,12 @@ hostssl   secure    all 127.0.0.1/32 trust
 hostnossl plain     all 127.0.0.1/32 trust
 hostssl   certified all 127.0.0.1/32 cert
 hostssl   secret    all 127.0.0.1/32 scram-sha-256
+host      either    all 127.0.0.1/32 trust
 host      postgres  all 127.0.0.1/32 trust
 END";
 
 /// Each lets in only the kind of connection that its name says.
-const DATABASES: [&str; 4] = ["secure", "plain", "certified", "secret"];
+const DATABASES: [&str; 5] = ["secure", "plain", "certified", "secret", "either"];
 
 #[derive(Clone, Copy)]
 enum Expected {
@@ -53,7 +58,10 @@ const WITH_AN_ISSUED_CERTIFICATE: &[Case] = &[
     ("127.0.0.1/secure?sslmode=disable", "PGSSLMODE=require", Refused("no encryption")),
     ("127.0.0.1/secure", "PGSSLMODE=require", Connects),
     ("127.0.0.1/plain", "PGSSLMODE=require", Refused("pg_hba.conf")),
-    ("127.0.0.1/plain", "PGREQUIRESSL=1", Refused("pg_hba.conf")),
+    ("127.0.0.1/plain", "PGREQUIRESSL=1", Refused("`requiressl`")),
+    ("127.0.0.1/plain?sslmode=prefer", "", Connects),
+    ("127.0.0.1/either?sslmode=prefer&sslrootcert=other.crt", "", Stricter("UnknownIssuer")),
+    ("db.example/either?hostaddr=127.0.0.1&sslrootcert=ca.crt", "", Stricter("not valid for name")),
     ("127.0.0.1/secure", "PGSSLMODE=require PGSSLROOTCERT=other.crt", Refused("UnknownIssuer")),
     ("localhost/secure?sslmode=require", "", Stricter("UnknownIssuer")),
     ("localhost/secure?sslmode=require", "SSL_CERT_FILE=ca.crt", Connects),
@@ -83,9 +91,26 @@ const WITH_A_SELF_SIGNED_CERTIFICATE: &[Case] = &[
     ("localhost/secure?sslmode=verify-ca&sslrootcert=ca.crt", "", Refused("certificate")),
 ];
 
+/// `hostaddr` keeps every connection on loopback.
+const WITH_ANOTHER_HOST_NAME: &[Case] = &[
+    (
+        "db.example/secret?hostaddr=127.0.0.1",
+        "PGPASSWORD=open-sesame",
+        Stricter("set `sslrootcert`"),
+    ),
+    ("db.example/secret?hostaddr=127.0.0.1&sslrootcert=ca.crt", "PGPASSWORD=open-sesame", Connects),
+    ("db.example/secure?hostaddr=127.0.0.1", "SSL_CERT_FILE=ca.crt", Connects),
+];
+
+/// Over TLS 1.2, where such a certificate cannot be read even to be ignored.
+const WITH_A_VERSION_1_CERTIFICATE: &[Case] =
+    &[("db.example/either?hostaddr=127.0.0.1&sslmode=prefer", "", Stricter("version 3"))];
+
 const WITHOUT_TLS: &[Case] = &[
     ("127.0.0.1/plain", "PGSSLMODE=prefer", Connects),
     ("127.0.0.1/plain", "PGSSLMODE=require", Refused("does not support TLS")),
+    ("db.example/plain?hostaddr=127.0.0.1", "", Stricter("set `sslmode=disable`")),
+    ("db.example/plain?hostaddr=127.0.0.1&sslmode=disable", "", Connects),
 ];
 
 pub(in crate::interop) fn run() -> anyhow::Result<()> {
@@ -102,6 +127,13 @@ pub(in crate::interop) fn run() -> anyhow::Result<()> {
     for (claim, ssl, name, cases) in [
         ("with a certificate from an authority", "on", "issued", WITH_AN_ISSUED_CERTIFICATE),
         ("with a self-signed certificate", "on", "own", WITH_A_SELF_SIGNED_CERTIFICATE),
+        ("with another host name", "on", "remote", WITH_ANOTHER_HOST_NAME),
+        (
+            "with a version 1 certificate",
+            "on\nssl_max_protocol_version = 'TLSv1.2'",
+            "first",
+            WITH_A_VERSION_1_CERTIFICATE,
+        ),
         ("with a server that has no TLS", "off", "own", WITHOUT_TLS),
     ] {
         server.run_as_owner(&format!(
@@ -110,7 +142,7 @@ pub(in crate::interop) fn run() -> anyhow::Result<()> {
         ))?;
         server.restart()?;
         let outcomes = cases.iter().map(|case| try_both(&binary, &server, case));
-        tally.claim(&format!("settings mean what they do to psql, {claim}"), outcomes);
+        tally.claim(&format!("each setting is at least as strict as in psql, {claim}"), outcomes);
     }
     tally.finish()
 }

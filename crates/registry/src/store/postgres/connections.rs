@@ -1,61 +1,57 @@
 //! Two pools, so that writers who wait for a lock leave reads their own connections.
 
 use std::{
+    hash::{BuildHasher, RandomState},
     ops::Deref,
-    pin::Pin,
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
     },
     time::Duration,
 };
 
-use deadpool_postgres::{
-    Connect, Manager, ManagerConfig, Object, Pool, PoolError, Runtime, TimeoutType, Timeouts,
+use deadpool::{
+    Runtime,
+    managed::{self, Manager, Metrics, PoolError, RecycleError, RecycleResult, Timeouts},
 };
-use tokio::task::JoinHandle;
-use tokio_postgres::{Client, Config, Error, config::SslMode};
-use tokio_postgres_rustls::MakeRustlsConnect;
+use tokio_postgres::{Client, config::LoadBalanceHosts};
 
-use super::{settings::Settings, tls};
+use super::{
+    server::{Server, all_of},
+    settings::Settings,
+};
 use crate::store::error::{StoreError, Wait};
+
+type Pool = managed::Pool<Connector>;
+type Object = managed::Object<Connector>;
 
 const READERS: usize = 8;
 
-/// Writers take turns on one lock, so more would only wait there.
+/// One that commits, the next in turn, and one for the index.
 const WRITERS: usize = 3;
-
-/// For each host, unless `connect_timeout` is set.
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub(super) struct Connections {
     readers: Pool,
     writers: Pool,
-    connect_timeout: Duration,
     generation: Arc<AtomicU64>,
 }
 
 impl Connections {
     pub(super) fn new(settings: &Settings) -> Result<Self, StoreError> {
-        let mut config = settings.config()?;
-        let each_host = config.get_connect_timeout().copied().unwrap_or(CONNECT_TIMEOUT);
-        config.connect_timeout(each_host);
-        let hosts = u32::try_from(config.get_hosts().len()).unwrap_or(u32::MAX);
-        let (modes, tls) = tls::plan(settings, config.get_hosts())?;
-        let connector = Connector { modes, tls };
+        let servers = Server::all(settings)?;
+        let first = match settings.common()?.get_load_balance_hosts() {
+            LoadBalanceHosts::Random => {
+                usize::from(RandomState::new().hash_one(()).to_le_bytes()[0])
+            }
+            _ => 0,
+        };
+        let connector = Connector { servers: servers.into(), first: Arc::new(first.into()) };
         let pool = |size| {
-            let manager =
-                Manager::from_connect(config.clone(), connector.clone(), ManagerConfig::default());
-            let pool = Pool::builder(manager).max_size(size).runtime(Runtime::Tokio1);
+            let pool = Pool::builder(connector.clone()).max_size(size).runtime(Runtime::Tokio1);
             pool.build().map_err(StoreError::database)
         };
-        Ok(Self {
-            readers: pool(READERS)?,
-            writers: pool(WRITERS)?,
-            connect_timeout: each_host.saturating_mul(hosts),
-            generation: Arc::default(),
-        })
+        Ok(Self { readers: pool(READERS)?, writers: pool(WRITERS)?, generation: Arc::default() })
     }
 
     pub(super) async fn to_read(&self, wait: Duration) -> Result<Lease, StoreError> {
@@ -72,12 +68,10 @@ impl Connections {
     }
 
     async fn lease(&self, pool: &Pool, wait: Duration) -> Result<Lease, StoreError> {
-        let timeouts =
-            Timeouts { wait: Some(wait), create: Some(self.connect_timeout), recycle: None };
+        let timeouts = Timeouts { wait: Some(wait), create: None, recycle: None };
         let object = pool.timeout_get(&timeouts).await.map_err(|error| match error {
-            PoolError::Timeout(TimeoutType::Wait) => Wait::POOL.ran_out(wait),
-            PoolError::Timeout(_) => Wait::CONNECT.ran_out(self.connect_timeout),
-            PoolError::Backend(error) => error.into(),
+            PoolError::Timeout(_) => Wait::POOL.ran_out(wait),
+            PoolError::Backend(error) => error,
             error => StoreError::database(error),
         })?;
         Ok(Lease { object: Some(object), connections: self.clone() })
@@ -120,40 +114,41 @@ impl Drop for Lease {
     }
 }
 
-/// Tries each mode in turn.
+/// Tries each server in turn.
 #[derive(Clone)]
 struct Connector {
-    modes: (SslMode, Option<SslMode>),
-    tls: MakeRustlsConnect,
+    servers: Arc<[Server]>,
+    /// The one that answered last, so that a server which is down is not waited for every time.
+    first: Arc<AtomicUsize>,
 }
 
 impl Connector {
-    async fn attempt(
-        &self,
-        mut config: Config,
-        mode: SslMode,
-    ) -> Result<(Client, JoinHandle<()>), Error> {
-        let (client, connection) = config.ssl_mode(mode).connect(self.tls.clone()).await?;
-        // Whoever uses the client next hears of a failure.
-        Ok((client, tokio::spawn(async { drop(connection.await) })))
+    async fn connect(self) -> Result<Client, StoreError> {
+        let mut failures = Vec::new();
+        let in_turn = self.servers.iter().enumerate().cycle().skip(self.first.load(Relaxed));
+        for (index, server) in in_turn.take(self.servers.len()) {
+            match server.connect().await {
+                Ok(client) => {
+                    self.first.store(index, Relaxed);
+                    return Ok(client);
+                }
+                Err(error) => failures.push(error),
+            }
+        }
+        Err(all_of(failures))
     }
 }
 
-impl Connect for Connector {
-    fn connect(
-        &self,
-        config: &Config,
-    ) -> Pin<Box<dyn Future<Output = Result<(Client, JoinHandle<()>), Error>> + Send + '_>> {
-        let (config, (first, second)) = (config.clone(), self.modes);
-        Box::pin(async move {
-            match (self.attempt(config.clone(), first).await, second) {
-                // When both fail, the error of the one with TLS says more.
-                (Err(_), Some(second)) if first == SslMode::Disable => {
-                    self.attempt(config, second).await
-                }
-                (Err(error), Some(second)) => self.attempt(config, second).await.or(Err(error)),
-                (settled, _) => settled,
-            }
-        })
+impl Manager for Connector {
+    type Type = Client;
+    type Error = StoreError;
+
+    /// It runs to its end, so that a caller with little patience still leaves the next a server that answers.
+    async fn create(&self) -> Result<Client, StoreError> {
+        tokio::spawn(self.clone().connect()).await.map_err(StoreError::database)?
+    }
+
+    async fn recycle(&self, client: &mut Client, _: &Metrics) -> RecycleResult<StoreError> {
+        if client.is_closed() { Err(RecycleError::message("it is closed")) } else { Ok(()) }
     }
 }

@@ -4,16 +4,17 @@
 //! give each transaction to another connection.
 
 mod connections;
+mod server;
 mod settings;
 mod tls;
-mod url;
 mod user_files;
 mod verifier;
 
-use std::time::Duration;
+use std::{env, sync::Arc, time::Duration};
 
 use connections::{Connections, Lease};
 use settings::Settings;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio_postgres::{
     error::SqlState,
     types::{ToSql, Type},
@@ -40,6 +41,9 @@ const DURABLE: &str = "SELECT set_config('synchronous_commit', 'on', true) WHERE
 /// Its `Debug` would show the connection's settings.
 pub(super) struct Postgres {
     connections: Connections,
+    /// Only one of this replica's transactions holds the writers' lock or waits for it. If the replica
+    /// stalled with several in the queue, each would get the lock in turn, and keep it until it timed out.
+    turn: Arc<Mutex<()>>,
     timeouts: Timeouts,
     access: Access,
 }
@@ -111,9 +115,10 @@ impl Timeouts {
 
 impl Postgres {
     pub(super) async fn open(url: &str, access: Access) -> Result<Self, StoreError> {
-        let connections =
-            Connections::new(&Settings::read(url, &|name| std::env::var(name).ok())?)?;
-        let store = Self { connections, timeouts: Timeouts::new(DEFAULT_TIMEOUT), access };
+        let variable = |name: &str| env::var(name).ok().filter(|value| !value.is_empty());
+        let connections = Connections::new(&Settings::read(url, env::home_dir(), &variable)?)?;
+        let (turn, timeouts) = (Arc::default(), Timeouts::new(DEFAULT_TIMEOUT));
+        let store = Self { connections, turn, timeouts, access };
         let version = match store.number(IS_OURS).await? {
             0 => 0,
             _ => store.number(migrations::CURRENT_VERSION).await?,
@@ -175,8 +180,13 @@ impl Postgres {
         statements: Vec<Statement>,
     ) -> Result<Result<(), Unmet>, StoreError> {
         let mode = if self.access == Access::Read { "READ ONLY" } else { "" };
+        let turn = if statements.iter().any(|statement| statement.is_locking) {
+            Some(Wait::POOL.at_most(self.timeouts.lock, self.turn.clone().lock_owned()).await?)
+        } else {
+            None
+        };
         let lease = self.connections.to_write(self.timeouts.lock).await?;
-        to_its_end(write(lease, self.timeouts, mode, statements)).await?
+        to_its_end(write(lease, turn, self.timeouts, mode, statements)).await?
     }
 }
 
@@ -211,13 +221,14 @@ async fn read(
 
 async fn write(
     lease: Lease,
+    turn: Option<OwnedMutexGuard<()>>,
     timeouts: Timeouts,
     mode: &str,
     statements: Vec<Statement>,
 ) -> Result<Result<(), Unmet>, StoreError> {
     let begin = format!("{}; {DURABLE}", timeouts.begin(mode));
     timeouts.answer(&lease, lease.batch_execute(&begin)).await?;
-    for Statement { sql, parameters, unmet } in statements {
+    for Statement { sql, parameters, unmet, .. } in statements {
         let parameters = typed(&parameters);
         let changed =
             timeouts.answer(&lease, lease.execute_typed(sql, &borrowed(&parameters))).await?;
@@ -227,6 +238,8 @@ async fn write(
             return Ok(Err(unmet));
         }
     }
+    // The next transaction begins while this one is written to disk.
+    drop(turn);
     timeouts.answer(&lease, lease.batch_execute("COMMIT")).await.map_err(StoreError::uncertain)?;
     lease.give_back();
     Ok(Ok(()))

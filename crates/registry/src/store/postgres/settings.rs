@@ -1,80 +1,70 @@
-//! A connection's settings, from where `psql` takes them: the URL, then a service, then `PG*` variables.
+//! A connection's settings: the URL's, then a service's, then those of the `PG*` variables.
+//!
+//! The driver reads the URL's address, and judges every setting but the few in [`OURS`]. So it refuses by
+//! name one that it does not know, such as a demand for a protection that is not built in.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fs, path::PathBuf};
 
-use tokio_postgres::Config;
+use percent_encoding::percent_decode_str;
+use tokio_postgres::{Config, config::Host};
 
-use super::{url, user_files};
+use super::user_files;
 use crate::store::error::StoreError;
 
-/// Who acts on a setting.
-#[derive(Clone, Copy)]
-enum Use {
-    Driver,
-    Ours,
-    /// It would change nothing that the registry does.
-    Ignored,
-    /// It may demand a protection that is not built in, so only these values are taken.
-    Only(&'static [&'static str]),
-}
-
-/// Each keyword, with its variable if it has one.
-const KEYWORDS: &[(&str, &str, Use)] = &[
-    ("application_name", "PGAPPNAME", Use::Driver),
-    ("channel_binding", "PGCHANNELBINDING", Use::Driver),
-    ("client_encoding", "", Use::Ignored),
-    ("connect_timeout", "PGCONNECT_TIMEOUT", Use::Driver),
-    ("dbname", "PGDATABASE", Use::Driver),
-    ("fallback_application_name", "", Use::Ignored),
-    ("gssencmode", "PGGSSENCMODE", Use::Only(&["disable", "prefer"])),
-    ("gsslib", "", Use::Ignored),
-    ("host", "PGHOST", Use::Driver),
-    ("hostaddr", "PGHOSTADDR", Use::Driver),
-    ("keepalives", "", Use::Driver),
-    ("keepalives_count", "", Use::Ours),
-    ("keepalives_idle", "", Use::Driver),
-    ("keepalives_interval", "", Use::Driver),
-    ("keepalives_retries", "", Use::Driver),
-    ("krbsrvname", "", Use::Ignored),
-    ("load_balance_hosts", "PGLOADBALANCEHOSTS", Use::Driver),
-    ("options", "PGOPTIONS", Use::Driver),
-    ("passfile", "PGPASSFILE", Use::Ours),
-    ("password", "PGPASSWORD", Use::Driver),
-    ("port", "PGPORT", Use::Driver),
-    ("require_auth", "PGREQUIREAUTH", Use::Only(&[])),
-    ("requirepeer", "PGREQUIREPEER", Use::Only(&[])),
-    ("requiressl", "PGREQUIRESSL", Use::Ours),
-    ("service", "PGSERVICE", Use::Ours),
-    ("ssl_max_protocol_version", "PGSSLMAXPROTOCOLVERSION", Use::Only(&["TLSv1.3"])),
-    ("ssl_min_protocol_version", "PGSSLMINPROTOCOLVERSION", Use::Ours),
-    ("sslcert", "PGSSLCERT", Use::Ours),
-    ("sslcertmode", "PGSSLCERTMODE", Use::Only(&["allow"])),
-    ("sslcompression", "", Use::Ignored),
-    ("sslcrl", "PGSSLCRL", Use::Only(&[])),
-    ("sslcrldir", "PGSSLCRLDIR", Use::Only(&[])),
-    ("sslkey", "PGSSLKEY", Use::Ours),
-    ("sslmode", "PGSSLMODE", Use::Ours),
-    ("sslnegotiation", "PGSSLNEGOTIATION", Use::Driver),
-    ("sslpassword", "", Use::Only(&[])),
-    ("sslrootcert", "PGSSLROOTCERT", Use::Ours),
-    ("sslsni", "", Use::Ignored),
-    ("target_session_attrs", "PGTARGETSESSIONATTRS", Use::Driver),
-    ("tcp_user_timeout", "", Use::Driver),
-    ("user", "PGUSER", Use::Driver),
+/// The settings that the driver lacks, and those that differ from one server to the next.
+const OURS: [&str; 9] = [
+    "host",
+    "hostaddr",
+    "passfile",
+    "port",
+    "service",
+    "sslcert",
+    "sslkey",
+    "sslmode",
+    "sslrootcert",
 ];
 
-/// Where a local server's socket is: on Debian and Red Hat, and as PostgreSQL itself is built.
-const SOCKET_FOLDERS: [&str; 2] = ["/var/run/postgresql", "/tmp"];
+/// Settings that ask for what holds anyway.
+const MET: [(&str, &str); 4] = [
+    ("requiressl", "0"),
+    ("gssencmode", "disable"),
+    ("gssencmode", "prefer"),
+    ("ssl_min_protocol_version", "TLSv1.2"),
+];
+
+const VARIABLES: [(&str, &str); 26] = [
+    ("PGAPPNAME", "application_name"),
+    ("PGCHANNELBINDING", "channel_binding"),
+    ("PGCONNECT_TIMEOUT", "connect_timeout"),
+    ("PGDATABASE", "dbname"),
+    ("PGGSSENCMODE", "gssencmode"),
+    ("PGHOST", "host"),
+    ("PGHOSTADDR", "hostaddr"),
+    ("PGLOADBALANCEHOSTS", "load_balance_hosts"),
+    ("PGOPTIONS", "options"),
+    ("PGPASSFILE", "passfile"),
+    ("PGPASSWORD", "password"),
+    ("PGPORT", "port"),
+    ("PGREQUIREAUTH", "require_auth"),
+    ("PGREQUIREPEER", "requirepeer"),
+    ("PGREQUIRESSL", "requiressl"),
+    ("PGSERVICE", "service"),
+    ("PGSSLCERT", "sslcert"),
+    ("PGSSLCRL", "sslcrl"),
+    ("PGSSLCRLDIR", "sslcrldir"),
+    ("PGSSLKEY", "sslkey"),
+    ("PGSSLMINPROTOCOLVERSION", "ssl_min_protocol_version"),
+    ("PGSSLMODE", "sslmode"),
+    ("PGSSLNEGOTIATION", "sslnegotiation"),
+    ("PGSSLROOTCERT", "sslrootcert"),
+    ("PGTARGETSESSIONATTRS", "target_session_attrs"),
+    ("PGUSER", "user"),
+];
 
 /// It has no `Debug`, since it holds the password.
 pub(super) struct Settings {
     values: BTreeMap<String, String>,
     home: Option<PathBuf>,
-    system_user: Option<String>,
     pub(super) url_has_sslmode: bool,
 }
 
@@ -85,43 +75,31 @@ pub(super) fn invalid(reason: impl Into<String>) -> StoreError {
 impl Settings {
     pub(super) fn read(
         url: &str,
+        home: Option<PathBuf>,
         variable: &dyn Fn(&str) -> Option<String>,
     ) -> Result<Self, StoreError> {
-        let variable = |name: &str| variable(name).filter(|value| !value.is_empty());
-        let values: BTreeMap<_, _> = url::settings(url).map_err(invalid)?.into_iter().collect();
-        let mut settings = Self {
-            url_has_sslmode: values.contains_key("sslmode"),
-            values,
-            home: variable("HOME").map(PathBuf::from),
-            system_user: variable("USER"),
-        };
-        if let Some(name) = settings.values.get("service").cloned().or(variable("PGSERVICE")) {
-            let files = [
-                variable("PGSERVICEFILE")
-                    .map(PathBuf::from)
-                    .or(settings.in_home(".pg_service.conf")),
-                variable("PGSYSCONFDIR").map(|folder| Path::new(&folder).join("pg_service.conf")),
-            ];
+        let mut settings = Self { values: BTreeMap::new(), home, url_has_sslmode: false };
+        settings.fill(of_url(url)?);
+        settings.url_has_sslmode = settings.get("sslmode").is_some();
+        if let Some(name) = settings.get("service").map(str::to_owned).or(variable("PGSERVICE")) {
+            let own = variable("PGSERVICEFILE").map(PathBuf::from);
+            let shared =
+                variable("PGSYSCONFDIR").map(|it| PathBuf::from(it).join("pg_service.conf"));
+            let files = [own.or(settings.in_home(".pg_service.conf")), shared];
             let mut texts = files.iter().flatten().filter_map(|file| fs::read_to_string(file).ok());
             let service = texts.find_map(|text| user_files::service(&text, &name));
             settings.fill(service.ok_or_else(|| invalid("no service file defines its `service`"))?);
         }
-        let named = KEYWORDS.iter().filter(|(_, name, _)| !name.is_empty());
-        settings.fill(
-            named.filter_map(|(keyword, name, _)| Some(((*keyword).into(), variable(name)?))),
-        );
-
-        let socket = SOCKET_FOLDERS.into_iter().find(|folder| Path::new(folder).is_dir());
-        let host = settings.get("hostaddr").or(socket).unwrap_or("localhost").to_owned();
-        settings.fill([("host".into(), host)]);
-        let password = settings.password_from_file();
-        settings.fill(password.map(|password| ("password".into(), password)));
+        let set = |(name, keyword): (&str, &str)| Some((keyword.into(), variable(name)?));
+        settings.fill(VARIABLES.into_iter().filter_map(set));
+        // As the driver would, but the password file needs the name first.
+        settings.fill(whoami::username().map(|name| ("user".into(), name)));
         Ok(settings)
     }
 
     /// Adds what is not set yet.
     fn fill(&mut self, settings: impl IntoIterator<Item = (String, String)>) {
-        for (keyword, value) in settings {
+        for (keyword, value) in settings.into_iter().filter(|(_, value)| !value.is_empty()) {
             self.values.entry(keyword).or_insert(value);
         }
     }
@@ -139,137 +117,138 @@ impl Settings {
         Some(self.home.as_ref()?.join(name)).filter(|file| file.exists())
     }
 
-    /// The driver sends one password to every host, so the file must give the same for each.
-    fn password_from_file(&self) -> Option<String> {
-        let file = self.file("passfile", ".pgpass").filter(|file| is_private(file))?;
-        let text = fs::read_to_string(file).ok()?;
-        let user = self.get("user").or(self.system_user.as_deref())?;
-        let database = self.get("dbname").unwrap_or(user);
-        let ports = self.get("port").unwrap_or_default().split(',').cycle();
-        let mut passwords = self.get("host")?.split(',').zip(ports).map(|(host, port)| {
-            let host = if SOCKET_FOLDERS.contains(&host) { "localhost" } else { host };
-            let port = if port.is_empty() { "5432" } else { port };
-            user_files::password(&text, [host, port, database, user])
-        });
-        let first = passwords.next()??;
-        passwords.all(|other| other.as_ref() == Some(&first)).then_some(first)
+    /// The hosts, their addresses and their ports.
+    pub(super) fn addresses(&self) -> Result<Config, StoreError> {
+        self.parse(|keyword, _| ["host", "hostaddr", "port"].contains(&keyword))
     }
 
-    /// All but TLS, for the driver.
-    pub(super) fn config(&self) -> Result<Config, StoreError> {
-        let pair = |keyword: &str, value: &str| {
+    /// What holds for every server.
+    pub(super) fn common(&self) -> Result<Config, StoreError> {
+        self.parse(|keyword, value| !OURS.contains(&keyword) && !MET.contains(&(keyword, value)))
+    }
+
+    fn parse(&self, is_chosen: impl Fn(&str, &str) -> bool) -> Result<Config, StoreError> {
+        let chosen = self.values.iter().filter(|(keyword, value)| is_chosen(keyword, value));
+        let pairs = chosen.map(|(keyword, value)| {
+            // The driver knows a primary only as a server that can be written.
+            let is_primary = keyword == "target_session_attrs" && value == "primary";
+            let value = if is_primary { "read-write" } else { value };
             format!("{keyword}='{}'", value.replace('\\', r"\\").replace('\'', r"\'"))
-        };
-        let mut pairs = Vec::new();
-        for (keyword, value) in &self.values {
-            // The driver knows servers only by whether they can be written.
-            let value = match (keyword.as_str(), value.as_str()) {
-                ("target_session_attrs", "primary") => "read-write",
-                ("target_session_attrs", "standby") => "read-only",
-                ("target_session_attrs", "prefer-standby") => "any",
-                (_, value) => value,
-            };
-            match KEYWORDS.iter().find(|(known, ..)| known == keyword) {
-                Some((.., Use::Driver)) => pairs.push(pair(keyword, value)),
-                Some((.., Use::Only(taken))) if !taken.contains(&value) => {
-                    return Err(invalid(format!("what its `{keyword}` asks for is not supported")));
-                }
-                Some(_) => {}
-                // The rest of a password with a bare `?` would be taken for a keyword.
-                None if !keyword.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') => {
-                    return Err(invalid("it has a setting that PostgreSQL does not know"));
-                }
-                None => return Err(invalid(format!("it has the unknown setting `{keyword}`"))),
-            }
-        }
-        pairs.extend(self.get("keepalives_count").map(|count| pair("keepalives_retries", count)));
-        Ok(pairs.join(" ").parse()?)
+        });
+        Ok(pairs.collect::<Vec<_>>().join(" ").parse()?)
     }
 }
 
-/// `psql` ignores a password file that others can read.
-#[cfg(unix)]
-fn is_private(file: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    const GROUP_AND_OTHERS: u32 = 0o077;
-    fs::metadata(file).is_ok_and(|file| file.permissions().mode() & GROUP_AND_OTHERS == 0)
+/// A host as a URL or a password file spells it.
+pub(super) fn name_of(host: &Host) -> String {
+    match host {
+        Host::Tcp(name) => name.clone(),
+        #[cfg(unix)]
+        Host::Unix(folder) => folder.display().to_string(),
+    }
 }
 
-#[cfg(not(unix))]
-fn is_private(_: &Path) -> bool {
-    true
+/// The settings of a URL, those that take precedence first. No error quotes it.
+fn of_url(url: &str) -> Result<Vec<(String, String)>, StoreError> {
+    let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let is_a_keyword = |text: &str| text.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
+    let parameter = |text: &str| {
+        let (keyword, value) = text.split_once('=').filter(|(keyword, _)| is_a_keyword(keyword))?;
+        Some((keyword.to_owned(), decode(value)))
+    };
+    // A password may hold a bare `?`.
+    let start = url.match_indices('?').find(|(at, _)| parameter(&url[at + 1..]).is_some());
+    let (address, query) = start.map_or((url, ""), |(at, _)| (&url[..at], &url[at + 1..]));
+    let parameters = query.rsplit('&').filter(|text| !text.is_empty()).map(parameter);
+    let mut settings = (parameters.collect::<Option<Vec<_>>>())
+        .ok_or_else(|| invalid("a parameter of its URL is not `keyword=value`"))?;
+
+    let named: Config = address.parse()?;
+    let hosts = named.get_hosts().iter().map(name_of).collect::<Vec<_>>().join(",");
+    if hosts.contains('@') {
+        return Err(invalid("an `@` in its user or password must be written as `%40`"));
+    }
+    let ports = named.get_ports().iter().map(u16::to_string).collect::<Vec<_>>().join(",");
+    // The driver supplies a port that the URL leaves out, and `PGPORT` is to do that.
+    let after_the_login = address.rsplit('@').next().unwrap_or_default();
+    let has_a_port =
+        named.get_ports().iter().any(|port| after_the_login.contains(&format!(":{port}")));
+    let parts = [
+        ("user", named.get_user().map(str::to_owned)),
+        ("password", named.get_password().map(|it| String::from_utf8_lossy(it).into_owned())),
+        ("dbname", named.get_dbname().map(str::to_owned)),
+        ("host", Some(hosts)),
+        ("port", has_a_port.then_some(ports)),
+    ];
+    settings
+        .extend(parts.into_iter().filter_map(|(keyword, value)| Some((keyword.into(), value?))));
+    Ok(settings)
 }
 
 #[cfg(test)]
-#[cfg(unix)]
 mod tests {
-    use std::{fs, os::unix::fs::PermissionsExt};
+    use std::fs;
 
-    use tokio_postgres::config::Host;
+    use super::{Settings, StoreError};
 
-    use super::Settings;
-
-    fn read(url: &str, variables: &[(&str, &str)]) -> Settings {
+    fn read(url: &str, variables: &[(&str, &str)]) -> Result<Settings, StoreError> {
         let variable = |name: &str| {
             variables.iter().find(|(known, _)| *known == name).map(|(_, value)| (*value).into())
         };
-        Settings::read(url, &variable).unwrap()
+        Settings::read(url, None, &variable)
     }
 
     #[test]
-    fn variables_fill_in_what_the_url_leaves_out() {
-        let variables =
-            [("PGHOST", "b"), ("PGPORT", "6432"), ("PGUSER", "v"), ("PGPASSWORD", r"it's \ x")];
-        let config = read("postgres://u@a/d%20b", &variables).config().unwrap();
-        assert_eq!(config.get_hosts(), [Host::Tcp("a".into())]);
-        assert_eq!(config.get_ports(), [6432]);
+    fn a_service_and_then_the_variables_fill_in_what_the_url_leaves_out() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let services = "[other]\nuser=x\n[ours]\r\n# user=y\nhost=c\nuser=u\n[last]\nport=1\n";
+        fs::write(&file, services).unwrap();
+        let variables = [
+            ("PGSERVICEFILE", file.path().to_str().unwrap()),
+            ("PGHOST", "b"),
+            ("PGPORT", "6432"),
+            ("PGUSER", "v"),
+            ("PGPASSWORD", r"it's \ x"),
+        ];
+        let settings = read("postgres://a/d%20b?service=ours", &variables).unwrap();
+        assert_eq!((settings.get("host"), settings.get("port")), (Some("a"), Some("6432")));
+        let config = settings.common().unwrap();
         assert_eq!((config.get_user(), config.get_dbname()), (Some("u"), Some("d b")));
         assert_eq!(config.get_password(), Some(&br"it's \ x"[..]));
-        assert_eq!(read("postgres://", &variables).get("host"), Some("b"));
+        assert_eq!(read("postgres://", &variables).unwrap().get("host"), Some("b"));
     }
 
     #[test]
     fn each_form_of_url_is_split() {
         for (url, keyword, value) in [
             ("postgres://[::1]:7,b/d", "host", "::1,b"),
-            ("postgres://[::1]:7,b/d", "port", "7,"),
+            ("postgres://[::1]:7,b/d", "port", "7,5432"),
+            ("postgres://a:5432/d", "port", "5432"),
+            ("postgres://u:5432@a/d", "port", "6432"),
             ("postgres://%2Frun%2Fpg/d", "host", "/run/pg"),
             ("postgres://a/d?host=/run/pg", "host", "/run/pg"),
-            ("postgres://u:p/q?r@a/d", "password", "p/q?r"),
+            ("postgres://u:p/q?r@a/d?sslmode=disable", "password", "p/q?r"),
             ("postgres://a:7/d?user=me@example", "user", "me@example"),
-            ("postgres:///d?hostaddr=127.0.0.1", "host", "127.0.0.1"),
         ] {
-            let settings = read(url, &[]);
+            let settings = read(url, &[("PGPORT", "6432")]).unwrap();
             assert_eq!(settings.get(keyword), Some(value), "{url}");
-            settings.config().unwrap();
+            settings.common().and(settings.addresses()).unwrap();
         }
     }
 
     #[test]
-    fn a_protection_that_is_not_built_in_is_refused_by_name() {
-        let refusal = |url, variables| read(url, variables).config().unwrap_err().to_string();
-        assert!(refusal("postgres://a/d", &[("PGSSLCRL", "x")]).contains("`sslcrl`"));
-        assert!(refusal("postgres://a/d?gssencmode=require", &[]).contains("`gssencmode`"));
-        assert!(refusal("postgres://a/d?ssl_mode=require", &[]).contains("`ssl_mode`"));
-        read("postgres://a/d?gssencmode=disable&keepalives_count=3", &[]).config().unwrap();
-    }
-
-    #[test]
-    fn the_service_file_and_a_private_password_file_are_read() {
-        let home = tempfile::tempdir().unwrap();
-        let services = "[other]\nuser=x\n[ours]\r\n# user=y\nhost=a\nuser=u\n[last]\nport=1\n";
-        fs::write(home.path().join(".pg_service.conf"), services).unwrap();
-        let passwords = home.path().join(".pgpass");
-        fs::write(&passwords, "b:*:*:*:other\na:5432:*:u:se\\:same\r\n").unwrap();
-        let variables =
-            [("HOME", home.path().to_str().unwrap()), ("PGSERVICE", "ours"), ("PGUSER", "v")];
-        for (mode, url, password) in [
-            (0o600, "postgres:///d", Some("se:same")),
-            (0o600, "postgres://a,b/d", None),
-            (0o644, "postgres:///d", None),
+    fn what_cannot_be_honoured_is_refused_by_name() {
+        let common = |url, variables| read(url, variables).and_then(|settings| settings.common());
+        for (url, variables, cause) in [
+            ("postgres://a/d", &[("PGSSLCRL", "x")][..], "`sslcrl`"),
+            ("postgres://a/d?gssencmode=require", &[], "`gssencmode`"),
+            ("postgres://a/d?ssl_mode=require", &[], "`ssl_mode`"),
+            ("postgres://u:open@sesame@a/d", &[], "`%40`"),
+            ("postgres://u:open?sesame=@a/d", &[], "`port`"),
         ] {
-            fs::set_permissions(&passwords, fs::Permissions::from_mode(mode)).unwrap();
-            assert_eq!(read(url, &variables).get("password"), password, "{url}");
+            let error = common(url, variables).unwrap_err().to_string();
+            assert!(error.contains(cause) && !error.contains("sesame"), "{error}");
         }
+        common("postgres://a/d?gssencmode=disable", &[]).unwrap();
     }
 }

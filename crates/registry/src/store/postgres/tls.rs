@@ -1,12 +1,12 @@
 //! What `sslmode` and its files ask of a connection.
 
-use std::{net::IpAddr, path::Path, sync::Arc};
+use std::{io, path::Path, sync::Arc};
 
 use rustls::{
     ClientConfig,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
-use tokio_postgres::config::{Host, SslMode};
+use tokio_postgres::{Error, config::SslMode, error::SqlState};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::{
@@ -15,59 +15,86 @@ use super::{
 };
 use crate::store::error::StoreError;
 
-/// The mode to connect in, and the one to try if that fails.
-type Modes = (SslMode, Option<SslMode>);
+/// How a server is reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Route {
+    /// A server offers no TLS there.
+    Socket,
+    Loopback,
+    Network,
+}
 
-pub(super) fn plan(
-    settings: &Settings,
-    hosts: &[Host],
-) -> Result<(Modes, MakeRustlsConnect), StoreError> {
-    let wants_system_roots = settings.get("sslrootcert") == Some("system");
-    let mode = match settings.get("sslmode") {
-        Some(mode) => mode,
-        None if wants_system_roots => "verify-full",
-        None if settings.get("requiressl") == Some("1") => "require",
-        None => "prefer",
-    };
-    let modes = match mode {
-        "disable" => (SslMode::Disable, None),
-        "allow" => (SslMode::Disable, Some(SslMode::Prefer)),
-        "prefer" if hosts.iter().all(is_local) => (SslMode::Disable, Some(SslMode::Prefer)),
-        "prefer" => (SslMode::Prefer, Some(SslMode::Disable)),
-        "require" | "verify-ca" | "verify-full" => (SslMode::Require, None),
-        _ => {
-            return Err(invalid(
-                "its `sslmode` is none of disable, allow, prefer, require, verify-ca and verify-full",
-            ));
-        }
-    };
-    // A server offers no TLS on its socket.
-    let is_socket = |host: &Host| !matches!(host, Host::Tcp(_));
-    if mode == "disable" || hosts.iter().all(is_socket) {
-        return Ok(((SslMode::Disable, None), connector(settings, None, None)?));
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    Disable,
+    Allow,
+    Prefer,
+    Require,
+    VerifyCa,
+    VerifyFull,
+}
+
+impl Mode {
+    /// By default, a server on another machine must prove its name before it is sent a password.
+    fn of(settings: &Settings, route: Route) -> Result<Self, StoreError> {
+        let mode = match settings.get("sslmode") {
+            Some("disable") => Self::Disable,
+            Some("allow") => Self::Allow,
+            Some("prefer") => Self::Prefer,
+            Some("require") => Self::Require,
+            Some("verify-ca") => Self::VerifyCa,
+            Some("verify-full") => Self::VerifyFull,
+            Some(_) => {
+                return Err(invalid(
+                    "its `sslmode` is none of disable, allow, prefer, require, verify-ca and verify-full",
+                ));
+            }
+            None if route == Route::Network || wants_system_roots(settings) => Self::VerifyFull,
+            None => Self::Allow,
+        };
+        Ok(if route == Route::Socket { Self::Disable } else { mode })
     }
 
-    // `require` in a URL has always checked the certificate here, which is more than `psql` does.
-    let insists_on_roots = wants_system_roots
-        || matches!(mode, "verify-ca" | "verify-full")
-        || mode == "require" && settings.url_has_sslmode;
-    let trust = match settings.file("sslrootcert", ".postgresql/root.crt") {
-        Some(file) if !wants_system_roots => Some(Trust {
+    pub(super) fn first(self) -> SslMode {
+        match self {
+            Self::Disable | Self::Allow => SslMode::Disable,
+            Self::Prefer => SslMode::Prefer,
+            Self::Require | Self::VerifyCa | Self::VerifyFull => SslMode::Require,
+        }
+    }
+
+    /// What to try once that has failed. `prefer` gives up TLS only if the server's rules refuse it, and
+    /// never because the handshake or the password failed.
+    pub(super) fn after(self, error: &Error) -> Option<SslMode> {
+        let is_refused = error.code() == Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
+        match self {
+            Self::Allow => Some(SslMode::Prefer),
+            Self::Prefer if is_refused => Some(SslMode::Disable),
+            _ => None,
+        }
+    }
+}
+
+fn wants_system_roots(settings: &Settings) -> bool {
+    settings.get("sslrootcert") == Some("system")
+}
+
+/// What the server's certificate is held to, if anything.
+fn trust(settings: &Settings, mode: Mode) -> Result<Option<Trust>, StoreError> {
+    let insists_on_roots = wants_system_roots(settings)
+        || matches!(mode, Mode::VerifyCa | Mode::VerifyFull)
+        || mode == Mode::Require && settings.url_has_sslmode;
+    Ok(match settings.file("sslrootcert", ".postgresql/root.crt") {
+        Some(file) if !wants_system_roots(settings) => Some(Trust {
             roots: certificates(&file, "sslrootcert")?,
-            checks_name: mode == "verify-full",
+            checks_name: mode == Mode::VerifyFull,
         }),
         // Anyone can get a certificate from a public authority, so its name must be checked too.
         _ => insists_on_roots.then(|| Trust {
             roots: rustls_native_certs::load_native_certs().certs,
             checks_name: true,
         }),
-    };
-    Ok((modes, connector(settings, trust, identity(settings)?)?))
-}
-
-fn is_local(host: &Host) -> bool {
-    let Host::Tcp(name) = host else { return true };
-    name == "localhost" || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+    })
 }
 
 fn certificates(file: &Path, keyword: &str) -> Result<Vec<CertificateDer<'static>>, StoreError> {
@@ -96,34 +123,55 @@ fn identity(settings: &Settings) -> Result<Option<Identity>, StoreError> {
     Ok(Some((certificates(&chain, "sslcert")?, key)))
 }
 
-#[allow(
-    deprecated,
-    reason = "it lacks only post-quantum key exchange, and ring is already in the build"
-)]
-fn connector(
-    settings: &Settings,
-    trust: Option<Trust>,
-    identity: Option<Identity>,
-) -> Result<MakeRustlsConnect, StoreError> {
-    let versions = match settings.get("ssl_min_protocol_version") {
-        Some("TLSv1.3") => &[&rustls::version::TLS13],
-        None | Some("TLSv1" | "TLSv1.1" | "TLSv1.2") => rustls::DEFAULT_VERSIONS,
-        Some(_) => return Err(invalid("its `ssl_min_protocol_version` is no version of TLS")),
-    };
-    let provider = rustls::crypto::ring::default_provider();
-    let verifier = Verifier::new(trust, provider.signature_verification_algorithms);
-    let builder = ClientConfig::builder_with_provider(Arc::new(provider))
-        .with_protocol_versions(versions)
-        .map_err(StoreError::database)?
-        .dangerous()
-        .with_custom_certificate_verifier(Arc::new(verifier));
-    let mut config = match identity {
-        Some((chain, key)) => {
-            builder.with_client_auth_cert(chain, key).map_err(StoreError::database)?
+/// The TLS of one server's connections.
+pub(super) struct Tls {
+    pub(super) mode: Mode,
+    pub(super) connector: MakeRustlsConnect,
+    verifier: Arc<Verifier>,
+}
+
+impl Tls {
+    #[allow(
+        deprecated,
+        reason = "it lacks only post-quantum key exchange, and ring is already in the build"
+    )]
+    pub(super) fn new(settings: &Settings, route: Route) -> Result<Self, StoreError> {
+        let mode = Mode::of(settings, route)?;
+        let (trust, identity) = match mode {
+            Mode::Disable => (None, None),
+            mode => (trust(settings, mode)?, identity(settings)?),
+        };
+        let provider = rustls::crypto::ring::default_provider();
+        let verifier = Arc::new(Verifier::new(trust, provider.signature_verification_algorithms));
+        let builder = ClientConfig::builder_with_provider(Arc::new(provider))
+            .with_safe_default_protocol_versions()
+            .map_err(StoreError::database)?
+            .dangerous()
+            .with_custom_certificate_verifier(verifier.clone());
+        let mut config = match identity {
+            Some((chain, key)) => {
+                builder.with_client_auth_cert(chain, key).map_err(StoreError::database)?
+            }
+            None => builder.with_no_client_auth(),
+        };
+        // A server insists on it when TLS is negotiated directly.
+        config.alpn_protocols = vec![b"postgresql".into()];
+        Ok(Self { mode, connector: MakeRustlsConnect::new(config), verifier })
+    }
+
+    /// What to set after this error, if TLS is its cause.
+    pub(super) fn advice(&self, error: &Error) -> Option<&'static str> {
+        const NO_TLS: &str =
+            "if the server has no TLS and you trust the network, set `sslmode=disable`";
+        const UNTRUSTED: &str = "if a private CA issued the server's certificate, set `sslrootcert` to \
+            the CA's file. The certificate must name the host, and be of X.509 version 3";
+        let cause = std::error::Error::source(error)?;
+        if let Some(cause) = cause.downcast_ref::<io::Error>() {
+            let refusal = cause.get_ref()?.downcast_ref();
+            return matches!(refusal, Some(rustls::Error::InvalidCertificate(_)))
+                .then_some(UNTRUSTED);
         }
-        None => builder.with_no_client_auth(),
-    };
-    // A server insists on it when TLS is negotiated directly.
-    config.alpn_protocols = vec![b"postgresql".into()];
-    Ok(MakeRustlsConnect::new(config))
+        (self.mode.first() == SslMode::Require && !self.verifier.has_seen_a_certificate())
+            .then_some(NO_TLS)
+    }
 }

@@ -1,4 +1,19 @@
-//! The text of `psql`'s password file and service file.
+//! PostgreSQL's password file and service file.
+
+use std::{fs, path::Path};
+
+/// The text of a password file. One that others can read is ignored, as by every client.
+pub(super) fn read_private(file: &Path) -> Option<String> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        const GROUP_AND_OTHERS: u32 = 0o077;
+        if fs::metadata(file).ok()?.permissions().mode() & GROUP_AND_OTHERS != 0 {
+            return None;
+        }
+    }
+    fs::read_to_string(file).ok()
+}
 
 /// The password on the first line whose host, port, database and user match.
 pub(super) fn password(file: &str, wanted: [&str; 4]) -> Option<String> {

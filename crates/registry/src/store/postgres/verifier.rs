@@ -1,5 +1,7 @@
 //! Checks as much of a server's certificate as `sslmode` asks for.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use rustls::{
     CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
     client::{
@@ -31,13 +33,18 @@ pub(super) struct Verifier {
     trust: Option<Trust>,
     anchors: RootCertStore,
     algorithms: WebPkiSupportedAlgorithms,
+    has_seen_a_certificate: AtomicBool,
 }
 
 impl Verifier {
     pub(super) fn new(trust: Option<Trust>, algorithms: WebPkiSupportedAlgorithms) -> Self {
         let mut anchors = RootCertStore::empty();
         anchors.add_parsable_certificates(trust.iter().flat_map(|trust| trust.roots.clone()));
-        Self { trust, anchors, algorithms }
+        Self { trust, anchors, algorithms, has_seen_a_certificate: false.into() }
+    }
+
+    pub(super) fn has_seen_a_certificate(&self) -> bool {
+        self.has_seen_a_certificate.load(Relaxed)
     }
 }
 
@@ -59,7 +66,7 @@ fn verify_dates(certificate: &TbsCertificate, now: UnixTime) -> Result<(), Certi
     }
 }
 
-/// `psql` goes by the common name of a certificate that lists no other names.
+/// PostgreSQL's manual makes certificates that have a common name, and list no other names.
 fn has_only_the_common_name(certificate: &TbsCertificate, name: &ServerName<'_>) -> bool {
     let mut attributes = certificate.subject.0.iter().flat_map(|part| part.0.iter());
     let common_name = attributes.find(|attribute| attribute.oid == COMMON_NAME);
@@ -78,6 +85,7 @@ impl ServerCertVerifier for Verifier {
         _ocsp_response: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
+        self.has_seen_a_certificate.store(true, Relaxed);
         let Some(trust) = &self.trust else { return Ok(ServerCertVerified::assertion()) };
         let parsed = ParsedCertificate::try_from(certificate)?;
         // A self-signed certificate is often its own root, which the web's rules do not allow.
