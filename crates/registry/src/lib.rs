@@ -6,4 +6,5 @@ mod store;
 
 pub use config::{Config, Limits, PlatformToken};
 pub use http::{Server, openapi};
-pub use store::{Store, StoreError};
+pub use ipnet::IpNet;
+pub use store::{Loss, Store, StoreError};

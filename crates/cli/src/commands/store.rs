@@ -7,12 +7,13 @@ use std::{
 };
 
 use agent_descriptor_checker::json::BYTE_ORDER_MARK;
-use agent_descriptor_registry::{Store, StoreError};
+use agent_descriptor_registry::{Loss, Store, StoreError};
 use anyhow::{Context as _, ensure};
 use tokio::runtime::Runtime;
 
 use crate::{
     context::OutputArgs,
+    destination,
     input::{cannot_read, is_stdin, open},
     outcome::{Outcome, Status},
     output, text_file,
@@ -20,7 +21,7 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct StoreArgs {
-    /// An SQLite file, or a postgres:// URL that `PGPASSWORD` and the other `PG*` variables complete
+    /// An SQLite file, or a postgres:// URL. Put the password in `PGPASSWORD` or `~/.pgpass`
     #[arg(long, value_name = "PATH|URL", default_value = "registry.db")]
     pub(super) store: String,
 }
@@ -55,6 +56,9 @@ pub(crate) struct Export {
     store: StoreArgs,
     #[command(flatten)]
     output: OutputArgs,
+    /// Replace a file that this export does not continue, such as the backup of another store
+    #[arg(long, requires = "output")]
+    force: bool,
 }
 
 impl Export {
@@ -70,7 +74,16 @@ impl Export {
                     anyhow::anyhow!("{} is part of the store itself", path.display()).into()
                 );
             }
-            Some(path) => export_to_file(path, export)?,
+            Some(path) => match self.to_file(path, export) {
+                Err(error) if error.is::<Loss>() => {
+                    output::remark(&format!(
+                        "error: {error:#}; it is left as it was. Check `--store`, write to another \
+                         file, or pass `--force`"
+                    ));
+                    return Ok(Status::Refused);
+                }
+                exported => exported?,
+            },
             None => export(&mut io::stdout().lock()),
         };
         let entries = match exported {
@@ -86,33 +99,58 @@ impl Export {
         ));
         Ok(Status::Fine)
     }
-}
 
-/// An export that is not whole never takes the place of an earlier one, and goes beside it.
-fn export_to_file(
-    path: &Path,
-    export: impl FnOnce(&mut dyn io::Write) -> Result<u64, StoreError>,
-) -> anyhow::Result<Result<u64, StoreError>> {
-    let has_earlier = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
-    let mut kept_beside = None;
-    let written = output::replace_file_with(path, |file| match export(file) {
-        Err(error @ StoreError::Incomplete { .. }) if has_earlier => {
-            keep_beside(path, file)?;
-            kept_beside = Some(error);
-            anyhow::bail!("the earlier export stays")
+    /// An export that is not whole never takes the place of an earlier one, and goes beside it.
+    fn to_file(
+        &self,
+        path: &Path,
+        export: impl FnOnce(&mut dyn io::Write) -> Result<u64, StoreError>,
+    ) -> anyhow::Result<Result<u64, StoreError>> {
+        let mut incomplete = None;
+        let written = output::replace_file_with(path, |file| match export(file) {
+            Err(error @ StoreError::Incomplete { .. }) if has_content(path)? => {
+                incomplete = Some((error, self.keep_beside(path, file)));
+                anyhow::bail!("the earlier export stays")
+            }
+            Err(error @ StoreError::Incomplete { .. }) => Ok(Err(error)),
+            exported => {
+                let entries = exported?;
+                self.refuse_a_loss(path, file)?;
+                Ok(Ok(entries))
+            }
+        });
+        incomplete.map_or(written, |(error, kept)| kept.map(|()| Err(error)))
+    }
+
+    fn keep_beside(&self, path: &Path, export: &mut File) -> anyhow::Result<()> {
+        let beside = path.with_added_extension("partial");
+        output::replace_file_with(&beside, |file| {
+            self.refuse_a_loss(&beside, export)?;
+            export.rewind()?;
+            Ok(io::copy(export, file)?)
+        })?;
+        output::remark(&format!("{} is left as it was; see {}", path.display(), beside.display()));
+        Ok(())
+    }
+
+    /// Fails with a [`Loss`] if `export` does not continue what is at `path`.
+    fn refuse_a_loss(&self, path: &Path, export: &mut File) -> anyhow::Result<()> {
+        if self.force || !has_content(path)? {
+            return Ok(());
         }
-        Err(error @ StoreError::Incomplete { .. }) => Ok(Err(error)),
-        exported => Ok(Ok(exported?)),
-    });
-    kept_beside.map_or(written, |error| Ok(Err(error)))
+        let earlier = File::open(path).with_context(|| cannot_read(path))?;
+        export.rewind()?;
+        match Loss::between(BufReader::new(earlier), BufReader::new(export))? {
+            Some(loss) => Err(anyhow::Error::new(loss).context("this export does not continue it")),
+            None => Ok(()),
+        }
+    }
 }
 
-fn keep_beside(path: &Path, export: &mut File) -> anyhow::Result<()> {
-    let beside = path.with_added_extension("partial");
-    export.rewind()?;
-    output::replace_file_with(&beside, |file| Ok(io::copy(export, file)?))?;
-    output::remark(&format!("{} is left as it was; see {}", path.display(), beside.display()));
-    Ok(())
+/// Whether writing to `path` would replace something. A stream such as `/dev/stdout` is only added to.
+fn has_content(path: &Path) -> io::Result<bool> {
+    let is_a_filled_file = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+    Ok(is_a_filled_file && destination::open_stream(path)?.is_none())
 }
 
 #[derive(Debug, clap::Args)]

@@ -30,4 +30,5 @@ pub(crate) use index::{Backlog, Indexed};
 pub use open::Store;
 pub(crate) use reads::{Found, unless_damaged};
 pub(crate) use statement::{DEFAULT_TIMEOUT, Unmet};
+pub use transfer::Loss;
 pub(crate) use writes::{Addition, Quota};

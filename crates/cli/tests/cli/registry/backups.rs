@@ -94,3 +94,63 @@ fn a_damaged_store_is_exported_but_never_over_a_whole_export() {
     assert_eq!(written, [whole, rest.clone(), rest]);
     sandbox.run("import new.jsonl").exits(1).says("line 3");
 }
+
+/// A store with these versions of one agent, which nothing serves.
+fn store_of(numbers: &[u32]) -> Store {
+    let store = Store::new();
+    let registry = store.serve("");
+    for number in numbers {
+        registry.publish(&key(1), &version(&key(1), number));
+    }
+    store
+}
+
+#[test]
+fn export_replaces_only_a_file_that_it_continues() {
+    let store = store_of(&[1, 2, 3]);
+    let whole = store.run("export").exits(0).stdout;
+    let start = whole.lines().take(3).collect::<Vec<_>>();
+    let path = store.sandbox.path("all.jsonl");
+    for earlier in [
+        String::new(),
+        whole.clone(),
+        start.join("\n"),
+        format!("\u{feff}{}\r\n\r\n", start.join("\r\n")),
+        whole.replace("\":", "\": "),
+        whole[..whole.len() - 100].to_owned(),
+        format!("{}\n{{\"damaged\":\"event 1 in registry_history\"}}\n", start[0]),
+    ] {
+        fs::write(&path, &earlier).unwrap();
+        store.run("export -o all.jsonl").exits(0);
+        assert_eq!(store.sandbox.read("all.jsonl"), whole, "{earlier}");
+    }
+
+    for (other, earlier, why) in [
+        (store_of(&[]), &*whole, "lacks the versions on its line 2 and after"),
+        (store_of(&[1, 2, 3, 4]), &whole, "does not have the version on its line 2"),
+        (store_of(&[1]), "My notes.\n", "not an export"),
+        (store, &whole.repeat(2), "line 5"),
+    ] {
+        fs::write(other.sandbox.path("all.jsonl"), earlier).unwrap();
+        other.run("export -o all.jsonl").exits(1).says(why).says("--force");
+        assert_eq!(other.sandbox.read("all.jsonl"), earlier);
+        other.run("export -o all.jsonl --force").exits(0);
+        assert_eq!(other.sandbox.read("all.jsonl"), other.run("export").stdout);
+    }
+}
+
+#[test]
+fn a_partial_export_is_not_replaced_by_one_that_has_lost_more() {
+    let store = store_of(&[1, 2]);
+    store.run("export -o all.jsonl").exits(0);
+    let registry = store.serve("");
+    (3..=4).for_each(|number| registry.publish(&key(1), &version(&key(1), number)));
+    store.database.execute("UPDATE registry_history SET stored_at = '' WHERE event = 1");
+    for _again in 0..2 {
+        store.run("export -o all.jsonl").exits(1).says("see all.jsonl.partial");
+    }
+    let only_copy = store.sandbox.read("all.jsonl.partial");
+    store.database.execute("UPDATE registry_history SET stored_at = '' WHERE event = 3");
+    store.run("export -o all.jsonl").exits(1).says("all.jsonl.partial").says("line 4");
+    assert_eq!(store.sandbox.read("all.jsonl.partial"), only_copy);
+}

@@ -1,22 +1,14 @@
 //! Reads an export into a store.
 
-use std::{
-    collections::HashMap,
-    io::{BufRead, Read},
-};
+use std::{collections::HashMap, io::BufRead};
 
-use agent_descriptor_checker::json;
-
-use super::lines::{BATCH, Damage, DamagedLine, FORMAT, Header, Line};
+use super::lines::{BATCH, Damage, DamagedLine, Header, Line};
 use crate::store::{
     error::StoreError,
     open::Store,
     reads::unless_damaged,
     writes::{Addition, Quota, skip_event},
 };
-
-/// A file that is no export may have no line end at all.
-const MAX_HEADER_BYTES: u64 = 4096;
 
 const UNLIMITED: Quota = Quota { store: u64::MAX, subject: u64::MAX };
 
@@ -49,18 +41,10 @@ impl Store {
 
     async fn read_export(&self, mut input: impl BufRead, gaps: Gaps) -> Result<u64, StoreError> {
         let refuse = |entry: u64, reason| StoreError::Import { line: entry + 1, reason };
-        let mut line = Vec::new();
-        input.by_ref().take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
-        let header = serde_json::from_slice::<Header>(
-            line.strip_prefix(json::BYTE_ORDER_MARK).unwrap_or(&line),
-        )
-        .ok();
+        let Header { entries, .. } = Header::read(&mut input)?
+            .ok_or(refuse(0, "this is not an export that this release knows"))?;
         // An entry has no limit, since a registry may have been run with any.
         let mut lines = input.split(b'\n');
-        let entries = header
-            .filter(|header| header.format == FORMAT)
-            .ok_or(refuse(0, "this is not an export that this release knows"))?
-            .entries;
         let held = self.totals().await?.events;
 
         let (mut batch, mut damage) = (Vec::new(), Damage::default());

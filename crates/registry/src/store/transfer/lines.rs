@@ -1,5 +1,7 @@
 //! The lines of an export.
 
+use std::io::{self, BufRead, Read};
+
 use agent_descriptor_checker::json::{self, Digest};
 use data_encoding::BASE64;
 use serde::{Deserialize, Serialize};
@@ -10,6 +12,9 @@ pub(super) const FORMAT: &str = "agent-descriptor-export-v1";
 
 /// How many entries are read or written at a time.
 pub(super) const BATCH: usize = 64;
+
+/// A file that is no export may have no line end at all.
+const MAX_HEADER_BYTES: u64 = 4096;
 
 /// How many damaged rows an error names.
 const MAX_NAMED: usize = 100;
@@ -49,7 +54,23 @@ pub(super) fn agent_version(bytes: &[u8], subject: &str) -> Option<String> {
     Some(root.text("agent_version")?.to_owned())
 }
 
+impl Header {
+    /// `None` unless the first line is the header of an export that this release knows.
+    pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Self>> {
+        let mut line = Vec::new();
+        input.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
+        let line = line.strip_prefix(json::BYTE_ORDER_MARK).unwrap_or(&line);
+        Ok(serde_json::from_slice::<Self>(line).ok().filter(|header| header.format == FORMAT))
+    }
+}
+
 impl Line {
+    /// Whether it is the same entry, and has its bytes if `other` does.
+    pub(super) fn holds_all_of(&self, other: &Self) -> bool {
+        self.entry().is_some_and(|entry| Some(entry) == other.entry())
+            && (self.descriptor.is_some() || other.descriptor.is_none())
+    }
+
     pub(super) fn new(entry: &Entry, bytes: Option<&[u8]>) -> Self {
         Self {
             subject: entry.subject.to_string(),
