@@ -1,28 +1,27 @@
 //! A search by words reads the members that the table marks as `searched`, and no others.
 #![cfg(test)]
 
-use std::collections::BTreeSet;
-
 use agent_descriptor_caller::index::terms;
-use agent_descriptor_checker::Conforming;
-use testkit::members::{each_varied, original};
+use agent_descriptor_checker::{Conforming, Options};
+use serde_json::{Value, json};
+use testkit::members::{EVERY_MEMBER, each_varied};
 
-fn words(descriptor: &Conforming) -> BTreeSet<String> {
-    terms(descriptor).into_iter().filter(|term| !term.contains('=')).collect()
+/// Whether a word that stands nowhere else is indexed when it stands at `pointer`.
+fn is_indexed(pointer: &str) -> bool {
+    let mut document: Value = serde_json::from_str(EVERY_MEMBER).unwrap();
+    let value = document.pointer_mut(pointer).unwrap();
+    *value = if value.is_array() { json!(["xyzzy"]) } else { json!("xyzzy") };
+    let descriptor = Conforming::check(document.to_string(), &Options::new());
+    descriptor.is_ok_and(|descriptor| terms(&descriptor).contains("xyzzy"))
 }
 
 #[test]
 fn a_member_brings_words_only_if_it_is_searched() {
-    let (before, mut searched) = (words(&original()), Vec::new());
+    let mut searched = Vec::new();
     for member in each_varied() {
         let is_searched = member.variants[0].path.last().unwrap().decided.searched;
-        let mut changed = member.variants.iter().map(|variant| words(&variant.descriptor));
-        if is_searched {
-            assert!(changed.any(|after| after != before), "{} has no text to search", member.name);
-            searched.push(member.name);
-        } else {
-            assert!(changed.all(|after| after.is_subset(&before)), "{}", member.name);
-        }
+        assert_eq!(is_indexed(&member.variants[0].pointer), is_searched, "{}", member.name);
+        searched.extend(is_searched.then_some(member.name));
     }
     // As `docs/directory.md` lists them.
     let of_the_agent = ["does", "name", "summary"].map(|name| format!("Descriptor.{name}"));

@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeSet};
 
 use agent_descriptor_caller::{Requirements, meets};
-use agent_descriptor_checker::{Conforming, Options, sign};
+use agent_descriptor_checker::{Conforming, Options, Origin, Wanted, sign};
 use jiff::Timestamp;
 use proptest::{
     collection::vec,
@@ -139,7 +139,7 @@ fn descriptor() -> Values {
         ("schedules", nothing()),
         ("sets_own", flag()),
     ]);
-    object(vec![
+    let members = object(vec![
         ("offerings", offerings()),
         ("data_use", data_use),
         ("compliance", each(some(STANDARDS), claim)),
@@ -152,8 +152,12 @@ fn descriptor() -> Values {
         ("role", one(ROLES)),
         ("interfaces", some(ROLES)),
         ("sealing", one(SEALING)),
-        ("encryption_key", Just("A".repeat(43).into()).boxed()),
-    ])
+    ]);
+    shaped(members, |mut members| {
+        // Without a key, one that states `sealing` would not conform.
+        members["encryption_key"] = "A".repeat(43).into();
+        members
+    })
 }
 
 fn requirable() -> Vec<(&'static str, Values)> {
@@ -207,6 +211,7 @@ fn writes() -> impl Strategy<Value = Vec<Write>> {
     vec((1..=10_u8, descriptor(), any::<bool>(), option::weighted(0.25, any::<Index>())), 20)
 }
 
+/// Makes every write, so that no generated case is passed over in silence.
 fn write(
     registry: &Replica,
     histories: &mut Histories,
@@ -215,14 +220,15 @@ fn write(
     let known = histories.iter().position(|(known, _)| *known == number);
     let history = known.map_or(&[][..], |index| &histories[index].1);
     let version = if let Some(back) = back.filter(|_| !history.is_empty()) {
-        Ok(back.get(history).clone())
+        back.get(history).clone()
     } else {
         members["agent_version"] = (history.len() + 1).to_string().into();
-        let (bytes, options) = (bound(&key(number), &members), Options::new());
-        let signed = sign(&bytes, &key(number), None, &options).ok().filter(|_| is_signed);
-        Conforming::check(signed.map_or(bytes, |signed| signed.bytes().into()), &options)
+        let (mut bytes, options) = (bound(&key(number), &members), Options::new());
+        if is_signed {
+            bytes = sign(&bytes, &key(number), None, &options).unwrap().bytes().into();
+        }
+        Conforming::check(bytes, &options).unwrap()
     };
-    let Ok(version) = version else { return };
     registry.publish(&key(number), version.bytes());
     match known {
         Some(index) => histories[index].1.push(version),
@@ -238,7 +244,9 @@ fn expected(histories: &Histories, required: &Value) -> Vec<Value> {
     let hides_open_ended =
         names_a_kind && required["offering"].is_null() && required["max_scope"] != "open-ended";
     let result = |current: &Conforming| {
-        let decision = meets(current, &requirements, None, Timestamp::now());
+        let any = Wanted::default().allow_unsigned(true);
+        let opened = any.open(None, current.bytes(), Origin::Network, &options).unwrap();
+        let decision = meets(&opened, &requirements, None, Timestamp::now());
         let mut offerings = decision.answer.filter(|_| decision.report.ok())?.offerings;
         let scope = |id: &str| current.descriptor().offering(id).unwrap().1.effective_scope();
         offerings.retain(|id| !hides_open_ended || scope(id).as_str() != "open-ended");
