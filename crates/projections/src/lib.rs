@@ -25,7 +25,10 @@ use agent_descriptor_checker::Rule;
 pub use assembly::Source;
 pub use deployment::Deployment;
 #[doc(hidden)]
-pub use formats::agentdoc::html::PAGE_STYLE;
+pub use formats::agentdoc::{
+    html::PAGE_STYLE,
+    statements::{Statement, statements},
+};
 pub use formats::{
     DocumentKind,
     agentdoc::write::{AgentDoc, describe},

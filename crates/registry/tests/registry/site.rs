@@ -1,9 +1,9 @@
 //! The pages for people. `cargo xtask interop directory` opens them in a browser.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use testkit::{
     database::Database,
-    documents::{key, listed, offering, padded},
+    documents::{bound, key, listed, offering, padded},
     endpoint::Endpoint,
     eventually,
     replica::Replica,
@@ -102,6 +102,67 @@ fn the_history_leads_to_what_each_version_changed() {
     assert!(changes.contains("It weakens a declaration.") && changes.contains("no_training"));
     assert!(!page(&registry, &of_agent(1, "changes.html?sequence=3")).contains("weakens"));
     assert!(page(&registry, &of_agent(1, "changes.html")).contains("too large to be compared"));
+}
+
+/// The page of changes between two versions, each of which is signed or not.
+fn changes_between(versions: [(Value, bool); 2]) -> String {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    for (number, (mut members, is_signed)) in (1..).zip(versions) {
+        members["agent_version"] = format!("{number}").into();
+        let bytes =
+            if is_signed { listed(&key(1), None, &members) } else { bound(&key(1), &members) };
+        registry.publish(&key(1), &bytes);
+    }
+    page(&registry, &of_agent(1, "changes.html"))
+}
+
+#[test]
+fn what_differs_is_shown_wherever_it_stands_in_a_long_value() {
+    let filler = "It reads the mail with care. ".repeat(200);
+    let version = |first: &str, second: &str, last: &str| {
+        let text = format!("{filler}It {first} your data. {filler}It {second} them.");
+        (json!({"does": text, "x-notes": [{"text": format!("{filler}{last}")}]}), true)
+    };
+    let page =
+        changes_between([version("keeps", "guards", "Yes"), version("sells", "loses", "No")]);
+    for word in ["keeps", "guards", "sells", "loses"] {
+        assert_eq!(page.matches(&format!("It <mark>{word}</mark> ")).count(), 2, "{word}: {page}");
+    }
+    assert!(page.contains("care. Yes") && page.contains("care. No"), "{page}");
+    assert_eq!(page.matches(&filler).count(), 2, "only an entry that is new or gone is whole");
+}
+
+#[test]
+fn changes_are_said_in_the_words_and_units_of_the_page() {
+    let version = |max_bytes: u64, mut members: Value| {
+        let mut review = offering("review", "Reads one.", "application/pdf");
+        review["inputs"][0]["max_bytes"] = max_bytes.into();
+        members["offerings"] = json!([offering("sort", "Sorts.", "text"), review]);
+        (members, true)
+    };
+    let page = changes_between([
+        version(10_000_000, json!({"refusals": "No legal advice."})),
+        version(5_000_000, json!({})),
+    ]);
+    for words in [
+        "Offering review</bdi>: <strong>You send",
+        "at most <mark>10</mark> MB",
+        "at most <mark>5</mark> MB",
+        "Will not do</strong></dt><dd><span>Was</span><bdi>No legal advice.</bdi></dd><dd><span>Now</span><em>not stated",
+    ] {
+        assert!(page.contains(words), "no {words} in {page}");
+    }
+    assert!(!page.contains("Offering sort") && !page.contains("unsigned"), "{page}");
+}
+
+#[test]
+fn a_lost_signature_is_marked() {
+    let lost = |signed: [bool; 2]| {
+        changes_between(signed.map(|is_signed| (json!({}), is_signed)))
+            .contains("The signature is lost")
+    };
+    assert_eq!([[true, false], [false, true], [false, false]].map(lost), [true, false, false]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod rows;
 mod sections;
 mod settings;
 mod silences;
+pub(crate) mod statements;
 mod text;
 mod trying;
 pub(crate) mod view;

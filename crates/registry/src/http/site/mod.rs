@@ -3,6 +3,7 @@
 //! Every link is relative, so they work under any path of a proxy.
 
 mod changes;
+mod difference;
 mod form;
 mod history;
 mod layout;
