@@ -9,6 +9,7 @@ use agent_descriptor_checker::{
     json::{DEFAULT_MAX_BYTES, Digest},
     signing::PublicKey,
 };
+use ipnet::IpNet;
 use subtle::ConstantTimeEq;
 use url::Url;
 
@@ -29,8 +30,11 @@ pub struct Config {
     pub edition: Edition,
     /// Whether a subject that keeps its key may change its handle.
     pub allow_handle_change: bool,
-    /// A header whose last entry is the client's address, set by a proxy that every request passes.
+    /// The header to which each proxy adds the address that it saw, such as `X-Forwarded-For`.
     pub client_header: Option<String>,
+    /// The proxies whose entries in that header are believed. The client is the last entry that is none
+    /// of these. If there are none, one proxy is believed: the peer, if its address is private.
+    pub trusted_proxies: Vec<IpNet>,
     /// Whether this replica leaves the directory's index to others. While that is behind, a search reads
     /// every subject.
     pub no_index: bool,
@@ -50,7 +54,7 @@ pub struct Limits {
     pub request_timeout: Duration,
     /// The most requests a second from one address, or one IPv6 /64.
     pub rate: u32,
-    /// Whether the rate applies on loopback too, where a proxy speaks for many clients.
+    /// Whether the rate and a client's shares apply on loopback too, where a proxy speaks for many clients.
     pub limit_loopback: bool,
     /// The longest history of one subject.
     pub max_versions: u64,

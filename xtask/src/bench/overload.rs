@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     io::Write,
+    net::TcpStream,
     path::Path,
     process::Command,
     sync::{Mutex, PoisonError},
@@ -42,10 +43,17 @@ enum Clients {
     NeverReading(usize),
     /// Search for what the crowded versions offer, on the page and through the API.
     Searching(usize),
+    /// Have no key, and each send part of a body and then stall. Every second they start again.
+    Stalling(usize),
+    /// Publish new versions of so many bytes that are quick to check.
+    Publishing(usize, usize),
 }
-use Clients::{Nesting, NeverReading, ReadingManyPages, ReadingOnePage, Searching, Writing};
+use Clients::{
+    Nesting, NeverReading, Publishing, ReadingManyPages, ReadingOnePage, Searching, Stalling,
+    Writing,
+};
 
-const LOADS: [(&str, &[Clients]); 4] = [
+const LOADS: [(&str, &[Clients]); 5] = [
     ("20 readers of one crowded page", &[ReadingOnePage(20)]),
     ("60 writers of crowded versions", &[Writing(60)]),
     (
@@ -53,6 +61,10 @@ const LOADS: [(&str, &[Clients]); 4] = [
         &[ReadingOnePage(20), Writing(60), Nesting(10), ReadingManyPages(30), NeverReading(100)],
     ),
     ("60 writers of crowded versions, and 100 who search for them", &[Writing(60), Searching(100)]),
+    (
+        "300 stalled uploads, beside a writer of small versions and one of 500 KB",
+        &[Stalling(300), Publishing(1, 0), Publishing(1, 500_000)],
+    ),
 ];
 
 /// One request, given how many came before it.
@@ -108,6 +120,19 @@ fn never_reader<'a>(registry: &'a Endpoint, key: &SecretKey) -> Client<'a> {
     })
 }
 
+fn staller<'a>(registry: &'a Endpoint, key: &SecretKey, bytes: usize) -> Client<'a> {
+    let (path, mut held) = (format!("/v1/agents/{}/descriptor", key.public_key()), None);
+    Box::new(move |asked| {
+        if asked % 10 == 0 {
+            let address = registry.origin.trim_start_matches("http://");
+            let stream = held.insert(TcpStream::connect(address)?);
+            write!(stream, "PUT {path} HTTP/1.1\r\ncontent-length: 1000000\r\n\r\n")?;
+            stream.write_all(&vec![b' '; bytes])?;
+        }
+        Ok(None)
+    })
+}
+
 impl Clients {
     /// Stores what they need. Their subjects are numbered from `first`.
     fn prepare(self, registry: &Endpoint, first: usize) -> anyhow::Result<Vec<Client<'_>>> {
@@ -117,20 +142,26 @@ impl Clients {
                 (count, bound(&key(0)?, &json!({"x": vec![json!([[[[[[[0]]]]]]]); 64_000]})))
             }
             ReadingManyPages(count) => (count, crowded(&key(0)?, 1, 5500)),
-            NeverReading(count) | Searching(count) => (count, Vec::new()),
+            Publishing(count, bytes) => (
+                count,
+                [bound(&key(0)?, &json!({"agent_version": "1"})), vec![b' '; bytes]].concat(),
+            ),
+            NeverReading(count) | Searching(count) | Stalling(count) => (count, Vec::new()),
         };
         let template = String::from_utf8(template)?;
         let client = |number| {
             let key = key(if matches!(self, ReadingOnePage(_)) { first } else { number })?;
             let document = for_subject(&template, &key)?;
             Ok(match self {
-                Writing(_) => writer(registry, key, document, |first, sequence| {
-                    first.replacen(
-                        r#""agent_version":"1""#,
-                        &format!(r#""agent_version":"{sequence}""#),
-                        1,
-                    )
-                }),
+                Writing(_) | Publishing(..) => {
+                    writer(registry, key, document, |first, sequence| {
+                        first.replacen(
+                            r#""agent_version":"1""#,
+                            &format!(r#""agent_version":"{sequence}""#),
+                            1,
+                        )
+                    })
+                }
                 Nesting(_) => writer(registry, key, document, |first, sequence| {
                     format!("{first}{}", " ".repeat(sequence.try_into().unwrap_or_default()))
                 }),
@@ -143,6 +174,10 @@ impl Clients {
                     never_reader(registry, &key)
                 }
                 Searching(_) => searcher(registry),
+                // Large bodies fill three quarters of the memory, and small ones the rest.
+                Stalling(_) => {
+                    staller(registry, &key, if number % 8 == 0 { 900_000 } else { 60_000 })
+                }
             })
         };
         (first..first + count).map(client).collect()

@@ -9,6 +9,7 @@ mod cards;
 pub(crate) mod command;
 pub(crate) mod daemon;
 mod directory;
+mod events;
 pub(crate) mod folders;
 mod harnesses;
 pub(crate) mod javascript;
@@ -33,6 +34,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("audit", audit::run),
     ("cards", cards::run),
     ("directory", directory::run),
+    ("events", events::run),
     ("harnesses", harnesses::run),
     ("javascript", javascript::run),
     ("nginx", nginx::run),

@@ -92,7 +92,8 @@ fn publish(binary: &Binary, folder: &Path, origin: &str, number: u32) -> anyhow:
 }
 
 fn is_event_2(line: &str) -> anyhow::Result<()> {
-    ensure!(serde_json::from_str::<Value>(line)?["event_id"] == "2", "it printed {line}");
+    let printed: Value = serde_json::from_str(line)?;
+    ensure!(printed["event_id"].as_str().is_some_and(|id| id.starts_with("2-")), "{line}");
     Ok(())
 }
 

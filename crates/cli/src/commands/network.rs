@@ -106,7 +106,7 @@ pub(crate) struct Watch {
     /// Take an earlier version in place of a later one
     #[arg(long)]
     allow_rollback: bool,
-    /// Start after this event id or cursor; 0 is the first that the registry has
+    /// Start after this `event_id` from an earlier run; 0 is the start of the registry's history
     #[arg(long, value_name = "ID", requires = "registry")]
     after: Option<String>,
     /// The time between polls
@@ -161,7 +161,7 @@ impl Watch {
 
 /// Whether the new version passed its checks, and the line that says so.
 fn describe(replacement: Replacement, format: Format) -> (bool, String) {
-    let Replacement { event_id, cursor, subject, digest, descriptor, .. } = replacement;
+    let Replacement { event_id, subject, digest, descriptor, .. } = replacement;
     let (mut report, failure) = match descriptor {
         Ok(descriptor) => (descriptor.report().clone(), None),
         Err(error) => (hints::with_flags(error.to_report(), None), Some(error.to_string())),
@@ -172,7 +172,7 @@ fn describe(replacement: Replacement, format: Format) -> (bool, String) {
     let line =
         match format {
             Format::Json => render::json_line(&report.with_details(
-                &json!({"agent_id": subject, "event_id": event_id, "cursor": cursor}),
+                &json!({"agent_id": subject, "event_id": event_id, "cursor": event_id}),
             )),
             Format::Text => {
                 let state = failure.as_ref().map_or_else(

@@ -3,14 +3,14 @@
 use std::{
     collections::HashSet,
     io,
-    net::SocketAddr,
+    net::{IpAddr, SocketAddr},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use agent_descriptor_checker::signing::PublicKey;
 use agent_descriptor_client::Url;
-use agent_descriptor_registry::{Config, Limits, PlatformToken, Server, Store};
+use agent_descriptor_registry::{Config, IpNet, Limits, PlatformToken, Server, Store};
 use anyhow::{Context as _, ensure};
 use clap::builder::RangedU64ValueParser;
 
@@ -48,8 +48,12 @@ pub(crate) struct Serve {
     #[arg(long)]
     allow_handle_change: bool,
     /// The header in which your proxy gives the client's address, such as X-Forwarded-For or Forwarded
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = header_name)]
     client_header: Option<String>,
+    /// A proxy whose word on a client's address is believed, such as 10.0.0.0/8. Name each one in the chain.
+    /// The header is X-Forwarded-For, unless `--client-header` names another
+    #[arg(long, value_name = "ADDRESS|CIDR", value_parser = network, value_delimiter = ',')]
+    trusted_proxy: Vec<IpNet>,
     /// Build the directory's index again from the log, while serving
     #[arg(long)]
     reindex: bool,
@@ -66,7 +70,7 @@ struct LimitArgs {
     /// The most requests a second from one client
     #[arg(long, value_name = "N", default_value_t = Limits::default().rate)]
     rate: u32,
-    /// Apply the rate to clients on loopback too
+    /// Apply the rate, and each client's share of the other limits, to clients on loopback too
     #[arg(long)]
     limit_loopback: bool,
     /// The longest history of one subject
@@ -148,6 +152,19 @@ impl LimitArgs {
     }
 }
 
+fn network(text: &str) -> anyhow::Result<IpNet> {
+    let text = text.trim();
+    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    network.ok().context("expected an IP address, or a network such as 10.0.0.0/8")
+}
+
+/// A name that no header can have would put all clients under the proxy's address, in silence.
+fn header_name(text: &str) -> anyhow::Result<String> {
+    let is_a_name = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    ensure!(is_a_name && !text.is_empty(), "expected a header's name, such as X-Forwarded-For");
+    Ok(text.into())
+}
+
 fn host(text: &str) -> anyhow::Result<(String, PublicKey)> {
     let (name, key) = text.split_once('=').context("expected NAME=KEY")?;
     Ok((name.trim_end_matches('.').to_ascii_lowercase(), key.parse()?))
@@ -177,7 +194,9 @@ impl Serve {
     fn config(&self, context: &Context) -> anyhow::Result<Config> {
         let mut config = Config::default();
         config.public_url.clone_from(&self.public_url);
-        config.client_header.clone_from(&self.client_header);
+        let usual_header = (!self.trusted_proxy.is_empty()).then(|| "X-Forwarded-For".into());
+        config.client_header = self.client_header.clone().or(usual_header);
+        config.trusted_proxies.clone_from(&self.trusted_proxy);
         config.hosts = self.host.iter().cloned().collect();
         config.no_index = self.no_index;
         config.edition = context.options.edition;

@@ -22,7 +22,7 @@ pub enum Watched {
     Registry {
         /// The registry.
         registry: Registry,
-        /// The id or cursor of the last event that was seen. Without it, only what happens from now on.
+        /// The id of the last event that was seen. Without it, only what happens from now on.
         after: Option<String>,
     },
     /// A Descriptor's URL, or an origin, which is polled. It must go on describing the same agent.
@@ -95,7 +95,7 @@ impl Client {
                         Ok(new)
                     });
                     let subject = wanted.pins.subject;
-                    Replacement { event_id: None, cursor: None, subject, digest, descriptor }
+                    Replacement { event_id: None, subject, digest, descriptor }
                 })
             });
             pause = change.as_ref().map_or_else(|error| error.pause(every), |_| every);

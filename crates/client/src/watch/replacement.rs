@@ -8,8 +8,6 @@ use crate::Error;
 pub struct Replacement {
     /// The event's id, to resume from. A poll has none.
     pub event_id: Option<String>,
-    /// A better id to resume from, if the registry gives one: it also shows if the history was rewound.
-    pub cursor: Option<String>,
     /// The agent, if it is known.
     pub subject: Option<PublicKey>,
     /// The new version's digest.

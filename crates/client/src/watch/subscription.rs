@@ -36,8 +36,8 @@ const VERSION_ATTEMPTS: u32 = 5;
 /// How many streams in a row may end early with nothing new before the caller is told.
 const FRUITLESS_STREAMS: u32 = 3;
 
-const REWOUND: &str = "its history was rewound, as by a restore, so versions that were told may be \
-    gone; all that it now holds follow in order";
+const REWOUND: &str = "its history was rewound, as by a restore, or the id to resume from is a bare \
+    number, which cannot show a restore; all the versions that it now holds follow in order";
 
 type OnChange<'a> = &'a mut dyn FnMut(Result<Replacement, Error>) -> ControlFlow<()>;
 
@@ -96,7 +96,6 @@ impl<'a> Subscription<'a> {
     fn request(&self) -> Request {
         Request { is_endless: true, ..Request::document(self.url.clone(), Chosen::AsRegistry) }
             .header("accept", "text/event-stream")
-            .header("x-descriptor-cursors", "true")
     }
 
     fn resuming_request(&self) -> Request {
@@ -203,9 +202,9 @@ impl<'a> Subscription<'a> {
         self.fruitless_streams = 0;
         let named = json::parse(event.data.as_bytes()).ok().and_then(|data| {
             let subject = data.text("agent_id")?.parse::<PublicKey>().ok()?;
-            Some((subject, data.text("digest")?.parse().ok()?, data.text("cursor").map(Into::into)))
+            Some((subject, data.text("digest")?.parse().ok()?))
         });
-        let Some((subject, digest, cursor)) = named else {
+        let Some((subject, digest)) = named else {
             return self.missed("an event names no agent's key and digest, and was skipped".into());
         };
         if self.wanted.pins.subject.is_some_and(|wanted| wanted != subject) {
@@ -213,7 +212,7 @@ impl<'a> Subscription<'a> {
         }
         let descriptor = self.fetch(subject, digest)?;
         let event_id = event.id.clone();
-        let change = Replacement { event_id, cursor, subject: Some(subject), digest, descriptor };
+        let change = Replacement { event_id, subject: Some(subject), digest, descriptor };
         // One agent's rollback must not end a watch of all the others.
         let is_the_end =
             change.is_a_rollback() && self.wanted.pins.subject.is_some() && !self.was_rewound;

@@ -6,7 +6,7 @@ use axum::{
 };
 use http_body_util::BodyExt;
 
-use super::{limit::Limit, problem::Problem, state::Registry};
+use super::{client::Client, limit::Limit, problem::Problem, state::Registry};
 
 /// How far past the size limit a body is still read.
 const DRAINED_BYTES: usize = 1 << 20;
@@ -15,6 +15,7 @@ const DRAINED_BYTES: usize = 1 << 20;
 /// thrown away, unless it is far too large.
 pub(super) async fn read(
     registry: &Registry,
+    client: Client,
     mut body: Body,
     (limit, max_bytes): (Limit, usize),
 ) -> Result<Bytes, Problem> {
@@ -26,7 +27,7 @@ pub(super) async fn read(
     if body.size_hint().lower() > most_read as u64 {
         return Err(too_large());
     }
-    let (mut buffer, mut length) = (Ok(registry.uploads.buffer()), 0);
+    let (mut upload, mut length) = (Ok(registry.uploads.begin(client)), 0);
     while let Some(frame) = body.frame().await {
         let cut = |_| Problem::new(StatusCode::BAD_REQUEST, "the body did not arrive whole");
         let Ok(data) = frame.map_err(cut)?.into_data() else { continue };
@@ -34,11 +35,11 @@ pub(super) async fn read(
         if length > most_read {
             return Err(too_large());
         }
-        buffer = if length > max_bytes {
+        upload = if length > max_bytes {
             Err(too_large())
         } else {
-            buffer.and_then(|buffer| buffer.and(&data))
+            upload.and_then(|upload| upload.and(&data))
         };
     }
-    Ok(buffer?.into())
+    upload?.finish()
 }

@@ -9,43 +9,78 @@ use std::{
 
 use axum::http::HeaderMap;
 
+use crate::config::Config;
+
 /// Stands for every client whose address cannot be read, so they share one rate and none is exempt.
 const UNREADABLE: IpAddr = IpAddr::V6(Ipv6Addr::new(0x100, 0, 0, 0, 0, 0, 0, 0));
 
+/// Whom the limits count a request against: an address, or the /64 that one customer holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Client {
+    At(IpAddr),
+    /// It is on loopback, where a proxy may speak for many.
+    Exempt,
+}
+
+impl Client {
+    pub(super) fn new(address: IpAddr, limit_loopback: bool) -> Self {
+        match address {
+            _ if address.is_loopback() && !limit_loopback => Self::Exempt,
+            IpAddr::V6(address) => {
+                Self::At(Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into())
+            }
+            IpAddr::V4(_) => Self::At(address),
+        }
+    }
+}
+
 /// Each client's requests in the current second. It is emptied every second, which bounds its size.
 #[derive(Default)]
-pub(super) struct Rates(Mutex<(Option<Instant>, HashMap<IpAddr, u32>)>);
+pub(super) struct Rates(Mutex<(Option<Instant>, HashMap<Client, u32>)>);
 
 impl Rates {
-    pub(super) fn count(&self, client: IpAddr, now: Instant) -> u32 {
+    pub(super) fn count(&self, client: Client, now: Instant) -> u32 {
         let (since, counts) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if since.is_none_or(|since| now.duration_since(since) >= Duration::from_secs(1)) {
             (*since, *counts) = (Some(now), HashMap::new());
         }
-        // One customer holds a whole /64.
-        let client = if let IpAddr::V6(address) = client {
-            Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()
-        } else {
-            client
-        };
         let count = counts.entry(client).or_default();
         *count = count.saturating_add(1);
         *count
     }
 }
 
-/// The address in the proxy's header, or the peer's for a request that did not pass the proxy.
-pub(super) fn address(headers: &HeaderMap, proxy_header: Option<&str>, peer: IpAddr) -> IpAddr {
-    let value = proxy_header.and_then(|name| headers.get_all(name).iter().next_back());
-    let address = value.map_or(peer, |value| {
-        forwarded(&String::from_utf8_lossy(value.as_bytes())).unwrap_or(UNREADABLE)
-    });
-    address.to_canonical()
+/// The client's address. Each proxy appends the address that it saw to the header, so an entry is
+/// believed only if a trusted proxy wrote it.
+pub(super) fn address(headers: &HeaderMap, config: &Config, peer: IpAddr) -> IpAddr {
+    let (mut address, trusted) = (peer.to_canonical(), &config.trusted_proxies);
+    let is_named = |address: &IpAddr| trusted.iter().any(|network| network.contains(address));
+    let is_from_a_proxy =
+        address.is_loopback() || is_named(&address) || trusted.is_empty() && is_private(address);
+    let Some(name) = config.client_header.as_deref().filter(|_| is_from_a_proxy) else {
+        return address;
+    };
+    for line in headers.get_all(name).iter().rev() {
+        for entry in from_the_right(&String::from_utf8_lossy(line.as_bytes()), ',') {
+            let Some(seen) = forwarded(entry.trim()) else { return UNREADABLE };
+            address = seen.to_canonical();
+            if !is_named(&address) {
+                return address;
+            }
+        }
+    }
+    address
 }
 
-/// A proxy appends the address that it saw, so only the last entry is not the client's own word.
-fn forwarded(list: &str) -> Option<IpAddr> {
-    let entry = from_the_right(list, ',').next()?.trim();
+fn is_private(address: IpAddr) -> bool {
+    match address {
+        IpAddr::V4(address) => address.is_private() || address.is_link_local(),
+        IpAddr::V6(address) => address.is_unique_local() || address.is_unicast_link_local(),
+    }
+}
+
+/// The address in one entry of `X-Forwarded-For` or `Forwarded`.
+fn forwarded(entry: &str) -> Option<IpAddr> {
     if !entry.contains('=') {
         return node(entry);
     }
@@ -77,15 +112,45 @@ fn node(text: &str) -> Option<IpAddr> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Instant;
+    use std::{net::IpAddr, time::Instant};
 
     use axum::http::HeaderMap;
 
-    use super::{Rates, address, forwarded};
+    use super::{Client, Config, Rates, UNREADABLE, address};
+
+    fn client(peer: &str, trusted: &[&str], lines: &[&str]) -> IpAddr {
+        let trusted_proxies = trusted.iter().map(|network| network.parse().unwrap()).collect();
+        let config =
+            Config { client_header: Some("x-client".into()), trusted_proxies, ..Config::default() };
+        let mut headers = HeaderMap::new();
+        for line in lines {
+            headers.append("x-client", line.parse().unwrap());
+        }
+        address(&headers, &config, peer.parse().unwrap())
+    }
+
+    #[test]
+    fn only_what_a_trusted_proxy_wrote_is_believed() {
+        let both = ["10.0.0.0/8", "198.51.100.0/24"];
+        for (peer, trusted, lines, expected) in [
+            ("10.0.0.1", &both[..], &["127.0.0.1, 192.0.2.7, 198.51.100.9"][..], "192.0.2.7"),
+            ("10.0.0.1", &both, &["127.0.0.1", "192.0.2.7", "198.51.100.9:80"], "192.0.2.7"),
+            ("::ffff:10.0.0.1", &both, &["for=192.0.2.7, for=198.51.100.9"], "192.0.2.7"),
+            ("127.0.0.1", &both, &["junk, 192.0.2.7, ::ffff:10.0.0.2"], "192.0.2.7"),
+            ("10.0.0.1", &both, &["10.0.0.3, 10.0.0.2"], "10.0.0.3"),
+            ("10.0.0.1", &both, &["127.0.0.1, junk, 10.0.0.2"], "100::"),
+            ("10.0.0.1", &both, &[], "10.0.0.1"),
+            ("192.168.0.1", &both, &["127.0.0.1"], "192.168.0.1"),
+            ("192.168.0.1", &[], &["192.0.2.7, 10.0.0.2"], "10.0.0.2"),
+            ("192.0.2.7", &[], &["127.0.0.1"], "192.0.2.7"),
+        ] {
+            assert_eq!(client(peer, trusted, lines).to_string(), expected, "{peer} {lines:?}");
+        }
+    }
 
     #[test]
     fn each_form_of_an_address_is_read_from_the_last_entry() {
-        for (header, client) in [
+        for (header, expected) in [
             ("127.0.0.1, 192.0.2.7", Some("192.0.2.7")),
             ("192.0.2.7:4711", Some("192.0.2.7")),
             ("2001:db8::1", Some("2001:db8::1")),
@@ -101,19 +166,16 @@ mod tests {
             ("by=127.0.0.1", None),
             ("127.0.0.1,", None),
         ] {
-            assert_eq!(forwarded(header), client.map(|client| client.parse().unwrap()), "{header}");
+            let expected = expected.map_or(UNREADABLE, |address| address.parse().unwrap());
+            assert_eq!(client("127.0.0.1", &[], &[header]), expected, "{header}");
         }
     }
 
     #[test]
     fn the_unreadable_are_counted_together_and_apart_from_others() {
         let (rates, now) = (Rates::default(), Instant::now());
-        let counts =
-            ["unknown", "192.0.2.7:1", "_hidden", "192.0.2.8", "192.0.2.7:2"].map(|value| {
-                let mut headers = HeaderMap::new();
-                headers.insert("x-client", value.parse().unwrap());
-                rates.count(address(&headers, Some("x-client"), [127, 0, 0, 1].into()), now)
-            });
+        let counts = ["unknown", "192.0.2.7:1", "_hidden", "192.0.2.8", "192.0.2.7:2"]
+            .map(|value| rates.count(Client::new(client("127.0.0.1", &[], &[value]), false), now));
         assert_eq!(counts, [1, 1, 2, 1, 2]);
     }
 }

@@ -11,6 +11,8 @@ use std::{
 
 use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
 
+use super::pace;
+
 /// No connection is closed to make room until it has been quiet this long.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -20,7 +22,7 @@ const PAUSE: Duration = Duration::from_millis(50);
 /// What is known of one connection.
 pub(super) struct Activity {
     opened: Instant,
-    /// The milliseconds from then until it last carried a byte.
+    /// The milliseconds from then until it last made progress.
     progressed: AtomicU64,
     is_answering: AtomicBool,
 }
@@ -31,12 +33,22 @@ impl Activity {
     }
 
     pub(super) fn note_progress(&self) {
-        let milliseconds = self.opened.elapsed().as_millis();
-        self.progressed.store(milliseconds.try_into().unwrap_or_default(), Relaxed);
+        self.progress_to(Instant::now());
+    }
+
+    /// A client that only drips is as good as quiet.
+    pub(super) fn note_received(&self, bytes: usize) {
+        self.progress_to(pace::kept_until(self.quiet_since(), bytes));
     }
 
     pub(super) fn set_answering(&self, is_answering: bool) {
         self.is_answering.store(is_answering, Relaxed);
+        self.note_progress();
+    }
+
+    fn progress_to(&self, time: Instant) {
+        let milliseconds = time.duration_since(self.opened).as_millis();
+        self.progressed.store(milliseconds.try_into().unwrap_or_default(), Relaxed);
     }
 
     fn quiet_since(&self) -> Instant {

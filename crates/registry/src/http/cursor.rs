@@ -7,12 +7,12 @@ use std::{fmt, str::FromStr};
 
 use crate::store::{Logged, MARK_DIGITS, mark};
 
-/// Written as `7`, `7-MARK` or `7-MARK-42`.
+/// Written as `7-MARK` or `7-MARK-42`, and as `0` before the first entry.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cursor {
     /// The number of the last entry that was looked at.
     pub(super) event: u64,
-    /// A bare number has none, and is taken on trust.
+    /// A bare number has none. Nothing shows which history it is from, so it is at no entry.
     mark: Option<String>,
     /// Up to this number the subscriber is catching up after a rewind.
     catches_up_to: u64,
@@ -34,12 +34,7 @@ impl Cursor {
     }
 
     pub(super) fn is_at(&self, logged: &Logged) -> bool {
-        self.event == logged.event
-            && self.mark.as_ref().is_none_or(|held| *held == mark(logged.entry.as_ref()))
-    }
-
-    pub(super) fn has_mark(&self) -> bool {
-        self.mark.is_some()
+        self.event == logged.event && self.mark == Some(mark(logged.entry.as_ref()))
     }
 
     pub(super) fn is_catching_up(&self) -> bool {

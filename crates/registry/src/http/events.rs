@@ -3,13 +3,14 @@
 //! Every subscriber reads the store from its own position, so order and completeness rest on the
 //! store alone, and hold across restarts and replicas.
 //!
-//! An event's id is its number. For a subscriber that asks for cursors, a block with nothing but the cursor
-//! as its id follows. That is no event, but is what any client then resumes from.
+//! Every event's id is a cursor. Some clients drop a block that has an id and no data, so a place with no
+//! news is sent as an event too, named `position`.
 
 use std::{collections::VecDeque, convert::Infallible, sync::Arc};
 
 use agent_descriptor_checker::signing::PublicKey;
 use axum::{
+    Extension,
     extract::{Query, State, rejection::QueryRejection},
     http::{HeaderMap, StatusCode},
     response::{
@@ -19,12 +20,12 @@ use axum::{
 };
 use futures_util::stream;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
+    client::Client,
     cursor::Cursor,
     feed::Subscription,
-    limit,
     problem::Problem,
     reads::{Answer, Shared},
     state::Registry,
@@ -36,8 +37,6 @@ const BATCH: u64 = 128;
 #[derive(Deserialize)]
 pub(super) struct Filter {
     subject: Option<String>,
-    /// The header that means the same, for a browser, whose `EventSource` can send none.
-    cursors: Option<String>,
 }
 
 struct Subscriber {
@@ -45,8 +44,6 @@ struct Subscriber {
     subscription: Subscription,
     subject: Option<PublicKey>,
     cursor: Cursor,
-    /// Otherwise every id is a number.
-    takes_cursors: bool,
     pending: VecDeque<Event>,
     /// Whether the last read reached the end of the log.
     is_up_to_date: bool,
@@ -54,6 +51,7 @@ struct Subscriber {
 
 pub(super) async fn subscribe(
     State(registry): Shared,
+    Extension(client): Extension<Client>,
     filter: Result<Query<Filter>, QueryRejection>,
     headers: HeaderMap,
 ) -> Answer {
@@ -61,35 +59,22 @@ pub(super) async fn subscribe(
     let bad_subject = || bad("`subject` is not an agent's key");
     let Query(filter) = filter.map_err(|_| bad_subject())?;
     let subject = filter.subject.map(|key| key.parse()).transpose().map_err(|_| bad_subject())?;
-    let asks_for_cursors = (filter.cursors.as_deref().map_or(Ok(false), str::parse))
-        .map_err(|_| bad("`cursors` is `true` or `false`"))?;
-    let subscription = registry.feed.subscribe().ok_or_else(|| {
-        let most = registry.config.limits.max_subscribers;
-        let error = format!("the limit of {most} event subscribers is reached");
-        Problem::over_limit(limit::SUBSCRIBERS, error)
-    })?;
+    let subscription = registry.feed.subscribe(client)?;
     let unknown_id = || bad("`Last-Event-ID` is not an id that this store has given");
     let resumed = headers.get("last-event-id").map(|id| id.to_str().ok()?.parse::<Cursor>().ok());
     let resumed = resumed.map(|cursor| cursor.ok_or_else(unknown_id)).transpose()?;
-    let takes_cursors = asks_for_cursors
-        || headers.get("x-descriptor-cursors").is_some_and(|value| value == "true")
-        || resumed.as_ref().is_some_and(Cursor::has_mark);
-    let end = Cursor::end(registry.store.last_event().await?.as_ref());
-    let cursor = match resumed {
-        Some(cursor) if !takes_cursors && cursor.event > end.event => return Err(unknown_id()),
-        resumed => resumed.unwrap_or(end),
+    let (cursor, opening) = if let Some(cursor) = resumed {
+        // A proxy may hold the headers back until some of the body follows.
+        (cursor, Event::default().comment("resumed"))
+    } else {
+        let end = Cursor::end(registry.store.last_event().await?.as_ref());
+        let opening = position(&end);
+        (end, opening)
     };
 
-    let mut subscriber = Subscriber {
-        registry,
-        subscription,
-        subject,
-        cursor,
-        takes_cursors,
-        pending: VecDeque::new(),
-        is_up_to_date: false,
-    };
-    subscriber.pending.push_back(subscriber.place());
+    let pending = [opening].into();
+    let mut subscriber =
+        Subscriber { registry, subscription, subject, cursor, pending, is_up_to_date: false };
     // A store that fails is an error while there is still a status to say so.
     subscriber.read().await?;
     let events = stream::unfold(subscriber, async |mut subscriber| {
@@ -98,6 +83,14 @@ pub(super) async fn subscribe(
     // nginx would hold the events back until its buffer was full.
     let unbuffered = [("x-accel-buffering", "no")];
     Ok((unbuffered, Sse::new(events).keep_alive(KeepAlive::default())).into_response())
+}
+
+fn event(cursor: &Cursor, name: &str, data: &Value) -> Event {
+    Event::default().id(cursor.to_string()).event(name).data(data.to_string())
+}
+
+fn position(cursor: &Cursor) -> Event {
+    event(cursor, "position", &json!({}))
 }
 
 impl Subscriber {
@@ -123,8 +116,8 @@ impl Subscriber {
         if before.event > 0 && !batch.first().is_some_and(|first| before.is_at(first)) {
             self.cursor = Cursor::rewound(store.last_event().await?.as_ref());
             self.is_up_to_date = false;
-            let data = json!({"after": before.event}).to_string();
-            self.pending.push_back(self.place().event("history_rewound").data(data));
+            let data = json!({"after": before.event});
+            self.pending.push_back(event(&self.cursor, "history_rewound", &data));
             return Ok(());
         }
 
@@ -133,33 +126,19 @@ impl Subscriber {
             self.cursor = self.cursor.moved_to(logged);
             if let Some(event) = self.announce(logged).filter(|_| logged.event > before.event) {
                 self.pending.push_back(event);
-                self.pending.extend(self.takes_cursors.then(|| self.place()));
                 last_sent = self.cursor.clone();
             }
         }
-        if self.takes_cursors && last_sent != self.cursor {
-            self.pending.push_back(self.place());
+        if last_sent != self.cursor {
+            self.pending.push_back(position(&self.cursor));
         }
         Ok(())
     }
 
-    /// A block whose id is where to resume.
-    fn place(&self) -> Event {
-        let Self { cursor, takes_cursors, .. } = self;
-        Event::default().id(if *takes_cursors {
-            cursor.to_string()
-        } else {
-            cursor.event.to_string()
-        })
-    }
-
     /// The event for the entry at the cursor, if this subscriber is to have one.
     fn announce(&self, logged: &Logged) -> Option<Event> {
-        let event = Event::default().id(logged.event.to_string());
         let Some(entry) = &logged.entry else {
-            return Some(
-                event.event("entry_damaged").data(json!({"event": logged.event}).to_string()),
-            );
+            return Some(event(&self.cursor, "entry_damaged", &json!({"event": logged.event})));
         };
         // After a rewind, even a first version may replace what the subscriber holds.
         let replaces = entry.sequence > 1 || self.cursor.is_catching_up();
@@ -169,7 +148,7 @@ impl Subscriber {
                 "digest": entry.digest.to_hex(),
                 "cursor": self.cursor.to_string(),
             });
-            event.event("descriptor_updated").data(data.to_string())
+            event(&self.cursor, "descriptor_updated", &data)
         })
     }
 }

@@ -4,6 +4,12 @@ use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore, watch};
 
+use super::{
+    client::Client,
+    limit,
+    problem::Problem,
+    shares::{Held, Shares},
+};
 use crate::store::{Logged, Store};
 
 /// How soon another replica's write is noticed.
@@ -19,24 +25,33 @@ pub(super) struct Feed {
     state: watch::Sender<State>,
     wrote: Notify,
     places: Arc<Semaphore>,
+    shares: Shares,
 }
 
 /// One subscriber's place.
 pub(super) struct Subscription {
     state: watch::Receiver<State>,
-    _place: OwnedSemaphorePermit,
+    _place: (OwnedSemaphorePermit, Held),
 }
 
 impl Feed {
     pub(super) fn new(max_subscribers: usize) -> Self {
         let places = Arc::new(Semaphore::new(max_subscribers.min(Semaphore::MAX_PERMITS)));
-        Self { state: watch::Sender::default(), wrote: Notify::new(), places }
+        Self {
+            state: watch::Sender::default(),
+            wrote: Notify::new(),
+            places,
+            shares: Shares::of(max_subscribers),
+        }
     }
 
-    /// `None` if every place is taken.
-    pub(super) fn subscribe(&self) -> Option<Subscription> {
-        let place = self.places.clone().try_acquire_owned().ok()?;
-        Some(Subscription { state: self.state.subscribe(), _place: place })
+    pub(super) fn subscribe(&self, client: Client) -> Result<Subscription, Problem> {
+        let refuse = |error| Problem::over_limit(limit::SUBSCRIBERS, error);
+        let place = (self.places.clone().try_acquire_owned())
+            .map_err(|_| refuse("the registry has as many event streams as it allows"))?;
+        let held = (self.shares.take(client, 1))
+            .ok_or_else(|| refuse("your address has as many event streams as one client may"))?;
+        Ok(Subscription { state: self.state.subscribe(), _place: (place, held) })
     }
 
     /// Says that this replica has just written.

@@ -11,6 +11,7 @@ use std::{
 
 use axum::{
     Router,
+    body::{self, HttpBody},
     http::{HeaderValue, Method, Request, StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -18,12 +19,15 @@ use hyper::body::Incoming;
 use tower_service::Service;
 
 use super::{
-    client,
+    client::{self, Client},
     limit::{self, Limit},
     problem::Problem,
     reads,
     state::Registry,
 };
+
+/// An answer this small goes straight into the system's buffers.
+const SMALL_ANSWER_BYTES: u64 = 4096;
 
 /// Whether a write has been handed to the store, which may commit it after the request has timed out.
 #[derive(Clone, Default)]
@@ -42,11 +46,12 @@ pub(super) async fn answer(
     request: Request<Incoming>,
 ) -> Response {
     let (started, limits) = (Instant::now(), &registry.config.limits);
-    let client = client::address(request.headers(), registry.config.client_header.as_deref(), peer);
+    let address = client::address(request.headers(), &registry.config, peer);
+    let client = Client::new(address, limits.limit_loopback);
     let in_hand = registry.metrics.begin();
     let method = request.method().clone();
 
-    let mut response = if (limits.limit_loopback || !client.is_loopback())
+    let mut response = if client != Client::Exempt
         && registry.rates.count(client, started) > limits.rate
     {
         let error = format!("over the rate limit of {} requests a second", limits.rate);
@@ -56,16 +61,19 @@ pub(super) async fn answer(
             (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, HEAD, POST, PUT"),
             (
                 header::ACCESS_CONTROL_ALLOW_HEADERS,
-                "authorization, content-type, if-none-match, last-event-id, x-descriptor-sequence, \
-                 x-descriptor-cursors",
+                "authorization, content-type, if-none-match, last-event-id, x-descriptor-sequence",
             ),
         ];
         (StatusCode::NO_CONTENT, headers).into_response()
     } else if let Some(response) = reads::from_memory(registry, &request) {
         response
     } else {
-        Box::pin(route(registry, router.clone(), request)).await
+        Box::pin(route(registry, router.clone(), client, request)).await
     };
+    let is_large = response.body().size_hint().lower() > SMALL_ANSWER_BYTES;
+    if is_large && client != Client::Exempt && response.status().is_success() {
+        response = within_share(registry, client, response).await.into_response();
+    }
 
     // Everything served is public, and no write rests on a cookie, so any origin may call.
     let headers = response.headers_mut();
@@ -87,16 +95,31 @@ pub(super) async fn answer(
         status == StatusCode::TOO_MANY_REQUESTS || limit.is_some_and(Limit::is_overload);
     // No path or header is logged: a client may have put a secret in either.
     if (method == Method::PUT || status.is_server_error()) && !is_overload {
-        tracing::info!(%client, %method, status = status.as_u16(), seconds = took.as_secs_f64(), "answered");
+        tracing::info!(client = %address, %method, status = status.as_u16(), seconds = took.as_secs_f64(), "answered");
     }
     response
+}
+
+/// Counts an answer against its client until it is sent, so that one who does not read stops only itself.
+async fn within_share(registry: &Registry, client: Client, response: Response) -> reads::Answer {
+    let (head, body) = response.into_parts();
+    let bytes = body::to_bytes(body, usize::MAX).await.map_err(|_| {
+        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the answer cannot be written")
+    })?;
+    let held = registry.unsent.take(client, bytes.len()).ok_or_else(|| {
+        let error = "your unread answers hold your share of the memory for answers; try again";
+        Problem::over_limit(limit::ANSWER_BYTES, error)
+    })?;
+    Ok(Response::from_parts(head, held.along_with(bytes).into()))
 }
 
 async fn route(
     registry: &Registry,
     mut router: Router,
+    client: Client,
     mut request: Request<Incoming>,
 ) -> Response {
+    request.extensions_mut().insert(client);
     let committing = (request.method() == Method::PUT).then(Committing::default);
     if let Some(committing) = &committing {
         request.extensions_mut().insert(committing.clone());

@@ -21,8 +21,6 @@ struct Account {
 /// Bytes that count against a budget until they are dropped.
 pub(super) struct Buffer {
     bytes: Vec<u8>,
-    /// How many of them are counted.
-    counted: usize,
     budget: Budget,
 }
 
@@ -32,33 +30,35 @@ impl Budget {
     }
 
     pub(super) fn buffer(&self) -> Buffer {
-        Buffer { bytes: Vec::new(), counted: 0, budget: self.clone() }
+        Buffer { bytes: Vec::new(), budget: self.clone() }
     }
 
     /// The same bytes, counted once until the last of their readers is done.
     pub(super) fn keep(&self, bytes: Vec<u8>) -> Result<Bytes, Problem> {
-        Ok(Buffer { bytes, counted: 0, budget: self.clone() }.count()?.into())
+        self.0.held.fetch_add(bytes.len(), Relaxed);
+        let buffer = Buffer { bytes, budget: self.clone() };
+        buffer.fits()?;
+        Ok(buffer.into())
     }
 }
 
 impl Buffer {
-    pub(super) fn and(mut self, more: &[u8]) -> Result<Self, Problem> {
+    pub(super) fn extend(&mut self, more: &[u8]) {
         self.bytes.extend_from_slice(more);
-        self.count()
+        self.budget.0.held.fetch_add(more.len(), Relaxed);
     }
 
     /// It goes by what the others hold, so a body of any size passes when it is alone. The last quarter
     /// is for small bodies.
-    fn count(mut self) -> Result<Self, Problem> {
+    pub(super) fn fits(&self) -> Result<(), Problem> {
         let (account, length) = (&self.budget.0, self.bytes.len());
-        let others = account.held.fetch_add(length - self.counted, Relaxed) - self.counted;
-        self.counted = length;
+        let others = account.held.load(Relaxed) - length;
         let share = if length <= LIGHT_BYTES { account.most } else { account.most / 4 * 3 };
         if others > share {
             let error = "the registry holds too many other bodies in memory; try again";
             return Err(Problem::over_limit(account.limit, error));
         }
-        Ok(self)
+        Ok(())
     }
 }
 
@@ -77,7 +77,7 @@ impl AsRef<[u8]> for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        self.budget.0.held.fetch_sub(self.counted, Relaxed);
+        self.budget.0.held.fetch_sub(self.bytes.len(), Relaxed);
     }
 }
 
@@ -94,6 +94,6 @@ mod tests {
         budget.keep(large()).unwrap_err();
         budget.keep(vec![0; 2000]).unwrap();
         drop(reader);
-        assert!(budget.buffer().and(&large()).unwrap().and(&large()).is_ok());
+        budget.keep([large(), large()].concat()).unwrap();
     }
 }

@@ -79,8 +79,9 @@ impl AsyncRead for Socket {
         cx: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
+        let before = buffer.filled().len();
         let read = ready!(Pin::new(&mut self.stream).poll_read(cx, buffer));
-        self.activity.note_progress();
+        self.activity.note_received(buffer.filled().len() - before);
         Poll::Ready(read)
     }
 }

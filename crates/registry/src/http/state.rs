@@ -17,6 +17,8 @@ use super::{
     page_cache::Pages,
     problem::Problem,
     queue::{LIGHT_BYTES, Queues},
+    shares::Shares,
+    uploads::Uploads,
     versions::Versions,
 };
 use crate::{
@@ -32,8 +34,10 @@ pub(super) struct Registry {
     pub(super) versions: Versions,
     pub(super) pages: Pages,
     pub(super) queues: Queues,
-    pub(super) uploads: Budget,
+    pub(super) uploads: Uploads,
     pub(super) answers: Budget,
+    /// What each client has not yet received of its answers.
+    pub(super) unsent: Shares,
     pub(super) rates: Rates,
     pub(super) feed: Feed,
     pub(super) index: IndexProgress,
@@ -53,8 +57,9 @@ impl Registry {
             versions: Versions::new(cache_bytes),
             pages: Pages::new(cache_bytes)?,
             queues: Queues::start(limits)?,
-            uploads: Budget::new(limit::UPLOAD_BYTES, limits.max_upload_bytes),
+            uploads: Uploads::new(limits.max_upload_bytes),
             answers: Budget::new(limit::ANSWER_BYTES, limits.max_answer_bytes),
+            unsent: Shares::of(limits.max_answer_bytes),
             rates: Rates::default(),
             feed: Feed::new(limits.max_subscribers),
             index: IndexProgress::default(),

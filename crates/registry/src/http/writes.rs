@@ -15,6 +15,7 @@ use serde_json::json;
 
 use super::{
     body,
+    client::Client,
     gate::Committing,
     judge::judge,
     limit,
@@ -31,11 +32,12 @@ pub(super) async fn put(
     State(registry): Shared,
     Segment(key): Segment,
     Extension(committing): Extension<Committing>,
+    Extension(client): Extension<Client>,
     headers: HeaderMap,
     body: Body,
 ) -> Answer {
     let (subject, limits) = (subject(&key)?, &registry.config.limits);
-    let bytes = body::read(&registry, body, (limit::BYTES, limits.max_bytes)).await?;
+    let bytes = body::read(&registry, client, body, (limit::BYTES, limits.max_bytes)).await?;
     let digest = Digest::of(&bytes);
     let claimed = authorize(&registry, subject, digest, &headers)?;
 

@@ -3,6 +3,7 @@
 use std::{
     io::{Read, Write},
     net::TcpStream,
+    thread,
     time::Duration,
 };
 
@@ -43,4 +44,23 @@ fn the_quietest_connection_makes_room_for_a_new_one() {
     assert!(registry.metric(r#"shed_total{limit="max-connections"}"#) >= 4);
     idle[0].set_read_timeout(Some(Duration::from_mins(1))).unwrap();
     assert_eq!(idle[0].read(&mut [0]).unwrap(), 0);
+}
+
+#[test]
+fn connections_that_only_drip_make_room_too() {
+    let database = Database::empty();
+    let registry = Replica::configured(&database, |config| {
+        (config.limits.max_connections, config.limits.header_timeout) =
+            (2, Duration::from_mins(10));
+    });
+    let address = registry.origin.trim_start_matches("http://");
+    let mut dripping = [(); 2].map(|()| TcpStream::connect(address).unwrap());
+    thread::scope(|scope| {
+        let asking = scope.spawn(|| registry.get("/v1/agents"));
+        eventually(|| {
+            dripping.iter_mut().for_each(|stream| drop(stream.write(b"G")));
+            asking.is_finished()
+        });
+        assert_eq!(asking.join().unwrap().target(), "200");
+    });
 }

@@ -152,7 +152,7 @@ fn a_wrong_number_is_named_and_the_export_still_gives_each_current_version() {
 fn a_write_after_an_event_whose_number_is_too_high_is_still_announced_and_found() {
     let database = damaged("UPDATE registry_history SET event = 1000000 WHERE event = 1");
     let registry = Replica::start(&database);
-    let mut subscriber = Subscriber::after(&registry, "1000000");
+    let mut subscriber = Subscriber::from_now(&registry);
     assert_eq!(registry.search("", None).len(), 2);
     registry.publish(&key(2), &version(&key(2), 3));
     subscriber.hears_of(2, 3);
@@ -171,6 +171,26 @@ fn a_wrong_count_stops_no_write() {
         registry.publish(&key, &version(&key, 3));
         assert_eq!(registry.metric("versions"), 5, "{statement}");
     }
+}
+
+#[test]
+fn a_wrong_count_of_bytes_is_corrected_and_refuses_no_write() {
+    let database = damaged("");
+    let registry = Replica::start(&database);
+    let size = version(&key(1), 1).len() as u64;
+    for (number, statement) in (3..).zip([
+        "UPDATE registry_totals SET bytes = 99000000000",
+        "UPDATE registry_totals SET bytes = 9223372036854775807",
+        "UPDATE registry_subjects SET bytes = 9223372036854775807",
+        "UPDATE registry_totals SET bytes = -99000",
+    ]) {
+        database.execute(statement);
+        assert_eq!(registry.get("/healthz").target(), "200", "{statement}");
+        registry.publish(&key(1), &version(&key(1), number));
+        assert_eq!(registry.metric("store_bytes"), (number + 2) * size, "{statement}");
+    }
+    database.execute("DELETE FROM registry_totals");
+    assert_eq!(registry.put(&key(3), &version(&key(3), 1), 1).target(), "503");
 }
 
 #[test]

@@ -69,6 +69,19 @@ fn event_streams_are_counted() {
 }
 
 #[test]
+fn one_client_gets_only_its_share_of_the_event_streams() {
+    let database = Database::empty();
+    let registry = Replica::configured(&database, |config| {
+        (config.limits.max_subscribers, config.client_header) = (8, Some("x-client".into()));
+    });
+    let _held =
+        [1, 2].map(|host| registry.subscribe(&[("x-client", &format!("2001:db8::{host}"))]));
+    let refused = registry.get_with("/v1/events", "x-client", "2001:db8::3");
+    assert_eq!(exceeded(&refused), "429 max-subscribers");
+    registry.subscribe(&[("x-client", "192.0.2.7")]);
+}
+
+#[test]
 fn behind_a_proxy_the_rate_goes_by_the_last_address_in_its_header() {
     let database = Database::empty();
     let registry = Replica::configured(&database, |config| {

@@ -1,6 +1,11 @@
 //! Costly work and large bodies are bounded, and leave cheap requests their answers.
 
-use std::{io::Write, net::TcpStream, thread, time::Duration};
+use std::{
+    io::{BufReader, Write},
+    net::TcpStream,
+    thread,
+    time::Duration,
+};
 
 use data_encoding::BASE64;
 use serde_json::{Value, json};
@@ -134,24 +139,62 @@ fn a_large_version_is_read_whole_by_many_at_once() {
     });
 }
 
+/// A write with no key whose body stops one byte short, after so many.
+fn stalled_upload(registry: &Replica, bytes: usize) -> BufReader<TcpStream> {
+    let mut stream = TcpStream::connect(registry.origin.trim_start_matches("http://")).unwrap();
+    let path = format!("/v1/agents/{}/descriptor", key(9).public_key());
+    write!(stream, "PUT {path} HTTP/1.1\r\ncontent-length: {}\r\n\r\n", bytes + 1).unwrap();
+    stream.write_all(&vec![b' '; bytes]).unwrap();
+    BufReader::new(stream)
+}
+
 #[test]
-fn unfinished_uploads_hold_only_so_much_memory() {
+fn stalled_uploads_give_up_their_memory_and_block_no_write() {
+    for limit_loopback in [false, true] {
+        let (database, key) = (Database::empty(), key(1));
+        let registry = Replica::configured(&database, |config| {
+            (config.limits.max_upload_bytes, config.limits.request_timeout) = (1_000_000, NEVER);
+            (config.limits.limit_loopback, config.limits.rate) = (limit_loopback, u32::MAX);
+        });
+        // The small ones reach the quarter that large ones leave.
+        let sizes = [400_000; 5].into_iter().chain([20_000; 100]);
+        let stalled: Vec<_> =
+            sizes.map(|bytes| (bytes, stalled_upload(&registry, bytes))).collect();
+        registry.publish(&key, &version(&key, 1));
+        // Some of the flood may still be arriving, and so be no slower than this body.
+        eventually(|| registry.put(&key, &padded(&key, 2, 900_000), 2).target() == "200");
+
+        let mut kept = 0;
+        for (bytes, mut connection) in stalled {
+            connection.get_mut().write_all(b" ").unwrap();
+            let answer = Message::read(&mut connection).unwrap();
+            match answer.target() {
+                "401" => kept += bytes,
+                _ => assert_eq!(exceeded(&answer), "503 max-upload-bytes"),
+            }
+        }
+        assert!(kept <= 1_000_000, "{kept}");
+    }
+}
+
+#[test]
+fn a_client_that_does_not_read_is_refused_before_any_other() {
     let (database, key) = (Database::empty(), key(1));
     let registry = Replica::configured(&database, |config| {
-        (config.limits.max_upload_bytes, config.limits.request_timeout) = (1_000_000, NEVER);
+        (config.limits.max_answer_bytes, config.limits.send_timeout) = (3_000_000, NEVER);
+        (config.client_header, config.limits.rate) = (Some("x-client".into()), u32::MAX);
     });
-    let mut unfinished = TcpStream::connect(registry.origin.trim_start_matches("http://")).unwrap();
+    registry.publish(&key, &padded(&key, 1, 900_000));
     let path = format!("/v1/agents/{}/descriptor", key.public_key());
-    write!(unfinished, "PUT {path} HTTP/1.1\r\ncontent-length: 999999\r\n\r\n").unwrap();
-    unfinished.write_all(&vec![b' '; 800_000]).unwrap();
-
-    // With a stale sequence, which is noticed only once the body is in.
-    let large = || registry.put(&key, &padded(&key, 1, 100_000), 9);
-    eventually(|| large().target() != "409");
-    assert_eq!(exceeded(&large()), "503 max-upload-bytes");
-    registry.publish(&key, &version(&key, 1));
-    drop(unfinished);
-    eventually(|| large().target() == "409");
+    let mut unread = TcpStream::connect(registry.origin.trim_start_matches("http://")).unwrap();
+    let is_refused = |client| registry.get_with(&path, "x-client", client).target() != "200";
+    eventually(|| {
+        write!(unread, "GET {path} HTTP/1.1\r\nx-client: 192.0.2.7\r\n\r\n").unwrap();
+        (0..3).all(|_| is_refused("192.0.2.7"))
+    });
+    assert!(!is_refused("192.0.2.8"));
+    drop(unread);
+    eventually(|| !is_refused("192.0.2.7"));
 }
 
 #[test]

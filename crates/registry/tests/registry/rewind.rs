@@ -2,6 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader},
+    iter,
     net::TcpStream,
 };
 
@@ -14,35 +15,43 @@ use testkit::{
 
 use crate::store::{export, import};
 
-/// Does what any client of server-sent events does, and knows nothing of cursors.
+/// Does what the strictest client of server-sent events does: it takes an id only from a block with data.
 pub(crate) struct Subscriber {
     stream: BufReader<TcpStream>,
-    last_id: String,
+    pub(crate) last_id: String,
 }
 
 impl Subscriber {
-    pub(crate) fn after(registry: &Replica, id: &str) -> Self {
-        let stream = registry.subscribe_at("/v1/events?cursors=true", &[("last-event-id", id)]);
-        Self { stream, last_id: id.into() }
+    pub(crate) fn from_now(registry: &Replica) -> Self {
+        Self { stream: registry.subscribe(&[]), last_id: String::new() }
     }
 
-    /// The rest of the next line that starts so.
-    fn field(&mut self, start: &str) -> String {
-        // The comments that keep a stream open would keep a failing test waiting too.
-        for line in (&mut self.stream).lines().map(Result::unwrap).take(40) {
-            if let Some(id) = line.strip_prefix("id: ") {
-                self.last_id = id.into();
-            }
-            if let Some(value) = line.strip_prefix(start) {
-                return value.into();
-            }
-        }
-        panic!("no {start:?} came");
+    pub(crate) fn after(registry: &Replica, id: &str) -> Self {
+        Self { stream: registry.subscribe(&[("last-event-id", id)]), last_id: id.into() }
     }
 
     /// The next event's name and data.
+    pub(crate) fn next_of_any_name(&mut self) -> (String, String) {
+        let (mut id, mut name) = (None, String::new());
+        // The comments that keep a stream open would keep a failing test waiting too.
+        for line in (&mut self.stream).lines().map(Result::unwrap).take(40) {
+            match line.split_once(": ") {
+                Some(("id", value)) => id = Some(value.to_owned()),
+                Some(("event", value)) => name = value.into(),
+                Some(("data", data)) => {
+                    self.last_id = id.expect("every event has an id");
+                    return (name, data.into());
+                }
+                _ if line.is_empty() => id = None,
+                _ => {}
+            }
+        }
+        panic!("no event came");
+    }
+
+    /// The same, for the next that has news.
     pub(crate) fn next(&mut self) -> (String, String) {
-        (self.field("event: "), self.field("data: "))
+        iter::repeat_with(|| self.next_of_any_name()).find(|(name, _)| name != "position").unwrap()
     }
 
     #[track_caller]
@@ -50,7 +59,6 @@ impl Subscriber {
         let (name, data) = self.next();
         assert_eq!(name, "descriptor_updated");
         assert!(data.contains(&Digest::of(&version(&key(byte), number)).to_hex()), "{data}");
-        self.field("id: ");
     }
 }
 
@@ -66,8 +74,8 @@ fn a_subscriber_that_comes_back_to_a_restored_store_catches_up() {
     let original = Replica::start(&database);
     publish(&original, &[(1, 1), (2, 1)]);
     let backup = export(&database);
-    let mut subscriber = Subscriber::after(&original, "2");
-    subscriber.field("id: 2-");
+    let mut subscriber = Subscriber::from_now(&original);
+    assert_eq!(subscriber.next_of_any_name().0, "position");
     let at_the_backup = subscriber.last_id.clone();
     publish(&original, &[(1, 2), (2, 2)]);
     subscriber.hears_of(1, 2);
@@ -107,12 +115,31 @@ fn an_open_stream_hears_of_a_restore_beneath_it() {
 }
 
 #[test]
-fn a_subscriber_that_asks_for_no_cursors_gets_only_event_numbers() {
+fn a_bare_number_proves_no_place_and_so_nothing_is_missed() {
     let database = Database::empty();
     let registry = Replica::start(&database);
-    publish(&registry, &[(1, 1), (1, 2), (2, 1), (1, 3)]);
-    let lines = registry.subscribe(&[("last-event-id", "0")]).lines().map(Result::unwrap);
-    let ids: Vec<_> = lines.filter(|line| line.starts_with("id: ")).take(3).collect();
-    assert_eq!(ids, ["id: 0", "id: 2", "id: 4"]);
-    assert_eq!(registry.get_with("/v1/events", "last-event-id", "5").target(), "400");
+    publish(&registry, &[(1, 1), (1, 2), (1, 3)]);
+    database.rewind(1);
+    publish(&registry, &[(1, 4), (1, 5), (1, 6)]);
+    for number in ["1", "3", "4", "5"] {
+        let mut subscriber = Subscriber::after(&registry, number);
+        assert_eq!(subscriber.next_of_any_name().0, "history_rewound");
+        for number in [1, 4, 5, 6] {
+            subscriber.hears_of(1, number);
+        }
+    }
+    Subscriber::after(&registry, "0").hears_of(1, 4);
+}
+
+#[test]
+fn a_subscriber_that_has_had_no_news_still_resumes_from_where_it_began() {
+    for before in [&[][..], &[(1, 1), (1, 2)]] {
+        let database = Database::empty();
+        let registry = Replica::start(&database);
+        publish(&registry, before);
+        let mut subscriber = Subscriber::from_now(&registry);
+        assert_eq!(subscriber.next_of_any_name().0, "position");
+        publish(&registry, &[(2, 1), (2, 2)]);
+        Subscriber::after(&registry, &subscriber.last_id).hears_of(2, 2);
+    }
 }

@@ -171,5 +171,7 @@ fn events_resume_across_restarts_with_none_lost() {
     (3..=4).for_each(|number| second.publish(&key, &version(&key, number)));
     let restarted = Replica::start(&database);
     let mut stream = restarted.subscribe(&[("last-event-id", &id)]);
-    assert_eq!([3, 4].map(|number| next_event(&mut stream, &version(&key, number))), ["3", "4"]);
+    for number in [3, 4] {
+        assert!(next_event(&mut stream, &version(&key, number)).starts_with(&format!("{number}-")));
+    }
 }

@@ -62,12 +62,15 @@ fn publish_and_fetch_carry_exact_bytes() {
 fn watch_starts_after_the_event_that_is_named() {
     let (store, key) = (Store::new(), key(1));
     let registry = store.serve("");
-    (1..=2).for_each(|number| registry.publish(&key, &version(&key, number)));
-    let watch = format!("watch --registry {} --after 1 --count 1 --format json", registry.origin);
-    let watched = store.sandbox.run(&watch).exits(0).reports();
+    (1..=3).for_each(|number| registry.publish(&key, &version(&key, number)));
+    let watch = |after: &str| {
+        let line = format!("watch --registry {} --count 1 --format json", registry.origin);
+        store.sandbox.run(&format!("{line} --after {after}")).exits(0).reports().remove(0)
+    };
+    let watched = watch(watch("0")["event_id"].as_str().unwrap());
     assert_eq!(
-        [&watched[0]["digest"], &watched[0]["signature"]],
-        [&json!(Digest::of(&version(&key, 2))), &json!("verified")]
+        [&watched["digest"], &watched["signature"]],
+        [&json!(Digest::of(&version(&key, 3))), &json!("verified")]
     );
 }
 
@@ -82,7 +85,7 @@ fn watch_from_a_cursor_catches_up_after_a_restore() {
     };
     (1..=2).for_each(|number| registry.publish(&key, &version(&key, number)));
     let seen = watch("0", 1).reports().remove(0);
-    assert_eq!(seen["event_id"], "2");
+    assert_eq!(seen["event_id"], seen["cursor"]);
 
     store.database.rewind(1);
     (3..=4).for_each(|number| registry.publish(&key, &version(&key, number)));
@@ -181,4 +184,17 @@ fn export_and_import_move_a_store_and_say_how_it_went() {
     sandbox.run("import cut.jsonl").exits(1).says("line 3: the export is cut short");
     sandbox.run("import all.jsonl").exits(0).says("2 new versions");
     assert_eq!(sandbox.ok("export"), export);
+}
+
+#[test]
+fn behind_two_proxies_each_client_has_its_own_limits() {
+    let store = Store::new();
+    let registry = store.serve("--max-subscribers 4 --trusted-proxy 198.51.100.0/24,10.0.0.2");
+    let chain = |client| format!("127.0.0.1, {client}, 198.51.100.9, 10.0.0.2");
+    let _held = ["192.0.2.7", "192.0.2.8"]
+        .map(|client| registry.subscribe(&[("x-forwarded-for", &chain(client))]));
+    let again = registry.get_with("/v1/events", "x-forwarded-for", &chain("192.0.2.7"));
+    assert_eq!(again.target(), "429");
+    store.run("serve --trusted-proxy proxy.example").exits(2).says("10.0.0.0/8");
+    store.run("serve --client-header X-Forwarded-For:").exits(2).says("a header's name");
 }

@@ -3,6 +3,7 @@
 use agent_descriptor_caller::Requirements;
 use agent_descriptor_checker::Options;
 use axum::{
+    Extension,
     body::Body,
     extract::State,
     http::{StatusCode, Uri},
@@ -14,7 +15,9 @@ use super::{
     query::{Query, pairs},
 };
 use crate::http::{
-    body, limit,
+    body,
+    client::Client,
+    limit,
     problem::Problem,
     queue::LIGHT_BYTES,
     reads::{Answer, DEFAULT_PAGE, Shared, list},
@@ -26,8 +29,14 @@ pub(in crate::http) async fn get(State(registry): Shared, uri: Uri) -> Answer {
     answer(&registry, Finder::start(&registry).await?, query).await
 }
 
-pub(in crate::http) async fn post(State(registry): Shared, uri: Uri, body: Body) -> Answer {
-    let bytes = body::read(&registry, body, (limit::REQUIREMENTS_BYTES, LIGHT_BYTES)).await?;
+pub(in crate::http) async fn post(
+    State(registry): Shared,
+    Extension(client): Extension<Client>,
+    uri: Uri,
+    body: Body,
+) -> Answer {
+    let bytes =
+        body::read(&registry, client, body, (limit::REQUIREMENTS_BYTES, LIGHT_BYTES)).await?;
     let query = Query::read(pairs(&uri))?;
     let mut finder = Finder::start(&registry).await?;
     let parsed = finder.run(move || Requirements::parse(None, &bytes, &Options::new())).await?;
