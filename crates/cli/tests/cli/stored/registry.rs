@@ -1,6 +1,7 @@
 //! The SQLite store, its export, and the two files that say who may write.
 
 use std::{
+    fs,
     io::{BufRead, BufReader, Write},
     net::TcpStream,
     time::Duration,
@@ -12,6 +13,7 @@ use serde_json::Value;
 
 use super::support::{Sandbox, Serving};
 use super::{PORTER, REVIEWER, SORTER, descriptor, hex_digest, sandbox, sign};
+use crate::sandbox::workspace;
 
 /// Each subject's history. The reviewer's ends in a rollback, and the sorter's in a file with CRLF.
 const HISTORIES: [(&str, &[&str]); 3] = [
@@ -62,10 +64,12 @@ fn assert_whole(sandbox: &Sandbox, registry: &Serving) {
         let current = get(registry, &format!("/v1/agents/{subject}/descriptor"));
         assert_eq!(current, descriptor(sandbox, names.last().unwrap()), "{subject}");
     }
+    let found = list(registry, "/v1/search?q=courrier", "results");
+    assert!(found.iter().map(|result| &result["subject"]).eq([SORTER, PORTER]), "{found:?}");
     assert_events(sandbox, registry);
 }
 
-/// A subscriber that resumes gets the old events under their old ids.
+/// A subscriber that resumes gets the old events under their old numbers.
 fn assert_events(sandbox: &Sandbox, registry: &Serving) {
     let mut stream = TcpStream::connect(registry.url.trim_start_matches("http://")).unwrap();
     // The stream never ends, so without this a lost event would hang the test.
@@ -76,12 +80,13 @@ fn assert_events(sandbox: &Sandbox, registry: &Serving) {
         let mut last_id = None;
         let data = lines.find_map(|line| {
             if let Some(id) = line.strip_prefix("id: ") {
-                last_id = id.parse().ok();
+                last_id = id.split('-').next()?.parse().ok();
             }
-            serde_json::from_str::<Value>(line.strip_prefix("data: ")?).ok()
+            let data: Value = serde_json::from_str(line.strip_prefix("data: ")?).ok()?;
+            data.get("digest").cloned()
         });
         assert_eq!(last_id, Some(id));
-        assert_eq!(data.unwrap()["digest"], hex_digest(&descriptor(sandbox, name)), "event {id}");
+        assert_eq!(data.unwrap(), hex_digest(&descriptor(sandbox, name)), "event {id}");
     }
 }
 
@@ -117,27 +122,55 @@ fn assert_same_export(sandbox: &Sandbox, store: &str) {
     }
 }
 
+/// The same history as each release stored it: in layout 1, and in layout 3 with its index.
+fn each_release() -> [Sandbox; 2] {
+    let later = sandbox();
+    for name in ["store.sqlite", "export.jsonl", "cursor.txt"] {
+        fs::copy(workspace("crates/cli/tests/stored/5427037").join(name), later.path(name))
+            .unwrap();
+    }
+    [sandbox(), later]
+}
+
 #[test]
 fn the_store_opens_whole_and_its_history_continues() {
-    let sandbox = sandbox();
-    let registry = sandbox.serve("--store store.sqlite");
-    assert_whole(&sandbox, &registry);
-    assert_history_continues(&sandbox, &registry);
+    for sandbox in each_release() {
+        let registry = sandbox.serve("--store store.sqlite");
+        assert_whole(&sandbox, &registry);
+        assert_history_continues(&sandbox, &registry);
+    }
 }
 
 #[test]
 fn the_store_exports_what_it_did() {
-    assert_same_export(&sandbox(), "store.sqlite");
+    for sandbox in each_release() {
+        assert_same_export(&sandbox, "store.sqlite");
+        sandbox.run("export --store store.sqlite -o export.jsonl", 0);
+    }
 }
 
 #[test]
 fn the_export_imports_whole_and_its_history_continues() {
-    let sandbox = sandbox();
-    sandbox.run("import export.jsonl --store new.sqlite", 0);
-    assert_same_export(&sandbox, "new.sqlite");
-    let registry = sandbox.serve("--store new.sqlite");
-    assert_whole(&sandbox, &registry);
-    assert_history_continues(&sandbox, &registry);
+    for sandbox in each_release() {
+        sandbox.run("import export.jsonl --store new.sqlite", 0);
+        assert_same_export(&sandbox, "new.sqlite");
+        let registry = sandbox.serve("--store new.sqlite");
+        assert_whole(&sandbox, &registry);
+        assert_history_continues(&sandbox, &registry);
+    }
+}
+
+#[test]
+fn a_stored_cursor_still_resumes() {
+    let [_, sandbox] = each_release();
+    let registry = sandbox.serve("--store store.sqlite");
+    let cursor = String::from_utf8(sandbox.read("cursor.txt")).unwrap();
+    let next =
+        sandbox.report(&format!("watch --registry {} --count 1 --after {cursor}", registry.url), 0);
+    assert_eq!(
+        next["digest"],
+        format!("sha256:{}", hex_digest(&descriptor(&sandbox, EVENTS[1].1)))
+    );
 }
 
 /// Whether a token may write for the reviewer, the sorter and the porter.
