@@ -17,7 +17,7 @@ pub(crate) struct IdentityArgs {
     /// The agent's public key. Any other key is refused
     #[arg(long, value_name = "KEY")]
     pub(crate) subject: Option<PublicKey>,
-    /// The name that the agent goes by. It can never change once bound, and `build` keeps the published one
+    /// The name that the agent goes by. Give it the first time: it can never be added or changed later. `build` keeps the published one
     #[arg(long)]
     pub(crate) handle: Option<String>,
     /// Whom the agent works for. Edition 0.42 needs it, here or in the document

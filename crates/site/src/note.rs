@@ -6,7 +6,7 @@ use agent_descriptor_diagnostics::render::count;
 
 use crate::{error::fault, layout};
 
-/// Something that a build did or left out. `Display` gives it as one line.
+/// Something that a build did or left out. `Display` says it in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text says what its fields are")]
@@ -55,7 +55,7 @@ impl fmt::Display for Note {
             }
             Self::Skipped { path, needed, wanted } => {
                 write!(f, "Skipped {path}: {}", needed.join("; "))?;
-                wanted.iter().try_for_each(|fact| write!(f, "; also, {fact}"))
+                wanted.iter().try_for_each(|fact| write!(f, "\n  also, {fact}"))
             }
             Self::NoJku => write!(
                 f,

@@ -46,7 +46,9 @@ def fetch(
         ValueError: An argument is not valid.
 
     """
-    client = new_client(allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes)
+    client = new_client(
+        allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes
+    )
     return client.fetch(
         url=url,
         registry=registry,
@@ -136,7 +138,9 @@ def search(
         for value in ([values] if isinstance(values, str) else values)
     ]
     file = as_file(requirements)
-    client = new_client(allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes)
+    client = new_client(
+        allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes
+    )
     hits, left_out = client.search(
         registry=registry,
         filters=filters,

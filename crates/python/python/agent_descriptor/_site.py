@@ -27,7 +27,7 @@ class Built:
     differences: list[DiffReport]
     """How it differs from the published version. It is empty for a first release."""
     notes: list[str]
-    """What the build took over or left out, one line each."""
+    """What the build took over or left out."""
 
 
 def build(

@@ -42,8 +42,11 @@ impl Terminal<'_> {
             output::aside(&answers::diff(difference.clone()).1);
         }
         for note in &built.notes {
-            let flag = if *note == Note::NoHandle { ": `--handle NAME`" } else { "" };
-            output::remark(&format!("{note}{flag}"));
+            match note {
+                Note::NoHandle => output::remark(&format!("{note}: `--handle NAME`")),
+                Note::Skipped { .. } => note.to_string().lines().for_each(output::remark),
+                _ => output::remark(&note.to_string()),
+            }
         }
     }
 
