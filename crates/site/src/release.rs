@@ -31,7 +31,6 @@ pub enum Previous {
 /// One version of one agent, and how to build its site. Set the fields, then call [`Self::build`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-#[expect(clippy::struct_excessive_bools, reason = "each is an option of its own")]
 pub struct Release<'a> {
     /// A draft, which needs a key, or a bound Descriptor. One that is signed keeps its exact bytes.
     pub descriptor: &'a Input,

@@ -116,7 +116,7 @@ impl Init {
         }
 
         let edition = context.options.edition;
-        let project = project_file::renewed(&folder.join(PROJECT), &project(edition))?;
+        let project = project_file::renew::renewed(&folder.join(PROJECT), &project(edition))?;
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         git::ignore_keys(folder)?;
         output::replace_file(&folder.join(DRAFT), &draft)?;

@@ -2,7 +2,7 @@
 
 mod keys;
 mod read;
-mod renew;
+pub(crate) mod renew;
 mod table;
 
 use std::{
@@ -18,9 +18,6 @@ use agent_descriptor_checker::{
     signing::PublicKey,
 };
 pub(crate) use keys::schema;
-pub(crate) use renew::renewed;
-
-use crate::text_file;
 
 pub(crate) const FILE_NAME: &str = "agent-descriptor.toml";
 
@@ -68,21 +65,6 @@ pub(crate) fn find() -> Option<PathBuf> {
 }
 
 impl ProjectFile {
-    /// `edition` is that of the flag, which wins over the file's.
-    pub(crate) fn read(path: &Path, edition: Option<Edition>) -> anyhow::Result<Self> {
-        if path.ends_with(FILE_NAME) {
-            crate::input::refuse_special(path)?;
-        }
-        Self::parse(path, &text_file::read(path)?, edition)
-    }
-
-    fn parse(path: &Path, text: &str, edition: Option<Edition>) -> anyhow::Result<Self> {
-        read::project(path, text, edition).map_err(|fault| {
-            let (line, column) = position(text, fault.span.start);
-            anyhow::anyhow!("{}:{line}:{column}: {}", path.display(), fault.message)
-        })
-    }
-
     /// The listed agent whose Descriptor is this file, however its path is spelt.
     pub(crate) fn agent_of(&self, descriptor: &Path) -> Option<&Agent> {
         let wanted = fs::canonicalize(descriptor).ok()?;

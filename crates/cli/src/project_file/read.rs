@@ -15,10 +15,27 @@ use agent_descriptor_checker::{
 use toml::de::DeTable;
 
 use super::{
-    Agent, ListedWaiver, ProjectFile, keys,
+    Agent, FILE_NAME, ListedWaiver, ProjectFile, keys, position,
     table::{Fault, Table, Text},
 };
-use crate::values;
+use crate::{input::refuse_special, text_file, values};
+
+impl ProjectFile {
+    /// `edition` is that of the flag, which wins over the file's.
+    pub(crate) fn read(path: &Path, edition: Option<Edition>) -> anyhow::Result<Self> {
+        if path.ends_with(FILE_NAME) {
+            refuse_special(path)?;
+        }
+        Self::parse(path, &text_file::read(path)?, edition)
+    }
+
+    pub(super) fn parse(path: &Path, text: &str, edition: Option<Edition>) -> anyhow::Result<Self> {
+        project(path, text, edition).map_err(|fault| {
+            let (line, column) = position(text, fault.span.start);
+            anyhow::anyhow!("{}:{line}:{column}: {}", path.display(), fault.message)
+        })
+    }
+}
 
 pub(super) fn project(
     path: &Path,
