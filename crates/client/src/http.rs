@@ -219,6 +219,10 @@ impl Client {
     }
 
     /// Sends a request, and sends it again after a 429 or a 503 while the timeout leaves room.
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "every caller builds its request in the call"
+    )]
     pub(crate) fn send(&self, request: Request) -> Result<Response, Error> {
         let (started, mut pauses) = (Instant::now(), PAUSES.into_iter());
         loop {

@@ -190,7 +190,7 @@ impl Run<'_> {
         let mended = fixes.mend(file, line, bytes, |unsafe_fixes| {
             let request = self.request(kind, bytes).into_fix(unsafe_fixes);
             request.perform_selecting(self.options, |report| {
-                self.selection.apply(report, Path::new(file))
+                self.selection.apply(report, Path::new(file));
             })
         })?;
         let bytes = mended.written().unwrap_or(bytes);

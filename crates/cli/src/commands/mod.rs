@@ -20,6 +20,8 @@ mod sign;
 mod store;
 mod verify;
 
+use clap::CommandFactory;
+
 use crate::{
     context::{Context, GlobalArgs},
     outcome::Outcome,
@@ -152,7 +154,7 @@ impl Command {
             Self::Conformance(command) => command.run(context),
             Self::Explain(command) => command.run(),
             Self::Schema(command) => command.run(context),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => command.run(Cli::command()),
         }
     }
 }

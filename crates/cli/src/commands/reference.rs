@@ -4,9 +4,8 @@ use std::fmt::Write;
 
 use agent_descriptor_checker::model::Descriptor;
 use anyhow::Context as _;
-use clap::{CommandFactory, builder::PossibleValuesParser};
+use clap::builder::PossibleValuesParser;
 
-use super::Cli;
 use crate::{
     catalog::{self, SCHEMAS},
     context::{Context, OutputArgs},
@@ -83,9 +82,9 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self) -> Outcome {
+    pub(crate) fn run(self, mut program: clap::Command) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "agent-descriptor", &mut script);
+        clap_complete::generate(self.shell, &mut program, "agent-descriptor", &mut script);
         output::print_document(&script)?;
         Ok(Status::Fine)
     }

@@ -202,12 +202,11 @@ fn the_tool_explains_itself() {
 fn each_command_opens_its_help_with_its_own_summary() {
     let sandbox = Sandbox::new();
     let list = sandbox.ok("-h");
-    let commands =
-        list.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    for (name, summary) in commands
-        .map(|line| line.trim().split_once(' ').unwrap())
-        .filter(|(name, _)| *name != "help")
-    {
+    let lines = list.split("\nOptions").next().unwrap().lines();
+    let commands: Vec<_> =
+        lines.filter_map(|line| line.strip_prefix("  ")?.split_once(' ')).collect();
+    assert!(commands.len() > 20, "{list}");
+    for (name, summary) in commands {
         assert_eq!(sandbox.ok(&format!("{name} -h")).lines().next(), Some(summary.trim()));
     }
 }
