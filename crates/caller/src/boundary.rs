@@ -62,6 +62,14 @@ impl<'d> Workspaces<'d> {
         Self { systems }
     }
 
+    /// As [`Self::new`], but a system whose access is not stated has the access that `later` gives it.
+    pub(crate) fn filled_from(descriptor: &'d Descriptor, later: &'d Descriptor) -> Self {
+        let (own, mut all) = (Self::new(descriptor), Self::new(later));
+        let stated = descriptor.systems.readable().filter(|system| !system.access.is_silent());
+        all.systems.extend(stated.filter_map(|system| own.systems.get_key_value(&*system.name)));
+        all
+    }
+
     /// The most access to each sort of resource. Access that is not stated allows only reading.
     /// `None` if the offering sets no workspace.
     pub(crate) fn of(&self, offering: &'d Offering) -> Option<BTreeMap<&'d str, ResourceAccess>> {

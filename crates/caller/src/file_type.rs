@@ -37,10 +37,6 @@ pub(crate) fn takes_file(kind: &Kind, file: &MediaType) -> bool {
 }
 
 pub(crate) fn is_of_type(file: &MediaType, wanted: &MediaType) -> bool {
-    includes(wanted, file)
+    file.is_covered_by(wanted)
         || wanted.essence().ends_with("+json") && file.essence() == "application/json"
-}
-
-fn includes(wide: &MediaType, narrow: &MediaType) -> bool {
-    wide.usual_name() == narrow.usual_name() || *wide == MediaType::octet_stream()
 }

@@ -13,7 +13,6 @@ mod preflight;
 mod quote;
 mod request;
 mod search;
-mod url;
 mod words;
 
 pub use advice::{Advice, CredentialNeed, Grant};
@@ -43,7 +42,7 @@ pub mod refusal {
         boundary::SCOPE_REFUSED,
         config::{NAMED_UNKNOWN as NAMED_CONFIG_UNKNOWN, SETTING_REFUSED},
         decision::{FIT_UNKNOWN, OFFERING_UNKNOWN},
-        diff::BREAKING as BREAKING_CHANGE,
+        diff::{BREAKING as BREAKING_CHANGE, SIGNATURE_LOST},
         meets::{NOT_MET as REQUIREMENT_NOT_MET, NOT_STATED as REQUIREMENT_NOT_STATED},
         preflight::{INPUT_KIND, INPUT_MISSING, INPUT_TOO_LARGE, INPUT_UNDECLARED},
         quote::{REVISION_REFUSED, REVISION_UNPRICED},

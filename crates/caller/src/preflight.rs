@@ -11,6 +11,7 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_diagnostics::{Findings, declare_rules, listed, quoted};
 use agent_descriptor_model::{Input, Offering};
+use url::Url;
 
 use crate::{
     Advice, BoundaryRefusal, Decision, Payload, Request, bearing,
@@ -18,7 +19,6 @@ use crate::{
     decision::{FIT_UNKNOWN, decide, find_offering, if_trusted},
     file_type::{DocumentTypes, is_of_type, takes_file},
     formats::DocumentModes,
-    url::is_absolute_url,
 };
 
 declare_rules! {
@@ -363,4 +363,9 @@ fn kind_fault(input: &Input, payload: &Payload) -> Option<(String, String)> {
         }
         (Payload::File { .. }, _) => fault("a file was given", "give the value inline"),
     }
+}
+
+/// Whether `text` has a scheme and a host. The parser would drop or encode white space, which a caller did not mean.
+fn is_absolute_url(text: &str) -> bool {
+    !text.contains(char::is_whitespace) && Url::parse(text).is_ok_and(|url| url.has_host())
 }

@@ -80,6 +80,7 @@ pub mod warning {
             signature::UNSIGNED,
             stray::MEMBER_UNKNOWN,
         },
+        succession::SUCCESSOR_IS_DRAFT,
     };
 }
 

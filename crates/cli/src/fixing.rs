@@ -1,19 +1,19 @@
 //! `check --fix`, `--unsafe-fixes` and `--diff`.
 
 use std::{
+    fs,
     io::{self, IsTerminal},
-    path::Path,
+    path::{Component, Path, PathBuf},
 };
 
 use agent_descriptor_checker::Report;
 use agent_descriptor_diagnostics::{Applicability, masked};
 use agent_descriptor_operations::{Error, FixReport};
 use anyhow::Context;
-use similar::TextDiff;
 
 use crate::{
     input::is_stdin,
-    output,
+    output, patch,
     render::{count, printable, printable_lines},
 };
 
@@ -24,7 +24,7 @@ pub(crate) struct FixArgs {
     /// Apply the safe fixes to each file, then check what is left
     #[arg(long)]
     fix: bool,
-    /// Apply the unsafe fixes too. They may change what is claimed, or take out a signature
+    /// Apply the unsafe fixes too. They may delete a comment, make a promise, grant something or take out a signature
     #[arg(long, requires = "fixing")]
     unsafe_fixes: bool,
     /// Print the fixes as a patch in place of the findings, and write nothing
@@ -57,11 +57,12 @@ impl FixArgs {
     }
 
     /// `line` is the document's line, if `name` is a stream of them. `fix` is told whether to apply the
-    /// unsafe fixes too.
+    /// unsafe fixes too. `folders` are those in which files were looked for.
     pub(crate) fn mend(
         &self,
         name: &str,
         line: Option<usize>,
+        folders: &[PathBuf],
         bytes: &[u8],
         fix: impl FnOnce(bool) -> Result<FixReport, Error>,
     ) -> anyhow::Result<Mended> {
@@ -82,10 +83,32 @@ impl FixArgs {
                 "{name} is not a file of its own, so it cannot be fixed; `--diff` shows the fixes"
             )
         };
-        output::replace_file(own_file.with_context(no_file)?, &fixed.document)?;
+        let file = own_file.with_context(no_file)?;
+        if is_behind_a_link_out(file, folders) {
+            output::remark(&format!(
+                "note: {name} is not fixed, because a link leads out of the folder; name the file itself to fix it"
+            ));
+            return Ok(Mended::Nothing);
+        }
+        output::replace_file(file, &fixed.document)?;
         output::remark(&format!("{name}: fixed {}", count(fixed.fixed, "finding")));
         Ok(Mended::Written(fixed.document))
     }
+}
+
+/// Whether `file` seems to be in one of `folders`, and really is in none. A file that was named is its own folder.
+fn is_behind_a_link_out(file: &Path, folders: &[PathBuf]) -> bool {
+    let seems_inside = |folder: &&PathBuf| {
+        let is_a_step_in = |step| matches!(step, Component::Normal(_) | Component::CurDir);
+        file.strip_prefix(folder).is_ok_and(|rest| rest.components().all(is_a_step_in))
+    };
+    let is_inside = |folder: &PathBuf| {
+        let real =
+            fs::canonicalize(file).ok().zip(fs::canonicalize(Path::new(".").join(folder)).ok());
+        real.is_some_and(|(file, folder)| file.starts_with(folder))
+    };
+    let mut holders = folders.iter().filter(seems_inside).peekable();
+    holders.peek().is_some() && !holders.any(is_inside)
 }
 
 /// A unified diff. A line with a credential is masked, and then does not apply.
@@ -97,8 +120,7 @@ fn patch(name: &str, bytes: &[u8], fixed: &FixReport) -> String {
         output::remark(&format!("{name} would be saved as UTF-8, which a patch cannot show"));
     }
     let (before, after, name) = (masked(bytes), masked(&fixed.document), printable(name));
-    let patch =
-        TextDiff::from_lines(&before, &after).unified_diff().header(&name, &name).to_string();
+    let patch = patch::unified(&name, &before, &after);
     if io::stdout().is_terminal() {
         printable_lines(&patch.replace("\r\n", "\n")).into_owned()
     } else {

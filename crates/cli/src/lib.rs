@@ -18,6 +18,7 @@ mod key;
 mod keyring;
 mod outcome;
 mod output;
+mod patch;
 mod project_file;
 mod render;
 mod selection;

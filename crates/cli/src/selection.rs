@@ -1,6 +1,8 @@
 //! Which findings an author is shown, and how: the levels of the flags and the project file, and its waivers.
 
 use std::{
+    cell::LazyCell,
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     sync::atomic::{AtomicBool, Ordering::Relaxed},
@@ -9,14 +11,12 @@ use std::{
 use agent_descriptor_checker::{
     Edition, Finding, Place, Report, Rule,
     diagnostics::{Level, Levels, Waiver, declare_rules},
+    json::Position,
     warning::MEMBER_UNKNOWN,
 };
 use anyhow::ensure;
 
-use crate::{
-    project_file::{ProjectFile, position},
-    values::rule,
-};
+use crate::{project_file::ProjectFile, values::rule};
 
 declare_rules! {
     /// A waiver in the project file matches no finding.
@@ -62,6 +62,8 @@ impl LevelArgs {
 pub(crate) struct Selection {
     pub(crate) levels: Levels,
     waivers: Vec<Tracked>,
+    /// The indices of the waivers, by the real path of their file and by their pointer. `None` is every file.
+    index: HashMap<Option<PathBuf>, HashMap<String, Vec<usize>>>,
 }
 
 /// A waiver, and what the run has seen of it.
@@ -87,10 +89,17 @@ enum Files {
 impl Selection {
     pub(crate) fn of(project: Option<&ProjectFile>) -> Self {
         let Some(project) = project else { return Self::default() };
+        // The waivers are in the order of the file, so one pass finds all their lines.
+        let mut last = (0, Position::START);
+        let mut position = |offset| {
+            let (from, start) = if offset < last.0 { (0, Position::START) } else { last };
+            last = (offset, start.advanced(project.text.as_bytes(), from..offset));
+            (last.1.line, last.1.column)
+        };
         let waivers = project.waivers.iter().map(|listed| {
             let mut place = Place::whole(Some(&project.path.to_string_lossy()));
-            (place.line, place.column) = position(&project.text, listed.span.start);
-            (place.end_line, place.end_column) = position(&project.text, listed.span.end);
+            (place.line, place.column) = position(listed.span.start);
+            (place.end_line, place.end_column) = position(listed.span.end);
             let files = listed.file.as_ref().map_or(Files::Every, |file| {
                 let real = fs::canonicalize(file).ok().filter(|real| real.is_file());
                 real.map_or_else(|| Files::Gone(file.clone()), Files::One)
@@ -103,7 +112,38 @@ impl Selection {
                 has_matched: false.into(),
             }
         });
-        Self { levels: project.levels.clone(), waivers: waivers.collect() }
+        let waivers: Vec<_> = waivers.collect();
+        let mut index = HashMap::<_, HashMap<_, Vec<_>>>::new();
+        for (number, tracked) in waivers.iter().enumerate() {
+            let file = match &tracked.files {
+                Files::Every => None,
+                Files::One(real) => Some(real.clone()),
+                Files::Gone(_) => continue,
+            };
+            let pointer = tracked.waiver.pointer().to_string();
+            index.entry(file).or_default().entry(pointer).or_default().push(number);
+        }
+        Self { levels: project.levels.clone(), waivers, index }
+    }
+
+    /// The real path of a file, if any waiver could need it.
+    fn real(&self, file: &Path) -> Option<PathBuf> {
+        (!self.waivers.is_empty()).then(|| fs::canonicalize(file).ok())?
+    }
+
+    /// The waivers that match a finding in the file with this real path, in the order of the project file.
+    fn matching(&self, finding: &Finding, real: Option<&PathBuf>) -> Vec<&Tracked> {
+        let pointer = finding.place.pointer.as_str();
+        let outer = pointer.match_indices('/').map(|(end, _)| &pointer[..end]).chain([pointer]);
+        let files = [None].into_iter().chain(real.cloned().map(Some));
+        let by_pointer = files.filter_map(|file| self.index.get(&file));
+        let mut numbers: Vec<_> = by_pointer
+            .flat_map(|waivers| outer.clone().filter_map(|pointer| waivers.get(pointer)))
+            .flatten()
+            .collect();
+        numbers.sort_unstable();
+        let waivers = numbers.into_iter().map(|number| &self.waivers[*number]);
+        waivers.filter(|tracked| tracked.waiver.matches(finding)).collect()
     }
 
     /// The same selection, with the levels of the flags in place of the file's.
@@ -127,13 +167,12 @@ impl Selection {
 
     /// Applies the waivers and the levels to a report on `file`, or on a document that was made from it.
     pub(crate) fn apply(&self, report: &mut Report, file: &Path) {
-        let path = &report.path;
+        let (path, own) = (&report.path, LazyCell::new(|| self.real(file)));
         report.findings.retain_mut(|finding| {
             let another =
                 finding.place.document.as_ref().filter(|name| Some(*name) != path.as_ref());
-            let file = another.map_or(file, Path::new);
-            let mut waivers: Vec<_> = self.waivers.iter().collect();
-            waivers.retain(|tracked| tracked.waiver.matches(finding) && tracked.holds_in(file));
+            let real = another.map_or_else(|| own.clone(), |name| self.real(Path::new(name)));
+            let waivers = self.matching(finding, real.as_ref());
             for tracked in &waivers {
                 tracked.has_matched.store(true, Relaxed);
             }
@@ -157,27 +196,20 @@ impl Selection {
         let path = &report.path;
         report.findings.retain(|finding| {
             let file = finding.place.document.as_ref().or(path.as_ref());
-            let excuses = |tracked: &Tracked| {
-                tracked.waiver.excuses(finding)
-                    && tracked.holds_in(file.map_or(Path::new(""), Path::new))
-            };
+            let real = file.and_then(|file| self.real(Path::new(file)));
             let is_allowed = self.levels.of(finding.rule) == Some(Level::Allow);
             finding.is_error()
                 || finding.is_decisive()
-                || !(is_allowed || self.waivers.iter().any(excuses))
+                || !is_allowed && self.matching(finding, real.as_ref()).is_empty()
         });
     }
 
     /// Records that `file` was judged by each rule for which `ran` holds.
     pub(crate) fn note_judged(&self, file: &Path, ran: impl Fn(&Rule) -> bool) {
-        if self.waivers.is_empty() {
-            return;
-        }
-        let Ok(real) = fs::canonicalize(file) else { return };
-        for tracked in &self.waivers {
-            if matches!(&tracked.files, Files::One(one) if *one == real)
-                && ran(tracked.waiver.rule())
-            {
+        let of_the_file = self.real(file).and_then(|real| self.index.get(&Some(real)));
+        for number in of_the_file.into_iter().flat_map(HashMap::values).flatten() {
+            let tracked = &self.waivers[*number];
+            if ran(tracked.waiver.rule()) {
                 tracked.could_have_matched.store(true, Relaxed);
             }
         }
@@ -215,16 +247,6 @@ impl Selection {
         let mut report = Report::from(unused.collect::<Vec<_>>());
         self.levels.apply(&mut report);
         report.findings
-    }
-}
-
-impl Tracked {
-    fn holds_in(&self, file: &Path) -> bool {
-        match &self.files {
-            Files::Every => true,
-            Files::One(one) => fs::canonicalize(file).is_ok_and(|real| real == *one),
-            Files::Gone(_) => false,
-        }
     }
 }
 

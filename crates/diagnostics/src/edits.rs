@@ -1,6 +1,6 @@
 //! Edits to a document's members that keep its layout.
 
-use agent_descriptor_json::{Member, Node, Span};
+use agent_descriptor_json::{Member, Node, Pointer, Span};
 
 use crate::{Document, Edit, Fix};
 
@@ -22,7 +22,17 @@ impl Document<'_> {
     pub fn rename(&self, object: &Node<'_>, member: &Member<'_>, name: &str) -> Option<Fix> {
         let edit = Edit::replace(member.name_span(), quote(name));
         let fix = Fix::new(format!("rename it to `{name}`"), [edit]);
-        object.get(name).is_none().then(|| Fix { adds_to: Some(object.span().start()), ..fix })
+        let adds = Some((object.span().start(), name.into()));
+        object.get(name).is_none().then_some(Fix { adds, ..fix })
+    }
+
+    /// As [`Self::rename`], for the member whose name is at `span`.
+    pub fn rename_at(&self, span: Span, name: &str) -> Option<Fix> {
+        let mut steps: Vec<_> = self.root().steps_to(span.start()).collect();
+        let given = steps.pop()?;
+        let object =
+            self.root().resolve(&steps.into_iter().fold(Pointer::root(), Pointer::child))?;
+        self.rename(object, object.as_object()?.member(&given)?, name)
     }
 
     /// Takes a member out of `object`, with one comma.
@@ -69,7 +79,7 @@ impl Document<'_> {
             vec![self.removal(object, member)?, self.insertion(holder, &text)?]
         };
         let fix = Fix::new(format!("move it to `{}`", path.join(".")), edits);
-        Some(Fix { adds_to: Some(holder.span().start()), ..fix })
+        Some(Fix { adds: Some((holder.span().start(), (*name).into())), ..fix })
     }
 
     /// Adds the text of a member after the last of `object`, on a line of its own if that one has one.

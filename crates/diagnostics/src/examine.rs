@@ -4,7 +4,9 @@ use agent_descriptor_json::{Cause, Node, ParseError, Span, parse_with_limit};
 use agent_descriptor_model::Edition;
 use agent_descriptor_scan::{has_credential, redact, secret_spans};
 
-use crate::{Document, Edit, Finding, Findings, Fix, JSON_SYNTAX, slips, syntax};
+use crate::{
+    Applicability, Document, Edit, Finding, Findings, Fix, JSON_SYNTAX, commitments, slips, syntax,
+};
 
 /// How bytes are examined.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +67,7 @@ impl Examination {
             findings
                 .report(&JSON_SYNTAX, slip.span, &slip.cause)
                 .help(help)
-                .fix(|_| Some(Fix::of_layout(help, edits)));
+                .fix(|_| Some(Fix::of_layout(help, edits).unsafe_if(slip.has_words)));
         }
         let value = Some(check(&mut findings));
         let mut findings = findings.finish();
@@ -74,9 +76,37 @@ impl Examination {
         }
         if findings.iter().any(|finding| finding.fix.is_some()) {
             withhold_secrets(&mut findings, &document);
+            weigh_meaning(&mut findings, &document, slips);
             weigh_signatures(&mut findings, &document);
+            self.keep_within_the_limit(&mut findings, bytes);
         }
         Examined { findings, value, is_json: slips.is_empty() }
+    }
+
+    /// Withdraws the fixes that make the document longer, if together they would take it past the size limit.
+    fn keep_within_the_limit(self, findings: &mut [Finding], bytes: &[u8]) {
+        let growth = |fix: &Fix| {
+            let added: usize = fix.edits.iter().map(|edit| edit.text.len()).sum();
+            added.saturating_sub(fix.edits.iter().map(|edit| edit.end - edit.start).sum())
+        };
+        let mut room = self.max_bytes.saturating_sub(bytes.len());
+        for applicability in [Applicability::Safe, Applicability::Unsafe] {
+            let grows = |fix: &Fix| fix.applicability == applicability && growth(fix) > 0;
+            let fixes = findings.iter().filter_map(|finding| finding.fix.as_deref());
+            let needed = fixes.filter(|fix| grows(fix)).map(growth).sum();
+            if let Some(left) = room.checked_sub(needed) {
+                room = left;
+                continue;
+            }
+            for finding in &mut *findings {
+                if finding.fix.take_if(|fix| grows(fix)).is_some() {
+                    let (help, most) = (finding.help.clone(), self.max_bytes);
+                    finding.set_help(format_args!(
+                        "{help}; there is no fix, because the fixes would take the document past {most} bytes"
+                    ));
+                }
+            }
+        }
     }
 
     /// The fix's text is the whole document, so there is none for one that may hold a secret.
@@ -95,15 +125,32 @@ fn is_signed(root: &Node<'_>) -> bool {
     !root.items("signatures").is_empty()
 }
 
+/// Whether the edit changes any of `spans`, which are in order and apart.
+fn touches(edit: &Edit, spans: &[Span]) -> bool {
+    let next = spans.partition_point(|span| span.end() <= edit.start);
+    spans.get(next).is_some_and(|span| span.start() < edit.end)
+}
+
+/// A fix is unsafe if it takes a comment with it, or if it touches or writes a promise or a permission.
+fn weigh_meaning(findings: &mut [Finding], document: &Document<'_>, slips: &[slips::Slip]) {
+    let comments = slips.iter().filter(|slip| slip.cause == Cause::Comment);
+    let comments: Vec<_> = comments.map(|comment| comment.span).collect();
+    let commitments = commitments::spans(document.root());
+    let changes_the_meaning = |edit: &Edit| {
+        touches(edit, &comments) || touches(edit, &commitments) || commitments::is_written_by(edit)
+    };
+    for fix in findings.iter_mut().filter_map(|finding| finding.fix.as_deref_mut()) {
+        if !fix.is_layout && fix.edits.iter().any(changes_the_meaning) {
+            fix.applicability = Applicability::Unsafe;
+        }
+    }
+}
+
 /// A fix that moves a value repeats it.
 fn withhold_secrets(findings: &mut [Finding], document: &Document<'_>) {
     let (_, blanked) = slips::find(document.bytes());
     let secrets = secret_spans(&String::from_utf8_lossy(&blanked));
-    let repeats_a_secret = |edit: &Edit| {
-        let next = secrets.partition_point(|secret| secret.end() <= edit.start);
-        secrets.get(next).is_some_and(|secret| secret.start() < edit.end)
-            || has_credential(&edit.text)
-    };
+    let repeats_a_secret = |edit: &Edit| touches(edit, &secrets) || has_credential(&edit.text);
     for finding in findings {
         finding.fix.take_if(|fix| {
             fix.edits.iter().any(|edit| !edit.text.is_empty())
@@ -141,10 +188,8 @@ fn weigh_signatures(findings: &mut [Finding], document: &Document<'_>) {
 
 /// The text of a document with every credential hidden, and its lines kept. A slip does not make it hide more.
 pub fn masked(bytes: &[u8]) -> String {
-    let is_utf16 =
-        parse_with_limit(bytes, usize::MAX).is_err_and(|error| *error.cause() == Cause::Utf16);
-    let decoded = is_utf16.then(|| slips::from_utf16(bytes)).flatten();
-    let text = decoded.unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned());
+    let text =
+        slips::from_utf16(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned());
     let (slips, blanked) = slips::find(text.as_bytes());
     let secrets = secret_spans(&String::from_utf8_lossy(&blanked))
         .into_iter()

@@ -52,7 +52,7 @@ struct IncomingPlace {
     end_column: Option<usize>,
 }
 
-/// Release 0.1.0 wrote no ends.
+/// A place without an end, as in an older stored report or another implementation's, ends where it starts.
 impl<'de> Deserialize<'de> for Place {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let IncomingPlace { document, pointer, line, column, end_line, end_column } =

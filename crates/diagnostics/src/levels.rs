@@ -100,6 +100,11 @@ impl Waiver {
         self.rule
     }
 
+    /// The part of the document that it is for.
+    pub fn pointer(&self) -> &Pointer {
+        &self.pointer
+    }
+
     /// Whether the finding has this waiver's rule and lies in its part of the document.
     pub fn matches(&self, finding: &Finding) -> bool {
         let rest = finding.place.pointer.as_str().strip_prefix(self.pointer.as_str());

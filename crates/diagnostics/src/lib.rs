@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod commitments;
 mod document;
 mod edits;
 mod examine;
 mod finding;
 mod findings;
 mod fix;
+mod fixing;
 mod incoming;
 mod levels;
 mod place;
@@ -25,9 +27,10 @@ pub use document::{Document, Locate};
 pub use examine::{Examination, Examined, masked};
 pub use finding::Finding;
 pub use findings::{Findings, Reported};
+pub use fix::{Applicability, Edit, Fix};
+pub use fixing::Fixed;
 #[doc(hidden)]
-pub use fix::vet;
-pub use fix::{Applicability, Edit, Fix, Fixed};
+pub use fixing::vet;
 #[doc(hidden)]
 pub use inventory::submit as __submit;
 pub use levels::{DecidesConformance, Level, Levels, Waiver};
@@ -36,6 +39,6 @@ pub use report::{Report, SignatureState, State};
 pub use rule::{Decides, Declared, Rule, rules};
 pub use severity::Severity;
 pub use syntax::{JSON_AMBIGUOUS, JSON_ENCODING, JSON_LIMIT, JSON_SYNTAX};
-pub use wording::{listed, quoted, shown};
+pub use wording::{listed, quoted, shortened, shown};
 #[doc(hidden)]
 pub use words::Words;

@@ -12,6 +12,8 @@ pub(crate) struct Slip {
     pub(crate) span: Span,
     /// What goes with it: a fence has two lines, and a comment may have a line to itself.
     pub(crate) removals: Vec<Span>,
+    /// Whether it holds words of the author's, as a comment does.
+    pub(crate) has_words: bool,
 }
 
 /// Every slip, and the bytes with spaces in their place, in which all else keeps its offset.
@@ -32,13 +34,19 @@ pub(crate) fn find(bytes: &[u8]) -> (Vec<Slip>, Vec<u8>) {
                 cause: Cause::Comment,
                 span,
                 removals: vec![with_its_space(bytes, span)],
+                has_words: true,
             });
             at += length;
             continue;
         }
         if !byte.is_ascii_whitespace() {
             if let (Some(span), b']' | b'}') = (comma, byte) {
-                slips.push(Slip { cause: Cause::TrailingComma, span, removals: vec![span] });
+                slips.push(Slip {
+                    cause: Cause::TrailingComma,
+                    span,
+                    removals: vec![span],
+                    has_words: false,
+                });
             }
             comma = (byte == b',' && !b"[{,:".contains(&previous)).then(|| Span::new(at, at + 1));
             previous = byte;
@@ -111,14 +119,18 @@ fn fence(bytes: &[u8]) -> Option<Slip> {
         bytes[span.end().min(end)..end].iter().rev().take_while(|byte| **byte == b'`').count();
     let closing = (backticks >= FENCE.len()).then(|| Span::new(end - backticks, end));
     let removals = [span].into_iter().chain(closing).map(|line| with_its_space(bytes, line));
-    Some(Slip { cause: Cause::CodeFence, span, removals: removals.collect() })
+    // One word names the language.
+    let words = opening.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let has_words = words.count() > 1;
+    Some(Slip { cause: Cause::CodeFence, span, removals: removals.collect(), has_words })
 }
 
-/// The text of UTF-16 bytes, with or without a byte-order mark.
+/// The text of bytes that start with UTF-16's byte-order mark. Without the mark, the encoding would be a guess.
 pub(crate) fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    let is_big_endian = matches!(pairs.first()?, [0xFE, 0xFF] | [0, _]);
-    let unit = if is_big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    Some(text.ok()?.trim_start_matches('\u{FEFF}').to_owned())
+    let (unit, pairs): (fn(_) -> _, _) = match bytes.as_chunks() {
+        ([[0xFF, 0xFE], pairs @ ..], []) => (u16::from_le_bytes, pairs),
+        ([[0xFE, 0xFF], pairs @ ..], []) => (u16::from_be_bytes, pairs),
+        _ => return None,
+    };
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }

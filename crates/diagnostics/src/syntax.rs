@@ -14,7 +14,7 @@ declare_rules! {
     ///
     /// Use instead: the same text saved as UTF-8.
     ///
-    /// Fix: converts UTF-16, unless the text may hold a secret.
+    /// Fix: converts UTF-16 that starts with a byte-order mark, unless the text may hold a secret.
     pub JSON_ENCODING("json-encoding", "6.2", Error, Decides::Always)
         => "save the file as UTF-8";
 
@@ -27,7 +27,8 @@ declare_rules! {
     ///
     /// Use instead: `"hosted_in": ["de"]`
     ///
-    /// Fix: removes a comment, a trailing comma or a code fence. These hide no other finding.
+    /// Fix: removes a trailing comma or a code fence. Removing a comment is unsafe. None of the three hides
+    /// another finding.
     pub JSON_SYNTAX("json-syntax", "6.2", Error, Decides::Always)
         => "correct the JSON at this place";
 

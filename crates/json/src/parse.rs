@@ -2,17 +2,15 @@ use std::borrow::Cow;
 
 use jiter::{Jiter, JiterError, Peek};
 
-use crate::{Cause, Member, Node, Number, Object, ParseError, Span, Value, diagnose};
+use crate::{
+    BYTE_ORDER_MARK, Cause, Member, Node, Number, Object, ParseError, Span, Value, diagnose,
+};
 
 /// The most bytes that [`parse`] reads: sixteen times what the reference registry stores.
 pub const DEFAULT_MAX_BYTES: usize = 1 << 20;
 
 /// The deepest nesting read. It bounds the stack of every function that walks a tree.
 pub const MAX_DEPTH: usize = 64;
-
-/// The UTF-8 byte-order mark. The parser skips one, and spans still count it.
-#[doc(hidden)]
-pub const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// Parses one JSON value of at most [`DEFAULT_MAX_BYTES`].
 pub fn parse(bytes: &[u8]) -> Result<Node<'_>, ParseError> {

@@ -2,7 +2,9 @@ use std::ops::Range;
 
 use memchr::{memchr_iter, memrchr2};
 
-use crate::BYTE_ORDER_MARK;
+/// The UTF-8 byte-order mark. The parser skips one, and spans still count it.
+#[doc(hidden)]
+pub const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// A range of bytes in the source. A value that was built in code has an empty span at zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use crate::{KindError, MediaType};
+use crate::{KindError, KindFault, MediaType};
 
 /// What an input or output is (6.3).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,21 +44,28 @@ impl Kind {
         matches!(self, Self::Document | Self::File(_))
     }
 
-    /// Whether an input of this kind takes a file of the given type. Parameters are not compared.
-    pub fn accepts_file(&self, file: &MediaType) -> bool {
-        match self {
-            Self::Document => true,
-            Self::File(media_type) => media_type.essence() == file.essence(),
-            Self::Text | Self::Identifier | Self::Url => false,
-        }
+    /// The kind's one name: a media type goes by its usual name, without parameters.
+    pub fn usual_name(&self) -> &str {
+        if let Self::File(media_type) = self { media_type.usual_name() } else { self.as_str() }
     }
 
-    /// Whether everything of kind `other` is also of this kind.
-    pub fn accepts(&self, other: &Self) -> bool {
-        match other {
-            Self::File(media_type) => self.accepts_file(media_type),
-            _ => self == other,
-        }
+    /// The usual name of each kind that covers this one, the narrowest first.
+    pub fn covered_by(&self) -> impl Iterator<Item = &str> {
+        let file = if let Self::File(media_type) = self { Some(media_type) } else { None };
+        let last = if file.is_some() { &Self::Document } else { self };
+        file.into_iter().flat_map(MediaType::covered_by).chain([last.as_str()])
+    }
+
+    /// Whether everything of this kind is also of the kind `wide`. Parameters are not compared.
+    ///
+    /// An input takes what it covers, and an output serves a caller whose wish covers it.
+    pub fn is_covered_by(&self, wide: &Self) -> bool {
+        self.covered_by().any(|name| name == wide.usual_name())
+    }
+
+    /// Whether an input of this kind takes a file of the given type.
+    pub fn accepts_file(&self, file: &MediaType) -> bool {
+        Self::File(file.clone()).is_covered_by(self)
     }
 }
 
@@ -75,6 +82,20 @@ impl FromStr for Kind {
                 .map(Self::File)
                 .map_err(|fault| KindError::for_kind(fault, text)),
         }
+    }
+}
+
+impl KindError {
+    fn for_kind(fault: KindFault, text: &str) -> Self {
+        let value_kind = match text.trim().to_ascii_lowercase().as_str() {
+            "text" | "string" | "str" | "prose" | "number" | "integer" | "boolean" => Kind::Text,
+            "identifier" | "id" | "handle" | "name" => Kind::Identifier,
+            "url" | "uri" | "link" | "address" => Kind::Url,
+            "document" | "file" | "binary" | "any" => Kind::Document,
+            _ if fault == KindFault::Wildcard => Kind::Document,
+            _ => return Self::for_media_type(fault, text),
+        };
+        Self { fault, suggestion: Some(value_kind.to_string()) }
     }
 }
 

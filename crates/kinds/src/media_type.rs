@@ -40,6 +40,21 @@ impl MediaType {
         alias::usual_name(self.essence())
     }
 
+    /// The usual name of each type that covers this one: its own, and `application/octet-stream`.
+    pub fn covered_by(&self) -> [&str; 2] {
+        [self.usual_name(), "application/octet-stream"]
+    }
+
+    /// Whether every file of this type is also of the type `wide`. Parameters are not compared.
+    pub fn is_covered_by(&self, wide: &Self) -> bool {
+        self.covered_by().contains(&wide.usual_name())
+    }
+
+    /// The name and the value of each parameter, in order.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.split("; ").skip(1).filter_map(|parameter| parameter.split_once('='))
+    }
+
     /// The same type with no parameters.
     #[must_use]
     pub fn without_parameters(&self) -> Self {
@@ -103,6 +118,18 @@ impl FromStr for MediaType {
             let fault = if fault == KindFault::Unknown { KindFault::Malformed } else { fault };
             KindError::for_media_type(fault, text)
         })
+    }
+}
+
+impl KindError {
+    pub(crate) fn for_media_type(fault: KindFault, text: &str) -> Self {
+        let trimmed = text.trim().trim_end_matches([';', ' ']);
+        let suggestion = MediaType::read(trimmed)
+            .ok()
+            .or_else(|| MediaType::from_extension(trimmed.trim_start_matches('.')))
+            .or_else(|| trimmed.eq_ignore_ascii_case("text").then(MediaType::text))
+            .map(|media_type| media_type.to_string());
+        Self { fault, suggestion }
     }
 }
 

@@ -79,10 +79,14 @@ fn a_kind_accepts_itself_and_document_accepts_any_file() {
         ("text/csv; header=present", "TEXT/csv", true),
         ("text/csv", "text/html", false),
         ("text", "text/plain", false),
+        ("text/xml", "application/xml", true),
+        ("application/octet-stream", "text/csv", true),
+        ("application/octet-stream", "document", false),
+        ("document", "text", false),
         ("text", "url", false),
         ("url", "url", true),
     ] {
-        assert_eq!(kind(wide).accepts(&kind(narrow)), accepts, "{wide} {narrow}");
+        assert_eq!(kind(narrow).is_covered_by(&kind(wide)), accepts, "{wide} {narrow}");
     }
 }
 

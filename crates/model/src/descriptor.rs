@@ -98,14 +98,14 @@ record! {
             /// The media types taken by an offering that names neither modes nor inputs.
             #[schemars(with = "Vec<String>")]
             default_input_modes: List<MediaType> {
-                diff: Breaks(Lost),
+                diff: InCode,
                 version: Free,
                 shown: BY_PARENT,
             },
             /// The media types returned by an offering that names neither modes nor outputs.
             #[schemars(with = "Vec<String>")]
             default_output_modes: List<MediaType> {
-                diff: Breaks(Lost),
+                diff: InCode,
                 version: Free,
                 shown: BY_PARENT,
             },
@@ -125,12 +125,14 @@ record! {
             /// What the agent will not do, in the operator's words.
             refusals: String {
                 diff: All(&[Weakens(Silenced), Review]),
+                commits: true,
                 version: Free,
                 shown: row("Will not do").styled(Style::Lines).at(Section::Refuses, "statement"),
             },
             /// What the agent will not do, one sentence each, for a person.
             will_not: List<String> {
                 diff: Weakens(Lost),
+                commits: true,
                 version: Free,
                 shown: row("Says it will not").at(Section::Refuses, "will_not").when_stated(),
                 since: V0_42,
@@ -139,15 +141,17 @@ record! {
             /// The cases that the agent hands to a person.
             escalates: List<String> {
                 diff: Weakens(Lost),
+                commits: true,
                 version: Free,
                 shown: row("Hands to a person").if_empty("nothing").at(Section::Refuses, "hands_over"),
                 since: V0_42,
             },
             /// How a caller presents identity, and who is let in.
-            access: Access { diff: Within, version: Free, shown: PARTS },
+            access: Access { diff: Within, commits: true, version: Free, shown: PARTS },
             /// Whether requests are to be encrypted to the agent. It needs `encryption_key`.
             sealing: Sealing {
                 diff: All(&[Breaks(Becomes("required")), Weakens(Lessened)]),
+                commits: true,
                 version: Free,
                 shown: drawn(Drawing::Sealing).at(Section::Access, "sealing").or_from_other_sources(),
             },
@@ -156,17 +160,20 @@ record! {
             /// What happens to a buyer's content. If any part is unreadable, all of it is dropped.
             data_use: DataUse => data_use::read_data_use {
                 diff: Within,
+                commits: true,
                 shown: PARTS.at(Section::Handling, "data_use").later_in_parts().or_from_other_sources(),
             },
             /// The postures that the operator claims. If any entry is unreadable, all are dropped.
             compliance: List<Compliance> => compliance::read_compliance {
                 diff: Weakens(Lost),
+                commits: true,
                 version: Free,
                 shown: drawn(Drawing::Compliance).at(Section::Handling, "compliance").or_from_other_sources(),
             },
             /// Where the data-use declaration is kept, if not in `data_use`.
             handling_ref: Location {
                 diff: All(&[Weakens(Silenced), Review]),
+                commits: true,
                 version: Free,
                 shown: row("Data-use document").styled(Style::Link).at(Section::Handling, "handling_ref"),
                 holds: Holds::Pointer,
@@ -179,6 +186,7 @@ record! {
             /// What the agent leaves behind for a reader to check.
             records: List<Record> {
                 diff: Weakens(Lost),
+                commits: true,
                 version: Free,
                 shown: row("Keeps on record").if_empty("nothing").at(Section::Leaves, "records"),
                 since: V0_42,
@@ -191,7 +199,7 @@ record! {
                 rule: BadValue::Must,
             },
             /// What sets the agent to work when nobody has asked.
-            triggers: Triggers { diff: Within, shown: PARTS, since: V0_42 },
+            triggers: Triggers { diff: Within, commits: true, shown: PARTS, since: V0_42 },
             /// The agent's own ways to draw an output or a form.
             views: List<View> {
                 diff: Within,
@@ -225,7 +233,7 @@ record! {
             },
             /// The regions or jurisdictions in which the agent runs. Never a host name.
             hosted_in: List<String> {
-                diff: Weakens(Widened),
+                diff: Weakens(Spread),
                 version: Free,
                 shown: row("Hosted in")
                     .if_empty("no region named")
@@ -236,6 +244,7 @@ record! {
             /// The ceilings for each caller.
             limits: Limits {
                 diff: Within,
+                commits: true,
                 version: Free,
                 shown: PARTS.at(Section::Shape, "limits").later_at(Section::Access, "limits"),
             },
@@ -274,7 +283,7 @@ impl Descriptor {
 
     /// The JSON Schema (2020-12) of a Descriptor under `edition`, as indented JSON.
     pub fn schema_under(edition: Edition) -> String {
-        schema::of_descriptor(edition)
+        schema::of_descriptor::<Self>(edition)
     }
 
     /// The offering with this id, and its index in `offerings`.

@@ -7,6 +7,7 @@ mod descriptor;
 mod edition;
 mod expiry;
 mod how;
+mod limit;
 mod list;
 mod macros;
 mod modes;
@@ -57,11 +58,10 @@ pub use reporting::{Interval, Reporting, ReportingLevel};
 pub use revisions::{Currency, Included, Price, PriceModel, Revisions, StepPrice, Tier};
 pub use run_config::{NamedConfig, Range, RunConfig, Setting, SettingKind, SettingValue};
 pub use runtime::{
-    AgentKind, Ceiling, Limits, Memory, Shape, StepChoice, System, SystemAccess, ToolsRuntime,
+    AgentKind, Ceiling, DecidedBy, Limits, Memory, Shape, StepChoice, System, SystemAccess,
+    ToolsRuntime,
 };
-pub use scope::{
-    Authority, DecidedBy, Focus, JobCeilings, Money, MoneyCeiling, Permission, Scope, Workspace,
-};
+pub use scope::{Authority, Focus, JobCeilings, Money, MoneyCeiling, Permission, Scope, Workspace};
 pub use spelling::nearest;
 pub use stated::Stated;
 pub use tool::{Effects, ValueSchema};
@@ -85,6 +85,6 @@ pub mod __private {
     };
 
     pub mod table {
-        pub use crate::table::*;
+        pub use crate::{limit::compare_limits, reader::table_of as of, table::*};
     }
 }

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::{
+    Stated,
     problem::expected,
     reader::{Read, Reader},
     table::Form,
@@ -142,5 +143,39 @@ impl<T: Read> Read for Map<T> {
             .map(|member| Some((member.name().into(), T::read(member.value(), reader)?)))
             .collect();
         entries.into_iter().collect::<Option<_>>().map(Self)
+    }
+}
+
+impl<T> Stated<List<T>> {
+    /// The entries that could be read. Silence has none, so this alone cannot show a list to be empty.
+    pub fn readable(&self) -> impl Iterator<Item = &T> + Clone {
+        self.indexed().map(|(_, entry)| entry)
+    }
+
+    /// The entries that could be read, each with its index in the document.
+    pub fn indexed(&self) -> impl Iterator<Item = (usize, &T)> + Clone {
+        self.get().into_iter().flat_map(List::indexed)
+    }
+
+    /// The list, if it is stated and lost no entry.
+    pub fn complete(&self) -> Option<&List<T>> {
+        self.get().filter(|list| list.lost() == 0)
+    }
+
+    /// Whether the list, or any entry of it, could not be read.
+    pub fn lost_any(&self) -> bool {
+        !self.is_absent() && self.complete().is_none()
+    }
+}
+
+impl<T, const N: usize> From<[T; N]> for Stated<List<T>> {
+    fn from(entries: [T; N]) -> Self {
+        entries.into_iter().collect()
+    }
+}
+
+impl<T> FromIterator<T> for Stated<List<T>> {
+    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
+        Self::Is(entries.into_iter().collect())
     }
 }

@@ -69,7 +69,7 @@ impl<'d> DocumentModes<'d> {
 
     /// Whether they let a `document` take this type.
     pub fn allow(&self, media_type: &MediaType) -> bool {
-        !self.narrows || self.names.contains(media_type.usual_name())
+        !self.narrows || media_type.covered_by().iter().any(|name| self.names.contains(name))
     }
 }
 

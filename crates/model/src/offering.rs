@@ -47,7 +47,7 @@ record! {
             /// input's schema can, such as "either `id` or `title`". This toolkit's own member.
             json_schema: ValueSchema { diff: Review, shown: JSON_ONLY, holds: Holds::AuthorsNames },
             /// What a task does to the things that it works on. This toolkit's own member.
-            effects: Effects { diff: Within, shown: row("Effects").when_stated() },
+            effects: Effects { diff: Within, commits: true, shown: row("Effects").when_stated() },
             /// The SHA-256 of the MCP tool that this offering describes: of its RFC 8785 form as it is
             /// listed, without `_meta`. This toolkit's own member.
             #[schemars(with = "String", pattern("^(sha256:)?[0-9a-f]{64}$"))]
@@ -61,6 +61,7 @@ record! {
             /// What must be in hand before work can start.
             needs: List<Need> {
                 diff: All(&[InCode, Review]),
+                commits: true,
                 version: Free,
                 shown: drawn(Drawing::Needs),
             },
@@ -69,26 +70,28 @@ record! {
             /// How much the agent reports while it works.
             reporting: Reporting => reporting::read_reporting {
                 diff: InCode,
+                commits: true,
                 version: Free,
                 shown: drawn(Drawing::Reporting),
             },
             /// What a change to delivered work costs. Without it, revisions are refused.
             revisions: Revisions {
                 diff: Breaks(Silenced),
+                commits: true,
                 version: Free,
                 shown: drawn(Drawing::Revisions),
             },
             /// The media types taken, where the inputs' kinds do not say it.
             #[schemars(with = "Vec<String>")]
             input_modes: List<MediaType> {
-                diff: Breaks(Shortened),
+                diff: InCode,
                 version: Free,
                 shown: drawn(Drawing::InputModes).when_stated(),
             },
             /// The media types returned, where the outputs' kinds do not say it.
             #[schemars(with = "Vec<String>")]
             output_modes: List<MediaType> {
-                diff: Breaks(Shortened),
+                diff: InCode,
                 version: Free,
                 shown: drawn(Drawing::OutputModes).when_stated(),
             },
@@ -104,6 +107,7 @@ record! {
             #[schemars(with = "Scope", description = "How widely the offering applies.")]
             scope: String => scope::read_scope {
                 diff: InCode,
+                commits: true,
                 shown: drawn(Drawing::Scope),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -111,6 +115,7 @@ record! {
             /// The field of work, for `open-with-focus`.
             focus: Focus {
                 diff: All(&[Breaks(Replaced), Review]),
+                commits: true,
                 shown: row("Focus").when_stated().unless_open_ended(),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -125,6 +130,7 @@ record! {
             /// What the offering works in. A request may bring no other resource.
             workspace: List<Workspace> {
                 diff: InCode,
+                commits: true,
                 shown: drawn(Drawing::Workspace).bounds_an_open_scope(),
                 since: V0_42,
                 rule: BadValue::Must,
@@ -132,6 +138,7 @@ record! {
             /// All that the offering may do on the way. One unknown word voids the list.
             authority: List<Authority> => list::read_every_entry {
                 diff: All(&[Breaks(Lost), Breaks(Gains("spends-money")), Weakens(Widened), Review]),
+                commits: true,
                 shown: row("Authority")
                     .styled(Style::OneLine)
                     .if_empty("none: it only takes inputs and returns outputs")
@@ -142,6 +149,7 @@ record! {
             /// What holds the offering to its authority.
             authority_decided_by: DecidedBy {
                 diff: Weakens(Ceases("rule")),
+                commits: true,
                 shown: row("Held to it by").bounds_an_open_scope().styled(Style::Explained(&[
                     ("rule", "code, on the operator's word"),
                     ("model", "the model's own judgment"),
@@ -152,6 +160,7 @@ record! {
             /// The most that one job may take.
             ceilings: JobCeilings {
                 diff: Within,
+                commits: true,
                 version: Inside,
                 shown: drawn(Drawing::Ceilings).bounds_an_open_scope(),
                 since: V0_42,
@@ -160,6 +169,7 @@ record! {
             /// The permissions that a caller can be given.
             scopes: List<Permission> {
                 diff: All(&[Breaks(Lost), Review]),
+                commits: true,
                 version: Free,
                 shown: row("Permissions").when_stated(),
                 since: V0_42,
@@ -167,6 +177,7 @@ record! {
             /// Who starts the offering.
             started_by: List<Starter> => list::read_every_entry {
                 diff: InCode,
+                commits: true,
                 version: Free,
                 shown: row("Started by").styled(Style::OneLine).when_stated(),
                 since: V0_42,
@@ -190,15 +201,50 @@ record! {
             /// A free, smaller run. Without it, there is none.
             trial: Trial => trial::read_trial {
                 diff: InCode,
+                commits: true,
                 shown: drawn(Drawing::Trial),
                 since: V0_42,
                 rule: BadValue::Must,
             },
             /// How the work gets done.
-            how: How { diff: Within, shown: row("Done by").when_stated(), since: V0_42 },
+            how: How {
+                diff: Within,
+                commits: true,
+                shown: row("Done by").when_stated(),
+                since: V0_42,
+            },
             /// The command that a host runs. It needs a `how` whose `control` is `script`.
-            run: Run { diff: Review, shown: NEVER, since: V0_42, rule: BadValue::Must },
+            run: Run {
+                diff: Review,
+                commits: true,
+                shown: NEVER,
+                since: V0_42,
+                rule: BadValue::Must,
+            },
         }
+    }
+}
+
+impl Offering {
+    /// The scope that a reader must take the offering to have.
+    ///
+    /// Silence is `task-specific`. What cannot be understood is `open-ended`: an unknown scope, an
+    /// unknown focus, or `open-with-focus` without one.
+    pub fn effective_scope(&self) -> Scope {
+        let declared = match &self.scope {
+            Stated::Absent => Some(Scope::TaskSpecific),
+            stated => stated.text().and_then(Scope::from_word),
+        };
+        match declared {
+            _ if self.focus.is_unreadable() => Scope::OpenEnded,
+            Some(Scope::OpenWithFocus) if self.focus.is_absent() => Scope::OpenEnded,
+            declared => declared.unwrap_or(Scope::OpenEnded),
+        }
+    }
+
+    /// Whether `authority` is readable and has this word.
+    pub fn has_authority(&self, authority: Authority) -> bool {
+        self.authority.readable().any(|word| *word == authority)
     }
 }
 
@@ -210,16 +256,16 @@ record! {
             name: String { diff: Key, shown: BY_PARENT, rule: BadValue::InputOutputName },
             /// A media type for a file, or `text`, `identifier`, `url` or `document`.
             #[schemars(schema_with = "kind_schema")]
-            kind: Kind { diff: Breaks(Changed), shown: BY_PARENT, rule: BadValue::Kind },
+            kind: Kind { diff: InCode, shown: BY_PARENT, rule: BadValue::Kind },
         }
         optional {
             /// Whether every task must have it. A member of a `one_of` group must not be required.
             required: bool { diff: InCode, shown: BY_PARENT },
             /// True when the agent reaches the input instead of being sent it.
-            external: bool { diff: InCode, shown: BY_PARENT },
+            external: bool { diff: InCode, commits: true, shown: BY_PARENT },
             /// The ways in which the operator accepts a grant of this input.
             #[schemars(schema_with = "via_schema")]
-            via: List<Mechanism> => read_via { diff: InCode, shown: BY_PARENT },
+            via: List<Mechanism> => read_via { diff: InCode, commits: true, shown: BY_PARENT },
             /// The name of a group of inputs, of which at least one must arrive.
             one_of: String { diff: InCode, shown: BY_PARENT },
             /// The largest size taken, in bytes. A caller that has more sends nothing.
@@ -229,16 +275,22 @@ record! {
             /// The only media types taken, where the kind is `document`.
             #[schemars(with = "Vec<String>", length(min = 1))]
             accepts: List<MediaType> => people::read_at_least_one {
-                diff: Breaks(Narrowed),
+                diff: InCode,
                 shown: detail("only {}"),
                 since: V0_42,
                 rule: BadValue::Must,
             },
             /// What the agent does with an external input.
-            access: SystemAccess { diff: Weakens(Widened), shown: detail("access: {}"), since: V0_42 },
+            access: SystemAccess {
+                diff: Weakens(Widened),
+                commits: true,
+                shown: detail("access: {}"),
+                since: V0_42,
+            },
             /// What the caller hands over for an external input.
             grant: Grant {
                 diff: All(&[Breaks(Replaced), Review]),
+                commits: true,
                 shown: detail("grant: {}"),
                 since: V0_42,
             },
@@ -323,7 +375,7 @@ impl Input {
     /// Whether `accepts` lets this media type through. A list that cannot be read lets none.
     pub fn lists(&self, media_type: &MediaType) -> bool {
         self.accepts.is_absent()
-            || self.accepts.readable().any(|listed| listed.essence() == media_type.essence())
+            || self.accepts.readable().any(|listed| media_type.is_covered_by(listed))
     }
 
     /// Whether the caller grants access to the input instead of sending it.

@@ -146,7 +146,7 @@ record! {
         }
         optional {
             /// What it may ask of the page around it.
-            requests: List<ViewRequest> { diff: Review, shown: NEVER },
+            requests: List<ViewRequest> { diff: Review, commits: true, shown: NEVER },
         }
     }
 }

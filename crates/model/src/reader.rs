@@ -281,3 +281,8 @@ impl Members<'_, '_, '_> {
         }
     }
 }
+
+/// The members of a record.
+pub fn table_of<T: Read>() -> &'static Table {
+    const { T::FORM.table().expect("only a record has a table") }
+}

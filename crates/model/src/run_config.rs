@@ -74,9 +74,9 @@ record! {
         }
         optional {
             /// The values that the agent can use. A rule whose values are words must have it.
-            allowed: List<SettingValue> { diff: InCode, shown: BY_PARENT },
+            allowed: List<SettingValue> { diff: InCode, commits: true, shown: BY_PARENT },
             /// Whether a sender who does not own the agent may set it. Absent means no.
-            job_may_set: bool { diff: InCode, shown: BY_PARENT },
+            job_may_set: bool { diff: InCode, commits: true, shown: BY_PARENT },
             /// The numbers that it takes, at every layer. It counts only where the default is a number.
             range: Range { diff: InCode, shown: BY_PARENT, since: V0_42, rule: BadValue::Must },
             /// True when a value is a list drawn from `allowed`. The default is then a list too.

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 use crate::{
-    DecidedBy, Stated,
+    Stated,
     macros::{record, vocabulary},
     reader::{Read, Reader},
     table::Form,
@@ -26,6 +26,7 @@ record! {
             /// Whether it remembers earlier tasks.
             memory: Memory {
                 diff: All(&[Weakens(Becomes("keeps")), Review]),
+                commits: true,
                 shown: row("Memory").at(Section::Shape, "memory"),
             },
             /// Whether its tools are settled before it runs.
@@ -99,12 +100,17 @@ record! {
         }
         optional {
             /// What the agent may do there.
-            access: SystemAccess { diff: InCode, shown: detail("access: {}").even_if_silent() },
+            access: SystemAccess {
+                diff: InCode,
+                commits: true,
+                shown: detail("access: {}").even_if_silent(),
+            },
             /// What the access is for.
             needs: String { diff: Wording, shown: detail("{}") },
             /// True when a caller's material goes there.
             leaves: bool {
-                diff: Weakens(Widened),
+                diff: Weakens(Admitted),
+                commits: true,
                 shown: detail("{}")
                     .styled(Style::Flag("a caller's material goes there", "no caller's material goes there")),
                 since: V0_42,
@@ -136,6 +142,16 @@ record! {
             /// What happens beyond the ceilings.
             past_them: String { diff: Wording, shown: row("Past the limits") },
         }
+    }
+}
+
+vocabulary! {
+    /// What holds an agent to a limit.
+    pub enum DecidedBy {
+        /// Code that the model cannot talk its way past.
+        Rule = "rule",
+        /// The model's own judgment.
+        Model = "model",
     }
 }
 

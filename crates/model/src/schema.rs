@@ -5,8 +5,9 @@ use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::Recursiv
 use serde_json::{Value, json};
 
 use crate::{
-    Descriptor, Edition,
-    table::{self, Table},
+    Edition,
+    reader::{Read, table_of},
+    table::Table,
 };
 
 /// The JSON Schema (2020-12) of `T`, as indented JSON.
@@ -21,9 +22,9 @@ fn generate<T: JsonSchema>() -> Value {
 }
 
 /// The schema of a Descriptor under `edition`, as indented JSON.
-pub(crate) fn of_descriptor(edition: Edition) -> String {
+pub(crate) fn of_descriptor<Descriptor: JsonSchema + Read>(edition: Edition) -> String {
     let mut schema = generate::<Descriptor>();
-    let mut tables = vec![table::of::<Descriptor>()];
+    let mut tables = vec![table_of::<Descriptor>()];
     let mut next = 0;
     while let Some(table) = tables.get(next).copied() {
         let object = if next == 0 { String::new() } else { format!("/$defs/{}", table.type_name) };

@@ -3,7 +3,7 @@
 use agent_descriptor_json::Node;
 
 use crate::{
-    Ceiling, Currency, Offering, ResourceAccess, Stated,
+    Ceiling, Currency, DecidedBy, ResourceAccess, Stated,
     macros::{record, vocabulary},
     reader::{Read, Reader},
 };
@@ -17,29 +17,6 @@ vocabulary! {
         OpenWithFocus = "open-with-focus",
         /// It follows any instruction, within its authority and ceilings.
         OpenEnded = "open-ended",
-    }
-}
-
-impl Offering {
-    /// The scope that a reader must take the offering to have.
-    ///
-    /// Silence is `task-specific`. What cannot be understood is `open-ended`: an unknown scope, an
-    /// unknown focus, or `open-with-focus` without one.
-    pub fn effective_scope(&self) -> Scope {
-        let declared = match &self.scope {
-            Stated::Absent => Some(Scope::TaskSpecific),
-            stated => stated.text().and_then(Scope::from_word),
-        };
-        match declared {
-            _ if self.focus.is_unreadable() => Scope::OpenEnded,
-            Some(Scope::OpenWithFocus) if self.focus.is_absent() => Scope::OpenEnded,
-            declared => declared.unwrap_or(Scope::OpenEnded),
-        }
-    }
-
-    /// Whether `authority` is readable and has this word.
-    pub fn has_authority(&self, authority: Authority) -> bool {
-        self.authority.readable().any(|word| *word == authority)
     }
 }
 
@@ -86,16 +63,6 @@ vocabulary! {
         SendsMessages = "sends-messages",
         /// It pays for things.
         SpendsMoney = "spends-money",
-    }
-}
-
-vocabulary! {
-    /// What holds an agent to a limit.
-    pub enum DecidedBy {
-        /// Code that the model cannot talk its way past.
-        Rule = "rule",
-        /// The model's own judgment.
-        Model = "model",
     }
 }
 

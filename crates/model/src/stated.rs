@@ -3,8 +3,6 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 
-use crate::List;
-
 /// A member of a document: a statement, or one of two kinds of silence (6.4 rule 2).
 ///
 /// A consumer treats both silences as *not stated*. They are kept apart so that a limit which could
@@ -56,28 +54,6 @@ impl Stated<bool> {
     }
 }
 
-impl<T> Stated<List<T>> {
-    /// The entries that could be read. Silence has none, so this alone cannot show a list to be empty.
-    pub fn readable(&self) -> impl Iterator<Item = &T> + Clone {
-        self.indexed().map(|(_, entry)| entry)
-    }
-
-    /// The entries that could be read, each with its index in the document.
-    pub fn indexed(&self) -> impl Iterator<Item = (usize, &T)> + Clone {
-        self.get().into_iter().flat_map(List::indexed)
-    }
-
-    /// The list, if it is stated and lost no entry.
-    pub fn complete(&self) -> Option<&List<T>> {
-        self.get().filter(|list| list.lost() == 0)
-    }
-
-    /// Whether the list, or any entry of it, could not be read.
-    pub fn lost_any(&self) -> bool {
-        !self.is_absent() && self.complete().is_none()
-    }
-}
-
 impl<T> From<T> for Stated<T> {
     fn from(value: T) -> Self {
         Self::Is(value)
@@ -93,18 +69,6 @@ impl<T> From<Option<T>> for Stated<T> {
 impl From<&str> for Stated<String> {
     fn from(text: &str) -> Self {
         Self::Is(text.to_owned())
-    }
-}
-
-impl<T, const N: usize> From<[T; N]> for Stated<List<T>> {
-    fn from(entries: [T; N]) -> Self {
-        entries.into_iter().collect()
-    }
-}
-
-impl<T> FromIterator<T> for Stated<List<T>> {
-    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
-        Self::Is(entries.into_iter().collect())
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
     hit::Form,
     host,
     tables::words,
-    word::{Word, runs},
+    word::{Word, rest_of, runs},
 };
 
 const AWS_ACCOUNT_DIGITS: usize = 12;
@@ -46,11 +46,6 @@ pub(crate) fn find(word: Word<'_>) -> Option<Hit> {
     matchers.iter().filter(|(has_marks, ..)| *has_marks).find_map(|&(_, matcher, form, what)| {
         Some(Hit { form, ..word.hit(matcher(word)?, Class::Address, what) })
     })
-}
-
-/// From `start` to the end of the word, less the punctuation of the sentence around it.
-pub(crate) fn rest_of(text: &str, start: usize) -> Range<usize> {
-    start..start + text[start..].trim_end_matches(['.', ',', ';', ')', '"', '\'', '`', '>']).len()
 }
 
 fn url(word: Word<'_>) -> Option<Range<usize>> {

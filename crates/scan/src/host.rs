@@ -2,9 +2,8 @@
 
 use crate::{
     Class, Hit,
-    address::rest_of,
     tables::words,
-    word::{Word, runs},
+    word::{Word, rest_of, runs},
 };
 
 pub(crate) fn is_host_byte(byte: u8) -> bool {

@@ -72,3 +72,8 @@ pub(crate) fn runs(text: &str, inside: impl Fn(u8) -> bool) -> impl Iterator<Ite
         Some((start, &text[start..from]))
     })
 }
+
+/// From `start` to the end of the word, less the punctuation of the sentence around it.
+pub(crate) fn rest_of(text: &str, start: usize) -> Range<usize> {
+    start..start + text[start..].trim_end_matches(['.', ',', ';', ')', '"', '\'', '`', '>']).len()
+}

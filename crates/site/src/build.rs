@@ -150,7 +150,8 @@ impl Release<'_> {
         earlier.flat_map(|old| succession.check_with_history(old, same_version, new)).collect()
     }
 
-    /// `diff` judges succession by two versions, and the whole history has already judged it better.
+    /// `diff` judges succession by two versions, and the whole history has already judged it better. A lost
+    /// signature is judged with those of the other files.
     fn apart_from_succession(
         &self,
         old: &Conforming,
@@ -158,7 +159,10 @@ impl Release<'_> {
         difference: &Decision<Diff>,
     ) -> Vec<Finding> {
         let judged = self.changes.succession.check(old, new);
-        let is_new = |finding: &&Finding| judged.iter().all(|other| other.rule != finding.rule);
+        let is_new = |finding: &&Finding| {
+            *finding.rule != caller::refusal::SIGNATURE_LOST
+                && judged.iter().all(|other| other.rule != finding.rule)
+        };
         difference.report.findings.iter().filter(is_new).cloned().collect()
     }
 

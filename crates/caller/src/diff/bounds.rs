@@ -17,17 +17,19 @@ use crate::boundary::Workspaces;
 pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descriptor) {
     let root = At::default();
     let workspaces = [old, new].map(Workspaces::new);
+    // To state a system's access for the first time gains nothing.
+    let promised = Workspaces::filled_from(old, new);
     let mut stated =
         old.offerings.readable().map(|offering| !offering.authority.is_silent()).peekable();
     let was_all_authority_stated = stated.peek().is_some() && stated.all(|is_stated| is_stated);
     for (at, was, is) in
         matched(&root.member("/offerings"), &old.offerings, &new.offerings, |offering| &offering.id)
     {
-        let Some(is) = is else { continue };
+        let Some(is) = is.filter(|_| !old.offerings.is_silent()) else { continue };
         scope(notices, &at, was, is);
         if was.is_none() {
             let reach = workspaces[1].of(is).unwrap_or_default();
-            workspace(notices, &at, &is.id, [Some(Reach::new()), Some(reach)]);
+            workspace(notices, &at, &is.id, [Some(Reach::new()), Some(reach)], None);
             if was_all_authority_stated && is.authority.is_silent() {
                 notices.weakens(
                     &at,
@@ -37,7 +39,8 @@ pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descrip
             }
         }
         if let Some(was) = was {
-            workspace(notices, &at, &is.id, [workspaces[0].of(was), workspaces[1].of(is)]);
+            let reaches = [workspaces[0].of(was), workspaces[1].of(is)];
+            workspace(notices, &at, &is.id, reaches, promised.of(was));
             starters(notices, &at, was, is);
             if let Some(before) = was.trial.get() {
                 for smaller in trial(before, is.trial.get()) {
@@ -88,7 +91,14 @@ fn scope(notices: &mut Notices<'_>, at: &At, old: Option<&Offering>, new: &Offer
 
 type Reach<'d> = BTreeMap<&'d str, ResourceAccess>;
 
-fn workspace(notices: &mut Notices<'_>, at: &At, id: &str, [old, new]: [Option<Reach<'_>>; 2]) {
+/// `promised` is the most that the old version may have reached.
+fn workspace(
+    notices: &mut Notices<'_>,
+    at: &At,
+    id: &str,
+    [old, new]: [Option<Reach<'_>>; 2],
+    promised: Option<Reach<'_>>,
+) {
     let beyond = |reach: &Reach<'_>, other: &Reach<'_>| -> Vec<_> {
         let wider = reach.iter().filter(|(name, access)| other.get(*name) < Some(*access));
         wider.map(|(name, access)| format!("{name}: {access}")).collect()
@@ -103,7 +113,7 @@ fn workspace(notices: &mut Notices<'_>, at: &At, id: &str, [old, new]: [Option<R
             notices.weakens(at, "/workspace", format_args!("{id} no longer limits its workspace"));
         }
         (Some(old), Some(new)) => {
-            let (lost, gained) = (beyond(&old, &new), beyond(&new, &old));
+            let (lost, gained) = (beyond(&old, &new), beyond(&new, &promised.unwrap_or_default()));
             if !lost.is_empty() {
                 notices.breaks(
                     at,

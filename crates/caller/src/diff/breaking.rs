@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use agent_descriptor_checker::{json::Number, kinds::Kind};
+use agent_descriptor_checker::json::Number;
 use agent_descriptor_diagnostics::{listed, quoted};
 use agent_descriptor_model::{
     Access, Admission, Descriptor, Input, Offering, Range, RunConfig, Scheme, Setting, SettingKind,
@@ -14,7 +14,6 @@ use super::{
     notices::Notices,
     pairing::{At, matched, only_in},
 };
-use crate::formats::DocumentModes;
 
 pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descriptor) {
     let root = At::default();
@@ -96,9 +95,6 @@ fn offering(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) 
         };
         match is {
             None => add("", "is gone"),
-            Some(is) if is.kind != was.kind => {
-                add("/kind", &format!("changed its kind from `{}` to `{}`", was.kind, is.kind));
-            }
             Some(is) if was.when.get().zip(is.when.get()).is_some_and(|(was, is)| was != is) => {
                 add("/when", "is produced at another time");
             }
@@ -116,15 +112,6 @@ fn offering(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) 
                 format_args!("the input {} of {id} {what}", quoted(&was.name)),
             );
         }
-    }
-
-    let takes_a_document = new.inputs.readable().any(|input| input.kind == Kind::Document);
-    if takes_a_document && DocumentModes::of(new).narrows && !DocumentModes::of(old).narrows {
-        notices.breaks(
-            at,
-            "/input_modes",
-            format_args!("{id} now takes only documents of its own modes"),
-        );
     }
 
     // An old request has a member of each old demand. It meets a new demand only if that covers one of them.

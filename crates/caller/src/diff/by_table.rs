@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use agent_descriptor_diagnostics::shortened;
+
 use super::{
-    moves::{self, Diff, Form, Member, Side, Table},
+    moves::{self, Diff, Form, Member, Move, Side, Table},
     notices::{Effect, Notices},
     pairing::At,
 };
@@ -74,6 +76,16 @@ fn judge(notices: &mut Notices<'_>, member: &Member, decided: Diff, pair: &Pair<
         _ => return false,
     };
     let moves = moves::describe(how, member.form, pair.old, pair.new);
+    let is_a_first_statement =
+        pair.old.read.is_none() && !pair.is_in_a_new_entry && !matches!(how, Move::Admitted);
+    if effect == Effect::Weakens && is_a_first_statement {
+        // Silence promised nothing. But a person should see news such as an expiry, or access to write.
+        let is_news = !moves.is_empty() && !matches!(member.form, Form::List(_));
+        if is_news {
+            notices.ask_for_review(&pair.at, true);
+        }
+        return is_news;
+    }
     for what in &moves {
         notices.add(effect, &pair.at, "", format_args!("`{}` {what}", pair.path));
     }
@@ -90,6 +102,10 @@ fn descend(notices: &mut Notices<'_>, form: Form, pair: &Pair<'_>) {
 
 /// Compares each entry of the new list with the old one that has its key, or else with nothing.
 fn entries(notices: &mut Notices<'_>, table: &'static Table, pair: &Pair<'_>) {
+    // A list that is stated for the first time has gained nothing.
+    if pair.old.read.is_none() && !pair.is_in_a_new_entry {
+        return;
+    }
     let key = |entry: Side<'_>| Some(moves::key(Form::Record(table), entry.readable()?));
     let mut earlier = HashMap::<_, VecDeque<_>>::new();
     for (index, entry) in pair.old.entries().enumerate() {
@@ -97,7 +113,7 @@ fn entries(notices: &mut Notices<'_>, table: &'static Table, pair: &Pair<'_>) {
     }
     for (index, new) in pair.new.entries().enumerate() {
         let Some(key) = key(new) else { continue };
-        let path = format!("{}[{}]", pair.path, &key[..key.floor_char_boundary(LONGEST_NAME)]);
+        let path = format!("{}[{}]", pair.path, shortened(&key, LONGEST_NAME));
         let (old_index, old) = earlier.get_mut(&Some(key)).and_then(VecDeque::pop_front).unzip();
         let at = At {
             old: old_index

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use agent_descriptor_checker::json::{Node, Object, Value};
+use agent_descriptor_diagnostics::shortened;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -37,7 +38,7 @@ pub(super) fn between(old: &Node<'_>, new: &Node<'_>) -> Vec<Change> {
 }
 
 fn compare(path: &str, old: &Node<'_>, new: &Node<'_>, changes: &mut Vec<Change>) {
-    let step = |name: &str| name[..name.floor_char_boundary(LONGEST_STEP)].to_owned();
+    let step = |name: &str| shortened(name, LONGEST_STEP).into_owned();
     match (old.value(), new.value()) {
         (Value::Object(old), Value::Object(new)) => {
             let [old, new] = [old, new].map(|object| members(object, path.is_empty()));

@@ -6,16 +6,19 @@ mod breaking;
 mod by_table;
 mod changes;
 mod draft;
+mod kinds;
 mod moves;
 mod notices;
 mod pairing;
+mod signature;
 mod unknown;
 mod weakening;
 
 use agent_descriptor_checker::{
-    Binding, Conforming, Finding, Succession,
+    Binding, Conforming, Finding, Severity, Succession,
     json::{self, Digest, Pointer},
     signing::PublicKey,
+    warning::SUCCESSOR_IS_DRAFT,
 };
 use agent_descriptor_model::Descriptor;
 pub use changes::Change;
@@ -24,6 +27,7 @@ pub use notices::BREAKING;
 use notices::{Effect, Notices};
 use schemars::JsonSchema;
 use serde::Serialize;
+pub use signature::SIGNATURE_LOST;
 
 use crate::Decision;
 
@@ -49,6 +53,8 @@ pub struct Diff {
     pub old_digest: Digest,
     /// Whether the new version may replace the old.
     pub may_succeed: bool,
+    /// Whether the old version is signed, and the new one names a subject and is not. It then may not succeed.
+    pub signature_lost: bool,
     /// Whether any change may break a caller.
     pub breaking: bool,
     /// Whether any declaration is weaker.
@@ -99,6 +105,7 @@ pub fn diff_as_bound(
     by_table::compare(&mut notices, table, was, will_be);
     bounds::compare(&mut notices, old.descriptor(), new.descriptor());
     breaking::compare(&mut notices, old.descriptor(), new.descriptor());
+    kinds::compare(&mut notices, old.descriptor(), new.descriptor());
     weakening::compare(&mut notices, old.descriptor(), new.descriptor());
     let mut unjudged = unknown::between(table, was, is);
     unjudged.retain(|change| {
@@ -115,14 +122,22 @@ pub fn diff_as_bound(
 
     let mut all = options.succession.check(old, new);
     if awaits_binding {
+        // To compare a draft with what is published is the usual thing, and no fault.
+        for finding in all.iter_mut().filter(|finding| *finding.rule == SUCCESSOR_IS_DRAFT) {
+            finding.severity = Severity::Note;
+        }
         all.extend(draft::check_subject((old, new), key, binding, options.succession));
     }
-    let may_succeed = !all.iter().any(Finding::is_decisive);
+    let lost = signature::lost(old, new);
+    let signature_lost = lost.is_some();
+    let may_succeed = !signature_lost && !all.iter().any(Finding::is_decisive);
+    all.splice(..0, lost);
     let (findings, to_review) = notices.finish();
     all.extend(findings);
     let diff = Diff {
         old_digest: old.digest(),
         may_succeed,
+        signature_lost,
         breaking,
         weakened,
         unjudged: unjudged.into_iter().map(|change| change.pointer).collect(),

@@ -38,10 +38,6 @@ impl<'n> Side<'n> {
         self.read.filter(|read| !is_lost(read))
     }
 
-    fn is_unreadable(self) -> bool {
-        self.read.is_none() && self.written.is_some()
-    }
-
     fn word(self) -> Option<&'n str> {
         self.read?.as_str()
     }
@@ -91,7 +87,7 @@ pub(super) fn key(form: Form, entry: &Node<'_>) -> String {
 pub(super) fn counts_when_new(how: Move, form: Form, new: Side<'_>) -> bool {
     match (how, form) {
         (Move::Heightened, Form::Word(words)) => new.word() == words.last().copied(),
-        _ => matches!(how, Move::Widened | Move::Becomes(_)),
+        _ => matches!(how, Move::Widened | Move::Admitted | Move::Becomes(_)),
     }
 }
 
@@ -113,27 +109,26 @@ fn only_in(keys: Vec<String>, others: &[String]) -> Vec<String> {
 /// Each way in which the value has moved as `how` says, as the rest of a sentence about it.
 pub(super) fn describe(how: Move, form: Form, old: Side<'_>, new: Side<'_>) -> Vec<String> {
     let has_moved = match how {
-        Move::Shortened if new.read.is_none() => false,
-        Move::Lost | Move::Shortened => {
+        Move::Lost => {
             let lost = only_in(old.keys(form), &new.keys(form));
             return lost.iter().map(|key| format!("no longer has {}", listed([key]))).collect();
         }
-        Move::Narrowed if old.read.is_some() && new.read.is_some() => {
-            return describe(Move::Lost, form, old, new);
-        }
-        Move::Narrowed => new.read.is_some() || new.is_unreadable() && !old.is_unreadable(),
         Move::Gains(word) => {
             let gained =
                 only_in(new.keys(form), &old.keys(form)).into_iter().filter(|key| key == word);
             return gained.take(1).map(|key| format!("gains {}", listed([key]))).collect();
         }
-        Move::Widened if matches!(form, Form::List(_)) => {
+        Move::Spread if old.entries().next().is_none() => false,
+        Move::Spread if new.read.is_some() && new.entries().next().is_none() => true,
+        Move::Widened | Move::Spread if matches!(form, Form::List(_)) => {
             return widening(form, old, new).into_iter().collect();
         }
-        Move::Widened | Move::Heightened => match (rank(form, old), rank(form, new)) {
-            (was, Some(is)) => is > was.unwrap_or(0),
-            (was, None) => was.is_some() && old.read.and_then(Node::as_bool) != Some(true),
-        },
+        Move::Widened | Move::Spread | Move::Admitted | Move::Heightened => {
+            match (rank(form, old), rank(form, new)) {
+                (was, Some(is)) => is > was.unwrap_or(0),
+                (was, None) => was.is_some() && old.read.and_then(Node::as_bool) != Some(true),
+            }
+        }
         Move::Replaced => old.read.is_some() && old.read != new.read,
         Move::Ceases(word) => old.word() == Some(word) && new.word() != Some(word),
         Move::TurnedOff => rank(form, old) == Some(1) && rank(form, new) != Some(1),
@@ -141,7 +136,6 @@ pub(super) fn describe(how: Move, form: Form, old: Side<'_>, new: Side<'_>) -> V
             return vec!["is no longer stated".into()];
         }
         Move::Silenced => false,
-        Move::Changed => old.read != new.read,
         Move::Becomes(word) => old.word() != Some(word) && new.word() == Some(word),
         // Two limits that cannot be compared may have moved either way.
         Move::Lowered => table::compare_limits(new.read, old.read).is_none_or(Ordering::is_lt),

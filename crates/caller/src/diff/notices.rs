@@ -10,8 +10,9 @@ use super::{pairing::At, unknown::Unjudged};
 declare_rules! {
     /// A request that fitted the old version may fail against the new, or get something else back.
     ///
-    /// An offering, input, output or setting is gone, an input became required, a kind changed, or a limit, a
-    /// setting, a workspace, an authority or a trial narrowed. It is an error under `--deny-breaking`.
+    /// An offering, input, output or setting is gone, an input became required, an input's kind narrowed,
+    /// an output's kind widened, or a limit, a setting, a workspace, an authority or a trial narrowed.
+    /// It is an error under `--deny-breaking`.
     ///
     /// Example: an output whose kind went from `text/csv` to `application/json`.
     ///
@@ -23,7 +24,8 @@ declare_rules! {
     ///
     /// A promise or claim is dropped, retention is longer, or there is a new processor, jurisdiction, region,
     /// system, access level, credential need, authority or trigger, a more open scope, a higher ceiling or more
-    /// memory. A buyer's requirements may no longer be met.
+    /// memory. A buyer's requirements may no longer be met. To state a member for the first time weakens
+    /// nothing, apart from an open `scope`, `leaves`, and a need for a credential or for write access.
     ///
     /// Example: a retention that went from 30 days to 90.
     ///

@@ -1,5 +1,5 @@
 //! The changes after which a requirement that was met may fail, where it takes code to tell. The member
-//! table marks these `InCode`. Falling silent is such a change.
+//! table marks these `InCode`. Falling silent is such a change, and a first statement is not.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -25,10 +25,10 @@ pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descrip
     schedules(notices, old, new);
     let before = most_access(old);
     for (name, (index, is)) in most_access(new) {
-        // Access that is not stated may be any, so silence is a weakening. Only `read` is none after it.
-        if let Some((old_index, was)) = before.get(name).filter(|(_, was)| {
-            *was != is && (is.is_none() || is > was.or(Some(SystemAccess::Read)))
-        }) {
+        // Access that is not stated may be any, so silence is more than every level.
+        if let Some((old_index, was)) =
+            before.get(name).filter(|(_, was)| was.is_some() && (is.is_none() || is > *was))
+        {
             let [was, is] =
                 [*was, is].map(|access| access.map_or("not stated", SystemAccess::as_str));
             let at = At { old: format!("/systems/{old_index}"), new: format!("/systems/{index}") };
@@ -42,7 +42,7 @@ pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descrip
     for (at, was, is) in
         matched(&root.member("/offerings"), &old.offerings, &new.offerings, |offering| &offering.id)
     {
-        if let Some(is) = is {
+        if let Some(is) = is.filter(|_| !old.offerings.is_silent()) {
             offering(notices, &at, was, is);
         }
     }
@@ -52,6 +52,9 @@ pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descrip
 fn schedules(notices: &mut Notices<'_>, old: &Descriptor, new: &Descriptor) {
     let nothing = Triggers::new();
     let [was, is] = [old, new].map(|side| &side.triggers.get().unwrap_or(&nothing).schedules);
+    if was.is_silent() {
+        return;
+    }
     let mut growth = BTreeMap::<_, i64>::new();
     for (list, step) in [(was, -1), (is, 1)] {
         for schedule in list.readable() {
@@ -95,6 +98,7 @@ fn data_use(notices: &mut Notices<'_>, old: &DataUse, new: &DataUse) {
         remembers.then(|| data_use.learns_from.get().copied())
     };
     if let (Some(was), Some(is)) = (learning(old), learning(new))
+        && was.is_some()
         && was != is
         && is != Some(LearnsFrom::EachCaller)
     {
@@ -141,10 +145,17 @@ impl<'d> Reach<'d> {
     }
 }
 
-fn offering(notices: &mut Notices<'_>, at: &At, old: Option<&Offering>, new: &Offering) {
+/// A first `needs` counts too, because callers were served without granting anything.
+fn offering<'d>(notices: &mut Notices<'_>, at: &At, old: Option<&'d Offering>, new: &'d Offering) {
     let before: HashSet<_> =
         old.into_iter().flat_map(|old| old.needs.readable()).filter_map(Reach::of).collect();
-    for need in new.needs.readable().filter_map(Reach::of).filter(|need| !before.contains(need)) {
+    // A credential whose scope was not stated may have had any.
+    let had = |need: &Reach<'d>| {
+        let is_unscoped = |service| before.contains(&Reach::Credential { service, scope: None });
+        before.contains(need)
+            || matches!(*need, Reach::Credential { service, .. } if is_unscoped(service))
+    };
+    for need in new.needs.readable().filter_map(Reach::of).filter(|need| !had(need)) {
         let message = format!("{} now needs {}", quoted(&new.id), need.in_words());
         notices.weakens(at, "/needs", message);
     }

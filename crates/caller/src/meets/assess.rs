@@ -8,12 +8,27 @@ use agent_descriptor_diagnostics::listed;
 use agent_descriptor_model::{
     Contact, DataUse, Descriptor, JobMemory, List, Stated, Timestamp, Triggers,
 };
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::{
-    Assessment, Requirements,
-    evidence::{Results, every, lacking, one},
+    Requirements,
+    evidence::{Requirement, Results, every, lacking, one},
     offerings,
 };
+
+/// Every requirement, and how it came out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// In a fixed order.
+    pub requirements: Vec<Requirement>,
+    /// The ids of the offerings that meet all that is required of an offering.
+    pub offerings: Vec<String>,
+    /// Whether the data-use declaration is behind `handling_ref`, and was not supplied.
+    #[serde(skip)]
+    pub lacks_handling: bool,
+}
 
 pub(super) fn all(
     conforming: &Conforming,

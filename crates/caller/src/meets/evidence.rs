@@ -2,9 +2,25 @@
 
 use agent_descriptor_diagnostics::listed;
 use agent_descriptor_model::{List, Stated};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::Requirement;
 use crate::Verdict;
+
+/// One requirement, and how it came out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Requirement {
+    /// The member of the requirements file, with the entry where it is a list: `promises.no_training`.
+    pub requirement: String,
+    /// How it came out.
+    pub result: Verdict,
+    /// What the agent declares, in words, if anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub declared: Option<String>,
+    #[serde(skip)]
+    pub(super) pointer: &'static str,
+}
 
 /// Whether a declaration passes, and the declaration in words. `None` is silence.
 pub(super) type Evidence = Option<(bool, String)>;

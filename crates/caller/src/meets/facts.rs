@@ -5,16 +5,13 @@
 
 use std::fmt::Display;
 
-use agent_descriptor_checker::{Conforming, SignatureState};
+use agent_descriptor_checker::{Conforming, SignatureState, kinds::Kind};
 use agent_descriptor_model::{
     Contact, DataUse, Descriptor, JobMemory, LearnsFrom, List, Offering, Promises, ReportingLevel,
     Scope, Sealing, Stated, SystemAccess, Triggers,
 };
 
-use super::{
-    Requirements,
-    kinds::{Kinds, key, keys_that_take},
-};
+use super::{Requirements, kinds::Kinds};
 
 /// The value of a fact that has no other, and the first entry of an empty list.
 const BARE: &str = "";
@@ -135,7 +132,7 @@ pub(crate) fn conditions(required: &Requirements) -> Vec<Vec<String>> {
         facts("interaction", interaction.get()),
         facts("role", role.get()),
         facts("offering", offering.get()),
-        facts("produces", produces.readable().map(key)),
+        facts("produces", produces.readable().map(Kind::usual_name)),
         facts("signed", is_so(signed.is_true())),
         facts("trial", is_so(trial.is_true())),
         facts("only_when_asked", is_so(only_when_asked.is_true())),
@@ -165,6 +162,6 @@ pub(crate) fn conditions(required: &Requirements) -> Vec<Vec<String>> {
             .map(|most| facts("system_access", ranked!(SystemAccess, <= most).chain([BARE]))),
     ];
     let each_of = each_of.into_iter().flatten().map(|fact| vec![fact]);
-    let kinds = accepts.readable().map(|kind| facts("accepts", keys_that_take(kind)));
+    let kinds = accepts.readable().map(|kind| facts("accepts", kind.covered_by()));
     each_of.chain(kinds).chain(one_of.into_iter().flatten()).collect()
 }

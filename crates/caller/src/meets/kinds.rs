@@ -12,16 +12,6 @@ use crate::{file_type::DocumentTypes, formats::DocumentModes};
 /// As a declared input, this takes a file of any type. As a required output, any type serves it.
 const ANY_TYPE: &str = "application/octet-stream";
 
-/// The one name under which a kind is looked up.
-pub(super) fn key(kind: &Kind) -> &str {
-    if let Kind::File(media_type) = kind { media_type.usual_name() } else { kind.as_str() }
-}
-
-/// The keys of which an offering must serve one, to take this kind.
-pub(super) fn keys_that_take(kind: &Kind) -> impl Iterator<Item = &str> {
-    [key(kind)].into_iter().chain(matches!(kind, Kind::File(_)).then_some(ANY_TYPE))
-}
-
 /// Required kinds, each once.
 pub(super) struct Wanted<'r> {
     types: BTreeSet<&'r str>,
@@ -30,7 +20,7 @@ pub(super) struct Wanted<'r> {
 
 impl<'r> Wanted<'r> {
     pub(super) fn new(kinds: impl Iterator<Item = &'r Kind>) -> Self {
-        let (types, others) = kinds.map(key).partition(|key| key.contains('/'));
+        let (types, others) = kinds.map(Kind::usual_name).partition(|key| key.contains('/'));
         Self { types, others }
     }
 }
@@ -58,7 +48,7 @@ impl<'d> Kinds<'d> {
                     in_words.push(declared);
                 }
                 DocumentTypes::Any => {
-                    served.entry(key(&input.kind)).or_insert(declared);
+                    served.entry(input.kind.usual_name()).or_insert(declared);
                     in_words.push(declared);
                 }
                 // The modes are added below, once for all such inputs.
@@ -90,13 +80,14 @@ impl<'d> Kinds<'d> {
 
     pub(super) fn returned_by(offering: &'d Offering) -> Self {
         let mut served = HashMap::new();
-        let kinds =
-            offering.outputs.readable().map(|output| (key(&output.kind), output.kind.as_str()));
-        let modes = offering.output_modes.readable().map(|mode| (mode.usual_name(), mode.as_str()));
-        for (key, declared) in modes.chain(kinds) {
-            let wider = if key.contains('/') { &[ANY_TYPE, "document"][..] } else { &[] };
-            for key in wider.iter().chain([&key]) {
-                served.entry(*key).or_insert(declared);
+        for mode in offering.output_modes.readable() {
+            for name in mode.covered_by().into_iter().chain([Kind::Document.as_str()]) {
+                served.entry(name).or_insert(mode.as_str());
+            }
+        }
+        for output in offering.outputs.readable() {
+            for name in output.kind.covered_by() {
+                served.entry(name).or_insert(output.kind.as_str());
             }
         }
         Self {
@@ -128,7 +119,7 @@ impl<'d> Kinds<'d> {
 
     pub(super) fn evidence(&self, kind: &Kind) -> Evidence {
         let by_any_type = self.any_type.filter(|_| matches!(kind, Kind::File(_)));
-        match self.served.get(key(kind)).copied().or(by_any_type) {
+        match self.served.get(kind.usual_name()).copied().or(by_any_type) {
             Some(declared) => Some((true, listed([declared]))),
             None => self.otherwise.clone(),
         }

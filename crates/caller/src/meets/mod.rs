@@ -10,9 +10,9 @@ mod requirements;
 use agent_descriptor_checker::{Conforming, Trust};
 use agent_descriptor_diagnostics::declare_rules;
 use agent_descriptor_model::{DataUse, Descriptor, Timestamp};
+pub use assess::Assessment;
+pub use evidence::Requirement;
 pub use requirements::{Requirements, parse_data_use};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use crate::{
     Decision, Verdict, bearing,
@@ -39,34 +39,6 @@ declare_rules! {
     /// Use instead: a Descriptor that declares it.
     pub NOT_STATED("requirement-not-stated", "6.10", Error, Decides::Always)
         => "ask the operator to declare it, or choose another agent";
-}
-
-/// One requirement, and how it came out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Requirement {
-    /// The member of the requirements file, with the entry where it is a list: `promises.no_training`.
-    pub requirement: String,
-    /// How it came out.
-    pub result: Verdict,
-    /// What the agent declares, in words, if anything.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub declared: Option<String>,
-    #[serde(skip)]
-    pointer: &'static str,
-}
-
-/// Every requirement, and how it came out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Assessment {
-    /// In a fixed order.
-    pub requirements: Vec<Requirement>,
-    /// The ids of the offerings that meet all that is required of an offering.
-    pub offerings: Vec<String>,
-    /// Whether the data-use declaration is behind `handling_ref`, and was not supplied.
-    #[serde(skip)]
-    pub lacks_handling: bool,
 }
 
 /// Whether the agent's declarations meet `requirements` at `now`.

@@ -6,12 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use agent_descriptor_checker::Conforming;
-use agent_descriptor_model::Descriptor;
 
-use super::{
-    Search,
-    words::{Vocabulary, folded},
-};
+pub use super::handle::{handle, handle_term};
+use super::{Search, words::Vocabulary};
 use crate::meets::facts::{self, fact};
 
 /// Raise it whenever a Descriptor's terms change, and each registry builds its index again. A test in
@@ -24,16 +21,6 @@ const MOST_OF_A_SORT: usize = 4096;
 /// The term that stands for all of the same sort. A word has no `=`.
 fn any_like(term: &str) -> String {
     format!("any {}", term.split_once('=').map_or("word", |(name, _)| name))
-}
-
-/// The handle that a Descriptor claims.
-pub fn handle(descriptor: &Descriptor) -> Option<&str> {
-    descriptor.subject.get()?.handle.text()
-}
-
-/// The same for handles that differ only in case, accents or invisible characters.
-pub fn handle_term(handle: &str) -> String {
-    fact("handle", folded(handle.trim()))
 }
 
 /// Everything that a Descriptor can be found by.

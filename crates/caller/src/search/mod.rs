@@ -1,5 +1,6 @@
 //! Whether an agent is what a search asks for. A registry and its clients decide that alike.
 
+mod handle;
 pub mod index;
 mod parameters;
 mod words;
@@ -8,7 +9,6 @@ use std::collections::HashSet;
 
 use agent_descriptor_checker::Conforming;
 use agent_descriptor_model::{Descriptor, Offering, Scope, Timestamp};
-pub use parameters::InvalidSearch;
 use words::{Vocabulary, Word};
 
 use crate::{Requirements, meets};
@@ -27,6 +27,11 @@ pub struct Search {
     filters: Requirements,
     requirements: Option<Requirements>,
 }
+
+/// Why a parameter is refused. The message names it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InvalidSearch(String);
 
 impl Default for Search {
     fn default() -> Self {
@@ -77,7 +82,7 @@ impl Search {
         now: Timestamp,
     ) -> Option<Vec<&'d Offering>> {
         let descriptor = conforming.descriptor();
-        let claimed = index::handle(descriptor).map(index::handle_term);
+        let claimed = handle::handle(descriptor).map(handle::handle_term);
         if self.has_only_signs || self.handles.iter().any(|one| Some(one) != claimed.as_ref()) {
             return None;
         }

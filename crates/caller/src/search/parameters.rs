@@ -4,18 +4,13 @@ use agent_descriptor_checker::kinds::Kind;
 use agent_descriptor_diagnostics::{listed, quoted};
 use agent_descriptor_model::{List, Promise, Scope, Standard, Stated};
 
-use super::{Search, index::handle_term, words::Word};
+use super::{InvalidSearch, Search, handle::handle_term, words::Word};
 
 const NAMES: [&str; 7] = ["q", "accepts", "produces", "promise", "compliance", "handle", "scope"];
 
 const MAX_PARAMETERS: usize = 32;
 const MAX_VALUE_BYTES: usize = 512;
 const MAX_WORDS: usize = 32;
-
-/// Why a parameter is refused. The message names it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct InvalidSearch(String);
 
 fn push<T>(list: &mut Stated<List<T>>, entry: T) {
     match list {

@@ -144,7 +144,8 @@ declare_rules! {
     ///
     /// Use instead: `"data_use": {"promises": {"no_training": true}}`
     ///
-    /// Fix: corrects a word that is one letter off, or a value of the wrong type such as `"true"`.
+    /// Fix: corrects a word that is one letter off, or a value of the wrong type such as `"true"`. That
+    /// is unsafe, because it puts the declaration in force.
     pub DECLARATION_DROPPED("declaration-dropped", "6.9", Warning, Decides::Never)
         => "correct it; until then consumers see none of this declaration";
 
@@ -156,7 +157,8 @@ declare_rules! {
     ///
     /// Use instead: `"hosted_in": ["de"]`
     ///
-    /// Fix: renames it.
+    /// Fix: renames it. That is unsafe if the name could be another word, or if the member promises or grants
+    /// something.
     pub MEMBER_MISSPELT("member-misspelt", "6.2", Warning, Decides::Never)
         => "correct the name";
 

@@ -15,7 +15,8 @@ pub(super) fn for_problem(problem: &Problem, document: &Document<'_>) -> Option<
     let write_word = |word: &str| write(&Node::from(word).to_canonical());
     match (&problem.fault, node.value()) {
         (Fault::Misspelt { known }, Value::String(name)) => {
-            Some(write_word(known).unsafe_if(may_be_another_word(name, known)))
+            let is_a_guess = may_be_another_word(name, known) || has_another_letter(name, known);
+            Some(document.rename_at(problem.span, known)?.unsafe_if(is_a_guess))
         }
         (
             Fault::OutsideVocabulary { words, .. } | Fault::Unfamiliar { words, .. },
@@ -64,15 +65,21 @@ pub(super) fn for_problem(problem: &Problem, document: &Document<'_>) -> Option<
     }
 }
 
+fn letters(word: &str) -> Vec<char> {
+    let letters = word.chars().filter(|letter| letter.is_alphanumeric());
+    letters.map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
+/// Whether one letter stands in the place of another. That often makes a real word, such as `requires` or
+/// `hosted_on`, and an author may name a member of their own so.
+fn has_another_letter(given: &str, known: &str) -> bool {
+    let (given, known) = (letters(given), letters(known));
+    given.len() == known.len() && given.iter().zip(&known).filter(|(a, b)| a != b).count() == 1
+}
+
 /// Whether a word that is one slip from `known` could be meant as it stands. Another first letter makes
 /// `do_training` and `mixed`, and one more letter makes `max_kbytes`.
 fn may_be_another_word(given: &str, known: &str) -> bool {
-    let letters = |word: &str| -> Vec<_> {
-        word.chars()
-            .filter(|letter| letter.is_alphanumeric())
-            .map(|letter| letter.to_ascii_lowercase())
-            .collect()
-    };
     let (mut given, mut known) = (letters(given), letters(known));
     let is_longer = given.len() > known.len() && !given.starts_with(&known);
     let starts_otherwise = given.first() != known.first();

@@ -13,7 +13,8 @@ declare_rules! {
     ///
     /// Use instead: the top-level `fleet`.
     ///
-    /// Fix: renames or moves it, which is safe. Dropping a statement that has no new place is unsafe.
+    /// Fix: renames or moves it. Moving `memory` into the data use makes a promise, and is unsafe. So is
+    /// dropping a statement that has no new place.
     MEMBER_RETIRED("member-retired", "6.12 of 0.42", Warning, Decides::Never)
         => "remove it";
 }

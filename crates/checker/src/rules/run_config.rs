@@ -59,7 +59,7 @@ declare_rules! {
     ///
     /// Use instead: the digest that the finding's help gives.
     ///
-    /// Fix: writes it.
+    /// Fix: writes it. That is unsafe if a note in words stands in its place.
     NAMED_DIGEST_WRONG("named-digest-wrong", "6.2", Error, Decides::Always)
         => "compute it over the entry without `digest`";
 
@@ -238,6 +238,7 @@ fn check_digest(entry: &Node<'_>, findings: &mut Findings<'_>) {
                 Some(given) => Edit::replace(given.span(), text),
                 None => document.insertion(entry, &format!("\"digest\": {text}"))?,
             };
-            Some(Fix::new("write the right digest", [edit]))
+            let has_words = entry.text("digest").is_some_and(|text| text.trim().contains(' '));
+            Some(Fix::new("write the right digest", [edit]).unsafe_if(has_words))
         });
 }

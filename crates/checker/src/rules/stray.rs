@@ -17,7 +17,8 @@ declare_rules! {
     ///
     /// Use instead: `"data_use": {"promises": {"no_training": true}}`
     ///
-    /// Fix: moves it inwards, which is safe. Moving it outwards makes it speak for more, and is unsafe.
+    /// Fix: moves it. That is unsafe if the member promises or grants something, or if it moves outwards and
+    /// so speaks for more.
     pub(super) MEMBER_MISPLACED("member-misplaced", "6.2", Warning, Decides::Never)
         => "move it to where readers look for it";
 
@@ -81,10 +82,6 @@ const REPORTED_ELSEWHERE: [(&str, &[&str]); 4] = [
 const ENTRY: &str = "[]";
 
 type Path = Vec<&'static str>;
-
-/// Objects that may be made to hold a member, since they say nothing by being there.
-const MERE_GROUPS: [&str; 8] =
-    ["access", "ceilings", "data_use", "how", "limits", "promises", "run_config", "triggers"];
 
 /// For each name, the path of each object that has such a member, and the member's form there.
 type Homes = HashMap<&'static str, Vec<(Path, Form)>>;
@@ -230,11 +227,9 @@ impl<'d> Walk<'_, 'd> {
                 let value = document.source(member.value().span());
                 let moved = (!rest.contains(&ENTRY))
                     .then(|| document.relocate((object, member), (base, &rest), value))??;
-                let makes_a_claim =
-                    rest.iter().rev().skip(1).any(|object| !MERE_GROUPS.contains(object));
-                let is_kept_elsewhere =
-                    rest.contains(&"data_use") && document.root().get("handling_ref").is_some();
-                Some(moved.unsafe_if(is_outwards || makes_a_claim || is_kept_elsewhere))
+                // A new object around it would be a statement of its own.
+                let makes_a_claim = rest.iter().rev().skip(1).any(|object| *object != "run_config");
+                Some(moved.unsafe_if(is_outwards || makes_a_claim))
             });
     }
 }

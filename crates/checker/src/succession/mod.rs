@@ -22,12 +22,13 @@ declare_rules! {
 
     /// The new document is a draft, and the old one is bound.
     ///
-    /// The two can be compared, but the draft succeeds nothing until it is bound to the same subject.
+    /// The two can be compared, but the draft succeeds nothing until it is bound to the same subject. In
+    /// `diff` this is only a note, so an unchanged draft passes `--deny-warnings`.
     ///
     /// Example: `diff published.json draft.json`.
     ///
     /// Use instead: the draft as signed with the same key and handle.
-    SUCCESSOR_IS_DRAFT("successor-is-draft", "6.2", Warning, Decides::Never)
+    pub SUCCESSOR_IS_DRAFT("successor-is-draft", "6.2", Warning, Decides::Never)
         => "bind it to the same key and handle before publishing it";
 
     /// `agent_version` is lower than before.

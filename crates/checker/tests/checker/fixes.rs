@@ -1,5 +1,7 @@
 //! Fixes mend what they say, and touch nothing else.
 
+use std::cell::Cell;
+
 use agent_descriptor_checker::{
     Edition, Options, Report, check,
     diagnostics::{Applicability, Fixed, masked},
@@ -37,7 +39,7 @@ fn every_other_byte_is_kept() {
         \t\"agent_version\": \"1.10\",\r\n\t\"does\": \"Sorts // mail, \\u00e9,].\",\r\n\t\"fleet\": true,\r\n\
         \t\"systems\": [{\"name\": \"crm\", \"access\": \"read\"}],\r\n\
         \t\"data_use\": {\r\n\t\t\"promises\": {\"no_training\": true,\"no_human_reading\": true}\r\n\t}\r\n}\r\n";
-    assert_eq!(safely(before), after);
+    assert_eq!(anyhow(before), after);
     assert_eq!(places(&under(Edition::V0_26)(after.as_bytes())), [""; 0]);
 }
 
@@ -53,11 +55,17 @@ fn a_slip_hides_no_finding_and_gives_no_view() {
 #[test]
 fn no_fix_speaks_for_the_operator() {
     let input = |members: Value| json!({"offerings": [{"id": "a", "name": "A", "does": "A.", "outputs": [], "inputs": [members]}]});
+    let setting = |mut members: Value| {
+        (members["name"], members["kind"], members["default"]) =
+            (json!("n"), json!("rule"), json!(1));
+        json!({"run_config": {"settings": [members]}})
+    };
     let without_a_fix = [
         json!({"systems": [{"name": "crm", "access": "read-write"}]}),
         json!({"compliance": [{"standard": "soc1"}]}),
         json!({"format": "agent-descriptor-v2"}),
         json!({"fleet": "yes"}),
+        json!({"data_use": {"promises": {"no_training": "true"}}}),
         json!({"memory": 512, "settings": {"a": 1}, "offering": [], "offerings": []}),
         json!({"systems": [{"name": "crm", "role": "erp"}]}),
     ];
@@ -76,6 +84,20 @@ fn no_fix_speaks_for_the_operator() {
         json!({"offerings": [{"id": "a", "name": "A", "does": "A.", "inputs": [], "outputs": [], "limits": {"requests_per_hour": 3}}]}),
         json!({"no_training": true, "handling_ref": "https://mail.example/handling.json"}),
         json!({"sealin": "required"}),
+        json!({"data_use": {"promises": {"no_draining": true}}}),
+        json!({"data_use": {"promises": {"noTraining": true}}}),
+        json!({"data_use": {"promises": {"no_training": true}, "processed_in": ["DE", "FR"]}}),
+        json!({"data_use": {"no_training": true}}),
+        json!({"dataUse": {"promises": {"no_training": true}}}),
+        json!({"no_training": true}),
+        json!({"systems": [{"name": "crm", "access": "Write"}]}),
+        json!({"sytems": [{"name": "crm", "access": "write"}]}),
+        json!({"access": {"admission": "Open"}}),
+        json!({"hosted_on": ["de"]}),
+        input(json!({"name": "n", "kind": "text", "requires": true})),
+        setting(json!({"job_may_see": true})),
+        setting(json!({"jobMaySet": true})),
+        setting(json!({"job_may_set": "true"})),
     ];
     for text in only_unsafe.iter().map(draft) {
         assert_eq!(safely(&text), text);
@@ -85,6 +107,35 @@ fn no_fix_speaks_for_the_operator() {
         draft(&json!({"systems": [{"name": "a", "access": "read-write"}]})).as_bytes(),
     );
     assert!(report.findings[0].help.starts_with("use one of"), "{}", report.findings[0].help);
+}
+
+#[test]
+fn a_safe_fix_keeps_every_comment() {
+    let text = "```json approved by legal\n{\"format\": \"agent-descriptor-v1\", // Ask first.\n\
+        \"agent_version\": 2, \"does\": \"Sorts.\", \"systems\": [{\"role\": \"a\", /* old */ \"name\": \"a\"},]}\n```";
+    assert_eq!(safely(text), text.replace(": 2", ": \"2\"").replace(",]", "]"));
+}
+
+#[test]
+fn the_number_of_checks_does_not_grow_with_the_number_of_fixes() {
+    let offerings = |members: &str| {
+        let one = |id| format!(r#"{{"id": "o{id}", "name": "A", {members}}}"#);
+        let list = (0..500).map(one).collect::<Vec<_>>().join(",");
+        draft(&json!({"offerings": ["LIST"]})).replace("\"LIST\"", &list)
+    };
+    let fix = |text: &str, room: usize| {
+        let (options, checks) = (Options::new().with_max_bytes(text.len() + room), Cell::new(0));
+        let fixed = Fixed::new(text.as_bytes(), Applicability::Safe, |bytes| {
+            checks.set(checks.get() + 1);
+            check(bytes, &options.clone().with_fixes())
+        });
+        (fixed.count, checks.get())
+    };
+    let longer = offerings(r#""tgs": []"#);
+    assert_eq!([fix(&longer, 499), fix(&longer, 500)], [(0, 1), (500, 2)]);
+    assert_eq!(fix(&offerings(r#""tgs": [], "Tags": []"#), 1000), (500, 2));
+    let one_is_harmful = longer.replacen('{', r#"{"Standing": "guest","#, 1);
+    assert_eq!(fix(&one_is_harmful, 500), (500, 2));
 }
 
 #[test]
@@ -126,8 +177,8 @@ fn no_fix_and_no_patch_repeats_a_credential() {
     let secret = format!("ghp_{}", "aB3d".repeat(9));
     let moved = draft(&json!({"processors": [secret], "fleet": "true"}))
         .replace('}', &format!(",}} // {secret}"));
-    let wide: Vec<_> =
-        draft(&json!({"refusals": secret})).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let marked = format!("\u{FEFF}{}", draft(&json!({"refusals": secret})));
+    let wide: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [moved.as_bytes(), &wide] {
         let report = serde_json::to_string(&under(Edition::V0_26)(bytes)).unwrap();
         assert!(!report.contains(&secret) && !masked(bytes).contains(&secret), "{report}");
@@ -136,7 +187,7 @@ fn no_fix_and_no_patch_repeats_a_credential() {
 }
 
 #[test]
-fn utf16_of_either_order_is_converted() {
+fn utf16_of_either_order_is_converted_if_it_is_marked() {
     let text = draft(&json!({"refusals": "Öffnet nichts 📬"}));
     for (mark, order) in [
         ("\u{FEFF}", u16::to_le_bytes as fn(u16) -> _),
@@ -144,10 +195,8 @@ fn utf16_of_either_order_is_converted() {
         ("", u16::to_be_bytes),
     ] {
         let wide: Vec<_> = format!("{mark}{text}").encode_utf16().flat_map(order).collect();
-        assert_eq!(
-            Fixed::new(&wide, Applicability::Safe, under(Edition::V0_26)).bytes,
-            text.as_bytes()
-        );
+        let fixed = Fixed::new(&wide, Applicability::Safe, under(Edition::V0_26)).bytes;
+        assert_eq!(fixed, if mark.is_empty() { &wide } else { text.as_bytes() });
     }
 }
 
@@ -167,9 +216,8 @@ fn moving_to_the_latest_edition_drops_a_statement_only_when_told_to() {
     let mut after: Value = serde_json::from_str(&draft(&json!({
         "offerings": offering("does"),
         "run_config": setting(json!({"range": {"min": 1, "max": 9, "step": 2}})),
-        "shape": {"harness": "h", "steps": "fixed"},
+        "shape": {"memory": "keeps", "harness": "h", "steps": "fixed"},
         "fleet": true,
-        "data_use": {"memory": "remembers-across-jobs"},
     })))
     .unwrap();
     let moved = |text: &str, most| {
@@ -177,6 +225,7 @@ fn moving_to_the_latest_edition_drops_a_statement_only_when_told_to() {
     };
     assert_eq!(moved(&before, Applicability::Safe), after);
     after.as_object_mut().unwrap().remove("shape");
+    after["data_use"] = json!({"memory": "remembers-across-jobs"});
     assert_eq!(moved(&before, Applicability::Unsafe), after);
 
     let for_the_operator = draft(&json!({"shape": {"model": "m", "fleet": true}, "fleet": false}));

@@ -91,6 +91,7 @@ impl Check {
             options: &context.options,
             selection,
             deny_warnings: context.deny_warnings,
+            folders: self.folders(context),
             has_judged_all: true.into(),
         };
         let (client, max_bytes) = (&context.client, context.options.max_bytes);
@@ -140,6 +141,14 @@ impl Check {
         Ok(totals.status)
     }
 
+    fn folders(&self, context: &Context) -> Vec<PathBuf> {
+        if !self.paths.is_empty() {
+            return self.paths.clone();
+        }
+        let project = context.project.as_ref().and_then(|project| project.path.parent());
+        vec![project.map(Path::to_owned).unwrap_or_default()]
+    }
+
     fn listing(&self, context: &Context) -> anyhow::Result<Listing> {
         let (project, max_bytes) = (context.project.as_ref(), context.options.max_bytes);
         if !self.paths.is_empty() {
@@ -164,6 +173,8 @@ struct Run<'c> {
     options: &'c Options,
     selection: Selection,
     deny_warnings: bool,
+    /// The paths that were named, or else the folder in which files are looked for.
+    folders: Vec<PathBuf>,
     /// False once a document was too broken for its rules to run.
     has_judged_all: AtomicBool,
 }
@@ -187,7 +198,7 @@ impl Run<'_> {
             self.selection.apply(&mut report, Path::new(file));
             report
         };
-        let mended = fixes.mend(file, line, bytes, |unsafe_fixes| {
+        let mended = fixes.mend(file, line, &self.folders, bytes, |unsafe_fixes| {
             let request = self.request(kind, bytes).into_fix(unsafe_fixes);
             request.perform_selecting(self.options, |report| {
                 self.selection.apply(report, Path::new(file));

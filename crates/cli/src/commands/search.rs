@@ -10,6 +10,7 @@ use std::{
 use agent_descriptor_caller::Requirements;
 use agent_descriptor_checker::{SignatureState, model::Scope, refusal::SIGNATURE_REQUIRED};
 use agent_descriptor_client::{self as client, Error, Hit, Registry, Wanted};
+use agent_descriptor_diagnostics::shortened;
 use serde_json::json;
 
 use super::network::registry;
@@ -174,10 +175,8 @@ fn text(hit: &Hit) -> String {
     let descriptor = &hit.descriptor;
     let mut text = format!("{}\n", hit.subject);
     let mut row = |label: &str, value: &str, remark: &str| {
-        let cut =
-            value.char_indices().nth(LONGEST_TEXT).map(|(cut, _)| format!("{}…", &value[..cut]));
         let _ =
-            writeln!(text, "  {label:10}{}{remark}", printable(cut.as_deref().unwrap_or(value)));
+            writeln!(text, "  {label:10}{}{remark}", printable(&shortened(value, LONGEST_TEXT)));
     };
     if let Some(name) = descriptor.descriptor().name.text() {
         row("name", name, "");

@@ -222,6 +222,7 @@ fn verdicts(diff: &Diff) -> Vec<String> {
         (!pointers.is_empty()).then(|| format!("{} {what}", count(pointers.len(), "change")))
     };
     let verdicts = [
+        diff.signature_lost.then(|| "the signature is lost".into()),
         Some(format!(
             "{} succeed the old version",
             if diff.may_succeed { "may" } else { "may not" }

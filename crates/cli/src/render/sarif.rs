@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use agent_descriptor_checker::{Finding, Place, Report, Rule, json::Digest, redact};
+use agent_descriptor_diagnostics::shortened;
 use agent_descriptor_diagnostics::{Applicability, Edit, Fix};
 use serde_json::{Value, json};
 
@@ -30,12 +31,11 @@ fn descriptor(rule: &Rule) -> Value {
     const LONGEST_DESCRIPTION: usize = 960;
     let page = rule.explanation();
     let summary_and_reason = page.split("\n\n").take(2).collect::<Vec<_>>().join(" ");
-    let description: String =
-        summary_and_reason.replace('\n', " ").chars().take(LONGEST_DESCRIPTION).collect();
+    let description = summary_and_reason.replace('\n', " ");
     json!({
         "id": rule.name,
         "shortDescription": {"text": plain_text(rule.summary())},
-        "fullDescription": {"text": plain_text(&description)},
+        "fullDescription": {"text": plain_text(&shortened(&description, LONGEST_DESCRIPTION))},
         "help": {"text": plain_text(rule.help), "markdown": without_placeholders(&page)},
         "defaultConfiguration": {"level": rule.severity},
         "properties": {"section": rule.section},

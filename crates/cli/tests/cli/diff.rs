@@ -84,3 +84,16 @@ fn a_break_passes_only_when_it_is_announced_or_allowed() {
         .exits(0)
         .says("warning[breaking-change]");
 }
+
+#[test]
+fn an_unchanged_draft_passes_the_gate_and_a_lost_signature_does_not() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.json", DRAFT);
+    sandbox.ok("keygen -o key");
+    sandbox.ok("sign a.json --key key --acts-for anyone -o old.json");
+    sandbox.ok("diff old.json a.json --deny-warnings");
+    let mut stripped: serde_json::Value = serde_json::from_str(&sandbox.read("old.json")).unwrap();
+    stripped.as_object_mut().unwrap().remove("signatures");
+    sandbox.write("new.json", stripped.to_string());
+    sandbox.run("diff old.json new.json").exits(1).says("the signature is lost; may not succeed");
+}

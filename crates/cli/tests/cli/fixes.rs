@@ -71,3 +71,28 @@ fn a_cards_common_faults_are_fixed() {
         mended.replace([' ', '\n'], "")
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn a_folder_is_not_fixed_through_a_link_that_leaves_it() {
+    let sandbox = Sandbox::new();
+    for file in ["in/agent.json", "out/file.json", "out/folder/a.json"] {
+        sandbox.write(file, SLIPPED);
+    }
+    for (target, link) in [("../out/file.json", "in/file.json"), ("../out/folder", "in/folder")] {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    let is_fixed = |file| contents(&sandbox, file) != SLIPPED;
+    sandbox.run("check in --fix").exits(1).says("in/file.json is not fixed");
+    for agents in
+        ["", "[[agent]]\ndescriptor = 'file.json'\n[[agent]]\ndescriptor = 'folder/a.json'"]
+    {
+        sandbox.write("in/agent-descriptor.toml", agents);
+        sandbox.run("check --project in/agent-descriptor.toml --fix").exits(1).says("is not fixed");
+    }
+    assert!(
+        is_fixed("in/agent.json") && !is_fixed("out/file.json") && !is_fixed("out/folder/a.json")
+    );
+    sandbox.run("check in/file.json --fix").exits(0);
+    assert!(is_fixed("out/file.json"));
+}

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::fixtures::{ENCRYPTION_KEY, Edit, OTHER_KEY, bound, draft, input, offering, sorted};
+use super::fixtures::{
+    ENCRYPTION_KEY, Edit, OTHER_KEY, bound, draft, input, offering, signed, sorted,
+};
 use crate::{
     Case, Operation,
     clauses::{COMPATIBILITY, NEW_VERSION, SUBJECT_FIXED},
@@ -59,6 +61,11 @@ fn breaking() -> Vec<Case> {
     let safe = |name, old, new| diff(name, old, new).ok().gives("/breaking", false);
     let plain = || offering(json!({}));
     let group = |names: &[&str]| offering(json!({"inputs": names.iter().map(|name| json!({"name": name, "kind": "text", "one_of": "g"})).collect::<Vec<_>>()}));
+    let takes = |kind: &str| input(json!({"kind": kind}));
+    let accepts = |types: Value| input(json!({"kind": "document", "accepts": types}));
+    let returns = |kind: &str| plain().set("/offerings/0/outputs/0/kind", kind);
+    let modes = |side: &str, mode: &str| json!({format!("default_{side}_modes"): [mode]});
+    let after_signed = |name, new: Value| Case::new(Operation::Diff, name, &COMPATIBILITY).with("old", signed(json!({}))).with("new", new).extension();
     let words = |allowed: Value| setting(json!({"default": "a", "allowed": allowed}));
     vec![
         Case::new(Operation::Diff, "reformatted", &COMPATIBILITY).with("old", draft(plain())).with("new", sorted(&draft(plain())))
@@ -75,11 +82,30 @@ fn breaking() -> Vec<Case> {
         breaks("revisions-withdrawn", offering(json!({"revisions": {}})), plain(), "/offerings/0"),
         breaks("admission-closes", json!({"access": {"admission": "open"}}), json!({"access": {"admission": "allowlist"}}), "/access/admission"),
         breaks("grant-narrows", input(json!({"external": true})), input(json!({"external": true, "via": "oauth"})), "/offerings/0/inputs/0/via"),
+        safe("input-widens", takes("application/pdf"), takes("document")),
+        safe("input-under-another-name", takes("text/xml"), takes("application/xml")),
+        safe("input-widens-within-accepts", takes("application/pdf"), accepts(json!(["application/pdf", "image/png"]))),
+        safe("accepts-any-file", accepts(json!(["image/png"])), accepts(json!(["application/octet-stream"]))),
+        safe("input-widens-within-modes", takes("application/pdf"), takes("document").set("/offerings/0/input_modes", json!(["application/pdf"]))),
+        safe("output-narrows", returns("document"), returns("text/csv")),
+        safe("output-gains-a-charset", returns("text/csv"), returns("text/csv; charset=utf-8")).gives("/to_review", json!([])),
+        safe("output-loses-its-charset", returns("text/csv; charset=utf-8"), returns("text/csv")).gives("/to_review", json!(["/offerings/0/outputs/0/kind"])),
+        safe("input-modes-widen", modes("input", "image/png"), modes("input", "application/octet-stream")),
+        safe("output-modes-narrow", modes("output", "application/octet-stream"), modes("output", "image/png")),
+        breaks("input-narrows", takes("document"), takes("application/pdf"), "/offerings/0/inputs/0/kind"),
+        breaks("input-widens-past-its-type", takes("application/pdf"), accepts(json!(["image/png"])), "/offerings/0/inputs/0/accepts"),
+        breaks("input-widens-past-the-modes", takes("application/pdf"), takes("document").set("/offerings/0/input_modes", json!(["image/png"])), "/offerings/0/input_modes"),
+        breaks("output-widens", returns("text/csv"), returns("document"), "/offerings/0/outputs/0/kind"),
+        breaks("output-in-another-charset", returns("text/csv; charset=utf-8"), returns("text/csv; charset=utf-16"), "/offerings/0/outputs/0/kind"),
+        breaks("input-modes-narrow", modes("input", "application/octet-stream"), modes("input", "image/png"), "/default_input_modes"),
+        breaks("output-modes-widen", modes("output", "image/png"), modes("output", "application/octet-stream"), "/default_output_modes"),
+        after_signed("signature-lost", bound(json!({}))).error("signature-lost", "/subject").gives("/signature_lost", true).gives("/may_succeed", false),
+        after_signed("draft-loses-no-signature", draft(json!({}))).ok().keeps(&["signature-lost"]).gives("/signature_lost", false),
         safe("higher-size-limit", input(json!({"max_bytes": 1})), input(json!({"max_bytes": 2}))),
         safe("wider-group", group(&["a"]), group(&["b", "a"])),
         safe("required-input-joins-a-group", input(json!({"required": true})), group(&["letter", "scan"])),
         Case::new(Operation::Diff, "draft-to-be-bound-to-another-key", &SUBJECT_FIXED).with("old", bound(plain())).with("new", draft(plain()))
-            .argument("subject", OTHER_KEY.public).error("subject-changed", "").warning("successor-is-draft", "").gives("/may_succeed", false).extension(),
+            .argument("subject", OTHER_KEY.public).error("subject-changed", "").note("successor-is-draft", "").gives("/may_succeed", false).extension(),
         diff("denied", plain(), json!({})).argument("deny_breaking", true).error("breaking-change", "").gives("/may_succeed", true),
     ]
 }
@@ -102,6 +128,10 @@ fn weakening() -> Vec<Case> {
         weakens("expiry-a-day-shorter", expiring("2030-06-30"), expiring("2030-06-30T00:00:00Z"), "/compliance/0/attestation/expires_at"),
         weakens("expiry-earlier-by-its-offset", expiring("2030-06-30T10:00:00Z"), expiring("2030-06-30T11:00:00+02:00"), "/compliance/0/attestation/expires_at"),
         diff("expiry-later-to-the-end-of-the-day", expiring("2030-06-30T00:00:00Z"), expiring("2030-06-30")).ok().gives("/weakened", false),
+        diff("first-jurisdictions", json!({}), data_use(json!({"processed_in": ["de"]}))).ok().gives("/weakened", false).gives("/to_review", json!([])),
+        diff("first-systems", json!({}), system("write")).ok().gives("/weakened", false),
+        diff("first-region", json!({"hosted_in": []}), json!({"hosted_in": ["de"]})).ok().gives("/weakened", false),
+        diff("first-expiry", expiring("2030-06-30").without("/compliance/0/attestation"), expiring("2030-06-30")).ok().gives("/weakened", false).gives("/to_review", json!(["/compliance/0/attestation/expires_at"])),
         diff("less-access", system("write"), system("read")).ok().gives("/weakened", false),
     ]
 }

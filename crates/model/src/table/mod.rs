@@ -7,6 +7,7 @@
 //! | `diff` | What a change means to a caller: a [`Diff`] | The build fails |
 //! | `shown` | Where an AgentDoc has it: a [`Shown`] | The build fails |
 //! | `version` | Whether it may change within one `agent_version`: a [`Version`] | Only wording may |
+//! | `commits` | Whether it makes a promise or grants something, so that no fix to it is safe | It does not |
 //! | `since` | The edition that brought it, and all that is inside it | The first |
 //! | `until` | The edition that retired it | None has |
 //! | `rule` | The rule that a bad value breaks: a [`BadValue`] | It is read as not stated |
@@ -17,11 +18,11 @@ mod diff;
 mod shown;
 mod version;
 
-pub use diff::{Diff, Move, compare_limits};
+pub use diff::{Diff, Move};
 pub use shown::{Drawing, Home, Look, Section, Shown, Style, WhenOpen};
 pub use version::Version;
 
-use crate::{Edition, reader::Read};
+use crate::Edition;
 
 /// The members of one sort of object.
 #[derive(Debug)]
@@ -130,6 +131,7 @@ pub struct Decided {
     pub diff: Diff,
     pub shown: Shown,
     pub version: Version,
+    pub commits: bool,
     pub since: Edition,
     pub until: Option<Edition>,
     pub rule: BadValue,
@@ -143,6 +145,7 @@ impl Decided {
         diff: Diff::Undecided,
         shown: Shown::UNDECIDED,
         version: Version::ByDiff,
+        commits: false,
         since: Edition::V0_26,
         until: None,
         rule: BadValue::Unreadable,
@@ -190,11 +193,6 @@ pub enum Holds {
     AuthorsNames,
     /// An example's values, under the names of inputs. The input's kind says which may be addresses.
     Samples,
-}
-
-/// The members of a record.
-pub fn of<T: Read>() -> &'static Table {
-    const { T::FORM.table().expect("only a record has a table") }
 }
 
 /// Stops the build at the first member, at any depth, that lacks a decision. `is_placed` says

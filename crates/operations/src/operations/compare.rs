@@ -145,6 +145,7 @@ impl Operation for FirstReleaseRequest {
         Ok(self.new.conforming(options)?.report_with(Vec::new()).with_details(&json!({
             "first_release": true,
             "may_succeed": true,
+            "signature_lost": false,
             "breaking": false,
             "weakened": false,
             "unjudged": [],

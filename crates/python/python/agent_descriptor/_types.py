@@ -335,6 +335,15 @@ class DiffReport(Report):
         return value
 
     @property
+    def signature_lost(self) -> bool | None:
+        """Whether the old version is signed, and the new one names a subject and is not.
+
+        It then may not succeed.
+        """
+        value: bool | None = self._members.get("signature_lost")
+        return value
+
+    @property
     def breaking(self) -> bool | None:
         """Whether any change may break a caller."""
         value: bool | None = self._members.get("breaking")

@@ -6,7 +6,7 @@ use p256::ecdsa::signature::Verifier;
 use rsa::BoxedUint;
 use sha2::{Sha256, Sha384, Sha512};
 
-use super::{decode, jwk::Key};
+use super::jwk::{Key, decode};
 
 /// 2048 to 8192 bits, counted in whole bytes: some generators fall a bit short of the size asked for.
 const RSA_MODULUS_BYTES: RangeInclusive<usize> = 256..=1024;

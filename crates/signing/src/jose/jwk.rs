@@ -3,7 +3,6 @@
 use agent_descriptor_json::{Node, Object};
 use data_encoding::BASE64URL_NOPAD;
 
-use super::decode;
 use crate::PublicKey;
 
 /// In SEC 1, the byte before a point's two coordinates.
@@ -92,4 +91,9 @@ pub fn to_jwk(key: &PublicKey) -> Object<'static> {
         .with("crv", "Ed25519")
         .with("x", BASE64URL_NOPAD.encode(key.as_bytes()))
         .with("kid", key.to_string())
+}
+
+/// Base64url. JOSE has no padding, but some writers add it.
+pub(super) fn decode(text: &str) -> Option<Vec<u8>> {
+    BASE64URL_NOPAD.decode(text.trim_end_matches('=').as_bytes()).ok()
 }

@@ -3,7 +3,7 @@
 use agent_descriptor_json::{self as json, Node, Object};
 use data_encoding::BASE64URL_NOPAD;
 
-use super::{Jwk, JwsVerifyError, algorithm, decode};
+use super::{Jwk, JwsVerifyError, algorithm, jwk::decode};
 use crate::SecretKey;
 
 const SIGNING_ALGORITHM: &str = "EdDSA";

@@ -20,11 +20,5 @@ mod jwk;
 mod jws;
 
 pub use algorithm::JwsVerifyError;
-use data_encoding::BASE64URL_NOPAD;
 pub use jwk::{Jwk, JwkError, to_jwk};
 pub use jws::{Jws, JwsError};
-
-/// Base64url. JOSE has no padding, but some writers add it.
-fn decode(text: &str) -> Option<Vec<u8>> {
-    BASE64URL_NOPAD.decode(text.trim_end_matches('=').as_bytes()).ok()
-}

@@ -1,5 +1,6 @@
 //! Figures and the format's own words, as a person would say them.
 
+use agent_descriptor_diagnostics::shortened;
 use agent_descriptor_model::Interval;
 
 /// `5 MB`, `1.5 kB`, `2 MiB`. A limit is never rounded up, and one that is rounded down says so.
@@ -44,9 +45,9 @@ pub(super) fn spoken(word: &str) -> String {
 /// The start of a text that is too long for the top of a page, cut at a word.
 pub(super) fn opening(text: &str) -> Option<String> {
     const LONGEST: usize = 200;
-    let (cut, _) = text.char_indices().nth(LONGEST)?;
-    let whole_words =
-        text[..cut].rsplit_once(char::is_whitespace).map_or(&text[..cut], |(words, _)| words);
+    let start = shortened(text, LONGEST);
+    let start = start.strip_suffix('…').filter(|_| start != text)?;
+    let whole_words = start.rsplit_once(char::is_whitespace).map_or(start, |(words, _)| words);
     Some(format!("{}…", whole_words.trim_end_matches([',', ';', ':', ' '])))
 }
 

@@ -35,9 +35,10 @@ pub(super) fn for_type(document: &Document<'_>, node: &Node<'_>, of: Type) -> Op
     }
 }
 
-/// `text` and `pdf` each name one media type.
+/// `text` and `pdf` each name one media type. `doc` may be short for any document.
 pub(super) fn for_mode(node: &Node<'_>, error: &KindError) -> Option<Fix> {
-    Some(write_word(node, error.suggestion()?))
+    let is_a_guess = node.as_str().is_some_and(|mode| letters(mode) == "doc");
+    Some(write_word(node, error.suggestion()?).unsafe_if(is_a_guess))
 }
 
 pub(super) fn for_binding(node: &Node<'_>) -> Option<Fix> {
@@ -47,8 +48,11 @@ pub(super) fn for_binding(node: &Node<'_>) -> Option<Fix> {
     Some(write_word(node, meant))
 }
 
+/// To drop `.0` loses nothing, but `.5` or `.0-beta` says something.
 pub(super) fn for_version(node: &Node<'_>) -> Option<Fix> {
-    Some(write_word(node, major_minor(node.as_str()?)?))
+    let given = node.as_str()?;
+    let short = major_minor(given)?;
+    Some(write_word(node, short).unsafe_if(given.strip_prefix(short) != Some(".0")))
 }
 
 /// A member under its name in snake case or in 0.3, in an object that may have `fields`.

@@ -1,5 +1,6 @@
 //! What all the pages share.
 
+use agent_descriptor_checker::diagnostics::shortened;
 use agent_descriptor_diagnostics::render::printable;
 use agent_descriptor_projections::PAGE_STYLE;
 use axum::{
@@ -30,10 +31,7 @@ pub(super) const PERHAPS_SHARED: &str =
 
 /// The start of a stranger's text, with its invisible characters made visible.
 pub(super) fn clipped(text: &str, characters: usize) -> String {
-    match text.char_indices().nth(characters) {
-        Some((cut, _)) => format!("{}…", printable(&text[..cut])),
-        None => printable(text).into_owned(),
-    }
+    printable(&shortened(text, characters)).into_owned()
 }
 
 /// A message of ours, with what it has between backticks as code.
