@@ -41,7 +41,7 @@ pub(super) async fn html(State(registry): Shared, Segment(key): Segment) -> Answ
 
 async fn page(registry: &Registry, subject: PublicKey, format: Format) -> Result<Bytes, Problem> {
     let digest = current_digest(registry, subject).await?;
-    let rendering = render(registry, digest, format, Instant::now());
+    let rendering = Box::pin(render(registry, digest, format, Instant::now()));
     registry.pages.get_or_render((digest, format), rendering).await
 }
 

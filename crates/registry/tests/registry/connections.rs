@@ -58,7 +58,9 @@ fn connections_that_only_drip_make_room_too() {
     thread::scope(|scope| {
         let asking = scope.spawn(|| registry.get("/v1/agents"));
         eventually(|| {
-            dripping.iter_mut().for_each(|stream| drop(stream.write(b"G")));
+            for stream in &mut dripping {
+                drop(stream.write(b"G"));
+            }
             asking.is_finished()
         });
         assert_eq!(asking.join().unwrap().target(), "200");
