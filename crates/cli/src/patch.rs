@@ -46,7 +46,7 @@ fn operations(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
             match (operation.tag(), all.last_mut()) {
                 (DiffTag::Equal, Some(DiffOp::Equal { len, .. })) => *len += old_len,
                 (DiffTag::Equal, _) => {
-                    all.push(DiffOp::Equal { old_index, new_index, len: old_len })
+                    all.push(DiffOp::Equal { old_index, new_index, len: old_len });
                 }
                 _ => all.push(DiffOp::Replace { old_index, old_len, new_index, new_len }),
             }

@@ -47,6 +47,7 @@ pub struct DiffOptions {
 /// How a new version differs from an old one.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is a verdict of its own in the JSON")]
 pub struct Diff {
     /// The old version's digest. The report has the new one's.
     #[schemars(with = "String")]
