@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod advice;
+mod arguments;
 mod bearing;
 mod boundary;
 mod config;
@@ -39,10 +40,14 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod refusal {
     pub use crate::{
+        arguments::INPUT_SCHEMA,
         boundary::SCOPE_REFUSED,
         config::{NAMED_UNKNOWN as NAMED_CONFIG_UNKNOWN, SETTING_REFUSED},
         decision::{FIT_UNKNOWN, OFFERING_UNKNOWN},
-        diff::{BREAKING as BREAKING_CHANGE, SIGNATURE_LOST},
+        diff::{
+            BREAKING as BREAKING_CHANGE, SCHEMA_UNDECIDED as SCHEMA_CHANGE_UNDECIDED,
+            SIGNATURE_LOST,
+        },
         meets::{NOT_MET as REQUIREMENT_NOT_MET, NOT_STATED as REQUIREMENT_NOT_STATED},
         preflight::{INPUT_KIND, INPUT_MISSING, INPUT_TOO_LARGE, INPUT_UNDECLARED},
         quote::{REVISION_REFUSED, REVISION_UNPRICED},

@@ -1,6 +1,7 @@
 //! Whether a request fits an offering, before anything is sent (6.2).
 
 use std::{
+    borrow::Cow,
     cell::LazyCell,
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
 };
@@ -14,7 +15,7 @@ use agent_descriptor_model::{Input, Offering};
 use url::Url;
 
 use crate::{
-    Advice, BoundaryRefusal, Decision, Payload, Request, bearing,
+    Advice, BoundaryRefusal, Decision, Payload, Request, arguments, bearing,
     boundary::Boundary,
     decision::{FIT_UNKNOWN, decide, find_offering, if_trusted},
     file_type::{DocumentTypes, is_of_type, takes_file},
@@ -85,8 +86,9 @@ pub fn preflight_request(descriptor: &impl Trust, request: &Request) -> Decision
 }
 
 fn advise(descriptor: &Conforming, request: &Request) -> Decision<Advice> {
-    const OF_THE_OFFERING: [&str; 7] = [
+    const OF_THE_OFFERING: [&str; 8] = [
         "inputs",
+        "json_schema",
         "input_modes",
         "output_modes",
         "needs",
@@ -101,7 +103,11 @@ fn advise(descriptor: &Conforming, request: &Request) -> Decision<Advice> {
         let text = request.text_as_an_input(offering);
         let named = request.inputs.iter().map(|(name, payload)| (name.as_str(), payload));
         let inputs = named.chain(text.iter().map(|(name, payload)| (*name, payload)));
-        check_request(offering, &at, inputs, findings);
+        let inputs = check_request(offering, &at, inputs, findings);
+        // A fault of one input would only be repeated.
+        if !findings.is_decided() {
+            arguments::check_together(offering, &at, &inputs, findings);
+        }
 
         let mut read = OF_THE_OFFERING.map(|member| format!("{at}/{member}")).to_vec();
         read.extend(["/sealing", "/interaction"].map(String::from));
@@ -119,12 +125,13 @@ fn advise(descriptor: &Conforming, request: &Request) -> Decision<Advice> {
     decision
 }
 
+/// Returns each payload as its input reads it.
 fn check_request<'r>(
     offering: &Offering,
     at: &str,
     request: impl Iterator<Item = (&'r str, &'r Payload)>,
     findings: &mut Findings<'_>,
-) {
+) -> Vec<(&'r str, Cow<'r, Payload>)> {
     let list = format!("{at}/inputs");
     if offering.inputs.is_silent() {
         let (severity, why) = if offering.inputs.is_absent() {
@@ -138,9 +145,10 @@ fn check_request<'r>(
             &list,
             format_args!("the offering's inputs {why}, so nothing can be checked"),
         );
-        return;
+        return request.map(|(name, payload)| (name, Cow::Borrowed(payload))).collect();
     }
-    let mut given = HashSet::new();
+    let (mut given, mut payloads) = (HashSet::new(), Vec::new());
+    let takes_undeclared = arguments::takes_undeclared(offering);
     let declared: HashMap<_, _> = offering
         .inputs
         .indexed()
@@ -157,9 +165,12 @@ fn check_request<'r>(
             )),
             Some((index, input)) => {
                 let input_at = format!("{list}/{index}");
-                check_payload(input, &input_at, payload, findings);
-                check_document(&modes, input, [at, &input_at], payload, findings);
+                let payload = arguments::meaning(input, payload);
+                check_payload(input, &input_at, &payload, findings);
+                check_document(&modes, input, [at, &input_at], &payload, findings);
+                payloads.push((name, payload));
             }
+            None if takes_undeclared => payloads.push((name, Cow::Borrowed(payload))),
             None => {
                 findings
                     .report(
@@ -171,7 +182,16 @@ fn check_request<'r>(
             }
         }
     }
+    check_missing(offering, &list, &given, findings);
+    payloads
+}
 
+fn check_missing(
+    offering: &Offering,
+    list: &str,
+    given: &HashSet<&str>,
+    findings: &mut Findings<'_>,
+) {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (index, input) in offering.inputs.indexed() {
         if let Some(group) = input.one_of.text() {
@@ -245,6 +265,7 @@ fn check_document(
             }
         }
         Payload::Value(text) if !input.is_grant() && !is_absolute_url(text) => return,
+        Payload::Json(_) => return,
         _ => (
             Severity::Warning,
             &FIT_UNKNOWN,
@@ -283,10 +304,14 @@ fn check_payload(input: &Input, at: &str, payload: &Payload, findings: &mut Find
             .help(help);
         return;
     }
+    arguments::check_one(input, at, payload, findings);
     let limit = format!("{at}/max_bytes");
     let size = match payload {
         Payload::File { size, .. } => Some(*size),
-        Payload::Value(text) if !input.kind.is_file() => Some(text.len() as u64),
+        Payload::Value(text) if !input.kind.is_file() || !input.json_schema.is_silent() => {
+            Some(text.len() as u64)
+        }
+        Payload::Json(value) => Some(value.to_string().len() as u64),
         _ => None,
     };
     match (input.max_bytes.get(), size) {
@@ -337,17 +362,30 @@ fn kind_fault(input: &Input, payload: &Payload) -> Option<(String, String)> {
                 )
             })
         }
+        // The kind `url` of an adopted tool only repeats its schema's `format`, which is not enforced.
+        (Payload::Value(_), Kind::Url)
+            if input.json_schema.get().is_some_and(|it| it.as_node().get("format").is_some()) =>
+        {
+            None
+        }
         (Payload::Value(text), Kind::Url) if !is_absolute_url(text) => {
             fault("the value is not an absolute URL", "give the whole URL, with its scheme")
         }
         (Payload::Value(text), Kind::Identifier) if text.trim().is_empty() => {
             fault("the value is blank", "give the name of the thing")
         }
+        (Payload::Value(_) | Payload::Json(_), _) if !input.json_schema.is_silent() => None,
+        (Payload::Json(_), _) => fault(
+            "takes no such JSON value, since it has no `json_schema`",
+            "give a string, a file's `size` and valid `media_type`, or a `grant`",
+        ),
         (Payload::Value(text), Kind::Document) if is_absolute_url(text) => None,
         (Payload::Value(_), kind) if kind.is_file() && !input.is_grant() => {
             fault("a value was given, not a file", "give a file")
         }
-        (Payload::Value(_), _) | (Payload::File { .. }, Kind::Document) => None,
+        (Payload::Value(_) | Payload::Untyped(_), _) | (Payload::File { .. }, Kind::Document) => {
+            None
+        }
         (Payload::File { media_type: Some(media_type), .. }, kind)
             if takes_file(kind, media_type) =>
         {

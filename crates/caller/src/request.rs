@@ -2,14 +2,17 @@
 
 use agent_descriptor_checker::{
     Options, Report,
-    json::Node,
+    json::{self, Node},
     kinds::{Kind, MediaType},
     refusal::FILE_INVALID,
 };
 use agent_descriptor_diagnostics::{Document, Findings};
-use agent_descriptor_model::{Input, List, Map, Money, Offering, ResourceAccess, Stated};
-use schemars::JsonSchema;
+use agent_descriptor_model::{
+    Fault, Input, List, Map, Money, Offering, Problem, ResourceAccess, Stated,
+};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::formats::{Read, Reader, read_strictly, record, report_problems, schema_of};
 
@@ -28,6 +31,35 @@ pub enum Payload {
     },
     /// A grant, by the mechanism that it is made with, or as `identity` or `key`.
     Grant(String),
+    /// Any JSON value, for an input that has a `json_schema`. For any other input, an object with a
+    /// `size` is a file, and one with a `grant` is a grant.
+    Json(Value),
+    /// Text from a command line. It is a number, a list or another JSON value where the input's
+    /// `json_schema` takes that type, and otherwise a string.
+    Untyped(String),
+}
+
+impl From<Value> for Payload {
+    fn from(value: Value) -> Self {
+        if let Value::String(text) = value { Self::Value(text) } else { Self::Json(value) }
+    }
+}
+
+impl Payload {
+    /// The file or the grant that an object describes.
+    pub(crate) fn described_by(value: &Value) -> Option<Self> {
+        fn exactly<T: Read>(node: &Node<'_>) -> Option<T> {
+            let reading = read_strictly(node);
+            let is_a_fault = |it: &Problem| !matches!(it.fault, Fault::UnregisteredType { .. });
+            reading.value.filter(|_| !reading.problems.iter().any(is_a_fault))
+        }
+        let node = json::to_node(value).ok()?;
+        let file = |file: GivenFile| Self::File {
+            size: file.size,
+            media_type: file.media_type.get().cloned(),
+        };
+        exactly(&node).map(file).or_else(|| Some(Self::Grant(exactly::<GivenGrant>(&node)?.grant)))
+    }
 }
 
 /// What a caller is about to send.
@@ -68,7 +100,7 @@ impl Request {
         let inputs = file.inputs.get().into_iter().flat_map(Map::entries);
         Ok(Self {
             offering: file.offering.text().unwrap_or_default().into(),
-            inputs: inputs.map(|(name, given)| (name.into(), given.payload())).collect(),
+            inputs: inputs.map(|(name, given)| (name.into(), given.0.clone().into())).collect(),
             text: file.text.get().cloned(),
             resources: file.resources.readable().cloned().collect(),
             authority: file.authority.get().map(|words| words.readable().cloned().collect()),
@@ -139,13 +171,14 @@ record! {
     }
 }
 
-/// A value, a file or a grant.
+/// A string, a file or a grant. An input that has a `json_schema` takes any JSON value.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(untagged)]
-enum Given {
-    Value(String),
-    Grant(GivenGrant),
-    File(GivenFile),
+struct Given(#[schemars(schema_with = "given_schema")] Value);
+
+fn given_schema(generator: &mut SchemaGenerator) -> Schema {
+    let (grant, file) =
+        (generator.subschema_for::<GivenGrant>(), generator.subschema_for::<GivenFile>());
+    json_schema!({ "anyOf": [{ "type": "string" }, grant, file, true] })
 }
 
 record! {
@@ -154,7 +187,7 @@ record! {
     struct GivenGrant as "grant" {
         required {
             /// The mechanism, such as `oauth`, or `identity` or `key`.
-            grant: String,
+            grant or "via": String,
         }
     }
 }
@@ -175,28 +208,8 @@ record! {
     }
 }
 
-impl Given {
-    fn payload(&self) -> Payload {
-        match self {
-            Self::Value(text) => Payload::Value(text.clone()),
-            Self::Grant(given) => Payload::Grant(given.grant.clone()),
-            Self::File(file) => {
-                Payload::File { size: file.size, media_type: file.media_type.get().cloned() }
-            }
-        }
-    }
-}
-
 impl Read for Given {
-    fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
-        if node.get("grant").is_some() {
-            GivenGrant::read(node, reader).map(Self::Grant)
-        } else if node.as_object().is_some() {
-            GivenFile::read(node, reader).map(Self::File)
-        } else {
-            reader
-                .expect(node, node.as_str(), "a string or an object")
-                .map(|text| Self::Value(text.into()))
-        }
+    fn read(node: &Node<'_>, _: &mut Reader) -> Option<Self> {
+        serde_json::to_value(node).ok().map(Self)
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     Options,
     rules::{
         access, bytes, declarations, floor, leaks, materials, members, offerings, prose, retired,
-        run_config, scope, signature, work,
+        run_config, scope, signature, tools, work,
     },
 };
 
@@ -105,6 +105,7 @@ fn apply_rules(
     prose::check_agent(findings);
     scope::check(&descriptor, findings);
     work::check(&descriptor, findings);
+    tools::check(&descriptor, findings);
     materials::check(&descriptor, findings);
     declarations::check(&descriptor, options.now, findings);
     leaks::check_descriptor(signature::is_claimed(root), findings);

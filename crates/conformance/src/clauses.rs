@@ -132,6 +132,7 @@ clauses! {
     LEAVES "12.3 of 0.42" "SHOULD" "A system to which a caller's material goes says so." => Outside("Only the agent's behaviour shows where material goes.");
     A2A "A2A" "defines" "What makes a card valid, and how it is signed." => Vectors;
     MANIFEST "capability manifest" "defines" "What a public capability manifest holds and leaves out." => Vectors;
+    TOOLS "agent-descriptor" "defines" "What `json_schema`, `effects` and `tool_digest` mean." => Vectors;
     COMPATIBILITY "agent-descriptor" "defines" "Which changes break a caller or weaken a declaration." => Vectors;
     LATER_COMPATIBILITY "agent-descriptor" "defines" "The same for the members of edition 0.42, and which changes cannot be judged." => Vectors;
 }

@@ -45,7 +45,12 @@ record! {
             outputs: List<Output> { diff: InCode, shown: drawn(Drawing::Outputs) },
             /// A JSON Schema for the object that holds all the inputs by name. It says what no single
             /// input's schema can, such as "either `id` or `title`". This toolkit's own member.
-            json_schema: ValueSchema { diff: Review, shown: JSON_ONLY, holds: Holds::AuthorsNames },
+            json_schema: ValueSchema {
+                diff: InCode,
+                shown: row("Inputs together").when_stated(),
+                rule: BadValue::Schema,
+                holds: Holds::AuthorsNames,
+            },
             /// What a task does to the things that it works on. This toolkit's own member.
             effects: Effects { diff: Within, commits: true, shown: row("Effects").when_stated() },
             /// The SHA-256 of the MCP tool that this offering describes: of its RFC 8785 form as it is
@@ -319,7 +324,12 @@ record! {
             about: String { diff: Wording, shown: detail("{}"), since: V0_42, rule: BadValue::Must },
             /// A JSON Schema (2020-12) for its value. It stands alone, and holds no address. This
             /// toolkit's own member.
-            json_schema: ValueSchema { diff: Review, shown: JSON_ONLY, holds: Holds::AuthorsNames },
+            json_schema: ValueSchema {
+                diff: InCode,
+                shown: detail("{}"),
+                rule: BadValue::Schema,
+                holds: Holds::AuthorsNames,
+            },
         }
         settle { without_members_that_do_not_apply }
     }
@@ -410,7 +420,12 @@ record! {
             about: String { diff: Wording, shown: detail("{}"), since: V0_42, rule: BadValue::Must },
             /// A JSON Schema (2020-12) for its value. It stands alone, and holds no address. This
             /// toolkit's own member.
-            json_schema: ValueSchema { diff: Review, shown: JSON_ONLY, holds: Holds::AuthorsNames },
+            json_schema: ValueSchema {
+                diff: InCode,
+                shown: detail("{}"),
+                rule: BadValue::Schema,
+                holds: Holds::AuthorsNames,
+            },
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::{
     Stated,
     macros::record,
     reader::{Read, Reader},
+    table::Form,
 };
 
 /// A JSON Schema (2020-12) as it is written. The checker judges whether it is a valid one.
@@ -31,6 +32,8 @@ impl ValueSchema {
 }
 
 impl Read for ValueSchema {
+    const FORM: Form = Form::Schema;
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         reader.expect(node, Self::new(node.clone()), "an object")
     }
@@ -62,7 +65,7 @@ record! {
             },
             /// Whether it can delete or overwrite.
             destructive: bool {
-                diff: Weakens(Widened),
+                diff: Weakens(Admitted),
                 shown: detail("{}").styled(Style::Flag(
                     "can delete or overwrite",
                     "deletes and overwrites nothing",
@@ -82,5 +85,17 @@ record! {
                 )),
             },
         }
+    }
+}
+
+impl Effects {
+    /// Each effect's name, and what is stated of it.
+    pub fn each(&self) -> [(&'static str, &Stated<bool>); 4] {
+        [
+            ("read_only", &self.read_only),
+            ("destructive", &self.destructive),
+            ("idempotent", &self.idempotent),
+            ("open_world", &self.open_world),
+        ]
     }
 }

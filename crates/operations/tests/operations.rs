@@ -207,11 +207,11 @@ fn a_new_key_signs_only_as_itself() {
 }
 
 #[test]
-fn a_list_is_no_input() {
+fn a_list_is_no_file_or_grant() {
     for input in [json!([10, "text/plain"]), json!(["link"])] {
         let arguments = json!({"offering": "sort", "inputs": {"letter": input}});
         let answer = ask("preflight", &arguments, &[("descriptor", DRAFT)]);
-        assert_eq!(answer["findings"][0]["rule"], "file-invalid", "{input}");
+        assert_eq!(answer["findings"][0]["rule"], "input-kind", "{input}");
     }
 }
 

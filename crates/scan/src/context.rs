@@ -24,6 +24,10 @@ enum Place {
     Root,
     /// Anywhere under a top-level `access`, which describes how callers present secrets.
     Access,
+    /// A JSON Schema, with what the name of the value that it describes says.
+    Schema(Name),
+    /// An object in a JSON Schema whose members are named after the members of a value.
+    SchemaNames,
     Elsewhere,
 }
 
@@ -43,7 +47,11 @@ impl Context {
     #[must_use]
     #[inline]
     pub fn member(self, object: &Node<'_>, member: &Member<'_>) -> Self {
-        let in_access = self.place == Place::Access;
+        let in_access = match self.place {
+            Place::Schema(described) => return Self::keyword(member.name(), described),
+            Place::SchemaNames => return Self::schema_of(member.name()),
+            place => place == Place::Access,
+        };
         let name = match member.name() {
             _ if self.name == Name::Scopes => Name::Other,
             _ if in_access && self.name == Name::Secret => Name::Secret,
@@ -51,12 +59,36 @@ impl Context {
             "value" if self.name == Name::Secret => Name::Secret,
             // A setting, or a `{name, value}` pair, says in `name` what its value is.
             "default" | "allowed" | "value" => object.text("name").map_or(Name::Other, Name::of),
+            "json_schema" if !in_access => {
+                return Self::schema_of(object.text("name").unwrap_or_default());
+            }
             "n" | "x" | "y" if object.get("kty").is_some() => Name::Public,
             name => Name::of(name),
         };
         let enters_access = self.place == Place::Root && member.name() == "access";
         let place = if in_access || enters_access { Place::Access } else { Place::Elsewhere };
         Self { name, place }
+    }
+
+    fn schema_of(name: &str) -> Self {
+        Self { name: Name::Other, place: Place::Schema(Name::of(name)) }
+    }
+
+    /// A schema may describe a password. It holds one only where it gives the value.
+    fn keyword(keyword: &str, described: Name) -> Self {
+        let name = match (keyword, described) {
+            ("properties" | "patternProperties" | "$defs" | "definitions" | "dependencies", _)
+            | ("dependentRequired" | "dependentSchemas", _) => {
+                return Self { name: Name::Other, place: Place::SchemaNames };
+            }
+            ("enum" | "examples", Name::Secret) => Name::PerhapsSecret,
+            ("const" | "default" | "enum" | "examples", Name::Account | Name::Scopes) => {
+                Name::Other
+            }
+            ("const" | "default" | "enum" | "examples", _) => described,
+            _ => return Self { name: Name::of(keyword), place: Place::Schema(described) },
+        };
+        Self { name, place: Place::Elsewhere }
     }
 
     /// An entry of the list whose context this is.

@@ -14,7 +14,12 @@ use crate::interop::{command, folders};
 /// The members that make a Descriptor of some size. `word` makes an old and a new version differ throughout.
 type Shape = fn(usize, &str) -> Value;
 
-const SHAPES: [(&str, Shape); 5] = [
+const SHAPES: [(&str, Shape); 6] = [
+    ("tools whose schemas all narrow", |count, word| {
+        let input = json!({"name": "a", "kind": "text", "json_schema": {"enum": ["any", word]}});
+        let tool = |id| json!({"id": format!("o{id}"), "name": "A", "does": word, "inputs": [input], "outputs": []});
+        json!({"offerings": (0..count).map(tool).collect::<Value>()})
+    }),
     ("offerings", |count, word| {
         let offering = |id| json!({"id": format!("o{id}"), "name": "A", "does": word, "inputs": [{"name": word, "kind": "text"}], "outputs": []});
         json!({"offerings": (0..count).map(offering).collect::<Value>()})

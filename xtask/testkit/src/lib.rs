@@ -16,6 +16,7 @@ pub mod mock;
 pub mod proxy;
 pub mod relay;
 pub mod replica;
+pub mod schemas;
 
 /// Waits for something that must come about, for much longer than it should take.
 #[track_caller]

@@ -132,7 +132,7 @@ fn offering(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) 
 }
 
 /// Each set of inputs of which a request must have one, with the index of its first member.
-fn demands(offering: &Offering) -> Vec<(usize, BTreeSet<&str>)> {
+pub(super) fn demands(offering: &Offering) -> Vec<(usize, BTreeSet<&str>)> {
     let (mut demands, mut groups) = (Vec::new(), BTreeMap::new());
     for (index, input) in offering.inputs.indexed() {
         match input.one_of.text() {

@@ -12,6 +12,7 @@ use agent_descriptor_model::{Descriptor, Input, List, Offering, Stated};
 use super::{
     notices::Notices,
     pairing::{At, matched},
+    slot::settles_the_kinds,
 };
 use crate::{file_type::DocumentTypes, formats::DocumentModes};
 
@@ -79,7 +80,9 @@ fn inputs(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) {
     {
         let Some((was, is)) = was.zip(is) else { continue };
         let subject = format!("the input {} of {id}", quoted(&was.name));
-        if !kind(notices, &at, &subject, [&was.kind, &is.kind], [&was.kind, &is.kind]) {
+        if settles_the_kinds(is.into(), was.into())
+            || !kind(notices, &at, &subject, [&was.kind, &is.kind], [&was.kind, &is.kind])
+        {
             continue;
         }
         match (DocumentTypes::of(was, &modes[0]), DocumentTypes::of(is, &modes[1])) {
@@ -128,7 +131,9 @@ fn outputs(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) {
     {
         let Some((was, is)) = was.zip(is) else { continue };
         let subject = format!("the output {} of {id}", quoted(&was.name));
-        kind(notices, &at, &subject, [&was.kind, &is.kind], [&is.kind, &was.kind]);
+        if !settles_the_kinds(was.into(), is.into()) {
+            kind(notices, &at, &subject, [&was.kind, &is.kind], [&is.kind, &was.kind]);
+        }
     }
 }
 

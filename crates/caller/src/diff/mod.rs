@@ -3,6 +3,7 @@
 mod announced;
 mod bounds;
 mod breaking;
+mod by_schema;
 mod by_table;
 mod changes;
 mod draft;
@@ -11,6 +12,7 @@ mod moves;
 mod notices;
 mod pairing;
 mod signature;
+mod slot;
 mod unknown;
 mod weakening;
 
@@ -23,7 +25,7 @@ use agent_descriptor_checker::{
 use agent_descriptor_model::Descriptor;
 pub use changes::Change;
 use moves::{Side, table};
-pub use notices::BREAKING;
+pub use notices::{BREAKING, SCHEMA_UNDECIDED};
 use notices::{Effect, Notices};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -60,8 +62,9 @@ pub struct Diff {
     pub breaking: bool,
     /// Whether any declaration is weaker.
     pub weakened: bool,
-    /// The changed members that are unknown or cannot be read. While there are any, `false` in the two
-    /// members above means only "none that is known". What is gone has its pointer in the old version.
+    /// The changed members that are unknown or cannot be read, and the schemas that could not be compared.
+    /// While there are any, `false` in the two members above means only "none that is known". What is gone
+    /// has its pointer in the old version.
     #[schemars(with = "Vec<String>")]
     pub unjudged: Vec<Pointer>,
     /// The changed members that are known, and that only a person can judge: a price, say.
@@ -107,6 +110,7 @@ pub fn diff_as_bound(
     bounds::compare(&mut notices, old.descriptor(), new.descriptor());
     breaking::compare(&mut notices, old.descriptor(), new.descriptor());
     kinds::compare(&mut notices, old.descriptor(), new.descriptor());
+    by_schema::compare(&mut notices, old.descriptor(), new.descriptor());
     weakening::compare(&mut notices, old.descriptor(), new.descriptor());
     let mut unjudged = unknown::between(table, was, is);
     unjudged.retain(|change| {
@@ -133,6 +137,7 @@ pub fn diff_as_bound(
     let signature_lost = lost.is_some();
     let may_succeed = !signature_lost && !all.iter().any(Finding::is_decisive);
     all.splice(..0, lost);
+    let undecided = notices.undecided().to_vec();
     let (findings, to_review) = notices.finish();
     all.extend(findings);
     let diff = Diff {
@@ -141,7 +146,7 @@ pub fn diff_as_bound(
         signature_lost,
         breaking,
         weakened,
-        unjudged: unjudged.into_iter().map(|change| change.pointer).collect(),
+        unjudged: unjudged.into_iter().map(|change| change.pointer).chain(undecided).collect(),
         to_review,
         changes: changes::between(before.root(), new_root),
     };

@@ -25,7 +25,7 @@ declare_rules! {
     /// A promise or claim is dropped, retention is longer, or there is a new processor, jurisdiction, region,
     /// system, access level, credential need, authority or trigger, a more open scope, a higher ceiling or more
     /// memory. A buyer's requirements may no longer be met. To state a member for the first time weakens
-    /// nothing, apart from an open `scope`, `leaves`, and a need for a credential or for write access.
+    /// nothing, apart from an open `scope`, `leaves`, `destructive`, and a need for a credential or for write access.
     ///
     /// Example: a retention that went from 30 days to 90.
     ///
@@ -42,6 +42,17 @@ declare_rules! {
     /// Use instead: the same change, judged by a person.
     pub UNJUDGED("change-unjudged", "6.2", Note, Decides::Never)
         => "judge it yourself before relying on the new version";
+
+    /// A `json_schema` changed, and it could not be worked out whether that breaks callers.
+    ///
+    /// That happens with two patterns, with a stricter `format`, and with very large unions. It is an error
+    /// under `--deny-breaking`.
+    ///
+    /// Example: an input that gains `"format": "uuid"`.
+    ///
+    /// Use instead: the same change, judged by a person.
+    pub SCHEMA_UNDECIDED("schema-change-undecided", "agent-descriptor", Warning, Decides::Never)
+        => "compare the two schemas yourself; if the change is safe, waive this finding";
 }
 
 /// What a change does to a caller.
@@ -60,6 +71,8 @@ pub(super) struct Notices<'d> {
     counts: [usize; 2],
     /// The known members whose change only a person can judge.
     to_review: Vec<Pointer>,
+    /// The schemas that could not be compared.
+    undecided: Vec<Pointer>,
 }
 
 impl<'d> Notices<'d> {
@@ -74,6 +87,7 @@ impl<'d> Notices<'d> {
             deny_breaking,
             counts: [0; 2],
             to_review: Vec::new(),
+            undecided: Vec::new(),
         }
     }
 
@@ -103,6 +117,23 @@ impl<'d> Notices<'d> {
         };
         let message = format!("{} {what}, and is not understood", quoted(change.pointer.as_str()));
         self.findings.report(&UNJUDGED, span, message);
+    }
+
+    /// Reports that the schema of `subject` changed in a way that may or may not break callers.
+    pub(super) fn cannot_tell(&mut self, at: &At, subject: &str) {
+        let severity = if self.deny_breaking { Severity::Error } else { Severity::Warning };
+        let message = format!(
+            "the schema of {subject} changed, and a person must look: it may break callers"
+        );
+        let reported = self.findings.report_as(severity, &SCHEMA_UNDECIDED, &at.new, message);
+        if reported.is_listed() {
+            reported.related(self.before.place(&at.old));
+        }
+        self.undecided.extend(at.new.parse());
+    }
+
+    pub(super) fn undecided(&self) -> &[Pointer] {
+        &self.undecided
     }
 
     pub(super) fn breaks(&mut self, at: &At, member: &str, message: impl Display) {

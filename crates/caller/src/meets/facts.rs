@@ -7,8 +7,8 @@ use std::fmt::Display;
 
 use agent_descriptor_checker::{Conforming, SignatureState, kinds::Kind};
 use agent_descriptor_model::{
-    Contact, DataUse, Descriptor, JobMemory, LearnsFrom, List, Offering, Promises, ReportingLevel,
-    Scope, Sealing, Stated, SystemAccess, Triggers,
+    Contact, DataUse, Descriptor, Effects, JobMemory, LearnsFrom, List, Offering, Promises,
+    ReportingLevel, Scope, Sealing, Stated, SystemAccess, Triggers,
 };
 
 use super::{Requirements, kinds::Kinds};
@@ -93,8 +93,14 @@ fn of_offering(offering: &Offering) -> Vec<String> {
         facts("trial", is_so(offering.trial.get().is_some())),
         facts("scope", [offering.effective_scope()]),
         facts("authority", first_entry(&offering.authority, ToString::to_string)),
+        of_effects(&offering.effects),
     ]
     .concat()
+}
+
+fn of_effects(effects: &Stated<Effects>) -> Vec<String> {
+    let each = effects.get().into_iter().flat_map(Effects::each);
+    each.flat_map(|(name, stated)| facts(name, stated.get())).collect()
 }
 
 /// The words of a vocabulary whose values compare so with the required one.
@@ -122,7 +128,7 @@ pub(crate) fn conditions(required: &Requirements) -> Vec<Vec<String>> {
         promises, max_retention_days, jurisdictions, processors, memory, learns_from, contacts,
         only_when_asked, acts_for, hosted_in, compliance, sealing, admission, interaction, not_guest: _,
         role, interfaces, max_system_access, signed, offering, accepts, produces, reporting, trial,
-        max_scope, authority,
+        max_scope, authority, effects,
     } = required;
 
     let each_of = [
@@ -136,6 +142,7 @@ pub(crate) fn conditions(required: &Requirements) -> Vec<Vec<String>> {
         facts("signed", is_so(signed.is_true())),
         facts("trial", is_so(trial.is_true())),
         facts("only_when_asked", is_so(only_when_asked.is_true())),
+        of_effects(effects),
     ];
     let lower_case = |name: &String| name.to_ascii_lowercase();
     let allows_any_contact = contacts.readable().any(|contact| *contact == Contact::Anyone);

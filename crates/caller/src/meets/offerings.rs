@@ -2,7 +2,7 @@
 
 use agent_descriptor_checker::Conforming;
 use agent_descriptor_diagnostics::listed;
-use agent_descriptor_model::{Offering, Stated};
+use agent_descriptor_model::{Effects, Offering, Stated};
 
 use super::{
     Requirements,
@@ -20,7 +20,7 @@ struct Candidate<'d> {
 
 /// A requirement on one offering, other than a kind.
 struct Test<'r> {
-    name: &'static str,
+    name: String,
     /// Whether it limits what an offering may do, rather than say which one is wanted.
     is_a_limit: bool,
     evidence: Box<dyn Fn(&Offering) -> Evidence + 'r>,
@@ -33,26 +33,53 @@ fn tests(required: &Requirements, has_a_stray_scope: bool) -> Vec<Test<'_>> {
         let evidence = move |offering: &Offering| {
             one(offering.reporting.get().map(|reporting| &reporting.level), |level| level >= least)
         };
-        tests.push(Test { name: "reporting", is_a_limit: false, evidence: Box::new(evidence) });
+        tests.push(Test {
+            name: "reporting".into(),
+            is_a_limit: false,
+            evidence: Box::new(evidence),
+        });
     }
     if required.trial.is_true() {
-        tests.push(Test { name: "trial", is_a_limit: false, evidence: Box::new(trial) });
+        tests.push(Test { name: "trial".into(), is_a_limit: false, evidence: Box::new(trial) });
     }
     if let Some(most) = required.max_scope.get() {
         let evidence = move |offering: &Offering| {
             one(Some(&offering.effective_scope()), |scope| scope <= most)
                 .filter(|_| !(has_a_stray_scope && offering.scope.is_absent()))
         };
-        tests.push(Test { name: "max_scope", is_a_limit: true, evidence: Box::new(evidence) });
+        tests.push(Test {
+            name: "max_scope".into(),
+            is_a_limit: true,
+            evidence: Box::new(evidence),
+        });
     }
     if let Some(allowed) = required.authority.get() {
         let allowed: std::collections::BTreeSet<_> = allowed.readable().collect();
         let evidence = move |offering: &Offering| {
             every(&offering.authority, ToString::to_string, |word| Some(allowed.contains(word)))
         };
-        tests.push(Test { name: "authority", is_a_limit: true, evidence: Box::new(evidence) });
+        tests.push(Test {
+            name: "authority".into(),
+            is_a_limit: true,
+            evidence: Box::new(evidence),
+        });
+    }
+    for (name, wanted) in required.effects.get().into_iter().flat_map(Effects::each) {
+        let Some(&wanted) = wanted.get() else { continue };
+        let evidence = Box::new(move |offering: &Offering| effect(offering, name, wanted));
+        tests.push(Test { name: format!("effects.{name}"), is_a_limit: true, evidence });
     }
     tests
+}
+
+fn effect(offering: &Offering, name: &str, wanted: bool) -> Evidence {
+    let effects = offering.effects.get()?;
+    let (_, stated) = effects.each().into_iter().find(|(effect, _)| *effect == name)?;
+    let (name, stated, is_met) = match (name, *stated.get()?) {
+        ("read_only", true) if effects.destructive.is_true() => ("destructive", true, false),
+        (name, stated) => (name, stated, stated == wanted),
+    };
+    Some((is_met, format!("`{name}: {stated}` for {}", listed([&offering.id]))))
 }
 
 fn trial(offering: &Offering) -> Evidence {
@@ -111,7 +138,7 @@ pub(super) fn assess(
         let each = candidates.iter().map(|candidate| (test.evidence)(candidate.offering));
         let evidence =
             if is_about_all { each.min_by_key(verdict) } else { each.max_by_key(verdict) };
-        results.add(test.name, "/offerings", evidence.flatten());
+        results.add(&test.name, "/offerings", evidence.flatten());
     }
 
     let (accepts, produces) =
@@ -150,13 +177,14 @@ pub(super) fn assess(
 
 /// The members of an offering that the requirements read.
 pub(super) fn members_read(required: &Requirements) -> impl Iterator<Item = &'static str> {
-    let all: [(bool, &[&str]); 6] = [
+    let all: [(bool, &[&str]); 7] = [
         (required.accepts.is_absent(), &["inputs", "input_modes"]),
         (required.produces.is_absent(), &["outputs", "output_modes"]),
         (required.reporting.is_absent(), &["reporting"]),
         (required.trial.is_absent(), &["trial"]),
         (required.max_scope.is_absent(), &["scope", "focus"]),
         (required.authority.is_absent(), &["authority"]),
+        (required.effects.is_absent(), &["effects"]),
     ];
     all.into_iter()
         .filter(|(is_absent, _)| !is_absent)

@@ -7,7 +7,7 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_diagnostics::{Document, Findings};
 use agent_descriptor_model::{
-    ActsFor, Admission, Authority, Contact, DataUse, Interaction, JobMemory, Jurisdiction,
+    ActsFor, Admission, Authority, Contact, DataUse, Effects, Interaction, JobMemory, Jurisdiction,
     LearnsFrom, List, Promise, ReportingLevel, Scope, Sealing, Standard, Stated, SystemAccess,
 };
 
@@ -86,6 +86,8 @@ record! {
             max_scope: Scope,
             /// The same offering, or likewise every one, declares no authority but these.
             authority: List<Authority>,
+            /// The same offering, or likewise every one, states each of these effects with the same value.
+            effects: Effects,
         }
         also { "$schema" }
     }

@@ -13,7 +13,7 @@ use crate::meets::facts::{self, fact};
 
 /// Raise it whenever a Descriptor's terms change, and each registry builds its index again. A test in
 /// the registry's `store/index.rs` fails until you do.
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
 /// The most terms of one sort, such as words or offerings' ids. Past that, one term stands for them all.
 const MOST_OF_A_SORT: usize = 4096;

@@ -99,7 +99,8 @@ pub(crate) fn check(
 /// Only an offering's own inputs and outputs are handed between agents.
 pub(crate) fn check_kinds(offering: &Node<'_>, findings: &mut Findings<'_>) {
     let entries = offering.items("inputs").iter().chain(offering.items("outputs"));
-    for kind in entries.filter_map(|entry| entry.get("kind")) {
+    let without_a_schema = entries.filter(|entry| entry.get("json_schema").is_none());
+    for kind in without_a_schema.filter_map(|entry| entry.get("kind")) {
         if kind.as_str().is_some_and(|kind| kind.eq_ignore_ascii_case("application/json")) {
             findings.report(&KIND_BROAD, kind, "`application/json` does not say which JSON");
         }

@@ -4,7 +4,7 @@ use agent_descriptor_diagnostics::{Findings, Rule, declare_rules, listed, quoted
 use agent_descriptor_json::Node;
 use agent_descriptor_model::{Descriptor, Edition, Fault, Problem};
 
-use super::{remedies, stray, table::BadValue};
+use super::{remedies, stray, table::BadValue, tools};
 
 declare_rules! {
     /// The document is not a JSON object.
@@ -214,6 +214,7 @@ fn rule_for(problem: &Problem, root: &Node<'_>) -> &'static Rule {
         (BadValue::InputOutputName, _) => &INPUT_OUTPUT_UNNAMED,
         (BadValue::Kind, _) => &KIND_INVALID,
         (BadValue::Setting, _) => &SETTING_INCOMPLETE,
+        (BadValue::Schema, _) => &tools::JSON_SCHEMA_INVALID,
         (BadValue::Must, _) => &MEMBER_INVALID,
         (BadValue::Unreadable, _) => &MEMBER_UNREADABLE,
     }

@@ -23,6 +23,7 @@ pub(crate) mod run_config;
 pub(crate) mod scope;
 pub(crate) mod signature;
 pub(crate) mod stray;
+pub(crate) mod tools;
 pub(crate) mod work;
 
 use agent_descriptor_diagnostics::Rule;

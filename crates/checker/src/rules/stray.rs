@@ -34,7 +34,7 @@ declare_rules! {
 }
 
 /// Members whose name says too little about where they belong.
-const COMMON: [&str; 33] = [
+const COMMON: [&str; 34] = [
     "about",
     "access",
     "by",
@@ -61,6 +61,7 @@ const COMMON: [&str; 33] = [
     "needs",
     "price",
     "purpose",
+    "read_only",
     "role",
     "schema",
     "service",

@@ -33,7 +33,8 @@ pub(crate) struct Preflight {
     /// given by flags are added to it, and any other flag takes the place of its member
     #[arg(long, value_name = "FILE")]
     request: Option<PathBuf>,
-    /// A value, or with `@PATH` a file, of which only the size is read. `@@` is a literal `@`
+    /// A value, or with `@PATH` a file, of which only the size is read. `@@` is a literal `@`.
+    /// Where the input's schema takes a number, a list or an object, write it as JSON
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     input: Vec<(String, String)>,
     /// A file's media type, where its extension does not say it
@@ -104,7 +105,7 @@ impl Preflight {
         for (name, value) in &self.input {
             let payload = match value.strip_prefix('@') {
                 Some(path) if !path.starts_with('@') => self.file_payload(name, Path::new(path))?,
-                literal => Payload::Value(literal.unwrap_or(value).to_owned()),
+                literal => Payload::Untyped(literal.unwrap_or(value).to_owned()),
             };
             inputs.push((name.clone(), payload));
         }

@@ -53,3 +53,25 @@ fn meets_chooses_among_a_folder() {
     assert_eq!((met.len(), &met[0]["path"]), (1, &json!("agents/short.json")));
     assert!(meets(1, " --only-met").exits(1).reports().is_empty());
 }
+
+#[test]
+fn preflight_reads_each_value_by_its_schema() {
+    let sandbox = Sandbox::new();
+    let inputs = json!([
+        {"name": "ticket", "kind": "application/json", "json_schema": {"type": "integer"}},
+        {"name": "code", "kind": "text", "json_schema": {"type": "string"}},
+        {"name": "link", "kind": "application/json", "json_schema": {"type": "object"}},
+    ]);
+    let offering =
+        json!({"id": "close", "name": "Close", "inputs": inputs, "effects": {"destructive": true}});
+    let draft = json!({"format": "agent-descriptor-v1", "agent_version": "1", "does": "Closes.", "offerings": [offering]});
+    sandbox.write("agent.json", draft.to_string());
+    let preflight = |flags| sandbox.run(&format!("preflight agent.json --offering close {flags}"));
+    preflight("--input ticket=7 --input code=7 --input link={}").exits(0);
+    preflight("--input ticket=seven").exits(1).says(r#"the input "ticket" must be an integer"#);
+    sandbox.write("fits.json", r#"{"inputs": {"ticket": 7, "link": {"size": 1}}}"#);
+    preflight("--request fits.json").exits(0);
+    sandbox.write("quoted.json", r#"{"inputs": {"ticket": "7"}}"#);
+    preflight("--request quoted.json").exits(1).says("input-schema");
+    sandbox.run("show agent.json").exits(0).says("an integer").says("can delete or overwrite");
+}

@@ -17,6 +17,7 @@ mod projections;
 mod read;
 mod requests;
 mod signatures;
+mod tools;
 mod trust;
 mod versions;
 
@@ -43,6 +44,7 @@ pub fn cases() -> Vec<Case> {
         edition::cases,
         edition_decisions::cases,
         agentdoc::cases,
+        tools::cases,
     ];
     let mut cases: Vec<_> = groups.into_iter().flat_map(|group| group()).collect();
     cases.sort_by_key(Case::operation);

@@ -39,7 +39,7 @@ pub enum Move {
     Widened,
     /// As `Widened`, for a list that says nothing while it is empty.
     Spread,
-    /// As `Widened`, for a flag that is written only when it is on. Here a first statement counts too.
+    /// As `Widened`, for a flag whose being on is always news. Here a first statement counts too.
     Admitted,
     /// A word is a later one of its vocabulary, or no longer stated.
     Heightened,

@@ -105,6 +105,8 @@ pub enum Form {
     MediaType,
     /// One of these words, which are ordered as they are listed.
     Word(&'static [&'static str]),
+    /// A JSON Schema, in which `null` is a value and every name is the author's own.
+    Schema,
     /// A list.
     List(&'static Form),
     /// An object whose member names are the author's own.
@@ -174,6 +176,8 @@ pub enum BadValue {
     Kind,
     /// No layer's value can be resolved.
     Setting,
+    /// No value can be checked against the schema.
+    Schema,
     /// The edition that brought the member requires it, and all that is inside it, to be well formed.
     Must,
 }

@@ -3,68 +3,60 @@
 use std::collections::BTreeMap;
 
 use agent_descriptor_caller::Payload;
-use agent_descriptor_checker::kinds::MediaType;
 use schemars::JsonSchema;
-use serde::{
-    Deserialize, Deserializer,
-    de::{DeserializeOwned, Error as _},
-};
-
-use crate::values::spelled;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
 
 pub(super) fn by_name<'de, D: Deserializer<'de>>(
     given: D,
 ) -> Result<Vec<(String, Payload)>, D::Error> {
-    let inputs = BTreeMap::<String, Given>::deserialize(given)?;
-    Ok(inputs.into_iter().map(|(name, input)| (name, input.into())).collect())
+    let inputs = BTreeMap::<String, Value>::deserialize(given)?;
+    Ok(inputs.into_iter().map(|(name, value)| (name, payload(value))).collect())
 }
 
-/// What a request has for one input: a value, a file or a grant.
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[serde(expecting = "each input is a string, a file's `size` and valid `media_type`, or a `grant`")]
-#[schemars(rename = "Input")]
+/// Python's `bytes` arrive as `{"$bytes": size}`. As `{"size": size}`, an input with a schema would
+/// take them for that object.
+fn payload(value: Value) -> Payload {
+    let size = value.as_object().filter(|object| object.len() == 1).and_then(|it| it.get("$bytes"));
+    match size.and_then(Value::as_u64) {
+        Some(size) => Payload::File { size, media_type: None },
+        None => value.into(),
+    }
+}
+
+/// What a request has for one input: a string, a file or a grant. An input that has a `json_schema`
+/// takes any JSON value.
+#[derive(JsonSchema)]
+#[schemars(untagged, rename = "Input")]
+#[expect(dead_code, reason = "it gives the bindings their types, and `caller` reads the value")]
 pub(super) enum Given {
-    Value(String),
-    #[serde(deserialize_with = "from_an_object")]
+    Text(String),
     File(FileInput),
-    #[serde(deserialize_with = "from_an_object")]
     Grant(GrantInput),
-}
-
-/// serde would also read a struct from a list of its fields.
-fn from_an_object<'de, D: Deserializer<'de>, T: DeserializeOwned>(given: D) -> Result<T, D::Error> {
-    T::deserialize(serde_json::Value::Object(Deserialize::deserialize(given)?))
-        .map_err(D::Error::custom)
+    Number(f64),
+    Flag(bool),
+    Null(()),
+    List(Vec<Value>),
+    Object(Map<String, Value>),
 }
 
 /// A file, known by its size and type alone.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(dead_code, reason = "it gives the bindings a type")]
 pub(super) struct FileInput {
     /// Its size in bytes.
     size: u64,
     /// Its media type.
-    #[serde(default, deserialize_with = "spelled")]
-    #[schemars(with = "String")]
-    media_type: Option<MediaType>,
+    #[schemars(default, with = "String", skip_serializing_if = "Option::is_none")]
+    media_type: Option<String>,
 }
 
 /// Something that the agent is given access to.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(dead_code, reason = "it gives the bindings a type")]
 pub(super) struct GrantInput {
     /// The mechanism, such as `oauth`, or `identity` or `key`.
-    #[serde(alias = "via")]
     grant: String,
-}
-
-impl From<Given> for Payload {
-    fn from(input: Given) -> Self {
-        match input {
-            Given::Value(text) => Self::Value(text),
-            Given::File(FileInput { size, media_type }) => Self::File { size, media_type },
-            Given::Grant(GrantInput { grant }) => Self::Grant(grant),
-        }
-    }
 }

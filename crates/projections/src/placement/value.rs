@@ -11,6 +11,11 @@ pub(super) fn written(
     is_incomplete: &mut bool,
 ) -> Option<Node<'static>> {
     match node.value() {
+        // A checker of AgentDocs would take a property called `score` for a verdict, so that schema travels as text.
+        _ if matches!(form, Form::Schema) && has_a_verdict(node) => {
+            Some(node.to_canonical().into())
+        }
+        _ if matches!(form, Form::Schema) => Some(node.clone()),
         Value::Null => None,
         Value::Array(entries) if !entries.is_empty() => {
             let form = if let Form::List(entry) = form { *entry } else { Form::Plain };
@@ -53,6 +58,14 @@ fn without_verdicts(object: Object<'static>) -> Node<'static> {
         named.with("value", member.value().clone()).into()
     };
     object.members().iter().map(pair).collect::<Vec<_>>().into()
+}
+
+fn has_a_verdict(node: &Node<'_>) -> bool {
+    let is_one = |member: &Member<'_>| {
+        is_a_grade(member) || claims_enforcement(member) || has_a_verdict(member.value())
+    };
+    node.as_object().is_some_and(|object| object.members().iter().any(is_one))
+        || node.as_array().is_some_and(|entries| entries.iter().any(has_a_verdict))
 }
 
 /// Whether a member reads as a summary grade of the agent.

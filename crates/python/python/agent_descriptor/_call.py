@@ -76,7 +76,7 @@ def as_inputs(inputs: object) -> object:
     if not isinstance(inputs, Mapping):
         return inputs
     return {
-        name: {"size": memoryview(given).nbytes} if isinstance(given, _BINARY) else given
+        name: {"$bytes": memoryview(given).nbytes} if isinstance(given, _BINARY) else given
         for name, given in inputs.items()
     }
 

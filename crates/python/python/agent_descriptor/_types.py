@@ -357,7 +357,8 @@ class DiffReport(Report):
 
     @property
     def unjudged(self) -> list[str] | None:
-        """The changed members that are unknown or cannot be read.
+        """The changed members that are unknown or cannot be read, and the schemas that could not be
+        compared.
 
         While there are any, `false` in the two members above means only "none that is known". What
         is gone has its pointer in the old version.
@@ -1049,8 +1050,11 @@ class Validity(Answer):
 Currency: TypeAlias = str
 """A currency's code."""
 
-Input: TypeAlias = str | FileInput | GrantInput
-"""What a request has for one input: a value, a file or a grant."""
+Input: TypeAlias = str | FileInput | GrantInput | float | bool | None | list[Any] | dict[str, Any]
+"""What a request has for one input: a string, a file or a grant.
+
+An input that has a `json_schema` takes any JSON value.
+"""
 
 SettingValue: TypeAlias = Any
 """A setting's value: usually a string, a number, or true or false."""

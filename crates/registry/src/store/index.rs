@@ -173,7 +173,7 @@ mod tests {
 
     /// The digest of the samples' rows under each version of the index, from 1. Replace the last one only
     /// if a sample itself changed, as when `every_member.json` gains an offering.
-    const ROWS: &[&str] = &["425110f27a2ac807"];
+    const ROWS: &[&str] = &["425110f27a2ac807", "0144f993d1dfe1b1"];
 
     fn samples() -> [Conforming; 3] {
         let does =

@@ -1,6 +1,7 @@
 //! The rows of a member, as the member table decides them.
 
 use agent_descriptor_checker::json::{self, Node, Value};
+use agent_descriptor_json_schema::Schema;
 
 use super::{
     outline::{self, Entry, NOT_STATED, Row, joined},
@@ -89,6 +90,10 @@ fn list_entries(form: Form, shown: &Shown, value: &Node<'_>) -> Vec<Entry> {
 }
 
 fn entry(form: Form, style: Style, value: &Node<'_>) -> Entry {
+    if let Form::Schema = form {
+        let words = Schema::new(value).map(|schema| schema.to_string());
+        return Entry::new(words.as_deref().unwrap_or("its schema could not be read"));
+    }
     if let (Form::Record(table), Some(object)) = (form, value.as_object()) {
         let is_detail = |member: &Member| matches!(member.decided.shown.look, Look::Detail(_));
         if table.members.iter().all(is_detail) {

@@ -60,7 +60,7 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
         return;
     };
     let root = findings.root();
-    check_urls(root, None, scrutiny, findings);
+    check_urls(root, None, use_of, scrutiny, findings);
     check_security(&manifest, findings);
     excluded::check(root, findings);
 
@@ -181,18 +181,25 @@ fn use_of(owner: &Node<'_>, name: &str) -> Option<UrlUse> {
 fn check_urls(
     node: &Node<'_>,
     usage: Option<UrlUse>,
+    use_of: fn(&Node<'_>, &str) -> Option<UrlUse>,
     scrutiny: &Scrutiny,
     findings: &mut Findings<'_>,
 ) {
     match node.value() {
         Value::Array(items) => {
             for item in items {
-                check_urls(item, usage, scrutiny, findings);
+                check_urls(item, usage, use_of, scrutiny, findings);
             }
         }
         Value::Object(object) => {
             for member in object.members() {
-                check_urls(member.value(), use_of(node, member.name()), scrutiny, findings);
+                // In a schema, `url` is only the name of an argument.
+                let inside = if member.name() == "json_schema" {
+                    |_: &Node<'_>, _: &str| None
+                } else {
+                    use_of
+                };
+                check_urls(member.value(), use_of(node, member.name()), inside, scrutiny, findings);
             }
         }
         Value::String(text) if let Some(usage) = usage => {

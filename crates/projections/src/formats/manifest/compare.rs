@@ -4,7 +4,7 @@ use agent_descriptor_checker::{Severity, json::Node, signing::PublicKey};
 use agent_descriptor_diagnostics::quoted;
 use agent_descriptor_model::{Descriptor, Transport};
 
-use super::write::{max_input_bytes, retention};
+use super::write::{json_schemas, max_input_bytes, retention};
 use crate::{
     access::{is_mesh_only, label, schemes_over},
     drift::{comparison::Comparison, modes::Side},
@@ -76,6 +76,14 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>) {
             &pair.ours("inputs"),
             sum.as_ref(),
         );
+        for (member, ours, expected) in [
+            ("jsonSchemas", "inputs", json_schemas(pair.offering)),
+            ("effects", "effects", pair.offering.effects.get().map(tree)),
+            ("toolDigest", "tool_digest", pair.offering.tool_digest.get().map(tree)),
+        ] {
+            let ours = pair.ours(ours);
+            comparison.member(Severity::Warning, pair.entry, member, &ours, expected.as_ref());
+        }
     }
 
     let per_hour = descriptor

@@ -38,7 +38,8 @@ pub(super) fn check(node: &Node<'_>, findings: &mut Findings<'_>) {
         check(entry, findings);
     }
     let members = node.as_object().map(Object::members).unwrap_or_default();
-    for member in members.iter().filter(|member| member.name() != "excluded") {
+    // A schema names what a caller sends, and holds none of it.
+    for member in members.iter().filter(|it| !matches!(it.name(), "excluded" | "json_schema")) {
         match meaning(member.name()).filter(|_| holds_something(member.value())) {
             Some(what) => {
                 let message = format!("{} seems to hold {what}", quoted(member.name()));

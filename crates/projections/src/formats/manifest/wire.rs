@@ -131,6 +131,16 @@ record! {
             input_schema as "inputSchema": String,
             /// Where the result's schema is.
             output_schema as "outputSchema": String,
+            /// The offering's `json_schema`, and those of its `inputs` and `outputs` by name. This
+            /// toolkit's own member.
+            #[schemars(with = "serde_json::Value")]
+            json_schemas as "jsonSchemas": Node<'static>,
+            /// The offering's `effects`. This toolkit's own member.
+            #[schemars(with = "serde_json::Value")]
+            effects: Node<'static>,
+            /// The offering's `tool_digest`. This toolkit's own member.
+            #[schemars(with = "serde_json::Value")]
+            tool_digest as "toolDigest": Node<'static>,
             /// The media types that it takes.
             #[schemars(with = "Vec<String>")]
             input_modes as "inputModes": List<MediaType>,

@@ -1,9 +1,11 @@
 use agent_descriptor_checker::{
     Bound, Report, Severity,
-    json::{Number, Pointer},
+    json::{Node, Number, Object, Pointer},
     refusal::FILE_INVALID,
 };
-use agent_descriptor_model::{Ceiling, Descriptor, Expiry, List, Offering, Stated, Transport};
+use agent_descriptor_model::{
+    Ceiling, Descriptor, Expiry, List, Offering, Stated, Transport, ValueSchema,
+};
 
 use super::wire::{
     AgentLimits, Authority, Evidence, Lifecycle, Manifest, ManifestOperator, Protocol, Skill,
@@ -228,6 +230,9 @@ fn skills(writing: &mut Writing<'_>, facts: &ManifestFacts) -> List<Skill> {
             descriptor.input_modes(offering).map(|modes| List::from_iter(modes.types)).into();
         skill.output_modes =
             descriptor.output_modes(offering).map(|modes| List::from_iter(modes.types)).into();
+        skill.json_schemas = json_schemas(offering).into();
+        skill.effects = offering.effects.get().map(tree).into();
+        skill.tool_digest = offering.tool_digest.get().map(tree).into();
         let mut limits =
             SkillLimits { max_input_bytes: max_input_bytes(offering).into(), ..SkillLimits::new() };
         if let Some(more) = facts.skills.get().and_then(|skills| skills.get(&offering.id)) {
@@ -247,6 +252,21 @@ fn skills(writing: &mut Writing<'_>, facts: &ManifestFacts) -> List<Skill> {
         skill
     };
     descriptor.offerings.readable().map(skill).collect()
+}
+
+/// Every schema of an offering, if it has any.
+pub(super) fn json_schemas(offering: &Offering) -> Option<Node<'static>> {
+    let named = |name: &String, schema: &Stated<ValueSchema>| {
+        let schema = schema.get()?.as_node().clone();
+        Some(Node::from(Object::new().with("name", name.clone()).with("json_schema", schema)))
+    };
+    let inputs = offering.inputs.readable().filter_map(|it| named(&it.name, &it.json_schema));
+    let outputs = offering.outputs.readable().filter_map(|it| named(&it.name, &it.json_schema));
+    let lists = [("inputs", inputs.collect::<Vec<_>>()), ("outputs", outputs.collect())];
+    let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+    let whole = offering.json_schema.get().map(|it| ("json_schema", it.as_node().clone()));
+    let all: Object<'_> = lists.map(|(name, list)| (name, list.into())).chain(whole).collect();
+    (!all.members().is_empty()).then(|| all.into())
 }
 
 /// The sum of the inputs' limits, if every input has one.
