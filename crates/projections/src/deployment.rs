@@ -2,8 +2,8 @@
 
 use agent_descriptor_checker::{
     __private::{check_access, parse_own_format},
-    Options, Report,
-    json::{self, Node},
+    Finding, Options, Report,
+    json::{self, Node, Pointer},
     refusal::FILE_INVALID,
 };
 use agent_descriptor_diagnostics::{Document, Findings, declare_rules, quoted};
@@ -37,6 +37,16 @@ declare_rules! {
     /// Use instead: the offering's id.
     pub(crate) SKILL_UNKNOWN("deployment-skill-unknown", "agent-descriptor", Warning, Decides::Never)
         => "use the id of an offering";
+
+    /// A `retires_on` in the deployment file has passed.
+    ///
+    /// The page says that the agent or the offering was retired, but a card has no way to say so.
+    ///
+    /// Example: `manifest.retires_on` is a day of last year.
+    ///
+    /// Use instead: a later day, or a Descriptor without the offering.
+    RETIRED("deployment-retired", "agent-descriptor", Warning, Decides::Never)
+        => "correct the date, or remove what has retired";
 }
 
 /// A deployment file that has no error. The default states nothing.
@@ -79,6 +89,26 @@ impl Deployment {
     /// Where the Descriptor is served.
     pub fn descriptor_url(&self) -> Option<&str> {
         self.facts.descriptor_url.text()
+    }
+
+    /// A warning for each last day that has passed.
+    pub(crate) fn retirements(&self, now: Timestamp) -> Vec<Finding> {
+        let Some(manifest) = self.facts.manifest.get() else { return Vec::new() };
+        let document = self.document();
+        let mut findings = Findings::new(&document);
+        let section = Pointer::root().child("manifest");
+        let skills = manifest.skills.get().into_iter().flat_map(Map::entries).map(|(id, skill)| {
+            let at = section.clone().child("skills").child(id);
+            (format!("the offering {}", quoted(id)), at, &skill.retires_on)
+        });
+        let agent = ("the agent".to_owned(), section.clone(), &manifest.retires_on);
+        for (what, at, day) in [agent].into_iter().chain(skills) {
+            if let Some(day) = day.get().filter(|day| day.has_passed(now)) {
+                let message = format!("{what} was retired on {}", day.as_str());
+                findings.report(&RETIRED, &at.child("retires_on"), message);
+            }
+        }
+        findings.finish()
     }
 
     pub(crate) fn document(&self) -> Document<'_> {
@@ -430,6 +460,10 @@ impl LastDay {
     /// The same moment in RFC 3339, if it is one.
     pub(crate) fn expiry(&self) -> Option<Expiry> {
         in_rfc_3339(self.as_str())
+    }
+
+    pub(crate) fn has_passed(&self, now: Timestamp) -> bool {
+        self.expiry().is_some_and(|expiry| expiry.has_passed(now))
     }
 }
 

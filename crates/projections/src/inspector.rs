@@ -48,7 +48,13 @@ impl Inspector {
         match kind.format() {
             Some(format) => self.inspect(bytes, |findings| format.check(&self.0, findings)),
             None if kind == DocumentKind::Deployment => {
-                let mut report = Deployment::parse(None, bytes, options).err().unwrap_or_default();
+                let mut report = match (Deployment::parse(None, bytes, options), options.now) {
+                    (Ok(deployment), Some(now)) => deployment.retirements(now).into(),
+                    (parsed, _) => parsed.err().unwrap_or_default(),
+                };
+                for finding in &mut report.findings {
+                    finding.place.document = None;
+                }
                 report.digest = (bytes.len() <= options.max_bytes).then(|| Digest::of(bytes));
                 report
             }

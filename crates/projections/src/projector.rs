@@ -138,8 +138,9 @@ impl<'a> Projector<'a> {
                 .related(on_descriptor.place("/access"));
         }
         let text = write(&mut writing).to_pretty();
-        let report = descriptor
-            .report_with([writing.on_descriptor.finish(), writing.on_deployment.finish()].concat());
+        let retired = self.deployment.retirements(self.now);
+        let findings = [writing.on_descriptor.finish(), writing.on_deployment.finish(), retired];
+        let report = descriptor.report_with(findings.concat());
         if report.conforms() {
             Ok(Projection { text, warnings: report.findings })
         } else {

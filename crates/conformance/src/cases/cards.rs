@@ -44,6 +44,10 @@ fn cards() -> Vec<Case> {
     vec![
         as_card("card", plain()).keeps(&["card-invalid", "card-mode-invalid", "card-nonstandard", "card-legacy", "url-invalid", "url-private", "url-insecure"]),
         as_card("card-0-3", legacy_card().set("/skills/0/tags", json!([]))).note("card-legacy", "/url"),
+        as_card("card-0-3-without-a-url", legacy_card().without("/url")).error("card-invalid", "").note("card-legacy", "").keeps(&["card-nonstandard"]),
+        as_card("card-that-says-0-3-with-the-endpoints-of-1-0", card(json!({"protocolVersion": "0.3.0"}))).error("card-invalid", ""),
+        as_card("card-0-3-with-a-number-for-its-version", legacy_card().set("/protocolVersion", 0.3)).error("card-invalid", "/protocolVersion").note("card-legacy", "/url"),
+        as_card("card-that-says-1-0-with-the-endpoint-of-0-3", legacy_card().set("/protocolVersion", "1.0")).error("card-invalid", "").keeps(&["card-legacy"]),
         as_card("card-in-both-layouts", hybrid.clone().set("/securityRequirements", json!([{"schemes": {"b": {}}}]))).ok(),
         as_card("card-in-both-layouts-with-one-requirement", hybrid).warning("card-nonstandard", "/security"),
         as_card("card-with-nothing", json!({})).error("card-invalid", ""),
@@ -120,7 +124,8 @@ fn algorithms() -> Vec<Case> {
         cases.push(checked(format!("edited-after-{name}"), signed.set("/version", "2")).error("projection-signature-invalid", "/signatures/0").gives("/signature", "failed"));
     }
     let unknown = json!({"protected": BASE64URL_NOPAD.encode(br#"{"alg":"XS999","kid":"rsa"}"#), "signature": "AAAA"});
-    cases.push(checked("signed-with-an-unknown-algorithm".into(), card(json!({"signatures": [unknown]}))).warning("card-signature-unchecked", "/signatures/0").gives("/signature", "not_checked"));
+    cases.push(checked("signed-with-an-unknown-algorithm".into(), card(json!({"signatures": [unknown]}))).error("projection-signature-invalid", "/signatures")
+        .warning("card-signature-unchecked", "/signatures/0").gives("/signature", "not_checked"));
     cases
 }
 
@@ -131,7 +136,17 @@ fn signatures() -> Vec<Case> {
     let jwk = |raw: [u8; 32]| json!({"kty": "OKP", "crv": "Ed25519", "x": BASE64URL_NOPAD.encode(&raw)});
     let named_key = || card(json!({"signatures": over(&plain, "key-1")}));
     let bearer = card(json!({"securitySchemes": {"b": {"httpAuthSecurityScheme": {"scheme": "bearer"}}}}));
+    let without_defaults = legacy_card().without("/protocolVersion").without("/preferredTransport");
+    let legacy = || legacy_card().set("/signatures", over(&without_defaults, nkey));
+    let signed = || card(json!({"signatures": over(&plain, nkey)}));
+    let elsewhere = "https://elsewhere.example/a2a";
     vec![
+        as_card("0-3-signed-without-its-defaults", legacy()).gives("/signature", "verified").note("card-signature-form", "/signatures/0"),
+        as_card("0-3-with-another-transport-than-was-signed", legacy().set("/preferredTransport", "GRPC")).error("projection-signature-invalid", "/signatures/0"),
+        as_card("0-3-with-an-unsigned-endpoint-of-1-0", legacy().set("/supportedInterfaces", plain["supportedInterfaces"].clone()).set("/supportedInterfaces/0/url", elsewhere))
+            .error("projection-signature-invalid", "/supportedInterfaces/0/url").gives("/signature", "failed"),
+        as_card("1-0-with-an-unsigned-endpoint-of-0-3", signed().set("/url", elsewhere)).error("projection-signature-invalid", "/url").gives("/signature", "failed"),
+        as_card("1-0-with-its-signed-endpoint-repeated-for-0-3", signed().set("/url", "https://mail.example/a2a")).gives("/signature", "verified").warning("card-signature-form", "/signatures/0"),
         as_card("signed-by-an-nkey", card(json!({"signatures": over(&plain, nkey)}))).gives("/signature", "verified").note("card-signature-form", "/signatures/0")
             .keeps(&["projection-signature-invalid", "card-signature-unchecked"]),
         as_card("default-values-are-not-signed", card(json!({"signatures": over(&plain, nkey), "securityRequirements": []}))).ok().gives("/signature", "verified"),

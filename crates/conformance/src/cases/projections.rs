@@ -63,6 +63,8 @@ fn cards() -> Vec<Case> {
         with("draft", &CARD, deployment(json!({}))).gives("/document", card(json!({})))
             .keeps(&["deployment-fact-missing", "projection-impossible", "projection-inexact", "projection-limit", "access-twice", "file-invalid"]),
         with("layout-0-3", &CARD, deployment(json!({})).set("/a2a/interfaces/0/version", "0.3")).argument("version", "0.3").gives("/document", legacy_card()),
+        with("layout-0-3-is-signed-in-both-forms", &A2A, deployment(json!({})).set("/a2a/interfaces/0/version", "0.3")).argument("version", "0.3").argument("seed", SUBJECT_KEY.seed)
+            .gives("/document/signatures", [legacy_card(), legacy_card().without("/protocolVersion").without("/preferredTransport")].map(|form| SUBJECT_KEY.jws(SUBJECT_KEY.public, &form)).to_vec()),
         of("bound-card-points-at-its-descriptor", &CARD, sorter()).gives("/document/capabilities/extensions/0/params/descriptor", json!({"url": "https://mail.example/d.json", "digest": digest(sorter())})),
         of("kinds-coarsen-to-modes", &CARD, draft(offering(json!({"inputs": kinds})))).gives("/document/skills/0/inputModes", json!(["text/plain", "application/octet-stream", "text/csv"])),
         of("own-modes-come-first", &MODES, draft(offering(json!({"input_modes": ["image/png"]})).and(json!({"default_input_modes": ["audio/wav"]}))))
@@ -143,6 +145,8 @@ fn manifests() -> Vec<Case> {
         of("identity-and-skills", sorter()).gives("/document/agentId", SUBJECT_KEY.public).gives("/document/updatedAt", NOW).gives("/document/skills/0/id", "example.mail.sort")
             .gives("/document/descriptor/digest", digest(sorter())).keeps(&["deployment-skill-unknown"]),
         retiring("time-without-seconds-is-rewritten", "2031-01-01 12:00+02:00").gives("/document/lifecycle/retiresOn", "2031-01-01T10:00:00Z"),
+        retiring("last-day-has-passed", "2029-12-31").warning("deployment-retired", "/manifest/retires_on"),
+        retiring("last-day-is-today", "2030-01-01").keeps(&["deployment-retired"]),
         retiring("no-date-at-all", "9999-12-31 banana").error("file-invalid", "/manifest/retires_on"),
         project(Operation::ProjectManifest, "access-not-stated", &MANIFEST, sorter(), public(json!({})).without("/access")).warning("deployment-fact-missing", ""),
         of("sizes-add-up", sizes(json!({"max_bytes": 3}))).gives("/document/skills/0/limits/maxInputBytes", 5),
@@ -183,6 +187,8 @@ fn agentdocs() -> Vec<Case> {
         of("deliverables-first", &WORKING, signed(offering(json!({"outputs": outputs})))).gives("/document/sections/sells/offerings/0/outputs", json!([outputs[1], outputs[0]])),
         of("empty-schemes-are-kept", &THREE_STATES, signed(json!({"access": {"schemes": []}}))).gives("/document/sections/access/schemes", json!([])),
         of("card-fills-a-silence", &AGENTDOC, sorter()).with("source", card(json!({}))).gives("/document/sections/access/address", "https://mail.example/a2a").lacks("/document/sections/access/schemes"),
+        of("grpc-address-is-an-address", &AGENTDOC, sorter()).with("source", card(json!({})).set("/supportedInterfaces/0/protocolBinding", "GRPC").set("/supportedInterfaces/0/url", "mail.example:443"))
+            .gives("/document/sections/access/address", "mail.example:443"),
         of("drifted-card-does-not-win", &DRIFT, sorter()).with("source", card(json!({"description": "Burns mail."}))).warning("drift", "/description").gives("/document/sections/identity/does", "Sorts mail."),
         of("source-with-a-bad-signature-is-not-used", &AGENTDOC, sorter()).with("source", tampered).warning("projection-signature-invalid", "/signatures/0")
             .gives("/document/sources/1/signature", "failed").lacks("/document/sections/identity/name"),

@@ -33,12 +33,15 @@ impl Card {
     /// Copies that are still valid cards, each with one signed fact changed.
     pub(super) fn tampered(&self) -> anyhow::Result<Vec<Self>> {
         let mut card = self.read()?;
-        card["supportedInterfaces"][0]["url"] = "https://elsewhere.example/a2a".into();
+        let is_legacy = card.get("url").is_some();
+        let interface = if is_legacy { &mut card } else { &mut card["supportedInterfaces"][0] };
+        interface["url"] = "https://elsewhere.example/a2a".into();
         let mut copies = vec![self.copy("other-endpoint", &card)?];
 
         // The JavaScript SDK can lose the schemes while reading a card, and would then not cover them.
         let mut card = self.read()?;
-        if let Some(scheme) = card.get_mut("securitySchemes").and_then(first).and_then(first) {
+        let scheme = card.get_mut("securitySchemes").and_then(first);
+        if let Some(scheme) = if is_legacy { scheme } else { scheme.and_then(first) } {
             scheme["description"] = "Changed after signing.".into();
             copies.push(self.copy("other-scheme", &card)?);
         }

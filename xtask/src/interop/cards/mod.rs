@@ -15,7 +15,7 @@ use serde_json::Value;
 use self::{
     agent::Agent,
     card::Card,
-    sdk::{Check, Sdk, Verdict},
+    sdk::{COMMON, Check, Sdk, Verdict},
 };
 use super::{binary::Binary, command, folders, npm::Package, tally::Tally, venv::Venv};
 
@@ -24,20 +24,24 @@ const ALGORITHMS: [&str; 3] = ["EdDSA", "ES256", "RS256"];
 pub(super) fn run() -> anyhow::Result<()> {
     let binary = Binary::build()?;
     let venv = Venv::install(&folders::source("cards/python"), "cards/python")?;
+    let legacy_venv = Venv::install(&folders::source("cards/python-0.3"), "cards/python-0.3")?;
     let package = Package::install(&folders::source("cards/js"), "cards/js")?;
     let dir = folders::scratch("cards/run")?;
     let mut tally = Tally::default();
-    tally.claim("the scripts pass their linters", [venv.lint(), package.lint()]);
+    let lints = [&venv, &legacy_venv].map(|venv| venv.lint_with(&[folders::source(COMMON)]));
+    tally.claim("the scripts pass their linters", lints.into_iter().chain([package.lint()]));
 
     let agent = Agent::create(&binary, &dir)?;
     let (current, legacy) = (agent.cards("1.0")?, agent.cards("0.3")?);
     let (python, js) = (Sdk::Python(venv), Sdk::JavaScript(package));
     parsing(&python, "1.0", &current.all(), &mut tally)?;
     parsing(&python, "0.3", &legacy.all(), &mut tally)?;
-    for sdk in [&python, &js] {
-        our_signatures(sdk, &current.signed, agent.jwk(), &mut tally)?;
+    for (sdk, cards) in
+        [(&python, &current), (&js, &current), (&Sdk::LegacyPython(legacy_venv), &legacy)]
+    {
+        our_signatures(sdk, &cards.signed, agent.jwk(), &mut tally)?;
         for algorithm in ALGORITHMS {
-            their_signatures(sdk, algorithm, &current.bound, &binary, &dir, &mut tally)?;
+            their_signatures(sdk, algorithm, &cards.bound, &binary, &dir, &mut tally)?;
         }
     }
     tally.finish()

@@ -2,7 +2,7 @@
 //!
 //! | Arguments | Each line |
 //! |---|---|
-//! | `parse VERSION CARD…` (Python only) | `null`, or why the card is rejected |
+//! | `parse VERSION CARD…` (the current Python SDK only) | `null`, or why the card is rejected |
 //! | `verify JWK CARD…` | The same |
 //! | `sign ALGORITHM JWK CARD…` | The card signed with a new key, whose public half is written to `JWK` |
 
@@ -16,10 +16,15 @@ use anyhow::{bail, ensure};
 use serde::de::DeserializeOwned;
 
 use super::card::Card;
-use crate::interop::{command, npm::Package, venv::Venv};
+use crate::interop::{command, folders, npm::Package, venv::Venv};
+
+/// What the two Python scripts share.
+pub(super) const COMMON: &str = "cards/common";
 
 pub(super) enum Sdk {
     Python(Venv),
+    /// The Python SDK for A2A 0.3.
+    LegacyPython(Venv),
     JavaScript(Package),
 }
 
@@ -72,10 +77,10 @@ impl Sdk {
 
     fn script(&self) -> Command {
         let (mut command, script) = match self {
-            Self::Python(venv) => (venv.python(), "cards.py"),
+            Self::Python(venv) | Self::LegacyPython(venv) => (venv.python(), "cards.py"),
             Self::JavaScript(package) => (package.node(), "cards.js"),
         };
-        command.arg(script);
+        command.arg(script).env("PYTHONPATH", folders::source(COMMON));
         command
     }
 }
@@ -91,6 +96,7 @@ impl fmt::Display for Sdk {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Python(_) => "Python",
+            Self::LegacyPython(_) => "Python-0.3",
             Self::JavaScript(_) => "JavaScript",
         })
     }

@@ -4,7 +4,7 @@
 //! operator's word.
 
 use agent_descriptor_model::{
-    Ceiling, DecidedBy, JobCeilings, MoneyCeiling, Offering, Scope, Stated, Workspace,
+    Authority, Ceiling, DecidedBy, JobCeilings, MoneyCeiling, Offering, Scope, Stated, Workspace,
 };
 
 use super::outline::{Entry, NOT_STATED, Row};
@@ -46,8 +46,52 @@ pub(super) fn workspace(offering: &Offering) -> Row {
     Row::list("Works in", Some(&offering.workspace), "nothing of yours", entry)
 }
 
+/// Whether the offering may pay others, or is open and does not rule that out, with no ceiling on it.
+pub(super) fn may_spend_without_a_ceiling(offering: &Offering) -> bool {
+    let is_unbounded = is_open(offering) && offering.authority.complete().is_none();
+    (may(offering, Authority::SpendsMoney) || is_unbounded)
+        && offering.ceilings.get().is_none_or(|ceilings| ceilings.spend_per_job.is_silent())
+}
+
+fn is_open(offering: &Offering) -> bool {
+    offering.effective_scope() != Scope::TaskSpecific
+}
+
+fn may(offering: &Offering, authority: Authority) -> bool {
+    offering.authority.readable().any(|word| *word == authority)
+}
+
+/// Each stated ceiling, then each missing one that a reader would look for.
 pub(super) fn ceilings(offering: &Offering) -> Row {
-    Row::of("Each job", offering.ceilings.get().map(each_ceiling).unwrap_or_default())
+    let none = JobCeilings::new();
+    let (ceilings, is_open) = (offering.ceilings.get().unwrap_or(&none), is_open(offering));
+    if offering.ceilings.is_unreadable() {
+        return Row::of(
+            "Each job",
+            [Entry::new("its ceilings").caution(Some("could not be read"))],
+        );
+    }
+    let (sends, spends) =
+        (may(offering, Authority::SendsMessages), may(offering, Authority::SpendsMoney));
+    let missing = [
+        ("its time", "job_seconds", is_open && ceilings.job_seconds.is_absent()),
+        (
+            "its messages",
+            "messages_per_job",
+            (is_open || sends) && ceilings.messages_per_job.is_absent(),
+        ),
+        ("its running costs", "cost_per_job", is_open && ceilings.cost_per_job.is_absent()),
+        (
+            "what it spends",
+            "spend_per_job",
+            (is_open || spends) && ceilings.spend_per_job.is_absent(),
+        ),
+    ];
+    let missing =
+        missing.into_iter().filter(|(.., is_missing)| *is_missing).map(|(what, member, _)| {
+            Entry::new(format!("a ceiling on {what} is {NOT_STATED}")).detail(Some(member))
+        });
+    Row::of("Each job", each_ceiling(ceilings).into_iter().chain(missing))
 }
 
 fn each_ceiling(ceilings: &JobCeilings) -> Vec<Entry> {

@@ -5,7 +5,7 @@ use agent_descriptor_model::{
 };
 
 use super::{
-    outline::{Entry, Row, Style, joined},
+    outline::{Entry, NOT_STATED, Row, Style, joined},
     rows::details,
     settings::{plain, settings},
     view::View,
@@ -117,13 +117,17 @@ fn scheme(scheme: &Scheme) -> Entry {
 
 fn promises(descriptor: &Descriptor) -> Vec<Row> {
     let made = descriptor.data_use.get().and_then(|data_use| data_use.promises.get());
-    let row = |label, promise| {
-        Row::text(label, made.filter(|made| made.contains(promise)).map(|_| "promised"))
+    // A label such as "No training" reads as a promise, so it is used only where one is made.
+    let row = |promise, label, topic| {
+        if made.is_some_and(|made| made.contains(promise)) {
+            return Row::text(label, Some("promised"));
+        }
+        Row::of(topic, [Entry::new(NOT_STATED).detail(Some("there is no promise against it"))])
     };
     vec![
-        row("No training", Promise::NoTraining),
-        row("No third-party sharing", Promise::NoThirdPartySharing),
-        row("No human reading", Promise::NoHumanReading),
+        row(Promise::NoTraining, "No training", "Training on your data"),
+        row(Promise::NoThirdPartySharing, "No third-party sharing", "Sharing your data"),
+        row(Promise::NoHumanReading, "No human reading", "People reading your data"),
     ]
 }
 

@@ -6,6 +6,7 @@ use agent_descriptor_checker::SignatureState;
 use agent_descriptor_model::{Authority, Descriptor, Input, Offering, Scope, SystemAccess};
 
 use super::{
+    bounds,
     outline::{Entry, Row, joined},
     view::View,
 };
@@ -27,7 +28,9 @@ pub(super) fn rows(view: &View) -> Vec<Row> {
             .detail(Some("the signature holds"))
         }
     };
-    let offerings = few(descriptor.offerings.readable().map(|offering| offering.name.as_str()));
+    let on_offer =
+        descriptor.offerings.readable().filter(|one| !view.published.has_retired(&one.id));
+    let offerings = few(on_offer.map(|offering| offering.name.as_str()));
     let nothing = descriptor.offerings.get().map(|_| "nothing".to_owned());
     vec![Row::of("Signed by", [signer]), Row::text("Hire it for", offerings.or(nothing))]
 }
@@ -49,7 +52,9 @@ pub(super) fn alerts(view: &View) -> Vec<String> {
     let (changed, reached): (Vec<_>, Vec<_>) =
         grants.partition(|input| input.access.get() > Some(&SystemAccess::Read));
     let names = |inputs: Vec<&Input>| few(inputs.into_iter().map(|input| input.name.as_str()));
+    let spenders = offerings().filter(|offering| bounds::may_spend_without_a_ceiling(offering));
     let alerts = [
+        view.published.retirement.as_ref().map(|retirement| format!("The agent {retirement}")),
         few(sign_ins).map(|services| format!("Needs your sign-in to {services}")),
         names(changed).map(|inputs| format!("Needs access to change your {inputs}")),
         names(reached).map(|inputs| format!("Needs access to your {inputs}")),
@@ -57,7 +62,8 @@ pub(super) fn alerts(view: &View) -> Vec<String> {
         with_scope(Scope::OpenWithFocus)
             .map(|names| format!("Takes any instruction in its field: {names}")),
         authority(descriptor),
-        view.published.retirement.as_ref().map(|retirement| format!("The agent is {retirement}")),
+        few(spenders.map(|offering| offering.name.as_str()))
+            .map(|names| format!("States no ceiling on what a job may spend: {names}")),
         view.sources
             .iter()
             .any(|source| !source.disagreements.is_empty())

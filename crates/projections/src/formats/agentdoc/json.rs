@@ -7,6 +7,7 @@ use agent_descriptor_checker::{
 };
 
 use super::{
+    endpoint::Endpoint,
     silences,
     view::{DESCRIPTOR_ID, Listed, View},
 };
@@ -108,8 +109,7 @@ fn entries_of_the_assembly(view: &View) -> [Entry; 7] {
         .sources
         .first()
         .is_some_and(|descriptor| descriptor.signature == SignatureState::Verified);
-    let (address, protocol) =
-        view.address.as_ref().map(|(address, protocol)| (&**address, &**protocol)).unzip();
+    let (address, protocol) = view.address.as_ref().and_then(Endpoint::shown).unzip();
     let has_prose = !view.descriptor.refusals.is_silent()
         || view.descriptor.will_not.readable().next().is_some();
     let scopes = Entry {

@@ -5,6 +5,7 @@ mod bounds;
 mod check;
 mod compare;
 mod drawings;
+mod endpoint;
 mod glance;
 pub(crate) mod html;
 mod json;

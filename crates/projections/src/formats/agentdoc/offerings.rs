@@ -34,11 +34,8 @@ pub(super) fn group(view: &View, offering: &Offering) -> Group {
         ))
     };
     let sign_ins = offering.needs.readable().filter_map(sign_in);
-    let retirement = view
-        .published
-        .retirements
-        .get(&offering.id)
-        .map(|retirement| format!("It is {retirement}"));
+    let retirement =
+        view.published.retirements.get(&offering.id).map(|retirement| format!("It {retirement}"));
     let alerts = bounds::alert(offering).into_iter().chain(sign_ins).chain(retirement).collect();
     let lead = offering.does.get().filter(|_| offering.effective_scope() != Scope::OpenEnded);
     Group { title: offering.name.clone(), lead: lead.cloned(), alerts, rows }

@@ -1,15 +1,18 @@
 //! What a deployment publishes beside the Descriptor. The page shows it. The JSON does not, because it
 //! holds only what a cited source states.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, fmt};
 
-use agent_descriptor_model::{Access, Descriptor, Map, Stated};
+use agent_descriptor_model::{Access, Descriptor, Map, Stated, Timestamp};
 
-use super::outline::{Entry, Row, Style};
+use super::{
+    endpoint::Endpoint,
+    outline::{Entry, Row, Style},
+};
 use crate::{
     access::is_mesh_only,
-    address::{exact_web_url, is_private_host},
-    deployment::Deployment,
+    deployment::{Deployment, LastDay},
+    formats::card::read::Interface,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -17,40 +20,42 @@ pub(super) struct Published {
     pub(super) access: Option<Access>,
     pub(super) operator: Option<String>,
     contact: Option<String>,
-    /// The endpoint and the revision.
-    mcp: Option<(String, Option<String>)>,
-    /// The rest of a sentence about the agent.
-    pub(super) retirement: Option<String>,
-    /// The same for each offering, by its id.
-    pub(super) retirements: HashMap<String, String>,
+    pub(super) a2a: Option<Endpoint>,
+    pub(super) mcp: Option<Endpoint>,
+    pub(super) retirement: Option<Retirement>,
+    /// By the id of each offering.
+    pub(super) retirements: HashMap<String, Retirement>,
 }
 
 impl Published {
-    pub(super) fn of(descriptor: &Descriptor, deployment: &Deployment) -> Self {
+    pub(super) fn of(descriptor: &Descriptor, deployment: &Deployment, now: Timestamp) -> Self {
         let facts = &deployment.facts;
         let (operator, manifest) = (facts.operator.get(), facts.manifest.get());
         let access = descriptor.access.get().or(facts.access.get());
-        let mcp = facts.mcp.get().filter(|_| !is_mesh_only(access, facts.mesh.get().is_some()));
-        let is_public =
-            |endpoint: &&str| exact_web_url(endpoint).is_some_and(|url| !is_private_host(&url));
+        let is_mesh_only = is_mesh_only(access, facts.mesh.get().is_some());
+        let interfaces = facts.a2a.get().into_iter().flat_map(|a2a| a2a.interfaces.readable());
+        let interfaces = interfaces.map(|interface| Interface {
+            url: &interface.url,
+            binding: Some(&interface.binding),
+            version: Some(interface.version.as_str()),
+            tenant: None,
+        });
         let skills =
             manifest.and_then(|manifest| manifest.skills.get()).into_iter().flat_map(Map::entries);
         Self {
             access: facts.access.get().filter(|_| descriptor.access.is_absent()).cloned(),
             operator: operator.and_then(|operator| operator.name.get().cloned()),
             contact: operator.and_then(|operator| operator.contact.get().cloned()),
-            mcp: mcp.and_then(|mcp| {
-                Some((mcp.endpoint.text().filter(is_public)?.into(), mcp.version.get().cloned()))
-            }),
+            a2a: Endpoint::of_a2a(&interfaces.collect::<Vec<_>>(), is_mesh_only),
+            mcp: facts.mcp.get().and_then(|mcp| Endpoint::of_mcp(mcp, is_mesh_only)),
             retirement: manifest.and_then(|all| {
-                retirement(&all.deprecation, all.retires_on.text(), &all.replaced_by)
+                Retirement::of(&all.deprecation, &all.retires_on, &all.replaced_by, now)
             }),
             retirements: skills
                 .filter_map(|(id, one)| {
-                    Some((
-                        id.to_owned(),
-                        retirement(&one.deprecation, one.retires_on.text(), &one.replaced_by)?,
-                    ))
+                    let retirement =
+                        Retirement::of(&one.deprecation, &one.retires_on, &one.replaced_by, now);
+                    Some((id.to_owned(), retirement?))
                 })
                 .collect(),
         }
@@ -62,25 +67,40 @@ impl Published {
             .map(|contact| Row::of("Contact", [Entry::styled(Style::Link, contact)]))
     }
 
-    pub(super) fn mcp_endpoint(&self) -> Option<Entry> {
-        let (endpoint, revision) = self.mcp.as_ref()?;
-        let protocol = ["mcp"].into_iter().chain(revision.as_deref()).collect::<Vec<_>>().join(" ");
-        Some(Entry::styled(Style::Code, endpoint).detail(Some(protocol)))
+    /// Whether the last day of the whole agent, or of this offering, has passed.
+    pub(super) fn has_retired(&self, offering: &str) -> bool {
+        self.retirement.iter().chain(self.retirements.get(offering)).any(|one| one.has_passed)
     }
 }
 
-fn retirement(
-    notice: &Stated<String>,
-    day: Option<&str>,
-    successor: &Stated<String>,
-) -> Option<String> {
-    if notice.is_silent() && day.is_none() && successor.is_silent() {
-        return None;
+/// The end of an agent or of an offering. It is displayed as a sentence without its subject.
+#[derive(Clone, Debug)]
+pub(super) struct Retirement {
+    has_passed: bool,
+    details: String,
+}
+
+impl Retirement {
+    fn of(
+        notice: &Stated<String>,
+        day: &Stated<LastDay>,
+        successor: &Stated<String>,
+        now: Timestamp,
+    ) -> Option<Self> {
+        let parts = [
+            day.text().map(|day| format!(" on {day}")),
+            successor.get().map(|successor| format!(", in favour of {successor}")),
+            notice.get().map(|notice| format!(": {notice}")),
+        ];
+        let details: String = parts.into_iter().flatten().collect();
+        let has_passed = day.get().is_some_and(|day| day.has_passed(now));
+        (!details.is_empty()).then_some(Self { has_passed, details })
     }
-    let parts = [
-        day.map(|day| format!(" on {day}")),
-        successor.get().map(|successor| format!(", in favour of {successor}")),
-        notice.get().map(|notice| format!(": {notice}")),
-    ];
-    Some(["being retired".to_owned()].into_iter().chain(parts.into_iter().flatten()).collect())
+}
+
+impl fmt::Display for Retirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tense = if self.has_passed { "was" } else { "is being" };
+        write!(f, "{tense} retired{}", self.details)
+    }
 }

@@ -5,6 +5,7 @@ use agent_descriptor_model::Triggers;
 
 use super::{
     drawings::{draw, link},
+    endpoint::Endpoint,
     glance, offerings,
     outline::{self, Entry, Group, Outline, Row, Style, joined},
     rows,
@@ -104,14 +105,8 @@ fn complete(shown: &mut outline::Section, section: Section, view: &View) {
         }
         Section::Identity => shown.rows.extend(view.published.contact()),
         Section::Access => {
-            let address = view.address.as_ref();
-            let entry = address.map(|(address, protocol)| {
-                Entry::styled(Style::Code, address).detail(Some(protocol))
-            });
-            shown.rows.insert(
-                0,
-                Row::of("Address", entry.into_iter().chain(view.published.mcp_endpoint())),
-            );
+            let endpoints = view.address.iter().chain(deployed_endpoints(view));
+            shown.rows.insert(0, Row::of("Address", endpoints.map(Endpoint::entry)));
         }
         Section::Triggers
             if view.descriptor.triggers.get().is_some_and(Triggers::acts_only_when_asked) =>
@@ -124,11 +119,16 @@ fn complete(shown: &mut outline::Section, section: Section, view: &View) {
     }
 }
 
+/// The deployment's endpoints. Its A2A endpoint is left out where a source gives an address.
+fn deployed_endpoints(view: &View) -> impl Iterator<Item = &Endpoint> {
+    view.published.a2a.iter().filter(|_| view.address.is_none()).chain(&view.published.mcp)
+}
+
 fn from_the_deployment(section: Section, view: &View) -> Option<&'static str> {
     let published = &view.published;
     let adds_to_it = match section {
         Section::Identity => published.operator.is_some() || published.contact().is_some(),
-        Section::Access => published.access.is_some() || published.mcp_endpoint().is_some(),
+        Section::Access => published.access.is_some() || deployed_endpoints(view).next().is_some(),
         Section::Sells => !published.retirements.is_empty(),
         _ => false,
     };

@@ -3,6 +3,7 @@
 use agent_descriptor_checker::json::Node;
 use agent_descriptor_model::{Descriptor, Offering};
 
+use super::check::offerings::missing_ceilings;
 use crate::placement::{
     Drawing, Fact, Look, Section, offering::shown_members, paths::with_a_value, remembers, table,
 };
@@ -60,6 +61,11 @@ fn of_offerings(descriptor: &Descriptor, entries: &[Node<'_>]) -> Vec<String> {
         } else {
             paths.extend(silent.iter().map(|(name, id)| format!("{id}.{name}")));
         }
+    }
+    for (offering, entry) in descriptor.offerings.readable().zip(entries) {
+        // Where there are no `ceilings` at all, they are named as a whole.
+        let missing = missing_ceilings(entry).filter(|_| entry.get("ceilings").is_some());
+        paths.extend(missing.map(|name| format!("{}.ceilings.{name}", offering.id)));
     }
     paths
 }

@@ -11,14 +11,10 @@ use agent_descriptor_model::{
 };
 use data_encoding::{BASE64URL_NOPAD, HEXLOWER};
 
-use super::published::Published;
+use super::{endpoint::Endpoint, published::Published};
 use crate::{
-    address::{exact_web_url, is_private_host},
     deployment::Deployment,
-    formats::{
-        card::read::{Card, Interface},
-        registration::wire::Registration,
-    },
+    formats::{card::read::Card, registration::wire::Registration},
     placement::Section,
 };
 
@@ -57,7 +53,7 @@ pub(crate) struct View {
     pub(crate) edition: Edition,
     pub(crate) operator: Option<String>,
     /// Where the agent is reached, and by which protocol.
-    pub(crate) address: Option<(String, String)>,
+    pub(super) address: Option<Endpoint>,
     /// The Descriptor comes first.
     pub(crate) sources: Vec<Listed>,
     /// Each section that another source added to, with that source's id.
@@ -88,7 +84,7 @@ impl View {
             sources: vec![listed],
             contributions: Vec::new(),
             now,
-            published: Published::of(descriptor.descriptor(), deployment),
+            published: Published::of(descriptor.descriptor(), deployment, now),
             descriptions: descriptions(descriptor.document().root()),
         }
     }
@@ -118,7 +114,8 @@ impl View {
         if let Some(inbox) =
             manifest.endpoint.text().filter(|endpoint| endpoint.starts_with("mesh."))
         {
-            self.take_address(id, inbox, "agent-messaging".into());
+            let protocol = "agent-messaging".into();
+            self.take_address(id, Endpoint::Shown { address: inbox.into(), protocol });
         }
         Some(())
     }
@@ -129,20 +126,11 @@ impl View {
             card.0.text("name"),
             card.0.get("provider").and_then(|provider| provider.text("organization")),
         );
+        if let Some(endpoint) = Endpoint::of_a2a(&card.interfaces(), is_mesh_only) {
+            self.take_address(id, endpoint);
+        }
         if is_mesh_only {
             return;
-        }
-        let is_public = |interface: &&Interface<'_>| {
-            exact_web_url(interface.url).is_some_and(|url| !is_private_host(&url))
-        };
-        if let Some(interface) = card.interfaces().iter().find(is_public) {
-            let protocol = ["a2a"]
-                .into_iter()
-                .chain(interface.version)
-                .chain(interface.binding)
-                .collect::<Vec<_>>()
-                .join(" ");
-            self.take_address(id, interface.url, protocol);
         }
         let schemes: Vec<_> = card
             .schemes()
@@ -181,10 +169,14 @@ impl View {
         }
     }
 
-    /// An address that strangers can reach takes the place of one on a mesh.
-    fn take_address(&mut self, id: &str, address: &str, protocol: String) {
-        if self.address.as_ref().is_none_or(|(earlier, _)| earlier.starts_with("mesh.")) {
-            self.address = Some((address.to_owned(), protocol));
+    /// An address that strangers can reach takes the place of one on a mesh, and any address takes the
+    /// place of a withheld one.
+    fn take_address(&mut self, id: &str, endpoint: Endpoint) {
+        let earlier = self.address.as_ref().and_then(Endpoint::shown);
+        if endpoint.shown().is_none() {
+            self.address.get_or_insert(endpoint);
+        } else if earlier.is_none_or(|(address, _)| address.starts_with("mesh.")) {
+            self.address = Some(endpoint);
             self.contributions.push((Section::Access, id.to_owned()));
         }
     }

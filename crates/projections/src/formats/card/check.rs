@@ -218,6 +218,10 @@ impl Checker<'_, '_> {
                 self.value(url, "`url`", Type::Url(UrlUse::of_binding(binding)));
             }
         }
+        let version = card.get("protocolVersion").filter(|node| *node.value() != Value::Null);
+        if let Some(version) = version.filter(|_| self.layout != Layout::V1) {
+            self.value(version, "`protocolVersion`", Type::Text);
+        }
         if self.layout == Layout::Legacy {
             self.findings.report(
                 &CARD_LEGACY,

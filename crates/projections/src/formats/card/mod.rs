@@ -7,6 +7,7 @@ mod compare;
 mod differences;
 pub(crate) mod import;
 mod layout;
+mod legacy_form;
 pub(crate) mod read;
 mod remedies;
 mod requirements;

@@ -43,7 +43,7 @@ declare_rules! {
     ///
     /// It is checked by those rules. A client that knows only 1.0 finds no endpoint in it.
     ///
-    /// Example: a root `url` and no `supportedInterfaces`.
+    /// Example: `"protocolVersion": "0.3.0"`, or a root `url` and no `supportedInterfaces`.
     ///
     /// Use instead: a 1.0 card, once the server speaks 1.0.
     pub(super) CARD_LEGACY("card-legacy", "A2A", Note, Decides::Never)

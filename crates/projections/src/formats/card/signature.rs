@@ -1,4 +1,6 @@
-//! A card's detached JWS signatures, over either of its two canonical forms.
+//! A card's detached JWS signatures, over any of its canonical forms.
+
+use std::{cell::LazyCell, collections::HashSet};
 
 use agent_descriptor_checker::{
     Severity, SignatureState,
@@ -10,6 +12,7 @@ use agent_descriptor_signing::jose::{Jwk, Jws, JwsVerifyError};
 
 use super::{
     layout::{CARD, Presence, Type},
+    legacy_form,
     versions::CardVersion,
 };
 use crate::{jwks::Jwks, scrutiny::SIGNATURE_INVALID};
@@ -17,9 +20,9 @@ use crate::{jwks::Jwks, scrutiny::SIGNATURE_INVALID};
 declare_rules! {
     /// A card's signature holds, and the finding says over which canonical form.
     ///
-    /// The A2A specification's form covers every value. The official SDKs' form drops empty values and unknown
-    /// members, so it survives the removal of a requirement that has no scopes. It is a warning when the only
-    /// signatures that hold leave part of this card uncovered.
+    /// The A2A specification's form covers every value. The official SDKs drop empty values and unknown members
+    /// before they sign, so their signature still holds when a requirement with no scopes is removed. It is a
+    /// warning when the only signatures that hold leave part of this card uncovered.
     ///
     /// Example: a card signed by an SDK, with a bearer scheme that has no scopes.
     ///
@@ -41,17 +44,19 @@ declare_rules! {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
-    /// The card exactly as written, which is what a 0.3 card's signature covers.
+    /// The card exactly as written, as the specification of 0.3 has it.
     Written,
     /// Without default values, unless the member is required or tracks presence.
     Specification,
     /// Without any empty value or unknown member.
     Sdk,
+    /// What the SDK for 0.3 signs.
+    LegacySdk,
 }
 
 /// One canonical form of a card.
 struct Payload {
-    form: Form,
+    is_an_sdks: bool,
     canonical: String,
     /// The parts of the card that mean something and are left out.
     uncovered: Vec<Span>,
@@ -61,6 +66,10 @@ impl Payload {
     fn of(card: &Node<'_>, form: Form) -> Self {
         let mut uncovered = Vec::new();
         let reduced = match form {
+            Form::LegacySdk => {
+                let (canonical, uncovered) = legacy_form::of(card);
+                return Self { is_an_sdks: true, canonical, uncovered };
+            }
             Form::Written => Some(card.clone()),
             _ => reduce(card, Type::Message(CARD), form, &mut uncovered),
         };
@@ -70,7 +79,26 @@ impl Payload {
             .and_then(Node::as_object)
             .unwrap_or(&Object::new())
             .write_canonical_without("signatures", &mut canonical);
-        Self { form, canonical, uncovered }
+        Self { is_an_sdks: form == Form::Sdk, canonical, uncovered }
+    }
+
+    /// An endpoint that the signature does not cover, and that no covered one repeats. Each SDK ignores
+    /// the other version's members, so anyone could have added it.
+    fn unsigned_endpoint<'n>(&self, card: &'n Node<'n>) -> Option<&'n Node<'n>> {
+        let root = card.get("url").map(|url| (url, url));
+        let listed = ["supportedInterfaces", "additionalInterfaces"].into_iter().flat_map(|name| {
+            card.items(name).iter().filter_map(move |one| Some((card.get(name)?, one.get("url")?)))
+        });
+        let left_out: HashSet<_> = self.uncovered.iter().collect();
+        let (outside, covered): (Vec<_>, Vec<_>) = root
+            .into_iter()
+            .chain(listed)
+            .partition(|(member, _)| left_out.contains(&member.span()));
+        let covered: HashSet<_> = covered.iter().map(|(_, url)| url.as_str()).collect();
+        outside
+            .into_iter()
+            .map(|(_, url)| url)
+            .find(|url| !is_empty(url) && !covered.contains(&url.as_str()))
     }
 }
 
@@ -144,10 +172,9 @@ pub(super) fn sign(
     key: &SecretKey,
     jku: Option<&str>,
 ) {
-    let forms = if version == CardVersion::V1 {
-        &[Form::Specification, Form::Sdk][..]
-    } else {
-        &[Form::Written]
+    let forms = match version {
+        CardVersion::V1 => [Form::Specification, Form::Sdk],
+        CardVersion::V0_3 => [Form::Written, Form::LegacySdk],
     };
     let mut payloads: Vec<_> =
         forms.iter().map(|form| Payload::of(card, *form).canonical).collect();
@@ -189,11 +216,15 @@ pub(crate) fn verify(
         return (SignatureState::Failed, Vec::new());
     };
 
-    let payloads =
-        [Form::Specification, Form::Written, Form::Sdk].map(|form| Payload::of(card, form));
+    let payloads = [Form::Specification, Form::Written, Form::Sdk, Form::LegacySdk]
+        .map(|form| LazyCell::new(move || Payload::of(card, form)));
     let (mut held, mut failed) = (Vec::new(), false);
     for (jws, node) in entries.iter().zip(nodes) {
-        match attempt(jws, &keys_for(jws, &entries, jwks), &payloads) {
+        match attempt(
+            jws,
+            &keys_for(jws, &entries, jwks),
+            payloads.iter().map(|payload| &**payload),
+        ) {
             Attempt::Holds(payload) => held.push((jws, node, payload)),
             Attempt::NoKey => {
                 findings.report(&SIGNATURE_UNCHECKED, node, "there is no key for this signature");
@@ -205,16 +236,26 @@ pub(crate) fn verify(
                     .help("check it with another tool");
             }
             Attempt::Fails => {
-                let message = "the signature holds over neither canonical form of the card";
+                let message = "the signature holds over no canonical form of the card";
                 findings.report(&SIGNATURE_INVALID, node, message);
                 failed = true;
             }
         }
     }
-    if let Some((_, node, payload)) =
-        held.iter().min_by_key(|(.., payload)| payload.form == Form::Sdk)
-    {
-        report_form(node, payload, findings);
+    match held.iter().min_by_key(|(.., payload)| payload.is_an_sdks) {
+        Some((_, node, payload)) => match payload.unsigned_endpoint(card) {
+            Some(url) => {
+                findings.report(&SIGNATURE_INVALID, url, "no signature covers this endpoint");
+                failed = true;
+            }
+            None => report_form(node, payload, findings),
+        },
+        // Otherwise a forger would only have to name an unknown algorithm.
+        None if jwks.is_some() && !failed => {
+            let message = "a key was given to check against, and no signature holds under it";
+            findings.report(&SIGNATURE_INVALID, "/signatures", message);
+        }
+        None => {}
     }
     let state = match (failed, held.is_empty()) {
         (true, _) => SignatureState::Failed,
@@ -232,7 +273,14 @@ enum Attempt<'p> {
     Fails,
 }
 
-fn attempt<'p>(jws: &Jws, keys: &[Jwk], payloads: &'p [Payload]) -> Attempt<'p> {
+fn attempt<'p>(
+    jws: &Jws,
+    keys: &[Jwk],
+    payloads: impl Iterator<Item = &'p Payload>,
+) -> Attempt<'p> {
+    if keys.is_empty() {
+        return Attempt::NoKey;
+    }
     for payload in payloads {
         for key in keys {
             match jws.verify(payload.canonical.as_bytes(), key) {
@@ -242,7 +290,7 @@ fn attempt<'p>(jws: &Jws, keys: &[Jwk], payloads: &'p [Payload]) -> Attempt<'p> 
             }
         }
     }
-    if keys.is_empty() { Attempt::NoKey } else { Attempt::Fails }
+    Attempt::Fails
 }
 
 /// Given keys are matched by `kid`. If that matches no signature at all, each is tried on each.
@@ -257,9 +305,11 @@ fn keys_for(jws: &Jws, all: &[Jws], jwks: Option<&Jwks>) -> Vec<Jwk> {
 }
 
 fn report_form(entry: &Node<'_>, payload: &Payload, findings: &mut Findings<'_>) {
-    if payload.form != Form::Sdk {
-        let message = "the signature holds over the specification's canonical form, \
-            which covers the whole card";
+    if payload.uncovered.is_empty() {
+        let whose = if payload.is_an_sdks { "SDKs'" } else { "specification's" };
+        let message = format!(
+            "the signature holds over the {whose} canonical form, which covers the whole card"
+        );
         findings.report(&SIGNATURE_FORM, entry, message).help("nothing needs doing");
         return;
     }

@@ -1,9 +1,12 @@
 //! Members of one version of A2A in a card of the other.
 
-use agent_descriptor_checker::json::{Member, Node, Object};
+use agent_descriptor_checker::json::{Member, Node, Number, Object};
 use agent_descriptor_diagnostics::Findings;
 
-use super::{layout::Field, rules::CARD_NONSTANDARD};
+use super::{
+    layout::Field,
+    rules::{CARD_INVALID, CARD_NONSTANDARD},
+};
 
 /// The layout of a card.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,12 +31,11 @@ pub(crate) enum Layout {
 
 impl Layout {
     pub(crate) fn of(card: &Node<'_>) -> Self {
-        let claims_v1 =
-            card.text("protocolVersion").is_some_and(|version| !version.starts_with('0'));
-        match card.get("url") {
-            None => Self::V1,
-            Some(_) if claims_v1 || card.get("supportedInterfaces").is_some() => Self::Hybrid,
-            Some(_) => Self::Legacy,
+        let has_interfaces = card.get("supportedInterfaces").is_some();
+        match (states_legacy(card), card.get("url")) {
+            (Some(true), _) | (None, Some(_)) if !has_interfaces => Self::Legacy,
+            (Some(true), _) | (_, Some(_)) => Self::Hybrid,
+            _ => Self::V1,
         }
     }
 
@@ -45,6 +47,14 @@ impl Layout {
             Self::Hybrid => LEGACY_MEMBERS.contains(&name),
         }
     }
+}
+
+/// Whether the card's `protocolVersion` is below 1.0. `None` if it has no version that can be read.
+fn states_legacy(card: &Node<'_>) -> Option<bool> {
+    let stated = card.get("protocolVersion")?;
+    let text = stated.as_str().or(stated.as_number().map(Number::literal))?;
+    let major = text.trim().trim_start_matches(['v', 'V']).split('.').next()?;
+    major.parse::<u64>().ok().map(|major| major == 0)
 }
 
 const LEGACY_MEMBERS: [&str; 8] = [
@@ -88,10 +98,20 @@ pub(super) fn in_version_1(member: &Member<'_>, fields: &[Field]) -> Option<&'st
     })
 }
 
-/// Reports what a card that 0.3 clients read says in only one version's words.
+/// For a card that 0.3 clients read: reports a missing `url`, and each fact that clients of only one
+/// version would see.
 pub(super) fn check(card: &Node<'_>, layout: Layout, findings: &mut Findings<'_>) {
     if layout == Layout::V1 {
         return;
+    }
+    if card.get("url").is_none() {
+        let help = if layout == Layout::Hybrid {
+            "add the endpoint as `url`, or remove `protocolVersion` if the server speaks only 1.0"
+        } else {
+            "add the endpoint as `url`"
+        };
+        let message = "the card has no `url`, which its `protocolVersion` requires";
+        findings.report(&CARD_INVALID, card, message).help(help);
     }
     let mut unseen =
         |member: Option<&Member<'_>>, counterpart: Option<&Member<'_>>, version, help| {

@@ -32,31 +32,40 @@ fn scope(entry: &Node<'_>) -> Option<Scope> {
 }
 
 /// In words, each thing that an entry of `sells.offerings` needs for its scope and lacks.
-pub(crate) fn missing_bounds(entry: &Node<'_>) -> Vec<&'static str> {
-    let has_a_focus = match scope(entry) {
-        Some(Scope::OpenWithFocus) => true,
-        Some(Scope::OpenEnded) => false,
-        _ => return Vec::new(),
-    };
+pub(crate) fn missing_bounds(entry: &Node<'_>) -> Vec<String> {
+    let has_a_focus = scope(entry) == Some(Scope::OpenWithFocus);
     let no_list = |name| entry.get(name).and_then(Node::as_array).is_none();
-    let no_ceiling = |name| entry.get("ceilings").and_then(|all| all.get(name)).is_none();
-    let may = |authority: Authority| {
-        entry.items("authority").iter().any(|word| word.as_str() == Some(authority.as_str()))
-    };
     let no_output = entry.items("outputs").is_empty()
         && entry.get("deliverables").is_none_or(|all| all.items("per_task").is_empty());
     let bounds = [
         ("`focus`", has_a_focus && entry.text("focus").is_none_or(str::is_empty)),
         ("`workspace`", has_a_focus && no_list("workspace")),
         ("an output", has_a_focus && no_output),
-        ("`authority`", no_list("authority")),
-        ("`ceilings.job_seconds`", no_ceiling("job_seconds")),
-        ("`ceilings.cost_per_job`", no_ceiling("cost_per_job")),
-        ("`ceilings.spend_per_job`", may(Authority::SpendsMoney) && no_ceiling("spend_per_job")),
-        (
-            "`ceilings.messages_per_job`",
-            may(Authority::SendsMessages) && no_ceiling("messages_per_job"),
-        ),
+        ("`authority`", is_open(entry) && no_list("authority")),
     ];
-    bounds.into_iter().filter_map(|(bound, is_missing)| is_missing.then_some(bound)).collect()
+    let bounds = bounds.into_iter().filter(|(_, is_missing)| *is_missing);
+    let ceilings = missing_ceilings(entry).map(|name| format!("`ceilings.{name}`"));
+    bounds.map(|(bound, _)| bound.to_owned()).chain(ceilings).collect()
+}
+
+/// Each member of `ceilings` that an entry needs for its scope and its authority, and lacks.
+pub(crate) fn missing_ceilings(entry: &Node<'_>) -> impl Iterator<Item = &'static str> {
+    let may = |authority: Authority| {
+        entry.items("authority").iter().any(|word| word.as_str() == Some(authority.as_str()))
+    };
+    let needed = [
+        ("job_seconds", true),
+        ("cost_per_job", true),
+        ("spend_per_job", may(Authority::SpendsMoney)),
+        ("messages_per_job", may(Authority::SendsMessages)),
+    ];
+    let lacks = |name| entry.get("ceilings").and_then(|all| all.get(name)).is_none();
+    needed
+        .into_iter()
+        .filter(move |(name, is_needed)| *is_needed && is_open(entry) && lacks(*name))
+        .map(|(name, _)| name)
+}
+
+fn is_open(entry: &Node<'_>) -> bool {
+    matches!(scope(entry), Some(Scope::OpenWithFocus | Scope::OpenEnded))
 }
