@@ -20,7 +20,7 @@ const GENERATED_FOLDERS: [&str; 2] = ["schemas", VECTORS];
 /// Each generated file's content, by its path in the workspace.
 fn generate() -> BTreeMap<PathBuf, Vec<u8>> {
     let mut files = BTreeMap::new();
-    for schema in SCHEMAS {
+    for schema in SCHEMAS.iter() {
         files.insert(Path::new("schemas").join(schema.file), (schema.text)().into_bytes());
     }
     files.insert("docs/rules.md".into(), rules_page::render().into_bytes());

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, marker::PhantomData};
 
 use agent_descriptor_caller::Decision;
-use agent_descriptor_checker::{Finding, Report};
+use agent_descriptor_checker::Report;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 
@@ -123,10 +123,6 @@ pub struct Produced {
 impl Produced {
     pub(crate) fn new(document: impl Into<Vec<u8>>, report: Report) -> Self {
         Self { report, document: document.into() }
-    }
-
-    pub(crate) fn with_warnings(document: impl Into<Vec<u8>>, warnings: &[Finding]) -> Self {
-        Self::new(document, warnings.to_vec().into())
     }
 }
 

@@ -23,11 +23,27 @@ pub(crate) enum Likeness {
     Declared,
 }
 
+/// A JSON Schema that the toolkit publishes.
+#[derive(Clone, Copy, Debug)]
+pub struct Schema {
+    /// The name by which it is asked for.
+    pub name: &'static str,
+    /// The name of its file.
+    pub file: &'static str,
+    /// Writes it as indented JSON.
+    pub text: fn() -> String,
+}
+
 /// A kind of document that is derived from a Descriptor.
 pub(crate) trait Format {
     /// Where a site serves it, the current path first. Each starts with `/.well-known/`.
     fn paths(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Its schema, unless its own standard publishes one.
+    fn schema(&self) -> Option<Schema> {
+        None
     }
 
     /// How much a document looks like this format, if at all.

@@ -86,19 +86,37 @@ impl Inspector {
     /// Reports where any kind of projection disagrees with `descriptor`. Each finding is placed in
     /// the projection, and its related place is in the Descriptor.
     pub fn drift(&self, descriptor: &Conforming, bytes: &[u8]) -> Report {
-        let kind = Cell::new(None);
+        self.drift_as(None, descriptor, bytes).0
+    }
+
+    /// As [`Self::drift`], and refuses a projection of any other kind than `expected`. Also returns the
+    /// kind that was compared, if any was.
+    pub fn drift_as(
+        &self,
+        expected: Option<DocumentKind>,
+        descriptor: &Conforming,
+        bytes: &[u8],
+    ) -> (Report, Option<DocumentKind>) {
+        let compared = Cell::new(None);
         let report = self.inspect(bytes, |findings| {
-            kind.set(DocumentKind::of(findings.root()).filter(|kind| kind.is_projection()));
-            let Some(format) = kind.get().and_then(DocumentKind::format) else {
+            let kind = DocumentKind::of(findings.root());
+            let Some((kind, format)) = kind.zip(kind.and_then(DocumentKind::format)) else {
                 findings.report(&UNRECOGNISED, "", "this is not a projection of any known kind");
                 return None;
             };
+            if let Some(expected) = expected.filter(|expected| *expected != kind) {
+                let message =
+                    format!("this is of the kind `{kind}`, and `{expected}` was asked for");
+                findings
+                    .report(&UNRECOGNISED, "", message)
+                    .help("check where the document came from");
+                return None;
+            }
+            compared.set(Some(kind));
             self.compare(format, descriptor, findings)
         });
-        match kind.get() {
-            Some(kind) => report.with_details(&serde_json::json!({"kind": kind})),
-            None => report,
-        }
+        let details = compared.get().map(|kind| serde_json::json!({"kind": kind}));
+        (report.with_details(&details), compared.get())
     }
 
     /// Returns the state of the projection's own signature, if its format has one.

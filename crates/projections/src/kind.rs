@@ -7,7 +7,7 @@ use agent_descriptor_model::Format;
 
 use crate::{
     adopt::Adoption,
-    format::{Likeness, cannot_import, has_any},
+    format::{Likeness, Schema, cannot_import, has_any},
     formats::DocumentKind,
     projector::{IMPOSSIBLE, Projection, Projector},
 };
@@ -52,6 +52,11 @@ impl DocumentKind {
             Self::Descriptor => &["/.well-known/agent-descriptor.json"],
             _ => self.format().map(|format| format.paths()).unwrap_or_default(),
         }
+    }
+
+    /// The JSON Schema of a projection, if the toolkit publishes one.
+    pub fn schema(self) -> Option<Schema> {
+        self.format()?.schema()
     }
 
     /// Makes a draft and a deployment file from a document of this kind.

@@ -71,6 +71,8 @@ pub mod warning {
 
 /// The JSON Schemas (2020-12) of the documents that this crate reads and writes, as indented JSON.
 pub mod schema {
+    pub use crate::format::Schema;
+
     /// The deployment file.
     pub fn deployment() -> String {
         crate::deployment::schema()

@@ -19,7 +19,7 @@ export type Edition = NonNullable<CheckOptions["edition"]>;
 export type Derived = { text: string; remarks: string[] } | { reason: string };
 
 export interface Analysis {
-  kind: "descriptor" | "card";
+  kind: NonNullable<CheckOptions["as"]>;
   edition: Edition;
   report: Report;
   page: Derived;
@@ -59,7 +59,11 @@ function ofCard(text: string, edition: Edition): Analysis {
 }
 
 export function analyse(text: string, edition: Edition): Analysis {
-  return recognize(text) === "card" ? ofCard(text, edition) : ofDescriptor(text, edition);
+  const kind = recognize(text);
+  if (kind === undefined) return ofDescriptor(text, edition);
+  if (kind === "card") return ofCard(text, edition);
+  const nothing = { reason: `This document was checked as the kind "${kind}". Nothing is derived from that kind.` };
+  return { kind, edition, report: check(text, { as: kind, edition }), page: nothing, json: nothing };
 }
 
 export function withSafeFixes(text: string, { kind, edition }: Analysis): string {

@@ -89,7 +89,8 @@ function start(): void {
     editor.focus();
   });
   byId("save", HTMLElement).addEventListener("click", () => {
-    save(current?.kind === "card" ? "agent-card.json" : "agent.json", editor.state.doc.toString());
+    const kind = current?.kind ?? "descriptor";
+    save(kind === "descriptor" ? "agent.json" : `agent-${kind}.json`, editor.state.doc.toString());
   });
   onFile((file) => void textOf(file).then(load).catch(showTrouble));
   loadExample(descriptor);

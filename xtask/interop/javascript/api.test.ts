@@ -109,6 +109,13 @@ test("a draft has a page, a card and a text", () => {
   assert.deepEqual([recognize(previewCard(draft).document), recognize(draft)], ["card", undefined]);
 });
 
+test("any kind of projection is derived by its name", () => {
+  const options = { deployment, now: "2030-01-01T00:00:00Z" };
+  const { document } = toolkit.project(signed, "manifest", options);
+  assert.deepEqual(document, toolkit.projectManifest(signed, options).document);
+  assert.equal(recognize(document), "manifest");
+});
+
 test("a seed may be a file's bytes, a time a `Date`, and signed bytes a body", async () => {
   const again = sign(draft, Buffer.from(`${key.seed}\n`), { handle, now: new Date() });
   assert.equal(await new Response(again).text(), text(signed));

@@ -3,17 +3,19 @@
 use std::path::PathBuf;
 
 use agent_descriptor_operations::{DriftRequest, Input};
-use agent_descriptor_projections::Jwks;
+use agent_descriptor_projections::{DocumentKind, Jwks};
 
 use crate::{
     context::{Context, for_each},
     outcome::Outcome,
     render::{self, FormatArgs},
+    values,
 };
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct JwkArgs {
-    /// Verify cards against this JWK or JWK set. Without it, only a `kid` that is an nkey is checked
+    /// Require that each card is signed by a key of this JWK or JWK set. Without it, a signature is
+    /// checked only if its `kid` is an nkey
     #[arg(long, value_name = "FILE")]
     jwk: Option<PathBuf>,
 }
@@ -34,9 +36,12 @@ impl JwkArgs {
 pub(crate) struct Drift {
     /// The Descriptor
     file: PathBuf,
-    /// Cards, registration and capability manifests, SoW proposals and references, or AgentDocs
+    /// Documents that are derived from it, of any kind that `--as` lists
     #[arg(required = true, value_name = "PROJECTION")]
     projections: Vec<PathBuf>,
+    /// Refuse any other kind. Without it, each file is compared as the kind that it looks like
+    #[arg(long = "as", value_name = "KIND", value_parser = values::kind(DocumentKind::is_projection))]
+    kind: Option<DocumentKind>,
     #[command(flatten)]
     jwk: JwkArgs,
     #[command(flatten)]
@@ -51,7 +56,7 @@ impl Drift {
             let request = DriftRequest {
                 descriptor: descriptor.clone(),
                 projection: context.read(path)?,
-                expected: None,
+                expected: self.kind,
                 jwk: jwk.clone(),
                 allow_private: context.allow_private,
             };

@@ -2,21 +2,29 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_checker::{Bound, Conforming, Finding, Report, json::Pointer};
+use agent_descriptor_checker::{Report, json::Pointer, signing::SecretKey};
 use agent_descriptor_diagnostics::Document;
-use agent_descriptor_projections::{
-    CardVersion, Deployment, Projection, Projector, Reference, Source,
+use agent_descriptor_operations::{
+    self as operations, AgentdocFormat, Operation, Produced, ProjectA2aRequest,
+    ProjectAgentdocRequest, ProjectRequest, ProjectSowRequest,
 };
+use agent_descriptor_projections::{
+    CardVersion, DocumentKind, Source,
+    refusal::{DEPLOYMENT_FACT_MISSING, PROJECTION_IMPOSSIBLE},
+};
+use anyhow::anyhow;
+use clap::{ArgMatches, Args, Command, FromArgMatches, error::ErrorKind};
 
 use crate::{
     context::{Context, Input, OutputArgs},
     key::KeyArgs,
-    outcome::Outcome,
+    outcome::{Failure, Outcome},
 };
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Project {
     /// The A2A card, signed as a JWS with `--key`
+    #[command(alias = "card")]
     A2a {
         #[command(flatten)]
         inputs: Inputs,
@@ -24,10 +32,8 @@ pub(crate) enum Project {
         #[arg(long, value_enum, value_name = "VERSION")]
         a2a_version: Option<A2aVersion>,
     },
-    /// The registration manifest, with a key claim under `--key`
-    Registration(Inputs),
-    /// The public capability manifest
-    Manifest(Inputs),
+    #[command(flatten)]
+    Plain(Plain),
     /// The AgentDoc, signed by its assembler with `--key`
     Agentdoc {
         #[command(flatten)]
@@ -40,6 +46,48 @@ pub(crate) enum Project {
     },
     /// A SoW reference, or a signed proposal that carries it
     Sow(Sow),
+}
+
+/// One subcommand for each format that has no options of its own.
+#[derive(Debug)]
+pub(crate) struct Plain(DocumentKind, Inputs);
+
+impl Plain {
+    fn kinds() -> impl Iterator<Item = DocumentKind> {
+        let have_options = [DocumentKind::Card, DocumentKind::AgentDoc, DocumentKind::Sow];
+        DocumentKind::projections().filter(move |kind| !have_options.contains(kind))
+    }
+}
+
+impl clap::Subcommand for Plain {
+    fn augment_subcommands(command: Command) -> Command {
+        command.subcommands(Self::kinds().map(|kind| {
+            Inputs::augment_args(Command::new(kind.as_str()))
+                .about(kind.summary().trim_end_matches('.'))
+        }))
+    }
+
+    fn augment_subcommands_for_update(command: Command) -> Command {
+        Self::augment_subcommands(command)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        Self::kinds().any(|kind| kind.as_str() == name)
+    }
+}
+
+impl FromArgMatches for Plain {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let chosen = matches
+            .subcommand()
+            .and_then(|(name, own)| Some((DocumentKind::from_word(name)?, own)));
+        let (kind, own) = chosen.ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))?;
+        Ok(Self(kind, Inputs::from_arg_matches(own)?))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|parsed| *self = parsed)
+    }
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -63,11 +111,9 @@ impl From<A2aVersion> for CardVersion {
 pub(crate) struct Inputs {
     /// The Descriptor
     file: PathBuf,
-    /// The connection facts that a Descriptor may not hold. Only a page can do without them
+    /// The connection facts that a Descriptor may not hold
     #[arg(long, value_name = "FILE")]
     deployment: Option<PathBuf>,
-    #[arg(skip)]
-    may_lack_a_deployment: bool,
     #[command(flatten)]
     key: KeyArgs,
     #[command(flatten)]
@@ -102,41 +148,39 @@ pub(crate) fn as_sources(inputs: &[Input]) -> Vec<Source<'_>> {
     inputs.iter().map(|input| Source::new(&input.name, &input.bytes)).collect()
 }
 
-/// A document's text and the warnings about it.
-type Written = (String, Vec<Finding>);
-
-fn written(projection: &Projection) -> Written {
-    (projection.text().to_owned(), projection.warnings().to_vec())
-}
-
 impl Project {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::A2a { inputs, a2a_version } => {
-                inputs.project(context, |projector, descriptor| {
-                    let version = a2a_version.map_or(projector.card_version(), Into::into);
-                    Ok(written(&projector.card(&descriptor, version)?))
+                let version = a2a_version.map(|version| match version {
+                    A2aVersion::V1 => operations::A2aVersion::V1,
+                    A2aVersion::V0_3 => operations::A2aVersion::V0_3,
+                });
+                inputs.project(context, |descriptor, deployment, seed| ProjectA2aRequest {
+                    descriptor,
+                    deployment,
+                    seed,
+                    version,
                 })
             }
-            Self::Registration(inputs) => inputs.project(context, |projector, descriptor| {
-                Ok(written(&projector.registration(&descriptor.try_into()?)?))
-            }),
-            Self::Manifest(inputs) => inputs.project(context, |projector, descriptor| {
-                Ok(written(&projector.manifest(&descriptor.try_into()?)?))
-            }),
-            Self::Agentdoc { mut inputs, sources, html } => {
-                inputs.may_lack_a_deployment = html;
+            Self::Plain(Plain(kind, inputs)) => {
+                inputs.project(context, |descriptor, deployment, seed| ProjectRequest {
+                    descriptor,
+                    deployment,
+                    seed,
+                    kind,
+                })
+            }
+            Self::Agentdoc { inputs, sources, html } => {
                 let sources = sources.read(context)?;
-                inputs.project(context, |projector, descriptor| {
-                    if html && sources.is_empty() && descriptor.descriptor().subject.is_absent() {
-                        return Ok((projector.preview(&descriptor)?, Vec::new()));
-                    }
-                    let agentdoc =
-                        projector.agentdoc(&descriptor.try_into()?, &as_sources(&sources))?;
-                    Ok((
-                        if html { agentdoc.html() } else { agentdoc.json().to_owned() },
-                        agentdoc.warnings().to_vec(),
-                    ))
+                refuse_to_replace(&inputs.output, &sources)?;
+                inputs.project(context, |descriptor, deployment, seed| ProjectAgentdocRequest {
+                    descriptor,
+                    deployment,
+                    seed,
+                    sources,
+                    source_names: None,
+                    format: html.then_some(AgentdocFormat::Html),
                 })
             }
             Self::Sow(sow) => sow.run(context),
@@ -145,24 +189,50 @@ impl Project {
 }
 
 impl Inputs {
-    fn project(
+    fn project<R: Operation<Answer = Produced>>(
         self,
         context: &Context,
-        project: impl FnOnce(Projector<'_>, Conforming) -> Result<Written, Report>,
+        request: impl FnOnce(Input, Option<Input>, Option<SecretKey>) -> R,
     ) -> Outcome {
-        let key = self.key.available()?;
-        let descriptor = context.descriptor(&self.file)?;
-        let deployment = match &self.deployment {
-            Some(path) => context.parse(path, Deployment::parse)?,
-            None if self.may_lack_a_deployment => Deployment::default(),
-            None => return Err(anyhow::anyhow!("this projection needs `--deployment FILE`").into()),
-        };
-        let mut report = descriptor.report().clone();
-        let (text, warnings) =
-            project(Projector::new(&deployment, context.now).with_key(key.as_ref()), descriptor)?;
-        report.findings.extend(warnings);
+        let seed = self.key.available()?;
+        let descriptor = context.read(&self.file)?;
+        let deployment = context.read_optional(self.deployment.as_ref())?;
+        refuse_to_replace(&self.output, [&descriptor].into_iter().chain(&deployment))?;
+        let mut answer = context.ask(request(descriptor, deployment, seed));
+        if self.deployment.is_none()
+            && let Ok(Produced { report, .. }) | Err(Failure::Refused(report)) = &mut answer
+        {
+            name_the_flag(report);
+        }
+        let Produced { report, document } = answer?;
         context.admit(&report)?;
-        self.output.write(text.as_bytes())
+        self.output.write(&document)
+    }
+}
+
+/// With no deployment file, the way to supply a missing fact is to give one.
+fn name_the_flag(report: &mut Report) {
+    for finding in &mut report.findings {
+        let is_of_the_deployment = finding.place.document != report.path;
+        if is_of_the_deployment
+            && [&DEPLOYMENT_FACT_MISSING, &PROJECTION_IMPOSSIBLE].contains(&finding.rule)
+        {
+            finding.help = "give a deployment file that has it, with `--deployment FILE`".into();
+        }
+    }
+}
+
+/// A projection can be derived again, and the files that it is derived from cannot.
+fn refuse_to_replace<'i>(
+    output: &OutputArgs,
+    inputs: impl IntoIterator<Item = &'i Input>,
+) -> Outcome<()> {
+    let Some(present) = output.present_content() else { return Ok(()) };
+    match inputs.into_iter().find(|input| input.bytes == present) {
+        Some(Input { name, .. }) => {
+            Err(anyhow!("`--output` would replace the input {name}; name another file").into())
+        }
+        None => Ok(()),
     }
 }
 
@@ -190,27 +260,20 @@ pub(crate) struct Sow {
 
 impl Sow {
     fn run(self, context: &Context) -> Outcome {
-        let descriptor = Bound::try_from(context.descriptor(&self.file)?)?;
-        let deployment = self
-            .deployment
-            .map(|path| context.parse(&path, Deployment::parse))
-            .transpose()?
-            .unwrap_or_default();
-        let reference = Reference::to(
-            &descriptor,
-            [self.member, self.more_members].concat(),
-            deployment.descriptor_url(),
-        )?;
-        context.admit(descriptor.report())?;
-        let Some(proposal) = self.proposal else {
-            return self.output.write(reference.to_json().as_bytes());
+        let request = ProjectSowRequest {
+            descriptor: context.read(&self.file)?,
+            members: [self.member, self.more_members].concat(),
+            deployment: context.read_optional(self.deployment.as_ref())?,
+            seed: self.proposal.as_ref().map(|_| self.key.required()).transpose()?,
+            proposal: context.read_optional(self.proposal.as_ref())?,
         };
-
-        let (key, proposal) = (self.key.required()?, context.read(&proposal)?);
-        let signed = reference
-            .attach(&descriptor, &proposal.bytes, &key, context.now, &context.options)
-            .map_err(|report| report.with_path(&proposal.name))?;
-        context.admit(&Report::from(signed.warnings().to_vec()).with_path(&proposal.name))?;
-        self.output.write(signed.text().as_bytes())
+        // A proposal may be signed in place, since the result holds all of it.
+        refuse_to_replace(
+            &self.output,
+            [&request.descriptor].into_iter().chain(&request.deployment),
+        )?;
+        let Produced { report, document } = context.ask(request)?;
+        context.admit(&report)?;
+        self.output.write(&document)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use agent_descriptor_projections::describe;
+use agent_descriptor_operations::ShowRequest;
 
 use crate::{
     context::Context,
@@ -18,9 +18,9 @@ pub(crate) struct Show {
 
 impl Show {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let descriptor = context.descriptor(&self.file)?;
-        context.admit(descriptor.report())?;
-        output::print(&describe(&descriptor, context.now)?)?;
+        let shown = context.ask(ShowRequest { descriptor: context.read(&self.file)? })?;
+        context.admit(&shown.report)?;
+        output::print(&String::from_utf8_lossy(&shown.document))?;
         Ok(Status::Fine)
     }
 }

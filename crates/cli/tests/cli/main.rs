@@ -16,6 +16,7 @@ mod keys;
 mod locations;
 mod page;
 mod project_file;
+mod projections;
 #[cfg(unix)]
 mod registry;
 mod release;

@@ -10,7 +10,7 @@ fn a_draft_is_previewed_with_nothing_else_at_hand() {
     let sandbox = Sandbox::new();
     sandbox.write("a.json", DRAFT);
     sandbox.run("project agentdoc a.json --html").exits(0).says("nobody: this is a draft");
-    sandbox.run("project agentdoc a.json").exits(2).says("--deployment");
+    sandbox.run("project agentdoc a.json").exits(1).says("descriptor-is-draft");
 }
 
 #[test]

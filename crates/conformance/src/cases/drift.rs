@@ -38,6 +38,8 @@ fn cards() -> Vec<Case> {
     let requiring = |all: Value| card(json!({"securitySchemes": key_in("header").set("/t", json!({"mtlsSecurityScheme": {}}))})).set("/securityRequirements", all);
     let mesh_only = signed(offering(json!({})).and(json!({"access": {"schemes": [{"id": "m", "transport": "mesh", "type": "mesh-identity"}]}})));
     vec![
+        case("card-where-a-card-is-expected", plain()).argument("as", "card").ok().gives("/kind", "card").extension(),
+        case("registration-where-a-card-is-expected", registration(&sorter(), json!({}))).argument("as", "card").error("projection-unrecognised", "").lacks("/signature").extension(),
         case("card-agrees", pointing("urn:agent-descriptor:pointer:v1", digest(sorter()))).keeps(&["drift", "drift-digest", "projection-unrecognised"]).extension(),
         case("card-without-a-pointer", plain()).note("drift-not-compared", ""),
         case("card-description", plain().set("/description", "Burns mail.")).error("drift", "/description"),

@@ -83,6 +83,9 @@ fn cards() -> Vec<Case> {
         of("key-is-not-the-subjects", &A2A, sorter()).argument("seed", OTHER_KEY.seed).error("projection-key", "/subject/id"),
         with("requirement-of-an-unknown-scheme", &CARD, deployment(json!({})).set("/a2a/security", json!([[{"scheme": "s"}]]))).error("file-invalid", "/a2a/security/0"),
         with("card-facts-for-an-unknown-skill", &CARD, deployment(json!({})).set("/a2a/skills", json!({"send": {}}))).warning("deployment-skill-unknown", "/a2a/skills/send"),
+        of("the-descriptors-own-warnings-are-kept", &CARD, sorter().without("/signatures")).warning("unsigned", ""),
+        Case::new(Operation::ProjectA2a, "no-deployment-file", &CARD).with("descriptor", draft(offering(json!({}))).set("/name", "Sorter").set("/access", json!({"schemes": []}))).argument("now", NOW)
+            .error("projection-impossible", ""),
         with("no-name", &CARD, deployment(json!({})).without("/name")).error("deployment-fact-missing", ""),
         with("unknown-deployment-member", &CARD, deployment(json!({"colour": "red"}))).error("file-invalid", "/colour"),
         with("signed", &A2A, deployment(json!({}))).argument("seed", SUBJECT_KEY.seed).gives("/document/signatures", json!([SUBJECT_KEY.jws(SUBJECT_KEY.public, &card(json!({})))])).keeps(&["projection-key"]),
@@ -182,6 +185,10 @@ fn agentdocs() -> Vec<Case> {
     let tampered = card(json!({"signatures": [SUBJECT_KEY.jws(SUBJECT_KEY.public, &card(json!({})))]})).set("/name", "Impostor");
     vec![
         of("silence-is-named", &AGENTDOC, signed(json!({}))).gives("/document/not_stated", silences.to_vec()).gives("/document/sources/0/digest", digest(signed(json!({})))),
+        Case::new(Operation::ProjectAgentdoc, "no-deployment-file", &AGENTDOC).with("descriptor", sorter()).argument("now", NOW)
+            .warning("deployment-fact-missing", "").gives("/document/sections/identity/does", "Sorts mail."),
+        of("page-of-a-draft", &AGENTDOC, draft(json!({}))).argument("format", "html").ok().extension(),
+        of("json-of-a-draft", &AGENTDOC, draft(json!({}))).error("descriptor-is-draft", ""),
         of("offerings-are-declared", &AGENTDOC, signed(input(json!({})))).gives("/document/sections/sells/offerings/0/state", "declared")
             .gives("/document/sections/sells/offerings/0/scope", "task-specific").gives("/document/sections/sells/from", json!(["descriptor"])),
         of("deliverables-first", &WORKING, signed(offering(json!({"outputs": outputs})))).gives("/document/sections/sells/offerings/0/outputs", json!([outputs[1], outputs[0]])),

@@ -2,10 +2,10 @@
 
 use agent_descriptor_caller::{self as caller, Decision, Diff, DiffOptions};
 use agent_descriptor_checker::{
-    Binding, Conforming, Edition, Finding, Latest, Options, Place, Report, Succession, json,
-    model::ActsFor, signing::PublicKey,
+    Binding, Conforming, Edition, Latest, Options, Report, Succession, model::ActsFor,
+    signing::PublicKey,
 };
-use agent_descriptor_projections::{DocumentKind, refusal::PROJECTION_UNRECOGNISED};
+use agent_descriptor_projections::DocumentKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -33,7 +33,7 @@ fn versions(old: Input, new: Input, options: &Options) -> Result<[Conforming; 2]
 pub struct DriftRequest {
     /// The Descriptor.
     pub descriptor: Input,
-    /// A card, a registration or capability manifest, a SoW proposal or reference, or an AgentDoc.
+    /// A document that is derived from it, such as a card, a manifest or an AgentDoc.
     pub projection: Input,
     /// The kind that the projection must be. Give it before you rely on a signature, since a
     /// registration's covers only its keys, and another program may read the same file as a card.
@@ -51,8 +51,8 @@ pub struct DriftRequest {
 /// What the report of `drift` adds.
 #[derive(Clone, Debug, JsonSchema)]
 pub struct Drift {
-    /// The kind of projection: `card`, `registration`, `manifest`, `sow` or `agentdoc`.
-    pub kind: String,
+    /// The kind of projection that was compared.
+    pub kind: DocumentKind,
 }
 
 impl Details for Drift {
@@ -67,18 +67,10 @@ impl Operation for DriftRequest {
         let inspector = inspector(self.jwk.as_ref(), self.allow_private, options)?;
         let descriptor = self.descriptor.or_named("descriptor").conforming(options)?;
         let projection = self.projection.or_named("projection");
-        if let Some(expected) = self.expected
-            && let Ok(root) = json::parse_with_limit(&projection.bytes, options.max_bytes)
-            && let Some(found) =
-                DocumentKind::of(&root).filter(|found| found.is_projection() && *found != expected)
-        {
-            let (found, expected) = (found.as_str(), expected.as_str());
-            let message = format!("this is of the kind `{found}`, and `{expected}` was asked for");
-            let finding = Finding::new(&PROJECTION_UNRECOGNISED, Place::whole(None), message);
-            let finding = finding.with_help("check where the document came from");
-            return Ok(projection.about(vec![finding].into()).into());
-        }
-        Ok(projection.about(inspector.drift(&descriptor, &projection.bytes)).into())
+        let (report, kind) = inspector.drift_as(self.expected, &descriptor, &projection.bytes);
+        let mut decision = Decision::from(projection.about(report));
+        decision.answer = kind.map(|kind| Drift { kind });
+        Ok(decision)
     }
 }
 

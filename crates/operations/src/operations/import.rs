@@ -1,7 +1,7 @@
 //! A draft from an A2A card.
 
 use agent_descriptor_checker::{Options, Report};
-use agent_descriptor_projections::{Adoption, draft_from_card};
+use agent_descriptor_projections::{Adoption, DocumentKind, draft_from_card};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ impl Operation for ImportCardRequest {
     fn perform(self, options: &Options) -> Result<Imported, Error> {
         let (draft, findings, deployment) = if self.with_deployment {
             let Adoption { draft, deployment, guesses, differences, .. } =
-                Adoption::from_card(&self.document.bytes, options)?;
+                DocumentKind::Card.import(&self.document.bytes, options)?;
             (draft, [guesses, differences].concat(), Some(deployment.bytes().into()))
         } else {
             let (draft, guesses) = draft_from_card(&self.document.bytes, options)?;

@@ -1,11 +1,11 @@
-//! The five projections.
+//! The documents that are derived from a Descriptor.
 
 use agent_descriptor_checker::{
-    Bound, Conforming, Options, Report, json::Pointer, signing::SecretKey,
+    Bound, Conforming, Finding, Options, Report, json::Pointer, signing::SecretKey,
 };
 use agent_descriptor_diagnostics::Document;
 use agent_descriptor_projections::{
-    CardVersion, Deployment, Projection, Projector, Reference, Source,
+    CardVersion, Deployment, DocumentKind, Projection, Projector, Reference, Source,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,7 +15,7 @@ use crate::{
     error::Error,
     input::{Input, parse_optional},
     operation::{Operation, now},
-    values::{each_spelled, spelled},
+    values::{SchemaOf, each_spelled, spelled},
 };
 
 /// Declares a request for a projection, with `project()`.
@@ -40,12 +40,12 @@ macro_rules! projection_request {
             fn project(
                 &self,
                 options: &Options,
-                project: impl FnOnce(Projector<'_>, Conforming) -> Result<Produced, Report>,
+                project: impl FnOnce(Projector<'_>, &Conforming) -> Result<Produced, Report>,
             ) -> Result<Produced, Error> {
-                        let descriptor = self.descriptor.conforming(options)?;
+                let descriptor = self.descriptor.conforming(options)?;
                 let deployment = read_deployment(self.deployment.as_ref(), options)?;
                 let key = self.seed.as_ref();
-                Ok(project(Projector::new(&deployment, now(options)?).with_key(key), descriptor)?)
+                Ok(project(Projector::new(&deployment, now(options)?).with_key(key), &descriptor)?)
             }
         }
     };
@@ -59,8 +59,41 @@ pub(super) fn read_deployment(
     Ok(parse_optional(bytes, "deployment", Deployment::parse, options)?.unwrap_or_default())
 }
 
-fn produced(projection: &Projection) -> Produced {
-    Produced::with_warnings(projection.text(), projection.warnings())
+/// A derived document, with the Descriptor's own warnings before those of the derivation.
+fn produced(descriptor: &Conforming, text: impl Into<Vec<u8>>, warnings: &[Finding]) -> Produced {
+    let mut report = descriptor.report().clone();
+    report.findings.extend_from_slice(warnings);
+    Produced::new(text, report)
+}
+
+fn projected(descriptor: &Conforming, projection: &Projection) -> Produced {
+    produced(descriptor, projection.text(), projection.warnings())
+}
+
+fn write(
+    projector: Projector<'_>,
+    descriptor: &Conforming,
+    kind: DocumentKind,
+) -> Result<Produced, Report> {
+    Ok(projected(descriptor, &projector.write(kind, descriptor)?))
+}
+
+projection_request! {
+    /// Derives a projection of any kind, with that kind's default settings.
+    struct ProjectRequest {
+        /// The kind. A SoW reference needs its members, so it has an operation of its own.
+        #[serde(rename = "as", deserialize_with = "spelled")]
+        #[schemars(with = "SchemaOf<DocumentKind>")]
+        pub kind: DocumentKind,
+    }
+}
+
+impl Operation for ProjectRequest {
+    type Answer = Produced;
+
+    fn perform(self, options: &Options) -> Result<Produced, Error> {
+        self.project(options, |projector, descriptor| write(projector, descriptor, self.kind))
+    }
 }
 
 /// The layout of an A2A card.
@@ -84,7 +117,7 @@ pub(super) fn card(
         Some(A2aVersion::V1) => CardVersion::V1,
         Some(A2aVersion::V0_3) => CardVersion::V0_3,
     };
-    Ok(produced(&projector.card(descriptor, version)?))
+    Ok(projected(descriptor, &projector.card(descriptor, version)?))
 }
 
 projection_request! {
@@ -99,7 +132,7 @@ impl Operation for ProjectA2aRequest {
     type Answer = Produced;
 
     fn perform(self, options: &Options) -> Result<Produced, Error> {
-        self.project(options, |projector, descriptor| card(projector, &descriptor, self.version))
+        self.project(options, |projector, descriptor| card(projector, descriptor, self.version))
     }
 }
 
@@ -113,7 +146,7 @@ impl Operation for ProjectRegistrationRequest {
 
     fn perform(self, options: &Options) -> Result<Produced, Error> {
         self.project(options, |projector, descriptor| {
-            Ok(produced(&projector.registration(&descriptor.try_into()?)?))
+            write(projector, descriptor, DocumentKind::Registration)
         })
     }
 }
@@ -128,7 +161,7 @@ impl Operation for ProjectManifestRequest {
 
     fn perform(self, options: &Options) -> Result<Produced, Error> {
         self.project(options, |projector, descriptor| {
-            Ok(produced(&projector.manifest(&descriptor.try_into()?)?))
+            write(projector, descriptor, DocumentKind::Manifest)
         })
     }
 }
@@ -144,7 +177,7 @@ pub enum AgentdocFormat {
 }
 
 projection_request! {
-    /// Assembles the AgentDoc of a bound Descriptor.
+    /// Assembles the AgentDoc of a bound Descriptor. Of a draft, only the page can be previewed.
     struct ProjectAgentdocRequest {
         /// Cards, registration manifests and proposals to draw on.
         #[serde(default)]
@@ -160,14 +193,7 @@ impl Operation for ProjectAgentdocRequest {
     type Answer = Produced;
 
     fn perform(self, options: &Options) -> Result<Produced, Error> {
-        let names = match (&self.source_names, self.sources.len()) {
-            (Some(names), count) if names.len() == count => names.clone(),
-            (Some(_), _) => {
-                return Err(Error::invalid("source_names", "expected one for each source"));
-            }
-            (None, 1) => vec!["source".into()],
-            (None, count) => (1..=count).map(|number| format!("source {number}")).collect(),
-        };
+        let names = self.names_of_sources()?;
         let mut sources = Vec::new();
         for (name, Input { bytes, .. }) in names.iter().zip(&self.sources) {
             // The library takes a source of any size, so the limit is applied here.
@@ -175,12 +201,30 @@ impl Operation for ProjectAgentdocRequest {
                 .map_err(|report| report.with_path(name))?;
             sources.push(Source::new(name, bytes));
         }
+        let is_a_page = self.format == Some(AgentdocFormat::Html);
         self.project(options, |projector, descriptor| {
-            let agentdoc = projector.agentdoc(&descriptor.try_into()?, &sources)?;
-            let is_a_page = self.format == Some(AgentdocFormat::Html);
+            if is_a_page && sources.is_empty() && descriptor.descriptor().subject.is_absent() {
+                return Ok(produced(descriptor, projector.preview(descriptor)?, &[]));
+            }
+            let agentdoc = projector.agentdoc(&descriptor.clone().try_into()?, &sources)?;
             let text = if is_a_page { agentdoc.html() } else { agentdoc.json().to_owned() };
-            Ok(Produced::with_warnings(text, agentdoc.warnings()))
+            Ok(produced(descriptor, text, agentdoc.warnings()))
         })
+    }
+}
+
+impl ProjectAgentdocRequest {
+    fn names_of_sources(&self) -> Result<Vec<String>, Error> {
+        let name = |(source, number): (&Input, usize)| match source.name() {
+            Some(name) => name.to_owned(),
+            None if self.sources.len() == 1 => "source".into(),
+            None => format!("source {number}"),
+        };
+        match &self.source_names {
+            None => Ok(self.sources.iter().zip(1..).map(name).collect()),
+            Some(names) if names.len() == self.sources.len() => Ok(names.clone()),
+            Some(_) => Err(Error::invalid("source_names", "expected one for each source")),
+        }
     }
 }
 
@@ -211,13 +255,17 @@ impl Operation for ProjectSowRequest {
         let descriptor = Bound::try_from(self.descriptor.conforming(options)?)?;
         let deployment = read_deployment(self.deployment.as_ref(), options)?;
         let reference = Reference::to(&descriptor, self.members, deployment.descriptor_url())?;
-        let Some(proposal) = self.proposal else {
-            return Ok(Produced::new(reference.to_json(), Report::default()));
+        let Some(proposal) = self.proposal.map(|proposal| proposal.or_named("proposal")) else {
+            return Ok(produced(&descriptor, reference.to_json(), &[]));
         };
         let key = self.seed.ok_or_else(|| Error::missing("seed"))?;
         let signed = reference
             .attach(&descriptor, &proposal.bytes, &key, now(options)?, options)
-            .map_err(|report| report.with_path("proposal"))?;
-        Ok(produced(&signed))
+            .map_err(|report| proposal.about(report))?;
+        let mut warnings = signed.warnings().to_vec();
+        for warning in &mut warnings {
+            warning.place.document = Some(proposal.name.as_str().into());
+        }
+        Ok(produced(&descriptor, signed.text(), &warnings))
     }
 }

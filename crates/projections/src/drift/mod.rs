@@ -46,6 +46,5 @@ declare_rules! {
     ///
     /// Use instead: `diff` for two Descriptors.
     pub UNRECOGNISED("projection-unrecognised", "6.8", Error, Decides::Always)
-        => "give an A2A card, a registration or capability manifest, a SoW proposal or reference, \
-            or an AgentDoc";
+        => "give a document that is derived from a Descriptor, such as an A2A card or an AgentDoc";
 }

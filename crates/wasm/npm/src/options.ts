@@ -28,6 +28,7 @@ export type PreviewPageOptions = Rest<"preview-page", "descriptor">;
 export type ProjectA2aOptions = Rest<"project-a2a", "descriptor">;
 export type ProjectAgentdocOptions = Rest<"project-agentdoc", "descriptor">;
 export type ProjectManifestOptions = Rest<"project-manifest", "descriptor">;
+export type ProjectOptions = Rest<"project", "descriptor" | "as">;
 export type ProjectRegistrationOptions = Rest<"project-registration", "descriptor">;
 export type ProjectSowOptions = Rest<"project-sow", "descriptor" | "members">;
 export type QuoteOptions = Rest<"quote", "descriptor" | "offering"> & Deciding;

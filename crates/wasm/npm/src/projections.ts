@@ -1,9 +1,21 @@
 // What is derived from a Descriptor. A projection comes as `document`, beside any warnings.
 
 import { type Data, decodeText } from "./encoding.js";
-import type { Imported, Produced } from "./generated/operations.js";
+import type { Imported, Operations, Produced } from "./generated/operations.js";
 import type * as Options from "./options.js";
 import { perform } from "./perform.js";
+
+/**
+ * A projection of any kind, with that kind's default settings.
+ * @throws {RefusedError} If the Descriptor has an error, or the deployment lacks a fact.
+ */
+export function project(
+  descriptor: Data,
+  kind: Operations["project"]["request"]["as"],
+  options?: Options.ProjectOptions,
+): Produced {
+  return perform("project", { descriptor, as: kind }, options);
+}
 
 /**
  * The A2A card. It is signed if a `seed` is given.
@@ -30,7 +42,7 @@ export function projectManifest(descriptor: Data, options?: Options.ProjectManif
 }
 
 /**
- * The AgentDoc of a bound Descriptor, as JSON or as a page.
+ * The AgentDoc of a bound Descriptor, as JSON or as a page. The page takes a draft too.
  * @throws {RefusedError} If the Descriptor has an error, or a source cannot be read.
  */
 export function projectAgentdoc(descriptor: Data, options?: Options.ProjectAgentdocOptions): Produced {

@@ -11,7 +11,7 @@ use agent_descriptor_diagnostics::Findings;
 
 use crate::{
     drift::comparison::Comparison,
-    format::{Format, Likeness, has_any},
+    format::{Format, Likeness, Schema, has_any},
     projector::{Projection, Projector},
     scrutiny::Scrutiny,
 };
@@ -21,6 +21,14 @@ pub(crate) struct ManifestFormat;
 impl Format for ManifestFormat {
     fn paths(&self) -> &'static [&'static str] {
         &["/.well-known/capability-manifest.json"]
+    }
+
+    fn schema(&self) -> Option<Schema> {
+        Some(Schema {
+            name: "manifest",
+            file: "capability-manifest.schema.json",
+            text: wire::schema,
+        })
     }
 
     fn recognise(&self, root: &Node<'_>) -> Option<Likeness> {

@@ -12,7 +12,7 @@ use agent_descriptor_diagnostics::Findings;
 
 use crate::{
     drift::comparison::Comparison,
-    format::{Format, Likeness, has_any},
+    format::{Format, Likeness, Schema, has_any},
     projector::{Projection, Projector},
     scrutiny::Scrutiny,
 };
@@ -20,6 +20,10 @@ use crate::{
 pub(crate) struct RegistrationFormat;
 
 impl Format for RegistrationFormat {
+    fn schema(&self) -> Option<Schema> {
+        Some(Schema { name: "registration", file: "registration.schema.json", text: wire::schema })
+    }
+
     fn recognise(&self, root: &Node<'_>) -> Option<Likeness> {
         let is_on_a_mesh =
             root.text("endpoint").is_some_and(|endpoint| endpoint.starts_with("mesh."));

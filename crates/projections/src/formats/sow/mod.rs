@@ -8,7 +8,7 @@ use agent_descriptor_diagnostics::Findings;
 
 use crate::{
     drift::comparison::Comparison,
-    format::{Format, Likeness, has_any},
+    format::{Format, Likeness, Schema, has_any},
     projector::{Projection, Projector},
     scrutiny::Scrutiny,
 };
@@ -16,6 +16,14 @@ use crate::{
 pub(crate) struct SowFormat;
 
 impl Format for SowFormat {
+    fn schema(&self) -> Option<Schema> {
+        Some(Schema {
+            name: "sow-reference",
+            file: "sow-reference.schema.json",
+            text: reference::schema,
+        })
+    }
+
     fn recognise(&self, root: &Node<'_>) -> Option<Likeness> {
         let is_a_reference = has_any(root, &["members"]) && has_any(root, &["digest"]);
         (is_a_reference || has_any(root, &["sow"])).then_some(Likeness::Marked)
