@@ -62,17 +62,17 @@ fn a_missing_ceiling_is_named_beside_those_that_are_stated() {
     let named = "a ceiling on what it spends is not stated spend_per_job";
     let alert = "States no ceiling on what a job may spend: Do";
 
-    let spender = offering("open-ended", json!(["spends_money"]), json!({"job_seconds": 60}));
+    let spender = offering("open-ended", json!(["spends-money"]), json!({"job_seconds": 60}));
     assert!(words(&spender).contains(named) && words(&spender).contains(alert));
     assert!(spender.json().contains(r#""sells.offerings.do.ceilings.spend_per_job""#));
 
-    let reader = words(&offering("open-ended", json!(["reads_files"]), json!({"job_seconds": 60})));
+    let reader = words(&offering("open-ended", json!(["reads-files"]), json!({"job_seconds": 60})));
     assert!(reader.contains(named) && !reader.contains(alert));
     assert!(!reader.contains("job_seconds"));
 
     let narrow =
         |authority| words(&offering("task-specific", authority, json!({"job_seconds": 60})));
-    assert!(narrow(json!(["spends_money"])).contains(alert));
+    assert!(narrow(json!(["spends-money"])).contains(alert));
     assert!(!narrow(json!([])).contains("ceiling"));
 }
 

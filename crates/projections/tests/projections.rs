@@ -214,7 +214,7 @@ fn a_person_is_shown_everything_that_the_chapter_asks() {
 #[test]
 fn the_page_keeps_three_states_of_access_apart() {
     let page = |access| page(&json!({"access": access}));
-    let silence = "Address, Sign-in (any one), Admission, Sealing: not stated";
+    let silence = "Sign-in (any one), Admission, Sealing: not stated";
     assert!(page(json!({})).contains(silence));
     assert!(page(json!({"schemes": [7]})).contains(silence));
     assert!(

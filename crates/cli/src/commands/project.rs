@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use agent_descriptor_checker::{Report, json::Pointer, signing::SecretKey};
-use agent_descriptor_diagnostics::Document;
 use agent_descriptor_operations::{
     self as operations, AgentdocFormat, Operation, Produced, ProjectA2aRequest,
     ProjectAgentdocRequest, ProjectRequest, ProjectSowRequest,
 };
 use agent_descriptor_projections::{
-    CardVersion, DocumentKind, Source,
+    CardVersion, DocumentKind,
     refusal::{DEPLOYMENT_FACT_MISSING, PROJECTION_IMPOSSIBLE},
 };
 use anyhow::anyhow;
@@ -133,19 +132,8 @@ impl SourceArgs {
     }
 
     pub(crate) fn read(&self, context: &Context) -> Outcome<Vec<Input>> {
-        let read = |path: &PathBuf| {
-            let input = context.read(path)?;
-            // The library takes a source of any size, so the limit is applied here.
-            Document::parse(None, &input.bytes, context.options.max_bytes)
-                .map_err(|report| report.with_path(&input.name))?;
-            Ok(input)
-        };
-        self.source.iter().map(read).collect()
+        self.source.iter().map(|path| Ok(context.read(path)?)).collect()
     }
-}
-
-pub(crate) fn as_sources(inputs: &[Input]) -> Vec<Source<'_>> {
-    inputs.iter().map(|input| Source::new(&input.name, &input.bytes)).collect()
 }
 
 impl Project {

@@ -102,9 +102,9 @@ fn later_members() -> Vec<Case> {
             .gives(&at("access/limits/requests_per_hour"), 5).lacks(&at("shape")).lacks(&at("handling/data_use")),
         of("layout-of-0-26", moved()).gives(&at("shape/fleet"), true).gives(&at("shape/hosted_in"), json!(["de"])).gives(&at("shape/limits/requests_per_hour"), 5)
             .gives(&at("handling/data_use"), json!({"retention": {"max_days": 3}})).gives(&at("handling/memory"), "starts-clean-each-job"),
-        of("open-ended-makes-no-claim", offering(bounds("open-ended").and(json!({"role": "sorter", "examples": ["Sort this."]}))).and(data_use)).under_0_42().gives(&at("sells/scopes"), json!(["open-ended"]))
+        of("open-ended-makes-no-claim", offering(bounds("open-ended").and(json!({"role": "sorter", "examples": ["Sort this."]}))).and(data_use)).under_0_42().warning("example-advised", "/offerings/0").gives(&at("sells/scopes"), json!(["open-ended"]))
             .gives(&own("ceilings"), bounds("")["ceilings"].clone()).lacks(&own("does")).lacks(&own("role")).lacks(&own("examples")),
-        of("unknown-scope-gets-no-bounds", offering(json!({"scope": "wide"}))).warning("projection-inexact", "/offerings/0").gives(&own("scope"), "open-ended").lacks(&own("authority")).lacks(&own("does")),
+        of("unknown-scope-gets-no-bounds", offering(json!({"scope": "wide"}))).warning("member-invalid", "/offerings/0/scope").warning("projection-inexact", "/offerings/0").gives(&own("scope"), "open-ended").lacks(&own("authority")).lacks(&own("does")),
         of("no-trial", offering(json!({}))).gives(&own("trial"), json!({"offered": false})),
         of("trial", offering(json!({"trial": {"who": "anyone", "limits": {"per_day": 9}}}))).gives(&own("trial"), json!({"offered": true, "who": "anyone", "limits": {"per_day": 9}})),
         of("no-command", offering(json!({"how": {"control": "script"}, "run": {"command": ["sort"], "reply": "stdout"}}))).gives(&own("how/control"), "script").lacks(&own("run")),

@@ -83,7 +83,7 @@ fn cards() -> Vec<Case> {
         of("key-is-not-the-subjects", &A2A, sorter()).argument("seed", OTHER_KEY.seed).error("projection-key", "/subject/id"),
         with("requirement-of-an-unknown-scheme", &CARD, deployment(json!({})).set("/a2a/security", json!([[{"scheme": "s"}]]))).error("file-invalid", "/a2a/security/0"),
         with("card-facts-for-an-unknown-skill", &CARD, deployment(json!({})).set("/a2a/skills", json!({"send": {}}))).warning("deployment-skill-unknown", "/a2a/skills/send"),
-        of("the-descriptors-own-warnings-are-kept", &CARD, sorter().without("/signatures")).warning("unsigned", ""),
+        of("the-descriptors-own-warnings-are-kept", &CARD, sorter().without("/signatures")).warning("unsigned", "/subject"),
         Case::new(Operation::ProjectA2a, "no-deployment-file", &CARD).with("descriptor", draft(offering(json!({}))).set("/name", "Sorter").set("/access", json!({"schemes": []}))).argument("now", NOW)
             .error("projection-impossible", ""),
         with("no-name", &CARD, deployment(json!({})).without("/name")).error("deployment-fact-missing", ""),
@@ -124,7 +124,7 @@ fn registrations() -> Vec<Case> {
         of("shape-and-limits", &REGISTRATION, signed(json!({"interaction": "service", "shape": {"model": "m", "memory": "keeps"}, "limits": {"requests_per_hour": 5}})))
             .gives("/document/interaction", "service").gives("/document/model", "m").lacks("/document/memory").lacks("/document/limits").lacks("/document/rate_limits"),
         of("guest", &REGISTRATION, signed(json!({"standing": "guest"}))).gives("/document/standing", "guest"),
-        of("unreadable-reporting-is-dropped", &REPORTING, signed(offering(json!({"reporting": {"level": "hourly"}})))).ok().lacks("/document/offerings/0/reporting"),
+        of("unreadable-reporting-is-dropped", &REPORTING, signed(offering(json!({"reporting": {"level": "hourly"}})))).warning("declaration-dropped", "/offerings/0/reporting/level").lacks("/document/offerings/0/reporting"),
         of("no-offerings-is-an-empty-list", &REGISTRATION, signed(json!({}))).gives("/document/offerings", json!([])).lacks("/document/visibility"),
         project(Operation::ProjectRegistration, "visibility", &REGISTRATION, sorter(), on_mesh().set("/mesh/visibility", "unlisted")).gives("/document/visibility", "unlisted"),
         of("need-at-the-registrys-limit", &REGISTRATION, needing(400)).keeps(&["registration-limit"]),

@@ -516,6 +516,48 @@ def recognize(
     return Recognition(answer).kind
 
 
+def project(
+    descriptor: Document,
+    kind: str,
+    deployment: JsonFile | None = None,
+    *,
+    seed: str | bytes | None = None,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    now: datetime | str | None = None,
+) -> Produced:
+    """Derives a projection of any kind, with that kind's default settings.
+
+    Args:
+        descriptor: The Descriptor.
+        kind: The kind. A SoW reference needs its members, so it has an operation of its own.
+        deployment: The deployment file, with the connection facts that a Descriptor may not hold.
+        seed: The secret seed that signs the result, where it has a place for a signature.
+        edition: The edition of the standard that decides conformance. The default is 0.26.
+        max_bytes: The size of the largest document that is read. The default is 1 MiB.
+        now: The time in RFC 3339, in place of the clock's.
+
+    Raises:
+        RefusedError: The input was refused. Its `report` says why.
+
+    """
+    answer = call(
+        "project",
+        [
+            ("descriptor", descriptor),
+            ("deployment", as_file(deployment)),
+            ("seed", seed),
+        ],
+        {
+            "as": kind,
+            "edition": edition,
+            "max_bytes": max_bytes,
+            "now": now,
+        },
+    )
+    return Produced(answer)
+
+
 def project_a2a(
     descriptor: Document,
     deployment: JsonFile | None = None,
@@ -650,6 +692,8 @@ def project_agentdoc(
     now: datetime | str | None = None,
 ) -> Produced:
     """Assembles the AgentDoc of a bound Descriptor.
+
+    Of a draft, only the page can be previewed.
 
     Args:
         descriptor: The Descriptor.
@@ -892,8 +936,7 @@ def drift(
 
     Args:
         descriptor: The Descriptor.
-        projection: A card, a registration or capability manifest, a SoW proposal or reference, or
-            an AgentDoc.
+        projection: A document that is derived from it, such as a card, a manifest or an AgentDoc.
         kind: The kind that the projection must be. Give it before you rely on a signature, since a
             registration's covers only its keys, and another program may read the same file as a
             card.

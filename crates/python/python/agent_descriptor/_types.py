@@ -396,9 +396,9 @@ class DriftReport(Report):
     """
 
     @property
-    def kind(self) -> str | None:
-        """The kind of projection: `card`, `registration`, `manifest`, `sow` or `agentdoc`."""
-        value: str | None = self._members.get("kind")
+    def kind(self) -> DocumentKind | None:
+        """The kind of projection that was compared."""
+        value: DocumentKind | None = self._members.get("kind")
         return value
 
 
