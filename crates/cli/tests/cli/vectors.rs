@@ -62,6 +62,7 @@ fn flags(sandbox: &Sandbox, operation: Operation, name: &str, value: &Value) -> 
             Vec::new()
         }
         ("list_unknown_members", Value::Bool(true)) => vec!["--warn=member-unknown".into()],
+        ("format", format) => vec![format!("--{}", text(format))],
         ("version", version) => vec![format!("--a2a-version={}", text(version))],
         ("inputs", Value::Object(inputs)) => {
             inputs.iter().flat_map(|(name, given)| input_flags(sandbox, name, given)).collect()
