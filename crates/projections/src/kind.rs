@@ -3,11 +3,11 @@
 use std::{cmp::Reverse, fmt};
 
 use agent_descriptor_checker::{Conforming, Finding, Options, Place, Report, json::Node};
-use agent_descriptor_model::Format;
+use agent_descriptor_model as model;
 
 use crate::{
     adopt::Adoption,
-    format::{Likeness, Schema, cannot_import, has_any},
+    format::{Format, Likeness, Schema, cannot_import, has_any},
     formats::DocumentKind,
     projector::{IMPOSSIBLE, Projection, Projector},
 };
@@ -36,7 +36,7 @@ impl DocumentKind {
 
     fn likeness(self, root: &Node<'_>) -> Option<Likeness> {
         match self {
-            Self::Descriptor if root.text("format") == Some(Format::V1.as_str()) => {
+            Self::Descriptor if root.text("format") == Some(model::Format::V1.as_str()) => {
                 Some(Likeness::Declared)
             }
             Self::Descriptor => {
@@ -50,7 +50,7 @@ impl DocumentKind {
     pub fn paths(self) -> &'static [&'static str] {
         match self {
             Self::Descriptor => &["/.well-known/agent-descriptor.json"],
-            _ => self.format().map(|format| format.paths()).unwrap_or_default(),
+            _ => self.format().map(Format::paths).unwrap_or_default(),
         }
     }
 

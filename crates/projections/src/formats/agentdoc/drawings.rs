@@ -117,12 +117,14 @@ fn scheme(scheme: &Scheme) -> Entry {
 
 fn promises(descriptor: &Descriptor) -> Vec<Row> {
     let made = descriptor.data_use.get().and_then(|data_use| data_use.promises.get());
-    // A label such as "No training" reads as a promise, so it is used only where one is made.
-    let row = |promise, label, topic| {
-        if made.is_some_and(|made| made.contains(promise)) {
-            return Row::text(label, Some("promised"));
-        }
-        Row::of(topic, [Entry::new(NOT_STATED).detail(Some("there is no promise against it"))])
+    // "No training" reads as a promise even beside "not stated", so it is never a label.
+    let row = |promise, words, label| {
+        let entry = if made.is_some_and(|made| made.contains(promise)) {
+            Entry::new(words).detail(Some("promised"))
+        } else {
+            Entry::new(NOT_STATED).detail(Some("there is no promise against it"))
+        };
+        Row::of(label, [entry])
     };
     vec![
         row(Promise::NoTraining, "No training", "Training on your data"),

@@ -10,7 +10,7 @@ use super::{
     sections,
     view::View,
 };
-use crate::{Deployment, repetition};
+use crate::{deployment::Deployment, repetition};
 
 /// One row of the page. The text is the operator's, and is not escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
