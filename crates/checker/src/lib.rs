@@ -93,5 +93,6 @@ pub mod __private {
         changes_the_reading,
         leaks::check_signable,
         other_formats::{parse_own_format, read_foreign_format, report_problems},
+        prose::first_sentence,
     };
 }

@@ -7,13 +7,13 @@ use std::{
 
 use agent_descriptor_checker::{json, signing::PublicKey};
 use agent_descriptor_site::layout;
-use anyhow::{Context as _, bail, ensure};
+use anyhow::{Context as _, anyhow, bail, ensure};
 
 use crate::{
     context::Context,
     outcome::{Failure, Outcome, Status},
     output,
-    project_file::{self, Agent},
+    project_file::{self, Agent, Source},
 };
 
 pub(crate) fn listed(context: &Context) -> &[Agent] {
@@ -92,6 +92,24 @@ pub(crate) fn for_each(
         output::remark(&format!("{count} of {all} agents failed: {}", failed.join(", ")));
     }
     worst
+}
+
+/// Acts on each of the project's agents that has a `source`.
+pub(crate) fn for_each_source(
+    context: &Context,
+    mut act: impl FnMut(&Agent, &Source) -> Outcome,
+) -> Outcome {
+    let agents: Vec<_> = listed(context).iter().filter(|agent| agent.source.is_some()).collect();
+    if agents.is_empty() {
+        let file = project_file::FILE_NAME;
+        return Err(anyhow!(
+            "no `[[agent]]` in {file} has a `source`; `init --from` and `init --stdio` write one"
+        )
+        .into());
+    }
+    Ok(for_each(&agents, context, |agent| {
+        agent.source.as_ref().map_or(Ok(Status::Fine), |source| act(agent, source))
+    }))
 }
 
 pub(crate) fn built_descriptor(agent: &Agent) -> Option<PathBuf> {

@@ -28,6 +28,7 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct GlobalArgs {
     /// The edition of the standard that decides conformance [default: 0.26]
     #[arg(long, global = true, value_parser = edition())]
@@ -47,6 +48,9 @@ pub(crate) struct GlobalArgs {
     /// Exit with 1 on a warning too
     #[arg(long, global = true)]
     deny_warnings: bool,
+    /// Show every finding with its source. Without it, a long report is grouped by rule
+    #[arg(long, global = true)]
+    all_findings: bool,
     /// Reach plain HTTP, and loopback and private addresses
     #[arg(long, global = true)]
     allow_private: bool,
@@ -67,6 +71,7 @@ pub(crate) struct Context {
     pub(crate) options: Options,
     pub(crate) now: Timestamp,
     pub(crate) deny_warnings: bool,
+    pub(crate) all_findings: bool,
     pub(crate) allow_private: bool,
     pub(crate) timeout: Duration,
     pub(crate) client: Client,
@@ -115,6 +120,7 @@ impl Context {
             options,
             now,
             deny_warnings,
+            all_findings: arguments.all_findings,
             allow_private,
             timeout,
             client: Client::new(policy),
@@ -206,7 +212,7 @@ impl Context {
         let inputs = self.inputs.borrow();
         let sources: Vec<_> =
             inputs.iter().map(|input| Source::new(&input.name, &input.bytes)).collect();
-        render::colored_text(report, &sources)
+        render::findings(report, &sources, self.all_findings)
     }
 
     /// Shows findings beside a command's real result, on stderr.

@@ -13,7 +13,7 @@ use agent_descriptor_projections::{
 };
 
 /// For each of these rules, what is added to its help.
-static FLAGS: [(&Rule, &str); 8] = [
+static FLAGS: [(&Rule, &str); 9] = [
     (&checker::FLOOR_ACTS_FOR, "`--acts-for` sets it when the Descriptor is bound"),
     (&checker::ROLLBACK, "`--allow-rollback` allows it"),
     (&checker::SIGNATURE_REQUIRED, "outside `verify`, `--allow-unsigned` accepts it unsigned"),
@@ -24,6 +24,7 @@ static FLAGS: [(&Rule, &str); 8] = [
         "`--input NAME=VALUE` gives a value, `--input NAME=@PATH` a file, and `--media-type NAME=TYPE` its type",
     ),
     (&CARD_SIGNATURE_UNCHECKED, "pass it with `--jwk FILE`"),
+    (&projections::SYNC_CONFLICT, "`sync --keep-mine` keeps it"),
     (&projections::PROJECTION_KEY, "pass `--key` with the seed of `subject.id`"),
 ];
 
@@ -80,5 +81,14 @@ fn for_another_sort_of_file(source: &[u8]) -> Option<&'static str> {
 
 /// The flag that would have avoided an error of the client's, as the end of a sentence.
 pub(crate) fn for_error(error: &Error) -> &'static str {
-    if matches!(error, Error::NotPermitted { .. }) { "; `--allow-private` permits it" } else { "" }
+    match error {
+        Error::NotPermitted { .. } => "; `--allow-private` permits it",
+        Error::TooLarge { .. } => "; `--max-bytes` raises the limit",
+        Error::TooSlow { .. } => "; `--timeout` waits longer",
+        Error::SignInNeeded { .. } => {
+            "; get a token from its operator, and pass it with `--header 'Authorization: Bearer <token>'`"
+        }
+        Error::Command { cause, .. } => for_error(cause),
+        _ => "",
+    }
 }

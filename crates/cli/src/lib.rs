@@ -22,6 +22,7 @@ mod patch;
 mod project_file;
 mod render;
 mod selection;
+mod source;
 mod text_file;
 mod trust;
 mod values;

@@ -55,6 +55,22 @@ pub(crate) fn remark(line: &str) {
 pub(crate) fn complain(error: &anyhow::Error) {
     let hint = error.downcast_ref().map(hints::for_error).unwrap_or_default();
     remark(&format!("error: {error:#}{hint}"));
+    if let Some(agent_descriptor_client::Error::Command { stderr, .. }) = error.downcast_ref() {
+        show_stderr(stderr);
+    }
+}
+
+/// The last lines that a server wrote before it failed.
+fn show_stderr(stderr: &str) {
+    const MOST_LINES: usize = 25;
+    const LONGEST_LINE: usize = 400;
+    let lines: Vec<_> = stderr.trim_end().lines().collect();
+    if !lines.is_empty() {
+        remark("The end of its stderr:");
+    }
+    for line in &lines[lines.len().saturating_sub(MOST_LINES)..] {
+        remark(&format!("  | {}", &line[..line.floor_char_boundary(LONGEST_LINE)]));
+    }
 }
 
 pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {

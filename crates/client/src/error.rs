@@ -54,6 +54,48 @@ pub enum Error {
         /// What went wrong.
         reason: String,
     },
+    /// An answer is over a limit that follows from `max_bytes` in the policy's options.
+    #[error("cannot read {url}: {what} is larger than the limit of {limit} bytes")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The address.
+        url: String,
+        /// What is too large.
+        what: String,
+        /// The limit, in bytes.
+        limit: usize,
+    },
+    /// An MCP server took longer than a limit that follows from the policy's `timeout`.
+    #[error("cannot read {url}: {what} within {limit:?}")]
+    #[non_exhaustive]
+    TooSlow {
+        /// The address.
+        url: String,
+        /// What did not happen in time.
+        what: String,
+        /// The limit.
+        limit: Duration,
+    },
+    /// The agent shows itself only to a caller who has signed in.
+    #[error("sign-in is needed: {url} answered 401{}", about_sign_in(*.sent_headers, .oauth_metadata.as_deref()))]
+    #[non_exhaustive]
+    SignInNeeded {
+        /// The address.
+        url: String,
+        /// Where the server says that its OAuth metadata is. It was not fetched.
+        oauth_metadata: Option<String>,
+        /// Whether the policy's headers went with the request, and were not enough.
+        sent_headers: bool,
+    },
+    /// A server that was started as a command could not be read. It has been stopped.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Command {
+        /// What went wrong.
+        cause: Box<Error>,
+        /// The end of what the server wrote to stderr, without credentials.
+        stderr: String,
+    },
     /// A watch or a search met something that trying again would not mend, and has gone on past it.
     #[error("{url}: {reason}")]
     #[non_exhaustive]
@@ -102,9 +144,23 @@ impl Error {
         Report::from(vec![Finding::new(rule, Place::whole(document), message)]).into()
     }
 
+    pub(crate) fn too_large(url: &Url, what: impl Into<String>, limit: usize) -> Self {
+        Self::TooLarge { url: public_part(url), what: what.into(), limit }
+    }
+
+    pub(crate) fn too_slow(url: &Url, what: String, limit: Duration) -> Self {
+        Self::TooSlow { url: public_part(url), what, limit }
+    }
+
     pub(crate) fn unreachable(url: &Url, reason: impl Display) -> Self {
         Self::Unreachable { url: public_part(url), reason: reason.to_string() }
     }
+}
+
+fn about_sign_in(sent_headers: bool, oauth_metadata: Option<&str>) -> String {
+    let refused = if sent_headers { " to the headers that were sent" } else { "" };
+    let metadata = oauth_metadata.map(|url| format!(", and its OAuth metadata is at {url}"));
+    format!("{refused}{}", metadata.unwrap_or_default())
 }
 
 fn asks_to_wait(wait: Option<Duration>) -> String {

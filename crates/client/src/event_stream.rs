@@ -1,4 +1,7 @@
 //! Reads server-sent events, with a bound on each.
+//!
+//! It is our own because `watch` needs the id of an event that is too large, to resume after it, and a time
+//! limit that starts with an event's first field. The `sse-core` crate gives neither.
 
 use std::{
     io::{self, BufRead},
@@ -15,6 +18,8 @@ pub struct Event {
     pub name: String,
     /// The data lines, each ended by a line feed.
     pub data: String,
+    /// How long the server asks a client to wait before it reconnects.
+    pub retry: Option<Duration>,
 }
 
 /// How much of a line is kept while an oversized event is passed over. A line that is longer is ignored.
@@ -100,6 +105,7 @@ impl Block {
         match field {
             _ if self.is_oversized && (field != "id" || bytes.len() >= MAX_SKIPPED_LINE) => {}
             "id" => self.event.id = Some(value.into()),
+            "retry" => self.event.retry = value.parse().ok().map(Duration::from_millis),
             "event" => self.event.name = value.into(),
             "data" => self.event.data.extend([value, "\n"]),
             _ => {}
@@ -136,7 +142,12 @@ mod tests {
             events,
             [
                 Event::default(),
-                Event { id: Some("7".into()), name: "a".into(), data: "x\n y\n".into() }
+                Event {
+                    id: Some("7".into()),
+                    name: "a".into(),
+                    data: "x\n y\n".into(),
+                    retry: None
+                }
             ]
         );
     }

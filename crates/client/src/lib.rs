@@ -2,6 +2,7 @@
 
 mod adopt;
 mod audit;
+mod challenge;
 mod discovery;
 mod error;
 mod event_stream;
@@ -21,7 +22,7 @@ pub use agent_descriptor_caller::{InvalidSearch, Search};
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
 pub use agent_descriptor_checker::Wanted;
-use agent_descriptor_projections::__private::{Card, adopt_mcp};
+use agent_descriptor_projections::__private::Card;
 pub use agent_descriptor_projections::{DocumentKind, web_url};
 pub use audit::{Audit, Check, CheckOutcome, Exchange};
 pub use discovery::Found;

@@ -60,9 +60,8 @@ impl Reply {
     }
 
     fn read_events(&mut self, body: impl Read, call_id: u64, max_bytes: usize) -> io::Result<()> {
-        let mut body = Opening { reader: body, bytes: Vec::new() };
-        let mut last_event_id = None;
-        for (index, event) in EventStream::new(BufReader::new(&mut body), max_bytes).enumerate() {
+        let mut interruption = Interruption::default();
+        for (index, event) in EventStream::new(BufReader::new(body), max_bytes).enumerate() {
             let event = match event {
                 Err(error) if is_a_lost_connection(&error) => break,
                 _ if index == MOST_EVENTS => {
@@ -70,13 +69,14 @@ impl Reply {
                 }
                 event => event?,
             };
-            if answers(&event.data, call_id) {
+            if answers(event.data.as_bytes(), call_id) {
                 self.body = event.data.into_bytes();
                 return Ok(());
             }
-            last_event_id = event.id.or(last_event_id);
+            interruption.last_event_id = event.id.or(interruption.last_event_id);
+            interruption.retry = event.retry.or(interruption.retry);
         }
-        self.interruption = Some(Interruption { last_event_id, retry: body.retry() });
+        self.interruption = Some(interruption);
         Ok(())
     }
 }
@@ -97,9 +97,15 @@ impl Transport for &Client {
             // The status is the answer, even if the rest never comes.
             _ if reply.status != 200 => reply.body = response.bytes().unwrap_or_default(),
             _ if !response.is_event_stream() => reply.body = response.bytes()?,
-            Some(id) => reply
-                .read_events(response.into_reader(), id, self.policy.options.max_bytes)
-                .map_err(|error| Error::unreachable(&url, error))?,
+            Some(id) => {
+                let max_bytes = self.policy.options.max_bytes;
+                reply.read_events(response.into_reader(), id, max_bytes).map_err(|error| {
+                    match error.kind() {
+                        ErrorKind::FileTooLarge => Error::too_large(&url, "an event", max_bytes),
+                        _ => Error::unreachable(&url, error),
+                    }
+                })?;
+            }
             // A stream in which no response is awaited may never end.
             None => {}
         }
@@ -114,36 +120,15 @@ fn is_a_lost_connection(error: &io::Error) -> bool {
     )
 }
 
-/// Whether an event's data is a JSON-RPC response, and not one to another call.
-fn answers(data: &str, call_id: u64) -> bool {
-    json::parse_with_limit(data.as_bytes(), usize::MAX).is_ok_and(|root| {
-        let id = root.get("id").and_then(|id| id.as_number()?.as_u64());
-        root.get("result").or(root.get("error")).is_some() && id.is_none_or(|id| id == call_id)
-    })
-}
-
-/// Keeps the start of a stream, where a server says how long to wait before resuming it.
-struct Opening<R> {
-    reader: R,
-    bytes: Vec<u8>,
-}
-
-impl<R> Opening<R> {
-    const MOST_BYTES: usize = 4096;
-
-    fn retry(&self) -> Option<Duration> {
-        let text = String::from_utf8_lossy(&self.bytes);
-        let milliseconds = |line: &str| line.strip_prefix("retry:")?.trim().parse().ok();
-        text.rsplit(['\r', '\n']).find_map(milliseconds).map(Duration::from_millis)
-    }
-}
-
-impl<R: Read> Read for Opening<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.reader.read(buffer)?;
-        let room = Self::MOST_BYTES - self.bytes.len();
-        self.bytes.extend(&buffer[..length.min(room)]);
-        Ok(length)
+/// Whether a message is a JSON-RPC response, and not one to another call. A response that our parser
+/// refuses, say for its depth, counts too, so that the refusal can be reported.
+pub(crate) fn answers(message: &[u8], call_id: u64) -> bool {
+    match json::parse_with_limit(message, usize::MAX) {
+        Ok(root) => {
+            let id = root.get("id").and_then(|id| id.as_number()?.as_u64());
+            root.get("result").or(root.get("error")).is_some() && id.is_none_or(|id| id == call_id)
+        }
+        Err(error) => error.pointer().steps().next().is_some_and(|step| step == "result"),
     }
 }
 

@@ -3,10 +3,11 @@
 use std::{cmp::Reverse, fmt};
 
 use agent_descriptor_checker::{Conforming, Finding, Options, Place, Report, json::Node};
+use agent_descriptor_diagnostics::Document;
 use agent_descriptor_model as model;
 
 use crate::{
-    adopt::Adoption,
+    adopt::{Adoption, importer::IMPORT_IMPOSSIBLE, other_files},
     format::{Format, Likeness, Schema, cannot_import, has_any},
     formats::DocumentKind,
     projector::{IMPOSSIBLE, Projection, Projector},
@@ -62,6 +63,31 @@ impl DocumentKind {
     /// Makes a draft and a deployment file from a document of this kind.
     pub fn import(self, bytes: &[u8], options: &Options) -> Result<Adoption, Report> {
         self.format().ok_or_else(cannot_import)?.import(bytes, options)
+    }
+}
+
+impl Adoption {
+    /// Adopts whatever the bytes hold: a card, or an MCP server's saved answer to `tools/list`. The refusal
+    /// of any other file says what it is.
+    pub fn from_document(bytes: &[u8], options: &Options) -> Result<Self, Report> {
+        let document = Document::parse(None, bytes, options.max_bytes)?;
+        let root = document.root();
+        let lists_tools = |node: &&Node<'_>| {
+            node.get("tools").is_some_and(|tools| tools.as_array().is_some())
+                && !has_any(node, &["name", "skills", "format"])
+        };
+        if let Some(list) = [root].into_iter().chain(root.get("result")).find(lists_tools) {
+            return Self::from_tools(&bytes[list.span().range()], options);
+        }
+        let message = match (other_files::sort_of(root), DocumentKind::of(root)) {
+            (None, Some(DocumentKind::Descriptor)) => "this is a Descriptor already".into(),
+            (None, Some(kind)) => return kind.import(bytes, options),
+            (Some(sort), _) => {
+                format!("this is {sort}, and not an A2A card or a list of MCP tools")
+            }
+            (None, None) => "this is neither an A2A card nor a list of MCP tools".into(),
+        };
+        Err(vec![Finding::new(&IMPORT_IMPOSSIBLE, document.place(""), message)].into())
     }
 }
 

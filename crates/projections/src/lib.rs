@@ -17,6 +17,7 @@ mod projector;
 mod protocol;
 mod repetition;
 mod scrutiny;
+mod sync;
 
 pub use address::{WebUrlError, web_url};
 pub use adopt::Adoption;
@@ -38,6 +39,7 @@ pub use formats::{
 pub use inspector::Inspector;
 pub use jwks::Jwks;
 pub use projector::{Projection, Projector, is_impossible};
+pub use sync::{SyncFiles, SyncOptions, Synced};
 
 /// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -58,6 +60,7 @@ pub mod refusal {
         },
         repetition::TOO_LARGE as PROJECTION_LIMIT,
         scrutiny::SIGNATURE_INVALID as PROJECTION_SIGNATURE_INVALID,
+        sync::changes::CONFLICT as SYNC_CONFLICT,
     };
 }
 
@@ -100,7 +103,7 @@ pub mod schema {
 pub mod __private {
     pub use crate::{
         address::is_private_host,
-        adopt::from_mcp as adopt_mcp,
+        adopt::mcp::tool_digest,
         formats::{
             card::read::{Card, Interface},
             manifest::{

@@ -55,7 +55,9 @@ fn has_login(word: Word<'_>) -> bool {
     in_url
         || !login.contains('/')
             && login.split_once(':').is_some_and(|(user, password)| {
-                user != "mailto" && looks_generated(password) && is_a_password(password)
+                // `(?:` opens a group in a regular expression, such as one for e-mail addresses.
+                let is_a_user = user != "mailto" && !user.ends_with("(?");
+                is_a_user && looks_generated(password) && is_a_password(password)
             })
 }
 

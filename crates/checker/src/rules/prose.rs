@@ -1,5 +1,7 @@
 //! The sentences that are written for people (6.2, and edition 0.42, 6.13).
 
+use std::mem;
+
 use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
 use agent_descriptor_json::Node;
 use agent_descriptor_model::Edition;
@@ -151,11 +153,15 @@ fn history(text: &str) -> Option<String> {
     })
 }
 
-/// A full stop counts after a whole lower-case word and before a capital, which spares `e.g. PDF`
-/// and `Dr. Smith`.
 fn has_several_sentences(node: &Node<'_>) -> bool {
     let text = node.as_str().unwrap_or_default();
-    memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes()).any(|stop| {
+    first_sentence(text).len() < text.len()
+}
+
+/// The text up to the end of its first sentence. A full stop counts after a whole lower-case word and
+/// before a capital, which spares `e.g. PDF` and `Dr. Smith`. One inside a quoted example does not count.
+pub fn first_sentence(text: &str) -> &str {
+    let ends_a_sentence = |stop: usize| {
         let word = text[..stop].chars().rev().take_while(|letter| letter.is_lowercase()).count();
         let after = &text[stop + 1..];
         word > 3
@@ -164,5 +170,35 @@ fn has_several_sentences(node: &Node<'_>) -> bool {
                 .any(|short| text[..stop].ends_with(short))
             && after.starts_with(char::is_whitespace)
             && after.trim_start().starts_with(char::is_uppercase)
-    })
+    };
+    let (mut quotation, mut read) = (Quotation::default(), 0);
+    let stops = memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes());
+    let mut stops = stops.filter(|stop| ends_a_sentence(*stop));
+    let end =
+        stops.find(|stop| !quotation.is_open_after(&text[mem::replace(&mut read, *stop)..*stop]));
+    end.map_or(text, |stop| &text[..=stop])
+}
+
+/// Follows the quotation marks and brackets of a text that is read piece by piece.
+#[derive(Default)]
+struct Quotation {
+    closer: Option<char>,
+}
+
+impl Quotation {
+    fn is_open_after(&mut self, piece: &str) -> bool {
+        // An apostrophe or an inch sign follows a word, and opens nothing.
+        let mut follows_a_word = false;
+        for letter in piece.chars() {
+            self.closer = match (self.closer, letter) {
+                (Some(closer), _) => Some(closer).filter(|closer| *closer != letter),
+                (None, '"' | '\'' | '`') if !follows_a_word => Some(letter),
+                (None, '“') => Some('”'),
+                (None, '(') => Some(')'),
+                (None, _) => None,
+            };
+            follows_a_word = letter.is_alphanumeric();
+        }
+        self.closer.is_some()
+    }
 }

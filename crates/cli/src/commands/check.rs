@@ -89,6 +89,7 @@ impl Check {
             command: &self,
             request,
             options: &context.options,
+            all_findings: context.all_findings,
             selection,
             deny_warnings: context.deny_warnings,
             folders: self.folders(context),
@@ -171,6 +172,7 @@ struct Run<'c> {
     /// What is asked about each document.
     request: CheckRequest,
     options: &'c Options,
+    all_findings: bool,
     selection: Selection,
     deny_warnings: bool,
     /// The paths that were named, or else the folder in which files are looked for.
@@ -222,7 +224,7 @@ impl Run<'_> {
         let rendered = match mended.patch() {
             Some(patch) => patch,
             None if is_quiet => String::new(),
-            None => format.render(&report, file, line, bytes),
+            None => format.render(&report, (file, line), bytes, self.all_findings),
         };
         Ok(Checked::new(&report, rendered, self.deny_warnings))
     }
@@ -238,8 +240,8 @@ impl Run<'_> {
             return Ok(());
         }
         let rendered = match format {
-            Format::Text => render::colored_text(&report, &[]),
-            _ => format.render(&report, project_file, None, &[]),
+            Format::Text => render::findings(&report, &[], self.all_findings),
+            _ => format.render(&report, (project_file, None), &[], true),
         };
         let mut text = String::new();
         totals.add_findings(&Checked::new(&report, rendered, self.deny_warnings), &mut text);
@@ -257,7 +259,13 @@ fn is_run_by_check(rule: &Rule) -> bool {
 }
 
 impl Format {
-    fn render(self, report: &Report, file: &str, line: Option<usize>, bytes: &[u8]) -> String {
+    fn render(
+        self,
+        report: &Report,
+        (file, line): (&str, Option<usize>),
+        bytes: &[u8],
+        shows_all: bool,
+    ) -> String {
         let source = Source::new(file, bytes).on_line(line);
         match self {
             Self::Json => render::json_line(report),
@@ -265,7 +273,7 @@ impl Format {
             Self::Github => {
                 report.findings.iter().map(|finding| github::annotation(finding, &source)).collect()
             }
-            Self::Text => render::colored_text(report, &[source]) + &render::summary(report),
+            Self::Text => render::findings(report, &[source], shows_all) + &render::summary(report),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! `init`.
 
 use std::{
+    collections::HashMap,
     fs,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
 };
 
 use agent_descriptor_checker::{
@@ -18,13 +19,16 @@ use agent_descriptor_projections::{
 };
 use anyhow::{Context as _, anyhow, ensure};
 use serde::Serialize;
+use toml_edit::Value;
 
 use crate::{
     context::{Context, OutputArgs},
     git,
     input::as_url,
     outcome::{Outcome, Status},
-    output, project_file,
+    output,
+    project_file::{self, Source, base_of},
+    render,
 };
 
 const DRAFT: &str = "agent.json";
@@ -33,9 +37,15 @@ const PROJECT: &str = "agent-descriptor.toml";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Init {
-    /// Adopt a running agent: a card's file or URL, the agent's base URL, or an MCP endpoint
+    /// Adopt an agent: a card's file or URL, the agent's base URL, an MCP endpoint, or a saved list of MCP tools
     #[arg(long, value_name = "SOURCE", requires = "out", conflicts_with_all = ["from_card", "output"])]
     from: Option<PathBuf>,
+    /// Adopt the MCP server that COMMAND starts, over its stdin and stdout. No shell is used
+    #[arg(long, requires_all = ["out", "command"], conflicts_with_all = ["from", "from_card", "output"])]
+    stdio: bool,
+    /// With `--stdio`: the server's program and its arguments
+    #[arg(last = true, value_name = "COMMAND", requires = "stdio")]
+    command: Vec<String>,
     /// Write a project to this folder: agent.json, deployment.json and agent-descriptor.toml
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     out: Option<PathBuf>,
@@ -96,8 +106,9 @@ impl Init {
 
     fn write_project(&self, folder: &Path, context: &Context) -> Outcome {
         self.make_sure_of_room(folder)?;
-        let source = self.from.as_ref().or(self.from_card.as_ref());
-        let adoption = source.map(|source| adopt(source, context)).transpose()?;
+        let source = self.source()?;
+        let adoption = source.as_ref().map(|source| source.adopt(context)).transpose()?;
+        let base = adoption.as_ref().map(Adoption::base);
         let (draft, facts) = match &adoption {
             Some(adoption) => {
                 (adoption.draft.bytes().to_vec(), adoption.deployment.facts().clone())
@@ -107,8 +118,8 @@ impl Init {
         let deployment = pretty(&self.with_given_facts(facts)?)?;
         Deployment::parse(Some(DEPLOYMENT), &deployment, &context.options)?;
         if let Some(Adoption { guesses, differences, .. }) = adoption {
-            list("To confirm:", &guesses);
-            list("Not carried over as it is:", &differences);
+            list("To confirm:", &guesses, context);
+            list("Not carried over as it is:", &differences, context);
             if context.status_of(&[guesses, differences].concat().into()) != Status::Fine {
                 output::remark("Wrote nothing, since `--deny-warnings` lets nothing be lost.");
                 return Ok(Status::Refused);
@@ -116,16 +127,36 @@ impl Init {
         }
 
         let edition = context.options.edition;
-        let project = project_file::renew::renewed(&folder.join(PROJECT), &project(edition))?;
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        // Stdin cannot be read again.
+        let lasting = source
+            .as_ref()
+            .filter(|source| !matches!(source, Source::File(path) if !path.is_file()));
+        let recorded = lasting.map(|source| source.as_seen_from(folder)).transpose()?;
+        let project = project(edition, recorded.as_ref().and_then(Option::as_ref));
+        let project = project_file::renew::renewed(&folder.join(PROJECT), &project)?;
         git::ignore_keys(folder)?;
         output::replace_file(&folder.join(DRAFT), &draft)?;
         output::replace_file(&folder.join(DEPLOYMENT), &deployment)?;
+        if let Some(base) = &base {
+            output::replace_file(&base_of(&folder.join(DRAFT)), base)?;
+        }
         output::replace_file(&folder.join(PROJECT), project.as_bytes())?;
         output::remark(&format!(
             "Wrote {DRAFT}, {DEPLOYMENT} and {PROJECT} to {}.",
             folder.display()
         ));
+        match recorded {
+            Some(Some(_)) => output::remark(&format!(
+                "`agent-descriptor sync` follows the source when it changes. It needs {}, so commit that too.",
+                base_of(Path::new(DRAFT)).display()
+            )),
+            Some(None) => output::remark(&format!(
+                "The source may hold a credential, so {PROJECT} has no `source`. For `sync`, write it there without \
+                the credential, and pass that with `--header` or in the environment."
+            )),
+            None => {}
+        }
         let first = if source.is_some() {
             "In that folder"
         } else {
@@ -141,10 +172,20 @@ impl Init {
         Ok(Status::Fine)
     }
 
-    /// All three files are looked at before any is written.
+    fn source(&self) -> anyhow::Result<Option<Source>> {
+        if self.stdio {
+            return Ok(Some(Source::Command { words: self.command.clone(), folder: ".".into() }));
+        }
+        let Some(named) = self.from.as_ref().or(self.from_card.as_ref()) else { return Ok(None) };
+        Ok(Some(as_url(named)?.map_or_else(|| Source::File(named.clone()), Source::Url)))
+    }
+
+    /// All the files are looked at before any is written.
     fn make_sure_of_room(&self, folder: &Path) -> anyhow::Result<()> {
         let mut taken = Vec::new();
-        for path in [DRAFT, DEPLOYMENT, PROJECT].map(|name| folder.join(name)) {
+        for path in [DRAFT.into(), DEPLOYMENT.into(), PROJECT.into(), base_of(Path::new(DRAFT))]
+            .map(|name| folder.join(name))
+        {
             let is_special = path.metadata().is_ok_and(|found| !found.is_file());
             ensure!(!is_special, "cannot write {}: it is there, and is not a file", path.display());
             if !self.force && path.symlink_metadata().is_ok() {
@@ -178,33 +219,58 @@ impl Init {
     }
 }
 
-fn adopt(source: &Path, context: &Context) -> Outcome<Adoption> {
-    if let Some(url) = as_url(source)? {
-        return Ok(context.client.adopt(&url)?);
-    }
-    let card = context.read(source)?;
-    Ok(Adoption::from_card(&card.bytes, &context.options)
-        .map_err(|report| report.with_path(&card.name))?)
-}
-
-/// One line for each, since a real card gives dozens.
-fn list(heading: &str, findings: &[Finding]) {
+/// One line for each finding, or for each message that many have. A long list is cut short.
+fn list(heading: &str, findings: &[Finding], context: &Context) {
+    const MANY: usize = 5;
+    let most_lines = if context.all_findings { usize::MAX } else { render::MOST_LINES / 2 };
     if findings.is_empty() {
         return;
     }
-    output::remark(heading);
-    for Finding { place, message, .. } in findings {
-        match place.pointer.as_str() {
-            "" => output::remark(&format!("  {message}")),
-            pointer => output::remark(&format!("  {pointer}: {message}")),
+    let mut counts = HashMap::<_, usize>::new();
+    for finding in findings {
+        *counts.entry(&finding.message).or_default() += 1;
+    }
+    let mut groups = Vec::new();
+    for finding in findings {
+        match counts[&finding.message] {
+            0 => {}
+            count if count < MANY || context.all_findings => groups.push((finding, 0)),
+            count => {
+                groups.push((finding, count - 1));
+                counts.insert(&finding.message, 0);
+            }
         }
+    }
+    let shown = groups.len().min(most_lines - 1);
+    output::remark(heading);
+    for (Finding { place, message, .. }, more) in &groups[..shown] {
+        output::remark(&match (place.pointer.as_str(), more) {
+            ("", _) => format!("  {message}"),
+            (pointer, 0) => format!("  {pointer}: {message}"),
+            (pointer, _) => format!("  {pointer} and {more} more: {message}"),
+        });
+    }
+    if shown < findings.len() {
+        output::remark(&format!("  `--all-findings` lists all {}.", findings.len()));
     }
 }
 
 /// The default edition goes unnamed, as a later one needs facts that only the operator has.
-fn project(edition: Edition) -> String {
+fn project(edition: Edition, source: Option<&Source>) -> String {
+    let text = |path: &Path| Value::from(path.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+    let source = match source {
+        None => String::new(),
+        Some(Source::Url(url)) => format!("source = {}\n", Value::from(url.as_str())),
+        Some(Source::File(path)) => format!("source = {}\n", text(path)),
+        Some(Source::Command { words, folder }) if folder.as_os_str().is_empty() => {
+            format!("source = {}\n", Value::from_iter(words))
+        }
+        Some(Source::Command { words, folder }) => {
+            format!("source = {}\nsource_dir = {}\n", Value::from_iter(words), text(folder))
+        }
+    };
     let agent = format!(
-        "[[agent]]\ndescriptor = \"{DRAFT}\"\ndeployment = \"{DEPLOYMENT}\"\nout = \"site\"\n"
+        "[[agent]]\ndescriptor = \"{DRAFT}\"\ndeployment = \"{DEPLOYMENT}\"\nout = \"site\"\n{source}"
     );
     if edition == Edition::default() {
         agent

@@ -1,5 +1,6 @@
 //! The commands, each with its arguments.
 
+mod audit;
 mod build;
 mod bytes;
 mod caller;
@@ -18,6 +19,7 @@ mod serve;
 mod show;
 mod sign;
 mod store;
+mod sync;
 mod verify;
 
 use clap::CommandFactory;
@@ -47,6 +49,8 @@ const AFTER_HELP: &str = "Exit status: 0 fine, 1 the input has an error or was r
 pub(crate) enum Command {
     /// Start a project: a starter draft, or one adopted from a running agent
     Init(init::Init),
+    /// Update each agent's files from its MCP server or A2A card
+    Sync(sync::Sync),
     /// Check a project, or files, folders and JSON Lines streams
     Check(check::Check),
     /// Print a Descriptor for a person
@@ -60,7 +64,7 @@ pub(crate) enum Command {
     /// Send a signed Descriptor to a registry
     Publish(publish::Publish),
     /// Compare a capability manifest with the live A2A and MCP interfaces
-    Audit(network::Audit),
+    Audit(audit::Audit),
     /// Find agents in a registry, and verify each
     Search(search::Search),
     /// Fetch a Descriptor, check it, and write its exact bytes
@@ -113,6 +117,7 @@ impl Command {
         matches!(
             self,
             Self::Check(_)
+                | Self::Sync(_)
                 | Self::Sign(_)
                 | Self::Project(_)
                 | Self::Drift(_)
@@ -127,6 +132,7 @@ impl Command {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Init(command) => command.run(context),
+            Self::Sync(command) => command.run(context),
             Self::Check(command) => command.run(context),
             Self::Keygen(command) => command.run(),
             Self::Pubkey(command) => command.run(context),

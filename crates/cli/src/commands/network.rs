@@ -1,16 +1,16 @@
-//! `fetch`, `watch` and `audit`: the commands that read from servers.
+//! `fetch` and `watch`: the commands that read published versions.
 
-use std::{fmt::Write, ops::ControlFlow, path::PathBuf, time::Duration};
+use std::{ops::ControlFlow, path::PathBuf, time::Duration};
 
-use agent_descriptor_checker::{Finding, Pins, Report, json::Digest, signing::PublicKey};
-use agent_descriptor_client::{CheckOutcome, Registry, Replacement, Url, Wanted, Watched, web_url};
+use agent_descriptor_checker::{Finding, Pins, json::Digest, signing::PublicKey};
+use agent_descriptor_client::{Registry, Replacement, Url, Wanted, Watched, web_url};
 use anyhow::{anyhow, ensure};
 use serde_json::json;
 
 use crate::{
     context::{Context, OutputArgs},
     hints,
-    input::{as_url, is_stdin},
+    input::is_stdin,
     outcome::{Outcome, Status},
     output,
     render::{self, Format, FormatArgs, printable},
@@ -186,54 +186,4 @@ fn describe(replacement: Replacement, format: Format) -> (bool, String) {
             }
         };
     (failure.is_none(), line)
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct Audit {
-    /// A capability manifest or a card, as a file or a URL, or an agent's origin or base URL
-    #[arg(value_name = "MANIFEST|URL")]
-    target: PathBuf,
-    #[command(flatten)]
-    format: FormatArgs,
-}
-
-impl Audit {
-    pub(crate) fn run(self, context: &Context) -> Outcome {
-        let audit = match as_url(&self.target)? {
-            Some(url) => context.client.audit_url(&url)?,
-            None => context
-                .read(&self.target)
-                .map(|manifest| context.client.audit(&manifest.name, &manifest.bytes))?,
-        };
-        let mut summary = String::new();
-        for check in &audit.checks {
-            let _ = writeln!(
-                summary,
-                "{:12}  {}: {}",
-                check.outcome.as_str().replace('_', " "),
-                check.check,
-                printable(&check.detail)
-            );
-            // JSON has every exchange. Here, the last two are enough to see why a check did not pass.
-            for exchange in check
-                .exchanges
-                .iter()
-                .rev()
-                .take(2)
-                .rev()
-                .filter(|_| check.outcome != CheckOutcome::Passed)
-            {
-                let _ = writeln!(
-                    summary,
-                    "{0:16}sent      {1}\n{0:16}received  {2}",
-                    "",
-                    printable(&exchange.sent),
-                    printable(&exchange.received)
-                );
-            }
-        }
-        let report: Report = audit.report;
-        summary += &render::summary(&report);
-        context.judge(self.format.format, Ok((report, summary)))
-    }
 }

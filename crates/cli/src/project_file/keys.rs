@@ -16,6 +16,7 @@ pub(super) struct Key {
 enum Form {
     RequiredText,
     Text,
+    TextOrWords,
     RuleName,
     Word(fn() -> Vec<&'static str>),
     Levels,
@@ -52,6 +53,12 @@ pub(super) const AGENT: &[Key] = &[
     key("descriptor", Form::RequiredText, "The agent's Descriptor, usually a draft."),
     key("deployment", Form::Text, "Its deployment file."),
     key("out", Form::Text, "The folder that its site is built in."),
+    key(
+        "source",
+        Form::TextOrWords,
+        "What `sync` reads: a URL or a file, or a command as a list of words.",
+    ),
+    key("source_dir", Form::Text, "The folder that the command runs in. Without it, this file's."),
     key("subject", Form::Text, "Its public key. No other key may sign it."),
     key("handle", Form::Text, "The name that it goes by."),
     key("acts_for", Form::Word(|| ActsFor::WORDS.to_vec()), "Whom it works for."),
@@ -91,6 +98,10 @@ fn property(key: &Key) -> Value {
     let rule = json!({ "$ref": "#/$defs/Rule" });
     let mut property = match key.form {
         Form::RequiredText | Form::Text => json!({ "type": "string", "pattern": "\\S" }),
+        Form::TextOrWords => json!({ "anyOf": [
+            { "type": "string", "pattern": "\\S" },
+            { "type": "array", "items": { "type": "string" }, "minItems": 1 },
+        ] }),
         Form::RuleName => rule,
         Form::Word(words) => json!({ "enum": words() }),
         Form::Levels => json!({

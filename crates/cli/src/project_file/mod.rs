@@ -17,6 +17,7 @@ use agent_descriptor_checker::{
     model::ActsFor,
     signing::PublicKey,
 };
+use agent_descriptor_client::Url;
 pub(crate) use keys::schema;
 
 pub(crate) const FILE_NAME: &str = "agent-descriptor.toml";
@@ -49,10 +50,28 @@ pub(crate) struct Agent {
     pub(crate) descriptor: PathBuf,
     pub(crate) deployment: Option<PathBuf>,
     pub(crate) out: Option<PathBuf>,
+    pub(crate) source: Option<Source>,
     pub(crate) subject: Option<PublicKey>,
     pub(crate) handle: Option<String>,
     pub(crate) acts_for: Option<ActsFor>,
     pub(crate) organization_name: Option<String>,
+}
+
+/// What an agent was adopted from.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Url(Url),
+    File(PathBuf),
+    /// An MCP server that speaks over stdio, and the folder that it runs in.
+    Command {
+        words: Vec<String>,
+        folder: PathBuf,
+    },
+}
+
+/// Where `sync` keeps what the source last said: `agent.sync` beside `agent.json`.
+pub(crate) fn base_of(descriptor: &Path) -> PathBuf {
+    descriptor.with_extension("sync")
 }
 
 /// The nearest project file, from the working folder upward, as a relative path.

@@ -15,10 +15,13 @@ use agent_descriptor_checker::{
 use toml::de::DeTable;
 
 use super::{
-    Agent, FILE_NAME, ListedWaiver, ProjectFile, keys, position,
+    Agent, FILE_NAME, ListedWaiver, ProjectFile, Source, keys, position,
     table::{Fault, Table, Text},
 };
-use crate::{input::refuse_special, text_file, values};
+use crate::{
+    input::{as_url, refuse_special},
+    text_file, values,
+};
 
 impl ProjectFile {
     /// `edition` is that of the flag, which wins over the file's.
@@ -124,11 +127,40 @@ fn agent(table: &Table<'_>, folder: &Path) -> Result<Agent, Fault> {
         descriptor: path(&table.required("descriptor")?, folder),
         deployment: table.text("deployment")?.map(|text| path(&text, folder)),
         out: table.text("out")?.map(|text| path(&text, folder)),
+        source: source(table, folder)?,
         subject: table.text("subject")?.map(subject).transpose()?,
         handle: table.text("handle")?.map(|text| text.value.into()),
         acts_for: table.text("acts_for")?.map(acts_for).transpose()?,
         organization_name: table.text("organization_name")?.map(|text| text.value.into()),
     })
+}
+
+fn source(table: &Table<'_>, folder: &Path) -> Result<Option<Source>, Fault> {
+    let working_folder = table.text("source_dir")?;
+    if let Some(value) = table.get("source")
+        && let Some(words) = value.get_ref().as_array()
+    {
+        let words: Option<Vec<_>> =
+            words.iter().map(|word| word.get_ref().as_str().map(str::to_owned)).collect();
+        let words = words.filter(|words| !words.is_empty()).ok_or_else(|| {
+            Fault::new(
+                value.span(),
+                "a command is a list of words in quotes, such as `[\"python3\", \"server.py\"]`",
+            )
+        })?;
+        let here = Text { value: ".", span: value.span() };
+        return Ok(Some(Source::Command {
+            words,
+            folder: path(&working_folder.unwrap_or(here), folder),
+        }));
+    }
+    if let Some(text) = working_folder {
+        return Err(text.fault("`source_dir` is only for a `source` that is a command"));
+    }
+    let Some(text) = table.text("source")? else { return Ok(None) };
+    let url = as_url(Path::new(text.value))
+        .map_err(|_| text.fault("`source` starts like a URL and is not one"))?;
+    Ok(Some(url.map_or_else(|| Source::File(path(&text, folder)), Source::Url)))
 }
 
 /// Always a file's path: joining by components leaves nothing that starts like a URL.

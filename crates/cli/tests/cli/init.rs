@@ -108,19 +108,24 @@ fn tools_become_offerings_and_their_arguments_inputs() {
         "init --from {}/mcp --out new --allow-private --namespace example.mail --operator Post",
         server.origin
     );
-    sandbox.run(&init).exits(0).says("maxItems").says("/tools/2: ").never_says(SECRET);
+    sandbox.run(&init).exits(0).says("/tools/2: ").never_says(SECRET);
     assert_only_probed(&server);
     let inputs = json!([
-        {"name": "letter", "kind": "text", "required": true, "about": "The letter to weigh."},
-        {"name": "scan", "kind": "url", "required": false},
-        {"name": "boxes", "kind": "application/json", "required": false},
-        {"name": "unit", "kind": "text", "required": true},
+        {"name": "letter", "kind": "text", "required": true, "about": "The letter to weigh.", "json_schema": properties["letter"]},
+        {"name": "scan", "kind": "url", "required": false, "json_schema": properties["scan"]},
+        {"name": "boxes", "kind": "application/json", "required": false, "json_schema": properties["boxes"]},
+        {"name": "unit", "kind": "text", "required": true, "json_schema": {}},
     ]);
+    let outputs = json!([{"name": "result", "kind": "text"}]);
     let offerings = json!([
-        {"id": "weigh", "name": "Weigh", "does": "Weighs for [removed].", "inputs": inputs},
-        {"id": "count", "name": "count", "inputs": []},
+        {"id": "weigh", "name": "Weigh", "does": "Weighs for an e-mail address.", "inputs": inputs, "outputs": outputs},
+        {"id": "count", "name": "count", "inputs": [], "outputs": outputs},
     ]);
-    assert_eq!(parsed(&sandbox, FILES[0])["offerings"], offerings);
+    let mut written = parsed(&sandbox, FILES[0])["offerings"].take();
+    for offering in written.as_array_mut().unwrap() {
+        offering.as_object_mut().unwrap().remove("tool_digest").unwrap();
+    }
+    assert_eq!(written, offerings);
     let mcp = &parsed(&sandbox, FILES[1])["mcp"];
     assert_eq!(
         [&mcp["endpoint"], &mcp["version"]],

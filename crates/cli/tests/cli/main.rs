@@ -14,6 +14,7 @@ mod fixes;
 mod init;
 mod keys;
 mod locations;
+mod mcp;
 mod page;
 mod project_file;
 mod projections;

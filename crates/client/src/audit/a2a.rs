@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use agent_descriptor_diagnostics::{listed, quoted};
+use agent_descriptor_projections::__private::{Card, Interface, Manifest, major_minor};
 use url::Url;
 
 use super::{
-    Card, Claim, Interface, MOST, Manifest,
     a2a_probe::{Declared, probe},
     cards::{Cards, LiveCard, same_address},
+    claim::{Claim, MOST},
     door::{Door, has_anonymous_alternative},
     log::Log,
-    major_minor,
     rules::{AUTHENTICATION, ENDPOINT, VERSION},
 };
 use crate::web_url;

@@ -4,11 +4,11 @@
 //! requests are for a task that does not exist, a send that has no message, and a method that does not exist.
 
 use agent_descriptor_checker::json::Digest;
+use agent_descriptor_projections::__private::{Interface, major_minor};
 use serde_json::{Value, json};
 use ureq::http::Method;
 use url::Url;
 
-use super::{Interface, major_minor};
 use crate::http::{Chosen, Request};
 use crate::web_url;
 

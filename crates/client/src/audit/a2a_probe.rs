@@ -2,14 +2,13 @@
 
 use agent_descriptor_checker::Severity;
 use agent_descriptor_diagnostics::quoted;
+use agent_descriptor_projections::__private::{Interface, major_minor};
 
 use super::{
-    Interface,
     a2a_answer::Meaning,
     a2a_endpoint::Endpoint,
     door::Door,
     log::Log,
-    major_minor,
     rules::{AUTHENTICATION, MEDIA_TYPE, VERSION},
 };
 use crate::{

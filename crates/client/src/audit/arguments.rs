@@ -5,8 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use agent_descriptor_checker::{Conforming, Severity, json::Node};
 use agent_descriptor_diagnostics::{listed, quoted};
 use agent_descriptor_model::{Input, Offering};
+use agent_descriptor_projections::__private::endings;
 
-use super::{endings, log::Log, mcp::Listing, rules::ARGUMENTS};
+use super::{log::Log, mcp::Listing, rules::ARGUMENTS};
 use crate::mcp::Entry;
 
 const CHECK: &str = "mcp.arguments";

@@ -4,10 +4,11 @@ use agent_descriptor_checker::{
     Finding, Severity,
     json::{self, Node},
 };
+use agent_descriptor_projections::__private::Card;
 use agent_descriptor_projections::Inspector;
 use url::Url;
 
-use super::{Card, Claim, log::Log};
+use super::{claim::Claim, log::Log};
 use crate::{
     DocumentKind, Error, Found,
     discovery::{Search, means_absent, with_path},

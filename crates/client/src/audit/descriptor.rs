@@ -1,10 +1,11 @@
 //! The Descriptor that the manifest or the card points at, and their drift from it.
 
 use agent_descriptor_checker::{Conforming, Pins};
+use agent_descriptor_projections::__private::{Card, Manifest};
 use agent_descriptor_projections::{Inspector, warning::DRIFT_NOT_COMPARED};
 use url::Url;
 
-use super::{Card, Manifest, cards::LiveCard, log::Log};
+use super::{cards::LiveCard, log::Log};
 use crate::{
     DocumentKind, Error, Found,
     discovery::{Search, means_absent},

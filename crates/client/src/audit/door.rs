@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use agent_descriptor_checker::{Severity, json::Node};
 use agent_descriptor_diagnostics::listed;
+use agent_descriptor_projections::__private::Card;
 
-use super::{Card, Claim, log::Log, rules::AUTHENTICATION};
+use super::{claim::Claim, log::Log, rules::AUTHENTICATION};
+use crate::challenge::Challenges;
 
 pub(super) struct Door {
     pub(super) is_required: bool,
@@ -54,7 +56,8 @@ impl Door {
         at: &str,
         challenge: Option<&str>,
     ) {
-        let (declared, asked) = (listed(&self.schemes), challenged(challenge.unwrap_or_default()));
+        let Challenges { schemes: asked, is_cut_short, .. } = Challenges::of(challenge);
+        let declared = listed(&self.schemes);
         if self.admits_anyone {
             let detail = "one declared alternative needs no credentials, and an anonymous caller \
                 is refused with 401";
@@ -62,8 +65,9 @@ impl Door {
         } else if self.schemes.iter().any(|scheme| fits(scheme, &asked)) {
             let detail = format!("an anonymous caller is refused with 401, which fits {declared}");
             log.passed(check, detail);
-        } else if asked.is_empty() && self.has_schemes() {
-            let detail = "an anonymous caller is refused with a 401 that names no scheme";
+        } else if (asked.is_empty() || is_cut_short) && self.has_schemes() {
+            let detail =
+                "an anonymous caller is refused with a 401 that names no scheme that can be read";
             log.inconclusive(check, Severity::Warning, at, detail);
         } else {
             let detail = format!(
@@ -85,43 +89,5 @@ fn fits(scheme: &str, asked: &[String]) -> bool {
             asks_for(&[scheme]) || !asks_for(&["basic", "bearer", "digest", "dpop", "negotiate"])
         }
         _ => asks_for(&[scheme]),
-    }
-}
-
-/// The schemes of a `WWW-Authenticate` header, in lower case. Commas part both its challenges and their
-/// parameters, and count for nothing inside quotes (RFC 9110, 11.6.1).
-fn challenged(header: &str) -> Vec<String> {
-    let (mut is_quoted, mut is_escaped) = (false, false);
-    let is_separator = |character| {
-        match character {
-            _ if is_escaped => is_escaped = false,
-            '\\' => is_escaped = is_quoted,
-            '"' => is_quoted = !is_quoted,
-            _ => {}
-        }
-        character == ',' && !is_quoted
-    };
-    let scheme = |part: &str| {
-        let part = part.trim();
-        let (name, rest) = part.split_at(part.find([' ', '\t', '=', '"']).unwrap_or(part.len()));
-        let is_parameter = rest.trim_start().starts_with('=');
-        (!name.is_empty() && !is_parameter).then(|| name.to_lowercase())
-    };
-    header.split(is_separator).filter_map(scheme).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_the_schemes_of_a_challenge_are_read() {
-        for (header, schemes) in [
-            ("", &[][..]),
-            (r#"Basic realm="staff, Bearer holders""#, &["basic"]),
-            (r#"Basic realm="a \", Bearer b", DPoP algs="ES256 PS256""#, &["basic", "dpop"]),
-            (r#"Basic realm="ends in \\", Bearer"#, &["basic", "bearer"]),
-            (r#"Digest realm="a", bearer = "b",, Negotiate YQ=="#, &["digest", "negotiate"]),
-        ] {
-            assert_eq!(super::challenged(header), schemes, "{header}");
-        }
     }
 }

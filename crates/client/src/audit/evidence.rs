@@ -3,7 +3,7 @@
 use agent_descriptor_checker::json::{self, Node, Value};
 use agent_descriptor_diagnostics::quoted;
 
-use super::{MOST, log::Log, rules::DEAD_POINTER};
+use super::{claim::MOST, log::Log, rules::DEAD_POINTER};
 use crate::{discovery::Search, http::Chosen, web_url};
 
 pub(super) fn audit(log: &mut Log<'_>) {

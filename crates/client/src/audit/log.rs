@@ -6,7 +6,7 @@ use agent_descriptor_checker::{Finding, Report, Rule, Severity, redact};
 use agent_descriptor_diagnostics::Findings;
 
 use super::{
-    Check, CheckOutcome,
+    check::{Check, CheckOutcome},
     recorder::Recorder,
     rules::{DEAD_POINTER, INCONCLUSIVE, NOT_CHECKED, UNREACHABLE},
 };

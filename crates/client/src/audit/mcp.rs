@@ -5,7 +5,7 @@ use agent_descriptor_diagnostics::{listed, quoted};
 use url::Url;
 
 use super::{
-    Claim,
+    claim::Claim,
     door::Door,
     log::Log,
     rules::{EXTENSION, VERSION},
@@ -74,8 +74,8 @@ fn converse(
     listing: &mut Listing,
 ) -> Option<Server> {
     let extensions = claim.protocol.extensions.readable().map(|claimed| extension_id(claimed));
-    let timeout = log.policy().timeout;
-    let mut session = Session::new(url.clone(), Chosen::ByAStranger, timeout, revision, extensions);
+    let mut session =
+        Session::new(url.clone(), Chosen::ByAStranger, log.policy(), revision, extensions);
     let server = match session.open(log) {
         Ok(Opening::Open { server, is_discovery_guarded }) => {
             compare_revision(log, &claim.at, revision, &server, is_discovery_guarded);
@@ -200,7 +200,8 @@ fn read_lists(log: &mut Log<'_>, session: &mut Session, server: &Server, listing
     let [has_tools, has_resources] =
         ["tools", "resources"].map(|name| server.capability(name).is_some());
     let mut read = |catalog, check, what: &str, is_promised: bool| {
-        let (entries, shortfall) = session.list(log, catalog);
+        let (mut entries, shortfall) = session.list(log, catalog);
+        entries.retain(|entry| !entry.name.is_empty());
         let is_absent = !is_promised && matches!(shortfall, Some(Shortfall::NoSuchList));
         listing.is_whole &= shortfall.is_none() || is_absent;
         match shortfall {
@@ -210,7 +211,8 @@ fn read_lists(log: &mut Log<'_>, session: &mut Session, server: &Server, listing
             }
             Some(Shortfall::NoAnswer(error)) => log.no_answer(check, &listing.at, &error),
             Some(refusal) => {
-                let is_expected = !is_promised || matches!(refusal, Shortfall::Refused(401));
+                let is_expected = !is_promised
+                    || matches!(refusal, Shortfall::Refused(reply) if reply.status == 401);
                 let severity = if is_expected { Severity::Note } else { Severity::Warning };
                 let detail = format!("the server did not list its {what}");
                 log.inconclusive(check, severity, &listing.at, detail);

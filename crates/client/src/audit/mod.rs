@@ -9,7 +9,10 @@ mod a2a_endpoint;
 mod a2a_probe;
 mod arguments;
 mod cards;
+mod check;
+mod claim;
 mod descriptor;
+mod digests;
 mod door;
 mod evidence;
 mod log;
@@ -18,18 +21,18 @@ mod recorder;
 mod rules;
 mod skills;
 
-use agent_descriptor_checker::{Report, json::Node};
+use agent_descriptor_checker::{Conforming, Report};
 use agent_descriptor_diagnostics::{Document, Findings};
-use agent_descriptor_model::__private::vocabulary;
 use agent_descriptor_projections::{
-    __private::{Card, Interface, Manifest, Protocol, endings, major_minor},
-    Inspector,
+    __private::{Manifest, tool_digest},
+    Adoption, Inspector,
 };
 use cards::{Cards, LiveCard};
+pub use check::{Check, CheckOutcome, Exchange};
+use claim::{Claim, MOST};
 use log::Log;
 use recorder::Recorder;
 pub use rules::NOT_CHECKED;
-use serde::Serialize;
 use url::Url;
 
 use crate::{
@@ -39,48 +42,6 @@ use crate::{
     http::Chosen,
 };
 
-/// The most protocols, interfaces and evidence pointers that are followed, each. With the time limit on
-/// a request, it bounds an audit.
-const MOST: usize = 8;
-
-vocabulary! {
-    /// How one check ended.
-    pub enum CheckOutcome {
-        /// What came back agrees with the claim.
-        Passed = "passed",
-        /// What came back contradicts it. An audit with such a check is never ok.
-        Failed = "failed",
-        /// What came back, if anything, settles nothing.
-        Inconclusive = "inconclusive",
-        /// Nothing was asked.
-        NotChecked = "not_checked",
-    }
-}
-
-/// One comparison of a claim with the live agent.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Check {
-    /// What was compared, such as `a2a.authentication`.
-    pub check: &'static str,
-    /// How it ended.
-    pub outcome: CheckOutcome,
-    /// Why, in words.
-    pub detail: String,
-    /// The requests that it rests on.
-    pub exchanges: Vec<Exchange>,
-}
-
-/// One request and its answer, in short.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Exchange {
-    /// What was sent.
-    pub sent: String,
-    /// What came back.
-    pub received: String,
-}
-
 /// The result of an audit. It has no score.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -89,34 +50,6 @@ pub struct Audit {
     pub report: Report,
     /// Every check, in the order in which it ran.
     pub checks: Vec<Check>,
-}
-
-/// One entry of the manifest's `protocols`.
-struct Claim<'m> {
-    /// Its pointer.
-    at: String,
-    protocol: &'m Protocol,
-    node: &'m Node<'m>,
-}
-
-impl<'m> Claim<'m> {
-    /// The first entries for one protocol.
-    fn all(manifest: &'m Manifest, root: &'m Node<'m>, name: &str) -> Vec<Self> {
-        let named = manifest.protocols.indexed();
-        let named = named.filter(|(_, protocol)| protocol.name.eq_ignore_ascii_case(name));
-        let claim = |(index, protocol)| {
-            let node = root.items("protocols").get(index)?;
-            Some(Self { at: format!("/protocols/{index}"), protocol, node })
-        };
-        named.take(MOST).filter_map(claim).collect()
-    }
-
-    /// Whether `none` is among its schemes. The typed view leaves that out.
-    fn names_none(&self) -> bool {
-        let name =
-            |entry: &'m Node<'m>| entry.as_str().or(entry.text("scheme")).or(entry.text("type"));
-        self.node.items("authentication").iter().any(|entry| name(entry) == Some("none"))
-    }
 }
 
 /// What an audit starts from.
@@ -181,6 +114,17 @@ impl Client {
         self.run(Recorder::new(self), start)
     }
 
+    /// Holds each `tool_digest` of a Descriptor against an MCP server that was just adopted as `live`.
+    pub fn audit_tools(&self, descriptor: &Conforming, live: &Adoption) -> Audit {
+        let document = Document::reparse(None, descriptor.bytes());
+        let mut log = Log::new(Recorder::new(self), Findings::new(&document));
+        let offerings = live.draft.descriptor().offerings.readable();
+        let tools: Vec<_> =
+            offerings.filter_map(|one| Some((&*one.id, *one.tool_digest.get()?))).collect();
+        digests::audit(&mut log, "/offerings", &tools, true, descriptor);
+        Audit::of(log, descriptor.report().path.as_deref().unwrap_or_default())
+    }
+
     fn run(&self, recorder: Recorder<'_>, start: Start<'_>) -> Audit {
         let (options, base) = (&self.policy.options, start.base.as_ref());
         let inspector = Inspector::new(options).allow_private(self.policy.allow_private);
@@ -225,15 +169,25 @@ impl Client {
             for listing in &listings {
                 arguments::audit(&mut log, listing, descriptor.as_ref());
             }
+            if let (Some(descriptor), Some(first)) = (&descriptor, listings.first()) {
+                let tools = listings.iter().flat_map(|listing| &listing.tools);
+                let tools: Vec<_> =
+                    tools.map(|tool| (&*tool.name, tool_digest(&tool.definition))).collect();
+                let is_whole = listings.iter().all(|listing| listing.is_whole);
+                digests::audit(&mut log, &first.at, &tools, is_whole, descriptor);
+            }
             skills::audit(&mut log, manifest, &cards, &listings);
             evidence::audit(&mut log);
         }
         log.require_an_answer();
+        Audit::of(log, start.name)
+    }
+}
+
+impl Audit {
+    fn of(log: Log<'_>, name: &str) -> Self {
         let (findings, checks) = log.finish();
         let details = serde_json::json!({"checks": checks});
-        Audit {
-            report: Report::from(findings).with_path(start.name).with_details(&details),
-            checks,
-        }
+        Self { report: Report::from(findings).with_path(name).with_details(&details), checks }
     }
 }

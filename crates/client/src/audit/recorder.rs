@@ -3,7 +3,7 @@
 use agent_descriptor_checker::{json, redact};
 use agent_descriptor_diagnostics::{quoted, shown};
 
-use super::Exchange;
+use super::check::Exchange;
 use crate::{
     Client, Error,
     error::public_part,

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 
 use agent_descriptor_checker::Severity;
 use agent_descriptor_diagnostics::{listed, quoted};
+use agent_descriptor_projections::__private::{Manifest, endings};
 
 use super::{
-    Manifest,
     cards::{Cards, LiveCard},
-    endings,
     log::Log,
     mcp::Listing,
     rules::{SKILL_MISSING, SKILL_UNDECLARED},

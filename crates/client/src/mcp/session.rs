@@ -9,9 +9,12 @@ use serde_json::{Map, Value, json};
 use ureq::http::Method;
 use url::Url;
 
-use super::{HANDSHAKE_REVISIONS, Server, is_revision, is_stateless, offered_instead};
+use super::{
+    protocol::{FIRST_STATELESS, HANDSHAKE_REVISIONS, is_revision, is_stateless, offered_instead},
+    server::Server,
+};
 use crate::{
-    Error,
+    Error, Policy,
     http::{Chosen, Request},
     reply::{Reply, Transport},
 };
@@ -25,6 +28,8 @@ pub(crate) struct Session {
     chosen: Chosen,
     /// How long one request may take.
     pub(super) timeout: Duration,
+    /// How large one answer may be.
+    pub(super) max_bytes: usize,
     capabilities: Value,
     revision: String,
     is_stateless: bool,
@@ -53,7 +58,7 @@ impl Session {
     pub(crate) fn new(
         url: Url,
         chosen: Chosen,
-        timeout: Duration,
+        policy: &Policy,
         revision: &str,
         extensions: impl IntoIterator<Item = String>,
     ) -> Self {
@@ -63,7 +68,8 @@ impl Session {
         Self {
             url,
             chosen,
-            timeout,
+            timeout: policy.timeout,
+            max_bytes: policy.options.max_bytes,
             capabilities,
             revision: revision.into(),
             is_stateless: is_stateless(revision),
@@ -91,6 +97,15 @@ impl Session {
             }
             _ => discovery,
         }
+    }
+
+    /// Opens a session whose handshake was refused, by discovery.
+    pub(crate) fn open_stateless(
+        &mut self,
+        transport: &mut impl Transport,
+    ) -> Result<Opening, Error> {
+        (self.revision, self.is_stateless) = (FIRST_STATELESS.into(), true);
+        self.discover(transport)
     }
 
     /// A server that lacks our revision names its own, and is asked again in the newest of them.
@@ -157,7 +172,12 @@ impl Session {
         if method == "initialize" {
             self.id.clone_from(&reply.session);
         }
-        self.resume(transport, reply)
+        let reply = self.resume(transport, reply)?;
+        if reply.status == 200 && reply.body.len() > self.max_bytes {
+            let what = format!("its answer to `{method}`");
+            return Err(Error::too_large(&self.url, what, self.max_bytes));
+        }
+        Ok(reply)
     }
 
     /// A server may close a stream once it has sent an event id, and answer when asked for the rest.

@@ -1,8 +1,10 @@
 use std::cell::OnceCell;
 
 use agent_descriptor_json::Span;
+use agent_descriptor_scan::redact;
 
-use crate::Place;
+use super::escape::printable;
+use crate::{Place, Report};
 
 /// A document that findings point into.
 #[derive(Debug)]
@@ -50,4 +52,20 @@ impl<'a> Source<'a> {
     pub fn line_of(&self, place: &Place) -> usize {
         self.line.unwrap_or(place.line)
     }
+}
+
+/// `file:line:column: ` for a place, and its source. A place with no document is in the report's own.
+pub(super) fn locate<'s, 'a>(
+    place: &Place,
+    report: &Report,
+    sources: &'s [Source<'a>],
+) -> (String, Option<&'s Source<'a>>) {
+    let Some(name) = place.document.as_deref().or(report.path.as_deref()) else {
+        return (String::new(), None);
+    };
+    let source =
+        sources.iter().rev().find(|source| source.line.is_some() || redact(source.file) == name);
+    let (file, line) =
+        source.map_or((name, place.line), |source| (source.file, source.line_of(place)));
+    (format!("{}:{line}:{}: ", printable(&redact(file)), place.column), source)
 }

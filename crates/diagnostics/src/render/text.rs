@@ -2,10 +2,13 @@
 
 use std::fmt::Write;
 
-use agent_descriptor_scan::redact;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{escape::printable, source::Source, summary::citation};
+use super::{
+    escape::printable,
+    source::{Source, locate},
+    summary::citation,
+};
 use crate::{Applicability, Finding, Place, Report, Severity};
 
 /// Wide enough that the renderer never trims an excerpt again.
@@ -72,15 +75,10 @@ fn show<'a>(
     report: &Report,
     sources: &[Source<'_>],
 ) -> (String, Option<Snippet<'a, Annotation<'a>>>) {
-    let Some(name) = place.document.as_deref().or(report.path.as_deref()) else {
-        return (String::new(), None);
-    };
-    let source =
-        sources.iter().rev().find(|source| source.line.is_some() || redact(source.file) == name);
-    let (file, line) =
-        source.map_or((name, place.line), |source| (source.file, source.line_of(place)));
+    let (location, source) = locate(place, report, sources);
+    let line = source.map_or(place.line, |source| source.line_of(place));
     let snippet = source.and_then(|source| source.excerpt(place)).map(|excerpt| {
         Snippet::source(excerpt.text).line_start(line).annotation(kind.span(excerpt.marked))
     });
-    (format!("{}:{line}:{}: ", printable(&redact(file)), place.column), snippet)
+    (location, snippet)
 }

@@ -1,8 +1,13 @@
 //! Reads the text of any source into what a Descriptor may hold.
 
-use agent_descriptor_checker::{Finding, Report, json::Node};
-use agent_descriptor_diagnostics::{Findings, declare_rules, render::is_hidden};
-use agent_descriptor_scan::{Class, find, without_addresses};
+use agent_descriptor_checker::{
+    Finding, Report,
+    json::{Node, Pointer},
+};
+use agent_descriptor_diagnostics::{Findings, declare_rules, quoted, render::is_hidden};
+use agent_descriptor_scan::{Class, Context, find, without_addresses};
+
+use super::prose::reworded;
 
 declare_rules! {
     /// A draft made from a card holds a guess, or leaves something out.
@@ -25,6 +30,17 @@ declare_rules! {
     /// Use instead: `agent-descriptor init`, and your own words.
     pub IMPORT_IMPOSSIBLE("import-impossible", "6.2", Error, Decides::Always)
         => "start from `agent-descriptor init` instead";
+
+    /// An MCP server lists a tool that cannot be adopted.
+    ///
+    /// The tool has no name, shares its name with another, or has a schema that is invalid, too deep or too
+    /// costly to match. Nothing is written, because a draft without the tool would claim to be the whole server.
+    ///
+    /// Example: two tools named `find_ticket`.
+    ///
+    /// Use instead: one tool for each name.
+    pub(crate) TOOL_INVALID("import-tool-invalid", "MCP", Error, Decides::Always)
+        => "correct the tool in the server, and try again";
 
     /// Something that a running agent says of itself does not survive its adoption as it is.
     ///
@@ -61,6 +77,17 @@ impl Importer<'_> {
         vec![Finding::new(&IMPORT_IMPOSSIBLE, self.findings.document().place(at), message)].into()
     }
 
+    /// The refusal of a list of tools, for a fault at `node`.
+    pub(crate) fn invalid(&self, node: &Node<'_>, problem: &str) -> Report {
+        let document = self.findings.document();
+        let place = document.place(node);
+        let tool = place.pointer.steps().take(2).fold(Pointer::root(), Pointer::child);
+        let name = document.root().nearest(&tool).text("name").map(quoted);
+        let tool = name.map_or("a tool".into(), |name| format!("the tool {name}"));
+        let message = format!("{tool} is refused at `{}`: {problem}", place.pointer);
+        vec![Finding::new(&TOOL_INVALID, place, message)].into()
+    }
+
     pub(crate) fn nonconforming(&self, what: &str, report: &Report) -> Report {
         self.impossible("", format_args!("{what} would not conform: {report}"))
     }
@@ -73,7 +100,14 @@ impl Importer<'_> {
 
     /// The `version` of `owner`, if a Descriptor can hold it.
     pub(crate) fn version<'n>(&mut self, owner: &'n Node<'_>, whose: &str) -> &'n str {
-        owner.text("version").filter(|version| can_name_something(version)).unwrap_or_else(|| {
+        // As a version, `1.0.0.0` is no IP address.
+        let is_fit = |version: &&str| {
+            can_name_something(version)
+                || version.contains(|letter: char| letter.is_ascii_digit())
+                    && !version.contains(is_hidden)
+                    && Context::under("agent_version").hits(version).is_empty()
+        };
+        owner.text("version").filter(is_fit).unwrap_or_else(|| {
             let message = format!("{whose} has no usable `version`, so `agent_version` is `0.1.0`");
             self.guess(owner, message);
             "0.1.0"
@@ -86,8 +120,17 @@ impl Importer<'_> {
 
     /// The text of a string, with nothing in it that a Descriptor may not hold.
     pub(crate) fn text(&mut self, node: Option<&Node<'_>>) -> Option<String> {
+        self.cleaned(node, |text| without_addresses(&text.replace(is_hidden, "")))
+    }
+
+    /// As [`Self::text`], with words in place of what is removed. A tool's prose is often full of links.
+    pub(crate) fn prose(&mut self, node: Option<&Node<'_>>) -> Option<String> {
+        self.cleaned(node, reworded)
+    }
+
+    fn cleaned(&mut self, node: Option<&Node<'_>>, clean: fn(&str) -> String) -> Option<String> {
         let (node, original) = (node?, node?.as_str().filter(|text| !text.trim().is_empty())?);
-        let text = without_addresses(&original.replace(is_hidden, ""));
+        let text = clean(original);
         if text != original {
             self.guess(
                 node,

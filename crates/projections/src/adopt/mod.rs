@@ -1,12 +1,13 @@
 //! A draft and a deployment file for an agent that is already running.
 
 pub(crate) mod importer;
-mod mcp;
+pub(crate) mod mcp;
+pub(crate) mod other_files;
+mod prose;
 pub(crate) mod prune;
 pub(crate) mod source;
 
 use agent_descriptor_checker::{Conforming, Finding, Options, Report};
-use agent_descriptor_diagnostics::{Document, Findings};
 use agent_descriptor_model::Descriptor;
 use importer::Importer;
 
@@ -40,16 +41,4 @@ impl Adoption {
         guesses.dedup();
         Ok(Self { draft, deployment, guesses, differences: Vec::new() })
     }
-}
-
-/// Adopts an MCP server. `survey` is an object with its `endpoint`, the `protocolVersion` that it spoke, and
-/// its `serverInfo`, `instructions`, `capabilities` and `tools` as it sent them.
-pub fn from_mcp(survey: &[u8], options: &Options) -> Result<Adoption, Report> {
-    // Each page of it was held to the size limit.
-    let document = Document::parse(None, survey, usize::MAX)?;
-    let mut importer = Importer { findings: Findings::new(&document) };
-    let mut left_out = Findings::new(&document);
-    let (draft, facts) = mcp::read(&mut importer, &mut left_out, document.root());
-    let adoption = Adoption::settle(importer, &draft, &facts, options)?;
-    Ok(Adoption { differences: left_out.finish(), ..adoption })
 }

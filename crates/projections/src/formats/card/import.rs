@@ -13,6 +13,7 @@ use agent_descriptor_model::{Descriptor, Format, Input, Offering, Output, Stated
 
 use crate::{
     adopt::importer::{IMPORT_GUESS, Importer, is_fit_for_a_descriptor},
+    adopt::other_files,
     projector::tree,
     protocol::mode,
 };
@@ -42,6 +43,9 @@ pub(super) struct Imported<'n> {
 
 impl Importer<'_> {
     pub(super) fn descriptor<'n>(&mut self, card: &'n Node<'n>) -> Result<Imported<'n>, Report> {
+        if let Some(sort) = other_files::sort_of(card) {
+            return Err(self.impossible("", format_args!("this is {sort}, and not an A2A card")));
+        }
         let is_a_card = card.get("name").is_some() || card.get("skills").is_some();
         let Some(does) = self.text(card.get("description").filter(|_| is_a_card)) else {
             return Err(self.impossible("/description", "this is not a card with a `description`"));
