@@ -14,7 +14,7 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{corpus_adoption, corpus_agentdoc, corpus_edition};
+use crate::{corpus_adoption, corpus_agentdoc, corpus_edition, corpus_tools};
 
 #[derive(Debug, PartialEq, Deserialize)]
 struct Expected {
@@ -56,6 +56,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("cards/VERDICTS.tsv", cards),
     ("cards", corpus_adoption::round_trips),
     ("more-cards", corpus_adoption::round_trips),
+    ("mcp-tools", corpus_tools::adoptions),
     ("edition/offering-scope.json", corpus_edition::scope),
     ("edition/trial-declarations.json", corpus_edition::trials),
     ("edition/descriptors", corpus_edition::descriptors),

@@ -6,6 +6,7 @@ mod corpus;
 mod corpus_adoption;
 mod corpus_agentdoc;
 mod corpus_edition;
+mod corpus_tools;
 mod coverage_page;
 mod dist;
 mod interop;

@@ -8,6 +8,7 @@ mod python;
 mod registry;
 mod scaling;
 mod search;
+mod tools;
 mod writes;
 
 use std::{
@@ -30,6 +31,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("node", node::run),
     ("python", python::run),
     ("scaling", scaling::run),
+    ("tools", tools::run),
     ("registry", registry::run),
     ("writes", writes::run),
     ("search", search::run),

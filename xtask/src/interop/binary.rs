@@ -10,13 +10,13 @@ use super::command;
 const NAME: &str = "agent-descriptor";
 
 /// A debug build of the current sources.
-pub(super) struct Binary {
+pub(crate) struct Binary {
     path: PathBuf,
 }
 
 impl Binary {
     /// Builds it if it is stale, and asks Cargo where it is.
-    pub(super) fn build() -> anyhow::Result<Self> {
+    pub(crate) fn build() -> anyhow::Result<Self> {
         let mut cargo = crate::cargo();
         // `cargo test --workspace` builds it with these features, so nothing is compiled twice.
         cargo.args(["test", "--workspace", "--all-features", "--test=cli", "--no-run"]);
@@ -31,7 +31,7 @@ impl Binary {
     }
 
     /// A command that runs it, without any seed that the developer has exported.
-    pub(super) fn command(&self) -> Command {
+    pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
         command.env_remove("AGENT_DESCRIPTOR_SEED");
         command

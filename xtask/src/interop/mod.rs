@@ -4,7 +4,7 @@
 //! in `conformance/` if they are published. Whatever it installs or writes goes under `target/interop/`.
 
 mod audit;
-mod binary;
+pub(crate) mod binary;
 mod cards;
 pub(crate) mod command;
 pub(crate) mod daemon;
@@ -14,6 +14,7 @@ pub(crate) mod folders;
 mod harnesses;
 pub(crate) mod javascript;
 mod live_agent;
+mod mcp;
 pub(crate) mod nginx;
 pub(crate) mod npm;
 mod openapi;

@@ -7,8 +7,15 @@ use crate::interop::{binary::Binary, command, tally::Tally};
 
 /// What must pass for an A2A agent, with or without a capability manifest.
 const A2A_CHECKS: [&str; 4] = ["a2a.card", "a2a.authentication", "descriptor", "drift.card"];
-const MCP_CHECKS: [&str; 6] =
-    ["mcp.version", "mcp.tools", "mcp.arguments", "skill", "descriptor", "drift.manifest"];
+const MCP_CHECKS: [&str; 7] = [
+    "mcp.version",
+    "mcp.tools",
+    "mcp.arguments",
+    "mcp.tool_digest",
+    "skill",
+    "descriptor",
+    "drift.manifest",
+];
 
 /// What no server says of itself, and a capability manifest needs.
 const MANIFEST_FACTS: [&str; 4] = ["--operator", "Example Post", "--namespace", "example.mail"];

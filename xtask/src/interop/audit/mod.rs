@@ -51,6 +51,7 @@ pub(super) fn run() -> anyhow::Result<()> {
         command::run(&mut work)?;
     }
     tally.claim("a real message or tool call is counted", runs(1));
+    super::mcp::run(&binary, &current, &mut tally)?;
     site::run(&binary, &current, &mut tally)?;
     tally.finish()
 }
