@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use agent_descriptor_diagnostics::{Finding, Report, declare_rules, quoted};
 use agent_descriptor_json::Digest;
 
-use crate::{proof::Conforming, succession::compare_versions};
+use crate::{proof::Conforming, succession::is_before};
 
 declare_rules! {
     /// An earlier version would take the place of a later one.
@@ -41,11 +41,10 @@ impl Latest {
     /// Makes `new` the latest version, unless that is a rollback.
     pub fn advance(&mut self, new: &Conforming) -> Result<(), Report> {
         let [was, is] = [self.agent_version.as_str(), new.agent_version()];
-        let order = compare_versions(is, was);
         let is_back = new.digest() != self.digest && self.replaced.contains(&new.digest());
-        let message = if order.is_lt() {
+        let message = if is_before(is, was) {
             format!("this is a rollback: {} would replace the later {}", quoted(is), quoted(was))
-        } else if is_back && !order.is_gt() {
+        } else if is_back && !is_before(was, is) {
             format!("this is a rollback: these bytes of {} were already replaced", quoted(is))
         } else {
             self.replaced.insert(self.digest);

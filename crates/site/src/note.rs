@@ -13,6 +13,8 @@ use crate::{error::fault, layout};
 pub enum Note {
     /// The previous site has nothing at `file`.
     FirstRelease { file: String },
+    /// The live site could not be read, so only the folder's own history was used.
+    LiveSiteUnread { reason: String },
     /// The first version has no handle, and later ones cannot add it.
     NoHandle,
     /// Versions were taken over. Unless the site has a complete list, it may have had more.
@@ -37,6 +39,11 @@ impl fmt::Display for Note {
             Self::FirstRelease { file } => {
                 write!(f, "This is a first release: nothing is published at {file}")
             }
+            Self::LiveSiteUnread { reason } => write!(
+                f,
+                "Used only this folder's history, which may lack versions that were published from \
+                elsewhere. The live site could not be read: {reason}"
+            ),
             Self::NoHandle => f.write_str(
                 "The agent has no handle, and none can be added once this is published. \
                 To give it one, remove what was built and build again with a handle",

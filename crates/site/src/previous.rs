@@ -37,19 +37,23 @@ impl Published {
             (Previous::Folder(path), _) => Site::Folder(path.clone()),
             (Previous::Served(url), _) => Site::at(url.clone()),
             (Previous::Live, live) => live.ok_or(Error::SiteUnknown)?,
-            (Previous::LiveIfNeeded, Some(live))
-                if !live.is_an_example() && !has_a_history(release.out)? =>
-            {
-                live
-            }
+            (Previous::LiveIfNeeded, Some(live)) if !live.is_an_example() => live,
             (Previous::LiveIfNeeded | Previous::None, _) => return Ok(Self::default()),
         };
         let wanted = Wanted::of(subject).allow_unsigned(release.allow_unsigned);
         let mut history = history_at(&site, &wanted, release, reader);
         if release.previous == Previous::LiveIfNeeded {
-            history = history
-                .and_then(|history| require_a_list(&site, history, reader))
-                .map_err(|cause| Error::LiveSite { site: site.name(""), cause: cause.into() });
+            history = match history.and_then(|history| require_a_list(&site, history, reader)) {
+                Ok(history) if history.latest().is_some() => Ok(history),
+                // A folder with a history of its own can be built offline.
+                outcome if has_a_history(release.out)? => {
+                    let reason = outcome.err().map(|error| error.to_string());
+                    notes.extend(reason.map(|reason| Note::LiveSiteUnread { reason }));
+                    return Ok(Self::default());
+                }
+                outcome => outcome
+                    .map_err(|cause| Error::LiveSite { site: site.name(""), cause: cause.into() }),
+            };
         }
         let history = history?;
         if history.latest().is_none() {

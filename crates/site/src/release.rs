@@ -15,10 +15,11 @@ use agent_descriptor_projections::{CardVersion, Deployment};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Previous {
-    /// The live site, if the folder has no history and the deployment names a site that is no example.
+    /// The live site, if the deployment names one that is no example. A folder that has a history is built
+    /// even if that site cannot be read.
     #[default]
     LiveIfNeeded,
-    /// The live site, whatever the folder holds.
+    /// The live site, which must answer whatever the folder holds.
     Live,
     /// Another built folder.
     Folder(PathBuf),

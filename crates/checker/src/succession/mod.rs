@@ -5,6 +5,7 @@ mod same_version;
 
 use agent_descriptor_diagnostics::{Finding, Findings, declare_rules, quoted};
 pub use order::compare_versions;
+pub(crate) use order::is_before;
 pub use same_version::VERSION_REUSED;
 
 use crate::Conforming;
@@ -103,7 +104,7 @@ impl Succession {
             )),
             _ => {}
         }
-        if compare_versions(new.agent_version(), current.agent_version()).is_lt() {
+        if is_before(new.agent_version(), current.agent_version()) {
             let message = format!(
                 "{} comes before {}",
                 quoted(new.agent_version()),

@@ -21,6 +21,12 @@ pub fn compare_versions(a: &str, b: &str) -> Ordering {
     Key::of(&a).cmp(&Key::of(&b))
 }
 
+/// Whether one version is known to come before another. A commit hash comes before or after nothing.
+pub(crate) fn is_before(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|version| version.trim().to_ascii_lowercase());
+    Key::of(&a).zip(Key::of(&b)).is_some_and(|(a, b)| a < b)
+}
+
 /// A version's parts, from the weightiest down.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key<'v> {
@@ -110,7 +116,7 @@ fn runs(text: &str) -> Vec<Run<'_>> {
 
 #[cfg(test)]
 mod tests {
-    use super::compare_versions;
+    use super::{compare_versions, is_before};
 
     #[test]
     fn each_row_rises() {
@@ -133,6 +139,14 @@ mod tests {
                     assert_eq!(compare_versions(a, b), i.cmp(&j), "{a} and {b}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_commit_hash_is_never_the_earlier_or_the_later() {
+        assert!(is_before("1.9", "1.10"));
+        for other in ["1.9", "4821937", "07be204"] {
+            assert!(!is_before("f3a9c1e", other) && !is_before(other, "f3a9c1e"), "{other}");
         }
     }
 

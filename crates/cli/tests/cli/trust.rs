@@ -31,6 +31,10 @@ fn a_draft_is_answered_from_a_file_and_never_from_a_url() {
         let line = format!("{question} {served}/d.json --allow-private --allow-unsigned");
         sandbox.run(&line).exits(1).says("descriptor-is-draft");
     }
+    sandbox.write("old.json", version(&key(1), "0.9"));
+    sandbox.ok("diff old.json draft.json");
+    let line = format!("diff old.json {served}/d.json --allow-private");
+    sandbox.run(&line).exits(1).says("descriptor-is-draft");
 }
 
 #[test]

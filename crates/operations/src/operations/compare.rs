@@ -2,8 +2,8 @@
 
 use agent_descriptor_caller::{self as caller, Decision, Diff, DiffOptions};
 use agent_descriptor_checker::{
-    Binding, Conforming, Edition, Latest, Options, Report, Succession, model::ActsFor,
-    signing::PublicKey,
+    Binding, Bound, Conforming, Edition, Latest, Options, Origin, Report, Succession,
+    model::ActsFor, signing::PublicKey,
 };
 use agent_descriptor_projections::DocumentKind;
 use schemars::JsonSchema;
@@ -24,7 +24,11 @@ fn versions(old: Input, new: Input, options: &Options) -> Result<[Conforming; 2]
     let (old, earliest) = (old.or_named("old"), options.clone().with_edition(Edition::default()));
     let old =
         old.conforming(options).or_else(|refusal| old.conforming(&earliest).or(Err(refusal)))?;
-    Ok([old, new.or_named("new").conforming(options)?])
+    let is_served = new.origin == Origin::Network;
+    let new = new.or_named("new").conforming(options)?;
+    // Whoever serves it could have taken the subject out along with the signature.
+    let must_be_bound = is_served && !old.descriptor().subject.is_absent();
+    Ok([old, if must_be_bound { Bound::try_from(new)?.into() } else { new }])
 }
 
 /// Reports where a projection disagrees with its Descriptor.

@@ -74,7 +74,7 @@ def build(
         acts_for: Whom the agent works for. Edition 0.42 needs it.
         organization_name: The organization that it works for.
         previous: A built folder or a site's URL, to take the published versions from.
-        previous_live: Whether to ask the live site even if `out` has a history.
+        previous_live: Whether the live site must answer even if `out` has a history.
         no_previous: Whether to leave the live site unasked.
         allow_first_release: Whether to go on if the site answers 403, or if `previous` or
             `previous_live` finds nothing.

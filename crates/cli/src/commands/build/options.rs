@@ -17,7 +17,7 @@ pub(super) struct ReleaseArgs {
     /// Take over the versions that are published there, each verified
     #[arg(long, value_name = "URL|DIR", group = "earlier")]
     pub(super) previous: Option<PathBuf>,
-    /// Take over the live site's versions, even if the folder has a history of its own
+    /// Stop if the live site cannot be read, even when the folder has a history
     #[arg(long, group = "earlier")]
     previous_live: bool,
     /// Do not ask the live site. A folder with no history then starts a new one

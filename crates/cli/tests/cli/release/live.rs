@@ -73,6 +73,21 @@ fn a_fresh_checkout_keeps_the_history_and_is_held_to_it() {
 }
 
 #[test]
+fn a_stale_folder_gains_what_was_published_meanwhile_and_still_builds_offline() {
+    let (sandbox, _host) = published();
+    set_version(&sandbox, "1.2.0");
+    build(&sandbox, "--no-previous --handle reviewer").exits(0);
+    let again = format!("{BUILD} --out fresh --allow-private");
+    sandbox.run(&again).exits(1).says("rollback");
+    set_version(&sandbox, "1.4.0");
+    sandbox.ok(&again);
+    assert_eq!(versions(&sandbox, "fresh"), ["1.2.0", "1.3.0", "1.4.0"]);
+
+    let _broken = host_with(&sandbox, "/", || Reply::text(500, ""));
+    sandbox.run(&again).exits(0).says("could not be read");
+}
+
+#[test]
 fn an_old_commit_does_not_roll_the_live_site_back() {
     let (sandbox, _host) = published();
     set_version(&sandbox, "1.2.0");
