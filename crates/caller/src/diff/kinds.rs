@@ -2,6 +2,9 @@
 //!
 //! An input may widen, since it still takes what callers send. An output may narrow, since callers still
 //! get what they expect.
+//!
+//! `preflight` also guesses from a file's name that it can serve as a `text` or as a `+json` type. A caller
+//! must still send those in another way, so here such a change is a break.
 
 use std::collections::{HashMap, HashSet};
 
@@ -37,14 +40,36 @@ pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descrip
 
 /// The old input modes that no new one covers.
 fn not_taken<'m>(old: &'m Modes, new: &Modes) -> Vec<&'m MediaType> {
-    let taken = names(new.readable());
-    old.readable().filter(|mode| !is_among(mode, &taken)).collect()
+    let (taken, clashes) = (names(new.readable()), clashes_with(new.readable()));
+    old.readable().filter(|mode| !is_among(mode, &taken) || clashes(mode)).collect()
 }
 
 /// The old output modes that cover no new one.
 fn not_served<'m>(old: &'m Modes, new: &Modes) -> Vec<&'m MediaType> {
     let served: HashSet<_> = new.readable().flat_map(MediaType::covered_by).collect();
-    old.readable().filter(|mode| !served.contains(mode.usual_name())).collect()
+    let clashes = clashes_with(new.readable());
+    old.readable().filter(|mode| !served.contains(mode.usual_name()) || clashes(mode)).collect()
+}
+
+/// Tests whether a type has a parameter to which each of the `new` types of its name gives another value.
+fn clashes_with<'t>(new: impl IntoIterator<Item = &'t MediaType>) -> impl Fn(&MediaType) -> bool {
+    // For each name: how many types have it, and for each parameter how many state it, with which values.
+    let mut by_name = HashMap::<_, (usize, HashMap<_, (usize, HashSet<_>)>)>::new();
+    for media_type in new {
+        let (types, parameters) = by_name.entry(media_type.usual_name()).or_default();
+        *types += 1;
+        for (parameter, value) in media_type.parameters() {
+            let (stating, values) = parameters.entry(parameter).or_default();
+            *stating += 1;
+            values.insert(value);
+        }
+    }
+    move |old| {
+        let Some((types, parameters)) = by_name.get(old.usual_name()) else { return false };
+        old.parameters().any(|(parameter, value)| {
+            parameters.get(parameter).is_some_and(|(stating, values)| stating == types && !values.contains(value))
+        })
+    }
 }
 
 fn names<'t>(types: impl IntoIterator<Item = &'t MediaType>) -> HashSet<&'t str> {
@@ -93,7 +118,8 @@ fn inputs(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) {
             }
             (before, DocumentTypes::Accepted(types)) => {
                 let taken = names(types.iter().copied());
-                if !takes_all(was, &before, &modes[0], |one| is_among(one, &taken)) {
+                let clashes = clashes_with(types.clone());
+                if !takes_all(was, &before, &modes[0], |one| is_among(one, &taken) && !clashes(one)) {
                     let message = format!("{subject} now takes only {}", listed(types));
                     notices.breaks(&at, "/accepts", message);
                 }

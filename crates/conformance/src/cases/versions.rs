@@ -96,6 +96,7 @@ fn breaking() -> Vec<Case> {
         breaks("input-widens-past-its-type", takes("application/pdf"), accepts(json!(["image/png"])), "/offerings/0/inputs/0/accepts"),
         breaks("input-widens-past-the-modes", takes("application/pdf"), takes("document").set("/offerings/0/input_modes", json!(["image/png"])), "/offerings/0/input_modes"),
         breaks("output-widens", returns("text/csv"), returns("document"), "/offerings/0/outputs/0/kind"),
+        breaks("output-mode-in-another-charset", offering(json!({"output_modes": ["text/csv; charset=utf-8"]})), offering(json!({"output_modes": ["text/csv; charset=utf-16"]})), "/offerings/0/output_modes"),
         breaks("output-in-another-charset", returns("text/csv; charset=utf-8"), returns("text/csv; charset=utf-16"), "/offerings/0/outputs/0/kind"),
         breaks("input-modes-narrow", modes("input", "application/octet-stream"), modes("input", "image/png"), "/default_input_modes"),
         breaks("output-modes-widen", modes("output", "image/png"), modes("output", "application/octet-stream"), "/default_output_modes"),
