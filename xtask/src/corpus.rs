@@ -14,35 +14,13 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{corpus_adoption, corpus_agentdoc, corpus_edition, corpus_tools};
+use crate::{corpus_adoption, corpus_agentdoc, corpus_edition, corpus_tally::Tally, corpus_tools};
 
 #[derive(Debug, PartialEq, Deserialize)]
 struct Expected {
     ok: bool,
     signature: Option<String>,
     meets_floor: Option<bool>,
-}
-
-/// Counts one kind of case, and prints each mismatch.
-#[derive(Default)]
-pub(crate) struct Tally {
-    cases: usize,
-    mismatches: usize,
-}
-
-impl Tally {
-    pub(crate) fn compare<T: PartialEq + std::fmt::Debug>(
-        &mut self,
-        name: &str,
-        found: &T,
-        expected: &T,
-    ) {
-        self.cases += 1;
-        if found != expected {
-            self.mismatches += 1;
-            println!("{name}: expected {expected:?}, found {found:?}");
-        }
-    }
 }
 
 type Group = fn(&Path, &mut Tally) -> anyhow::Result<()>;

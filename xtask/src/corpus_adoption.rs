@@ -6,7 +6,7 @@ use agent_descriptor_checker::{Binding, Finding, Options, signing::SecretKey};
 use agent_descriptor_projections::{Adoption, Inspector, Projector};
 use serde_json::Value;
 
-use crate::corpus::Tally;
+use crate::corpus_tally::Tally;
 
 /// The members that the claim is about, besides the skills'.
 const OF_A_CARD: [&str; 9] = [

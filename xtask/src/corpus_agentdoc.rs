@@ -7,7 +7,7 @@ use agent_descriptor_projections::Inspector;
 use anyhow::Context;
 use serde::Deserialize;
 
-use crate::corpus::Tally;
+use crate::corpus_tally::Tally;
 
 #[derive(Deserialize)]
 struct Case {

@@ -10,7 +10,7 @@ use agent_descriptor_checker::{
 use anyhow::Context;
 use serde_json::{Value, json};
 
-use crate::corpus::Tally;
+use crate::corpus_tally::Tally;
 
 fn options() -> Options {
     Options::new().with_edition(Edition::V0_42)

@@ -7,7 +7,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::{
-    corpus::Tally,
+    corpus_arguments::agreement,
+    corpus_tally::Tally,
     interop::{binary::Binary, command},
 };
 
@@ -42,6 +43,7 @@ pub(crate) fn adoptions(folder: &Path, tally: &mut Tally) -> anyhow::Result<()> 
             let draft: Value =
                 serde_json::from_slice(&fs::read(project.path().join("agent.json"))?)?;
             tally.compare(&name, &outline_of_offerings(&draft), &outline_of_tools(&listed));
+            agreement(&draft, &listed, tally)?;
         }
     }
     Ok(())

@@ -12,9 +12,8 @@ use anyhow::ensure;
 use serde_json::Value;
 
 use super::{
-    alternate, binary, build,
     documents::{key, large, signed, small},
-    peak_megabytes, timed,
+    measure::{alternate, binary, build, peak_megabytes, timed},
 };
 use crate::{
     interop::{command, folders, npm::Package},

@@ -3,9 +3,9 @@
 use std::fs;
 
 use super::{
-    alternate,
     check::{many, reference},
     documents::{large, small},
+    measure::alternate,
 };
 use crate::interop::{command, folders, javascript};
 

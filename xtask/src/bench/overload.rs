@@ -20,7 +20,10 @@ use testkit::{
     http::{Message, connect, request},
 };
 
-use super::{binary, documents::key, peak_megabytes};
+use super::{
+    documents::key,
+    measure::{binary, peak_megabytes},
+};
 use crate::interop::{daemon::Daemon, folders};
 
 const DURATION: Duration = Duration::from_secs(15);

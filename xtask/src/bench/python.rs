@@ -3,9 +3,9 @@
 use std::fs;
 
 use super::{
-    alternate,
     check::many,
     documents::{large, small},
+    measure::alternate,
 };
 use crate::{
     dist::python::Maturin,

@@ -6,9 +6,8 @@ use agent_descriptor_checker::json::Digest;
 use anyhow::{Context, ensure};
 
 use super::{
-    alternate, binary,
     documents::{key, signed, small, write_export},
-    peak_megabytes,
+    measure::{alternate, binary, peak_megabytes},
     search::until_indexed,
 };
 use crate::interop::{

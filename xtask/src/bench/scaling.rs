@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{alternate, binary, timed};
+use super::measure::{alternate, binary, timed};
 use crate::interop::{command, folders};
 
 /// The members that make a Descriptor of some size. `word` makes an old and a new version differ throughout.

@@ -13,9 +13,8 @@ use serde_json::{Value, json};
 use testkit::endpoint::Endpoint;
 
 use super::{
-    alternate, binary,
     documents::{key, signed, small, write_export},
-    peak_megabytes,
+    measure::{alternate, binary, peak_megabytes},
     writes::writes_a_second,
 };
 use crate::interop::{command, daemon::Daemon, postgres};

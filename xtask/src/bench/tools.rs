@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{alternate, binary, timed};
+use super::measure::{alternate, binary, timed};
 use crate::interop::{command, folders};
 
 /// Release 2 changes every tool: it has another description, and a narrower enum.

@@ -7,8 +7,8 @@ use anyhow::{anyhow, ensure};
 use testkit::endpoint::{proof, put};
 
 use super::{
-    alternate, binary,
     documents::{key, signed, small},
+    measure::{alternate, binary},
 };
 use crate::interop::{daemon::Daemon, postgres};
 

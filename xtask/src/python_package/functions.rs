@@ -4,12 +4,9 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use serde_json::Value;
 
-use super::{
-    Module,
-    notation::{
-        BYTES, Direction, Member, annotation, description, docstring, import, members, optional,
-        reference, wrapped,
-    },
+use super::notation::{
+    BYTES, Direction, Member, Module, annotation, description, docstring, import, members,
+    optional, reference, wrapped,
 };
 
 const OPENING: &str = r#""""A function for each pure operation."""

@@ -6,6 +6,7 @@ mod types;
 
 use std::{collections::BTreeSet, fmt::Write, path::PathBuf};
 
+use notation::Module;
 use serde_json::Value;
 
 const FOLDER: &str = "crates/python/python/agent_descriptor";
@@ -45,12 +46,6 @@ const BY_HAND: [(&str, &[&str]); 6] = [
 /// The answers of which a function returns only one member.
 const NEVER_RETURNED: [&str; 5] =
     ["DigestAnswer", "Reading", "Recognition", "SignatureAnswer", "Validity"];
-
-/// A module's source, and its public names.
-struct Module {
-    source: String,
-    names: BTreeSet<String>,
-}
 
 /// Each generated file's path in the workspace, and its content.
 pub(crate) fn files() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {

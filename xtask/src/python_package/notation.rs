@@ -124,3 +124,9 @@ pub(super) fn import<'n>(module: &str, names: impl Iterator<Item = &'n str>) -> 
     names.sort_by_key(|name| (name.starts_with(char::is_lowercase), name.to_lowercase()));
     format!("from .{module} import (\n    {},\n)\n", names.join(",\n    "))
 }
+
+/// A module's source, and its public names.
+pub(super) struct Module {
+    pub(super) source: String,
+    pub(super) names: std::collections::BTreeSet<String>,
+}

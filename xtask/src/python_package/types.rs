@@ -4,12 +4,9 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use serde_json::Value;
 
-use super::{
-    Module,
-    notation::{
-        BYTES, Direction, Member, annotation, description, docstring, list, members, optional,
-        reference,
-    },
+use super::notation::{
+    BYTES, Direction, Member, Module, annotation, description, docstring, list, members, optional,
+    reference,
 };
 
 const OPENING: &str = r#""""The types of arguments and answers."""

@@ -67,7 +67,9 @@ fn clashes_with<'t>(new: impl IntoIterator<Item = &'t MediaType>) -> impl Fn(&Me
     move |old| {
         let Some((types, parameters)) = by_name.get(old.usual_name()) else { return false };
         old.parameters().any(|(parameter, value)| {
-            parameters.get(parameter).is_some_and(|(stating, values)| stating == types && !values.contains(value))
+            parameters
+                .get(parameter)
+                .is_some_and(|(stating, values)| stating == types && !values.contains(value))
         })
     }
 }
@@ -119,7 +121,8 @@ fn inputs(notices: &mut Notices<'_>, at: &At, old: &Offering, new: &Offering) {
             (before, DocumentTypes::Accepted(types)) => {
                 let taken = names(types.iter().copied());
                 let clashes = clashes_with(types.clone());
-                if !takes_all(was, &before, &modes[0], |one| is_among(one, &taken) && !clashes(one)) {
+                if !takes_all(was, &before, &modes[0], |one| is_among(one, &taken) && !clashes(one))
+                {
                     let message = format!("{subject} now takes only {}", listed(types));
                     notices.breaks(&at, "/accepts", message);
                 }

@@ -121,4 +121,8 @@ fn a_busy_registry_is_no_fault_of_the_document() {
     });
     let line = format!("publish agent.json --key agent.key --registry {}", registry.origin);
     sandbox.run(&line).exits(2).says("429; it asks to wait 3600 s");
+    let site = Mock::start(|_, _| Reply::header(429, "retry-after", "3600"));
+    for command in ["audit", "fetch", "check"] {
+        sandbox.run(&format!("{command} {} --allow-private", site.origin)).exits(2).says("429");
+    }
 }

@@ -94,7 +94,9 @@ impl Client {
                 let start = Start { name: &name, manifest: Some(&manifest.bytes), ..start };
                 return Ok(self.run(Recorder::new(self), start));
             }
-            Err(error @ Error::Status { status: ..500, .. }) if url.path() == "/" => {
+            Err(error @ Error::Status { status: status @ ..500, .. })
+                if status != 429 && url.path() == "/" =>
+            {
                 Start { card: Some(Err(error)), base: Some(url.clone()), ..start }
             }
             Err(error) => return Err(error),

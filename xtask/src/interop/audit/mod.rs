@@ -10,12 +10,9 @@ mod mcp;
 mod servers;
 mod site;
 
-use self::{adopt::Adopter, auditor::Auditor};
+use self::{adopt::Adopter, auditor::Auditor, servers::COMMON};
 pub(super) use self::{servers::Servers, site::write_sources};
 use super::{binary::Binary, command, folders, tally::Tally, venv::Venv};
-
-/// Scripts that both environments import.
-const COMMON: &str = "audit/common";
 
 pub(super) fn run() -> anyhow::Result<()> {
     let binary = Binary::build()?;

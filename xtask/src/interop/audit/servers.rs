@@ -12,6 +12,9 @@ use anyhow::{Context, ensure};
 
 use crate::interop::{folders, venv::Venv};
 
+/// Scripts that both environments import.
+pub(super) const COMMON: &str = "audit/common";
+
 /// What one script serves. `common/serving.py` describes what it prints and records.
 pub(crate) struct Servers {
     label: &'static str,
@@ -31,7 +34,7 @@ impl Servers {
         let (runs, log) = (dir.join(format!("{label}.runs")), dir.join(format!("{label}.log")));
         File::create(&runs)?;
         let mut python = venv.python();
-        python.arg(script).arg(&runs).env("PYTHONPATH", folders::source(super::COMMON));
+        python.arg(script).arg(&runs).env("PYTHONPATH", folders::source(COMMON));
         python.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(&log)?);
         let process = python.spawn().with_context(|| format!("cannot start {script}"))?;
         let mut servers = Self { label, process, origins: BTreeMap::new(), runs };

@@ -16,7 +16,8 @@ fn repeated_findings_are_grouped_unless_all_are_asked_for() {
     let init = served.init("--edition 0.42").exits(0).says("and 99 more");
     let build =
         served.build("--acts-for anyone").exits(0).says("more of this rule").says("--all-findings");
-    let check = served.run("check").exits(0).says("offering-sentence-missing").says("example-advised");
+    let check =
+        served.run("check").exits(0).says("offering-sentence-missing").says("example-advised");
     served.change(|list| {
         for tool in list["tools"].as_array_mut().unwrap() {
             tool["description"] = "Tries.".into();
