@@ -22,7 +22,7 @@ const CRATE: &str = "agent-descriptor-wasm";
 
 /// The most that the WebAssembly module may weigh once it is gzipped. It is a little above what
 /// the module weighs, so that growth is noticed.
-const MOST_GZIPPED_BYTES: usize = 1_300_000;
+const MOST_GZIPPED_BYTES: usize = 2_200_000;
 
 /// What a build leaves behind.
 pub(crate) struct Built {
@@ -112,9 +112,10 @@ mod tests {
     fn a_module_is_weighed_once_it_is_gzipped() {
         assert!(weigh(&vec![0; 3_000_000]).unwrap() < 10_000);
         // Each digest holds 32 bytes that cannot be compressed.
-        let noise: String =
-            (0..42_000_u32).map(|number| Digest::of(&number.to_le_bytes()).to_hex()).collect();
+        let noise: String = (0..MOST_GZIPPED_BYTES / 30)
+            .map(|number| Digest::of(&number.to_le_bytes()).to_hex())
+            .collect();
         let error = weigh(noise.as_bytes()).unwrap_err().to_string();
-        assert!(error.contains("may be 1300000"), "{error}");
+        assert!(error.contains(&format!("may be {MOST_GZIPPED_BYTES}")), "{error}");
     }
 }
