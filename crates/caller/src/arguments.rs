@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use agent_descriptor_checker::Severity;
 use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
 use agent_descriptor_json_schema::{Fault, Schema};
 use agent_descriptor_model::{Input, Offering, ValueSchema};
@@ -97,6 +98,14 @@ fn check(
 ) {
     let at = format!("{at}/json_schema");
     match parsed(schema).and_then(|schema| schema.misfits(value)) {
+        Ok(misfits) if misfits.is_empty() && schema.partial_digest().is_some() => {
+            let message = format!(
+                "{subject} may still be refused: its schema lacks a constraint of the tool's"
+            );
+            findings
+                .report_as(Severity::Warning, &FIT_UNKNOWN, &at, message)
+                .help("check the value against the tool's own schema");
+        }
         Ok(misfits) => {
             for misfit in misfits {
                 let inside = match misfit.place.as_str() {

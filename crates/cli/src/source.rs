@@ -81,12 +81,15 @@ fn command(words: &[String], folder: &Path) -> anyhow::Result<Command> {
     Ok(command)
 }
 
-/// While `run` runs, Ctrl-C only sets its flag, so that it can stop the server first. Then we end as usual.
+/// While `run` runs, Ctrl-C or a hangup only sets its flag, so that it can stop the server first. Then we end as usual.
 fn interruptibly<T>(run: impl FnOnce(&AtomicBool) -> T) -> anyhow::Result<T> {
     static FLAGS: OnceLock<[Arc<AtomicBool>; 2]> = OnceLock::new();
     let is_first = FLAGS.get().is_none();
     let [is_idle, is_interrupted] = FLAGS.get_or_init(Default::default);
-    for &signal in TERM_SIGNALS.iter().filter(|_| is_first) {
+    let signals = TERM_SIGNALS.iter();
+    #[cfg(unix)]
+    let signals = signals.chain(&[signal_hook::consts::SIGHUP]);
+    for &signal in signals.filter(|_| is_first) {
         flag::register_conditional_default(signal, is_idle.clone())?;
         flag::register(signal, is_interrupted.clone())?;
     }

@@ -19,6 +19,10 @@ use crate::{
 pub struct ValueSchema(Node<'static>);
 
 impl ValueSchema {
+    /// The keyword at the top of a schema that lacks some constraints of the one that it was copied from.
+    /// Its value is a digest of all the original's constraints.
+    pub const PARTIAL: &'static str = "x-partial-digest";
+
     /// `None` unless the value is an object, `true` or `false`.
     pub fn new(schema: Node<'_>) -> Option<Self> {
         matches!(schema.value(), Value::Object(_) | Value::Bool(_))
@@ -28,6 +32,11 @@ impl ValueSchema {
     /// The schema.
     pub fn as_node(&self) -> &Node<'static> {
         &self.0
+    }
+
+    /// The value of [`Self::PARTIAL`], if the schema takes more values than its original.
+    pub fn partial_digest(&self) -> Option<&str> {
+        self.0.text(Self::PARTIAL)
     }
 }
 

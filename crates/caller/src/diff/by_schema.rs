@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use agent_descriptor_diagnostics::quoted;
 use agent_descriptor_json_schema::{Arguments, Comparer, Containment, Difference, Schema};
-use agent_descriptor_model::{Descriptor, Offering};
+use agent_descriptor_model::{Descriptor, Offering, Stated, ValueSchema};
 
 use super::{
     breaking::demands,
@@ -76,14 +76,14 @@ impl Judge<'_, '_> {
             _ => Containment::Unknown,
         };
         match containment {
-            Containment::Yes => {}
+            Containment::Yes if partial(old.schema) == partial(new.schema) => {}
             Containment::No(difference) => {
                 let [was, is] = direction.old_then_new([&difference.taking, &difference.refusing]);
                 let at = At { old: format!("{}{was}", at.old), new: format!("{}{is}", at.new) };
                 let what = in_words(&difference, direction);
                 self.notices.breaks(&at, "", format_args!("{}{what}", subject()));
             }
-            Containment::Unknown => self.notices.cannot_tell(&at, &subject()),
+            Containment::Yes | Containment::Unknown => self.notices.cannot_tell(&at, &subject()),
         }
     }
 
@@ -97,8 +97,11 @@ impl Judge<'_, '_> {
         if is_no_stricter && !took_undeclared {
             return;
         }
+        let hides_a_change = !is_no_stricter
+            && partial(&old.json_schema) != partial(&new.json_schema)
+            || took_undeclared && adds_a_partial_input(old, new);
         match self.comparer.takes_all(&after, &before) {
-            Some(true) => {}
+            Some(true) if !hides_a_change => {}
             Some(false) => self.notices.breaks(
                 at,
                 "",
@@ -107,9 +110,21 @@ impl Judge<'_, '_> {
                     quoted(&old.id)
                 ),
             ),
-            None => self.notices.cannot_tell(at, &quoted(&old.id)),
+            Some(true) | None => self.notices.cannot_tell(at, &quoted(&old.id)),
         }
     }
+}
+
+/// When this differs between two versions, a constraint that neither shows may have changed.
+fn partial(schema: &Stated<ValueSchema>) -> Option<&str> {
+    schema.get()?.partial_digest()
+}
+
+fn adds_a_partial_input(old: &Offering, new: &Offering) -> bool {
+    let pairs = matched(&At::default(), &old.inputs, &new.inputs, |it| &it.name);
+    pairs
+        .iter()
+        .any(|pair| matches!(pair, (_, None, Some(is)) if partial(&is.json_schema).is_some()))
 }
 
 /// All that the old offering took, and what the new one takes of that.

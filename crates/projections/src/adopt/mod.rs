@@ -7,7 +7,7 @@ mod prose;
 pub(crate) mod prune;
 pub(crate) mod source;
 
-use agent_descriptor_checker::{Conforming, Finding, Options, Report};
+use agent_descriptor_checker::{Conforming, Finding, Options, Report, json::Node};
 use agent_descriptor_model::Descriptor;
 use importer::Importer;
 
@@ -25,6 +25,8 @@ pub struct Adoption {
     pub guesses: Vec<Finding>,
     /// What the source says and the two files do not, or the other way round, placed in the source.
     pub differences: Vec<Finding>,
+    /// For each MCP tool, digests of the text that the draft does not show as it is.
+    pub(crate) unshown: Option<Node<'static>>,
 }
 
 impl Adoption {
@@ -39,6 +41,6 @@ impl Adoption {
         let mut guesses = importer.findings.finish();
         // Every skill that has the card's default modes makes the same guess about them.
         guesses.dedup();
-        Ok(Self { draft, deployment, guesses, differences: Vec::new() })
+        Ok(Self { draft, deployment, guesses, differences: Vec::new(), unshown: None })
     }
 }

@@ -9,14 +9,35 @@ use crate::address::is_private_host;
 /// The text with no address, no credential and no invisible character. A Markdown link keeps its words.
 pub(super) fn reworded(text: &str) -> String {
     let text = without_link_targets(&text.replace(is_hidden, ""));
+    // One word can hold several addresses, and the scan finds the first.
+    without_addresses(&with_hits_replaced(&text))
+}
+
+fn with_hits_replaced(text: &str) -> String {
     let (mut out, mut copied) = (String::new(), 0);
-    for hit in find(&text) {
-        out += &text[copied..hit.range.start];
-        out += &in_place_of(&hit, &text[hit.range.clone()]);
+    for hit in find(text) {
+        let (before, found) = (&text[..hit.range.start], &text[hit.range.clone()]);
+        out += &before[copied..];
+        // The scan takes a URL to the end of its word, which in compact JSON is far past the closing quote.
+        let quote = before.chars().next_back().filter(|last| "'`".contains(*last)).unwrap_or('"');
+        match found.split_once(quote).filter(|(url, _)| is_a_whole_url(&hit, url)) {
+            Some((url, rest)) => {
+                out += &in_place_of(&hit, url);
+                for piece in rest.split(quote) {
+                    out.push(quote);
+                    out += &with_hits_replaced(piece);
+                }
+            }
+            None => out += &in_place_of(&hit, found),
+        }
         copied = hit.range.end;
     }
-    // One word can hold several addresses, and the scan finds the first.
-    without_addresses(&(out + &text[copied..]))
+    out + &text[copied..]
+}
+
+/// After `=`, a quote opens a value that belongs to the URL.
+fn is_a_whole_url(hit: &Hit, text: &str) -> bool {
+    hit.class == Class::Address && text.contains("://") && !text.ends_with('=')
 }
 
 /// `[the guide](https://…)` becomes `the guide`.
@@ -70,6 +91,15 @@ mod tests {
             ("Opens https://www.example.co.uk/a now.", "Opens an address now."),
             ("Writes to ito@mail.example.", "Writes to an e-mail address."),
             ("Asks api.example.com first.", "Asks example.com first."),
+            (
+                r#"Example: {"url":"https://a.example/c","limit":5} lists five."#,
+                r#"Example: {"url":"an address at a.example","limit":5} lists five."#,
+            ),
+            (
+                "Try ['https://example.com/c','https://example.org/d',5] now.",
+                "Try ['an address at example.com','an address at example.org',5] now.",
+            ),
+            (r#"Get https://example.com/?q="mine" now."#, r#"Get an address at example.com" now."#),
             ("Sorts.\u{E0041}\u{202E}", "Sorts."),
         ] {
             assert_eq!(super::reworded(text), reworded);

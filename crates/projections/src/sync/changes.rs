@@ -1,11 +1,16 @@
 //! What a source changed, as findings in the file that it is merged into.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use agent_descriptor_checker::{Finding, Severity, json::Node};
-use agent_descriptor_diagnostics::{Document, Findings, declare_rules, listed, quoted, shown};
+use agent_descriptor_checker::{
+    Finding, Severity,
+    json::{Member, Node},
+};
+use agent_descriptor_diagnostics::{Document, Findings, declare_rules, listed, quoted};
+use agent_descriptor_scan::{may_be_secret, redact};
 
 use super::merge::{Change, Fate};
+use crate::adopt::source::members;
 
 declare_rules! {
     /// The agent's source has changed since the last `sync`.
@@ -30,10 +35,29 @@ declare_rules! {
         => "write the source's value in the file, or keep your own";
 }
 
+/// For each tool, its members that changed in text which the Descriptor does not show as it is.
+pub(super) type Unshown<'n> = HashMap<&'n str, Vec<&'n str>>;
+
+/// Compares the digests in the base with those of the source.
+pub(super) fn unshown<'n>(was: Option<&'n Node<'n>>, now: Option<&'n Node<'n>>) -> Unshown<'n> {
+    let tools = |side: Option<&'n Node<'n>>| {
+        side.into_iter().flat_map(members).map(|tool| (tool.name(), tool.value()))
+    };
+    let earlier: HashMap<_, _> = tools(was).collect();
+    let changed = tools(now).filter_map(|(id, now)| {
+        let was = *earlier.get(id).filter(|was| **was != now)?;
+        let gone = members(was).filter(|part| now.get(part.name()).is_none());
+        let new = members(now).filter(|part| was.get(part.name()) != Some(part.value()));
+        Some((id, new.chain(gone).map(Member::name).collect()))
+    });
+    changed.collect()
+}
+
 /// `is_a_check` makes each change that the file lacks an error.
 pub(super) fn findings(
     file: &Document<'_>,
     changes: &[Change<'_>],
+    unshown: &Unshown<'_>,
     is_a_check: bool,
 ) -> Vec<Finding> {
     let visible = || changes.iter().filter(|change| !is_a_digest(change));
@@ -43,6 +67,13 @@ pub(super) fn findings(
     let mut findings = Findings::new(file);
     for change in changes {
         let what = match offering(change) {
+            Some(id) if is_a_digest(change) && unshown.contains_key(id) => format!(
+                "the tool {} changed in text that the Descriptor does not show as it is, such as an \
+                address or an invisible character: read its {} at the source",
+                quoted(id),
+                listed(&unshown[id])
+            ),
+            _ if change.fate == Fate::Withheld => continue,
             Some(id) if is_a_digest(change) && behind.contains(id) => continue,
             Some(id) if is_a_digest(change) && !changed.contains(id) => format!(
                 "the tool {} changed in a part that the Descriptor does not show, such as an address, \
@@ -52,8 +83,8 @@ pub(super) fn findings(
             _ => describe(change),
         };
         let (severity, rule, ending) = match change.fate {
-            Fate::Taken if is_a_check => (Severity::Error, &SOURCE_CHANGED, ""),
-            Fate::Taken => (Severity::Note, &SOURCE_CHANGED, ""),
+            Fate::Taken | Fate::Withheld if is_a_check => (Severity::Error, &SOURCE_CHANGED, ""),
+            Fate::Taken | Fate::Withheld => (Severity::Note, &SOURCE_CHANGED, ""),
             Fate::AlreadyMade => (Severity::Note, &SOURCE_CHANGED, "; the file has that already"),
             Fate::Overruled => (Severity::Note, &SOURCE_CHANGED, "; yours is kept"),
             Fate::Conflict => {
@@ -86,28 +117,37 @@ fn describe(change: &Change<'_>) -> String {
     match (change.was, change.now) {
         (_, None) => format!("the source no longer has {subject}"),
         (None, Some(now)) => {
-            format!("the source adds {subject}: {}", shown(name, now.get("does").unwrap_or(now)))
+            format!("the source adds {subject}: {}", in_full(name, now.get("does").unwrap_or(now)))
         }
         (Some(_), Some(now)) if now.as_object().is_some() => {
             format!("the source changes {subject}")
         }
         (Some(was), Some(now)) => {
-            let [was, now] = from_where_they_differ(name, [was, now]);
+            let [was, now] = where_they_differ(name, [was, now]);
             format!("the source changes {subject} from {was} to {now}")
         }
     }
 }
 
-/// A message shortens a long text, which would hide words that were added at its end.
-fn from_where_they_differ(name: &str, values: [&Node<'_>; 2]) -> [String; 2] {
-    const CONTEXT_BYTES: usize = 60;
-    let [Some(was), Some(now)] = values.map(Node::as_str) else {
-        return values.map(|value| shown(name, value));
-    };
-    let shared = was.bytes().zip(now.bytes()).take_while(|(was, now)| was == now).count();
-    let before = &was[..was.floor_char_boundary(shared.saturating_sub(CONTEXT_BYTES))];
-    match before.rfind(' ') {
-        Some(cut) => [was, now].map(|text| quoted(&format!("…{}", &text[cut..]))),
-        None => values.map(|value| shown(name, value)),
+/// A shortened value would hide the words that poison a tool.
+fn in_full(name: &str, value: &Node<'_>) -> String {
+    if may_be_secret(name, value) {
+        return "[redacted]".into();
     }
+    value
+        .as_str()
+        .map_or_else(|| value.to_canonical(), |text| Node::from(&*redact(text)).to_canonical())
+}
+
+/// Each text from the first difference to the last, with a few words around them.
+fn where_they_differ(name: &str, values: [&Node<'_>; 2]) -> [String; 2] {
+    const CONTEXT_WORDS: usize = 10;
+    let texts = values.map(|value| in_full(name, value));
+    let [was, now] = texts.each_ref().map(|text| text.split(' ').collect::<Vec<_>>());
+    let start = was.iter().zip(&now).take_while(|(was, now)| was == now).count();
+    let ends = was[start..].iter().rev().zip(now[start..].iter().rev());
+    let end = ends.take_while(|(was, now)| was == now).count();
+    let [start, end] = [start, end].map(|shared| shared.saturating_sub(CONTEXT_WORDS));
+    let [before, after] = [start, end].map(|cut| if cut > 0 { "…" } else { "" });
+    [was, now].map(|words| format!("{before}{}{after}", words[start..words.len() - end].join(" ")))
 }

@@ -42,6 +42,8 @@ pub(super) enum Fate {
     Conflict,
     /// A conflict that was settled for the person's value.
     Overruled,
+    /// A new `tool_digest` that waits until the conflicts in its offering are settled.
+    Withheld,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -138,6 +140,21 @@ impl<'n> Merge<'n> {
         node?.as_array()?.iter().map(keyed).collect()
     }
 
+    /// An offering with an open conflict does not describe the new tool, and `audit` must still say so.
+    /// Returns whether the value that was just merged is such an offering, and would get a new digest.
+    fn withhold_the_digest(&mut self, first_change: usize) -> bool {
+        let changes = &mut self.changes[first_change..];
+        if !matches!(self.path[..], ["offerings", _])
+            || changes.iter().all(|change| change.fate != Fate::Conflict)
+        {
+            return false;
+        }
+        let digest = changes
+            .iter_mut()
+            .find(|change| change.path[2..] == ["tool_digest"] && change.fate == Fate::Taken);
+        digest.map(|change| change.fate = Fate::Withheld).is_some()
+    }
+
     /// The file keeps its order. What is new goes after the entry that it follows in the source.
     fn each(&mut self, entries: &[Entries<'n>; 3], is_a_list: bool, place: Span) -> Merged<'n> {
         let [base, mine, theirs] =
@@ -160,11 +177,20 @@ impl<'n> Merge<'n> {
         keys.extend(in_base.filter(|key| !mine.contains_key(key) && !theirs.contains_key(key)));
 
         let (mut file, mut next_base) = (Vec::new(), Vec::new());
+        let first_change = self.changes.len();
+        let mut all = Vec::new();
         for key in keys {
             let [base, mine, theirs] = [&base, &mine, &theirs].map(|side| side.get(key).copied());
             self.path.push(key);
-            let merged = self.value(Sides { base, mine, theirs }, place);
+            all.push((key, self.value(Sides { base, mine, theirs }, place)));
             self.path.pop();
+        }
+        let keeps_its_digest = self.withhold_the_digest(first_change);
+        for (key, mut merged) in all {
+            if keeps_its_digest && key == "tool_digest" {
+                let [file, base] = [&mine, &base].map(|side| side.get(key).copied().cloned());
+                merged = Merged { file, base };
+            }
             file.extend(merged.file.map(|value| (key, value)));
             next_base.extend(merged.base.map(|value| (key, value)));
         }

@@ -60,7 +60,7 @@ impl Adoption {
     /// edits from the source's changes.
     pub fn base(&self) -> Vec<u8> {
         let deployment = Document::reparse(None, self.deployment.bytes());
-        base_file(Some(self.draft.document().root().clone()), Some(deployment.root().clone()))
+        self.base_file(Some(self.draft.document().root().clone()), Some(deployment.root().clone()))
     }
 
     /// Merges this adoption into the files of an earlier one. What the source changed is taken, what a person
@@ -76,8 +76,10 @@ impl Adoption {
         let base = files.base.map(checked_base).transpose()?;
         let (draft, facts) =
             (self.draft.document(), Document::reparse(None, self.deployment.bytes()));
+        let unshown =
+            changes::unshown(base.and_then(|base| base.get("unshown")), self.unshown.as_ref());
         let merge = |member, file, theirs| {
-            merge_file(base.and_then(|base| base.get(member)), file, theirs, how)
+            merge_file(base.and_then(|base| base.get(member)), file, theirs, &unshown, how)
         };
         let descriptor = merge("descriptor", files.descriptor, draft.root());
         let deployment = files.deployment.map(|file| merge("deployment", file, facts.root()));
@@ -102,11 +104,22 @@ impl Adoption {
         Ok(Synced {
             descriptor: checked,
             deployment: parsed,
-            base: base_file(descriptor.base, deployment_base),
+            base: self.base_file(descriptor.base, deployment_base),
             findings: [descriptor.findings, more_findings].concat(),
             changed_offerings: descriptor.offerings,
             conflicts: descriptor.conflicts + more_conflicts,
         })
+    }
+
+    fn base_file<'n>(&self, descriptor: Option<Node<'n>>, deployment: Option<Node<'n>>) -> Vec<u8> {
+        let members = [
+            ("format", Some(BASE_FORMAT.into())),
+            ("descriptor", descriptor),
+            ("deployment", deployment),
+            ("unshown", self.unshown.clone()),
+        ];
+        let stated = members.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        Node::from(stated.collect::<Object<'_>>()).to_pretty().into_bytes()
     }
 }
 
@@ -134,6 +147,7 @@ fn merge_file<'n>(
     base: Option<&'n Node<'n>>,
     file: &'n Document<'n>,
     theirs: &'n Node<'n>,
+    unshown: &changes::Unshown<'_>,
     how: SyncOptions,
 ) -> MergedFile<'n> {
     let mine = file.root();
@@ -149,20 +163,10 @@ fn merge_file<'n>(
             merged.file.as_ref().unwrap_or(mine),
         ),
         base: merged.base,
-        findings: changes::findings(file, &changes, how.check),
+        findings: changes::findings(file, &changes, unshown, how.check),
         offerings,
         conflicts: changes.iter().filter(|change| change.fate == Fate::Conflict).count(),
     }
-}
-
-fn base_file<'n>(descriptor: Option<Node<'n>>, deployment: Option<Node<'n>>) -> Vec<u8> {
-    let members = [
-        ("format", Some(BASE_FORMAT.into())),
-        ("descriptor", descriptor),
-        ("deployment", deployment),
-    ];
-    let stated = members.into_iter().filter_map(|(name, value)| Some((name, value?)));
-    Node::from(stated.collect::<Object<'_>>()).to_pretty().into_bytes()
 }
 
 fn checked_base<'n>(base: &'n Document<'n>) -> Result<&'n Node<'n>, Report> {

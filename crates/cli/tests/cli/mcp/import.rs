@@ -252,3 +252,52 @@ fn a_server_behind_oauth_says_how_to_sign_in() {
         .says("oauth-protected-resource")
         .says("--header 'Authorization: Bearer <token>'");
 }
+
+#[test]
+fn a_lost_constraint_is_never_taken_for_no_constraint() {
+    let argument = |schema| json!({"properties": {"a": schema}});
+    let behind = json!({"pattern": "(?<!b)a"});
+    let negated = |word| json!({"properties": {"a": {"allOf": [behind], "not": {"$ref": "#/$defs/n"}}}, "$defs": {"n": {"const": word}}});
+    for schemas in [
+        [json!({"enum": ["a", "b"]}), json!({"enum": ["a", "https://a.example/"]})].map(argument),
+        [behind.clone(), json!({"pattern": "(?<!c)a"})].map(argument),
+        ["https://a.example/1", "https://a.example/2"].map(|url| argument(json!({"$ref": url}))),
+        [(1_u64 << 60) + 1, (1 << 60) + 2].map(|number| argument(json!({"const": number}))),
+        [json!({"anyOf": [behind, {"const": "ba"}]}), json!({"anyOf": [behind]})].map(argument),
+        ["x", "y"].map(negated),
+        ["https://a.example/1", "https://a.example/2"]
+            .map(|url| json!({"properties": {"a": {}}, "$ref": url})),
+    ] {
+        let [old, new] = schemas.each_ref().map(|schema| Served::with_schema(schema).adopted());
+        new.preflight("t", &json!({"a": "banana"})).exits(0).says("fit-unknown");
+        new.sandbox.write("old.json", old.sandbox.read("p/agent.json"));
+        let diff = new.sandbox.run("diff old.json p/agent.json");
+        diff.says("schema-change-undecided").never_says("breaks no caller");
+    }
+    let [old, new] = ["One.", "Two."].map(|words| {
+        Served::with_schema(&argument(json!({"allOf": [behind], "description": words}))).adopted()
+    });
+    new.sandbox.write("old.json", old.sandbox.read("p/agent.json"));
+    new.sandbox.run("diff old.json p/agent.json").never_says("schema-change-undecided");
+    new.build("").exits(0);
+}
+
+#[test]
+fn a_format_in_a_union_is_not_enforced() {
+    let link = json!({"type": "string", "format": "uri"});
+    let schema = json!({"properties": {"a": {"anyOf": [link, {"type": "null"}]}, "b": link}});
+    let served = Served::with_schema(&schema).adopted();
+    assert_eq!(served.draft()["offerings"][0]["inputs"][1]["kind"], "url");
+    served.preflight("t", &json!({"a": "docs/a", "b": "docs/b"})).exits(0);
+}
+
+#[test]
+fn an_argument_that_only_a_dependency_names_is_an_input() {
+    for keyword in ["dependentRequired", "dependencies"] {
+        let schema = json!({"properties": {"a": {}}, keyword: {"a": ["b"], "c": ["a"]}});
+        let served = Served::with_schema(&schema).adopted();
+        served.preflight("t", &json!({"a": 1, "b": 2, "c": 3})).exits(0);
+        served.preflight("t", &json!({})).exits(0);
+        served.preflight("t", &json!({"a": 1})).exits(1);
+    }
+}

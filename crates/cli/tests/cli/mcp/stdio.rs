@@ -91,14 +91,16 @@ fn a_server_that_hangs_floods_or_dies_leaves_the_files_and_no_process() {
 
 #[test]
 fn an_interrupted_wait_stops_the_server() {
-    let sandbox = Sandbox::new();
-    sandbox.write("server.sh", format!("{STUBBORN}wait"));
-    let mut init =
-        sandbox.command("init --out p --timeout 600 --stdio -- sh server.sh").spawn().unwrap();
-    eventually(|| sandbox.path("pids").exists());
-    Command::new("kill").arg(init.id().to_string()).status().unwrap();
-    assert!(!init.wait().unwrap().success());
-    assert_no_process_is_left(&sandbox);
+    for signal in ["-TERM", "-HUP"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("server.sh", format!("{STUBBORN}wait"));
+        let mut init =
+            sandbox.command("init --out p --timeout 600 --stdio -- sh server.sh").spawn().unwrap();
+        eventually(|| sandbox.path("pids").exists());
+        Command::new("kill").arg(signal).arg(init.id().to_string()).status().unwrap();
+        assert!(!init.wait().unwrap().success());
+        assert_no_process_is_left(&sandbox);
+    }
 }
 
 #[test]

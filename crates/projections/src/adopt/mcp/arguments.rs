@@ -46,13 +46,18 @@ impl<'n> Arguments<'n> {
         for (name, place) in always.iter().flat_map(|part| required(part)) {
             list.entry(name, place).is_required = true;
         }
+        for (name, place) in always.iter().flat_map(|part| dependent_names(part)) {
+            list.entry(name, place);
+        }
         // A call that fits another branch may give any value for these, so they get no schema of their own.
         let mut seen: HashSet<_> = always.iter().map(|part| part.span()).collect();
         let mut conditional: Vec<_> = always.iter().flat_map(|part| branches(part)).collect();
         conditional.reverse();
         while let Some(branch) = conditional.pop() {
             for part in conjuncts(branch, references, &mut seen) {
-                for (name, place) in properties(part).chain(required(part)) {
+                for (name, place) in
+                    properties(part).chain(required(part)).chain(dependent_names(part))
+                {
                     list.entry(name, place);
                 }
                 conditional.extend(branches(part));
@@ -141,6 +146,18 @@ fn properties<'n>(part: &'n Node<'n>) -> impl Iterator<Item = (&'n str, &'n Node
 
 fn required<'n>(part: &'n Node<'n>) -> impl Iterator<Item = (&'n str, &'n Node<'n>)> {
     part.items("required").iter().filter_map(|name| Some((name.as_str()?, name)))
+}
+
+/// The arguments that another one requires, and those on which something depends.
+fn dependent_names<'n>(part: &'n Node<'n>) -> impl Iterator<Item = (&'n str, &'n Node<'n>)> {
+    let keywords = ["dependentRequired", "dependentSchemas", "dependencies"];
+    keywords.into_iter().filter_map(|keyword| part.get(keyword)).flat_map(|map| {
+        members(map).flat_map(move |member| {
+            let needed = member.value().as_array().into_iter().flatten();
+            let needed = needed.filter_map(|name| Some((name.as_str()?, name)));
+            [(member.name(), map)].into_iter().chain(needed)
+        })
+    })
 }
 
 /// The schemas that apply to some calls only.

@@ -4,12 +4,13 @@ mod arguments;
 mod references;
 mod standalone;
 mod tool;
+mod unshown;
 
 use std::collections::HashMap;
 
 use agent_descriptor_checker::{
     Conforming, Finding, Options, Report,
-    json::{Node, Pointer},
+    json::{Node, Object, Pointer},
 };
 use agent_descriptor_diagnostics::{Document, Findings, quoted};
 use agent_descriptor_model::{Descriptor, Format, Offering};
@@ -48,6 +49,12 @@ impl Adoption {
         let Copier { mut importer, mut left_out, .. } = copier;
         let draft = Conforming::check(&*draft, options)
             .map_err(|report| blame(&document, &tools, draft.as_bytes(), report))?;
+        let written = draft.document();
+        let pairs = tools.iter().zip(written.root().items("offerings"));
+        let unshown = pairs.filter_map(|(tool, offering)| {
+            Some((offering.text("id")?.to_owned(), unshown::digests(tool, offering)))
+        });
+        let unshown = Some(unshown.collect::<Object<'_>>().into());
         let facts = facts(&mut left_out, survey);
         let deployment = prune::deployment(&mut importer, &facts, options)?;
         let message = "a list of tools does not show what a call needs, so `access` is not stated";
@@ -58,7 +65,7 @@ impl Adoption {
             findings.dedup();
             findings
         });
-        Ok(Self { draft, deployment, guesses, differences })
+        Ok(Self { draft, deployment, guesses, differences, unshown })
     }
 }
 

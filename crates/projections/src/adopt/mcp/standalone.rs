@@ -1,16 +1,18 @@
 //! Copies a part of a tool's schema into a JSON Schema 2020-12 that stands alone and holds no address.
 //!
 //! Where a constraint cannot be kept, the copy accepts more than the original, and never less.
+//! Such a copy is marked with [`ValueSchema::PARTIAL`].
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use agent_descriptor_checker::{
     Finding, Report,
-    json::{Node, Number, Object, Span, Value},
+    json::{Digest, Node, Number, Object, Span, Value},
     refusal::JSON_LIMIT,
 };
 use agent_descriptor_diagnostics::{Findings, render::is_hidden};
 use agent_descriptor_json_schema::Vetter;
+use agent_descriptor_model::ValueSchema;
 use agent_descriptor_scan::{Class, Context, Name};
 
 use super::references::{MAPS, REFERENCES, References, Target};
@@ -122,7 +124,11 @@ impl<'d> Copier<'d> {
                 has_lost_a_constraint: false,
                 is_loose,
             };
-            let whole = copy.whole(name, schema)?;
+            let mut whole = copy.whole(name, schema)?;
+            if let Some(object) = whole.as_object_mut().filter(|_| is_loose) {
+                let digest = Constraints::digest(references, schema);
+                object.insert(ValueSchema::PARTIAL, digest.to_string());
+            }
             if is_loose || !copy.has_lost_a_constraint {
                 self.copied_bytes += whole.to_canonical().len();
                 return if self.copied_bytes > self.max_bytes {
@@ -230,6 +236,14 @@ impl Copying<'_, '_, '_> {
                 self.has_lost_a_constraint = true;
                 None
             }
+            _ if matches!(keyword, "const" | "enum") && with_exact_numbers(value) != *value => {
+                let message = format!(
+                    "`{keyword}` holds an integer past 2^53 and is left out, so more values are taken"
+                );
+                self.copier.left_out.report(&DIFFERENCE, value, message);
+                self.has_lost_a_constraint = true;
+                None
+            }
             // Some generators write `"description": null`.
             Value::Null if PROSE.contains(&keyword) => None,
             _ if ONE_SCHEMA.contains(&keyword) => Some(self.schema(name, value)?),
@@ -296,8 +310,9 @@ impl Copying<'_, '_, '_> {
     }
 
     fn lose(&mut self, keyword: &str, value: &Node<'_>) -> Option<Node<'static>> {
-        let is_a_constraint =
-            ["const", "enum", "pattern", "required"].contains(&keyword) || MAPS.contains(&keyword);
+        let is_a_constraint = ["const", "enum", "pattern", "required", "dependentRequired"]
+            .contains(&keyword)
+            || MAPS.contains(&keyword);
         let message = if is_a_constraint {
             format!(
                 "`{keyword}` holds an address or a secret and is left out, so more values are taken"
@@ -308,6 +323,61 @@ impl Copying<'_, '_, '_> {
         self.copier.left_out.report(&DIFFERENCE, value, message);
         self.has_lost_a_constraint |= is_a_constraint;
         None
+    }
+}
+
+/// A schema without its annotations, and with each reference replaced by a number.
+struct Constraints<'r, 'n> {
+    references: &'r References<'n>,
+    numbers: HashMap<Span, usize>,
+    targets: Vec<&'n Node<'n>>,
+}
+
+impl<'r, 'n> Constraints<'r, 'n> {
+    /// It covers the kept constraints too, since what a lost one refuses depends on them: in an `anyOf`, a
+    /// branch that now takes anything would hide the removal of another.
+    fn digest(references: &'r References<'n>, schema: &Node<'_>) -> Digest {
+        let mut walk = Self { references, numbers: HashMap::new(), targets: Vec::new() };
+        let mut all = vec![walk.schema(schema)];
+        while let Some(&target) = walk.targets.get(all.len() - 1) {
+            all.push(walk.schema(target));
+        }
+        Digest::of(Node::from(all).to_canonical().as_bytes())
+    }
+
+    fn schema(&mut self, schema: &Node<'_>) -> Node<'static> {
+        match schema.value() {
+            Value::Array(list) => {
+                list.iter().map(|one| self.schema(one)).collect::<Vec<_>>().into()
+            }
+            Value::Object(_) => members(schema)
+                .filter(|one| {
+                    !ANNOTATIONS.contains(&one.name()) && !STRUCTURE.contains(&one.name())
+                })
+                .map(|one| (one.name().to_owned(), self.value(one.name(), one.value())))
+                .collect::<Object<'_>>()
+                .into(),
+            _ => with_exact_numbers(schema),
+        }
+    }
+
+    fn value(&mut self, keyword: &str, value: &Node<'_>) -> Node<'static> {
+        if REFERENCES.contains(&keyword)
+            && let Target::Inside(target) = self.references.target(value)
+        {
+            let number = self.numbers.entry(target.span()).or_insert_with(|| {
+                self.targets.push(target);
+                self.targets.len()
+            });
+            number.to_string().into()
+        } else if MAPS.contains(&keyword) {
+            let each = members(value).map(|one| (one.name().to_owned(), self.schema(one.value())));
+            each.collect::<Object<'_>>().into()
+        } else if ONE_SCHEMA.contains(&keyword) || LISTS.contains(&keyword) {
+            self.schema(value)
+        } else {
+            with_exact_numbers(value)
+        }
     }
 }
 
@@ -366,15 +436,24 @@ fn is_fit(value: &Node<'_>, context: Context) -> bool {
 
 /// A signature covers a number as a double, so an integer such as the largest `int64` is written as that double.
 fn with_signable_numbers(value: &Node<'_>) -> Node<'static> {
+    replacing_rounded(value, |number| {
+        Number::from_f64(number.as_f64()).map_or_else(|| Value::Null.into(), Node::from)
+    })
+}
+
+/// Each integer that the canonical form would round becomes a string of its digits.
+fn with_exact_numbers(value: &Node<'_>) -> Node<'static> {
+    replacing_rounded(value, |number| number.literal().to_owned().into())
+}
+
+fn replacing_rounded(value: &Node<'_>, with: fn(&Number<'_>) -> Node<'static>) -> Node<'static> {
     match value.value() {
-        Value::Number(number) if number.is_rounded() => {
-            Number::from_f64(number.as_f64()).map_or_else(|| Value::Null.into(), Node::from)
-        }
+        Value::Number(number) if number.is_rounded() => with(number),
         Value::Array(entries) => {
-            entries.iter().map(with_signable_numbers).collect::<Vec<_>>().into()
+            entries.iter().map(|entry| replacing_rounded(entry, with)).collect::<Vec<_>>().into()
         }
         Value::Object(_) => members(value)
-            .map(|member| (member.name().to_owned(), with_signable_numbers(member.value())))
+            .map(|member| (member.name().to_owned(), replacing_rounded(member.value(), with)))
             .collect::<Object<'_>>()
             .into(),
         _ => value.clone().into_owned(),

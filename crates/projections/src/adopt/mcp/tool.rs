@@ -113,7 +113,7 @@ fn input<'n>(
     let choices: Vec<_> = choices.flat_map(|one| conjuncts(one, references, &mut seen)).collect();
     parts.extend(choices);
 
-    let mut input = Input::new(name, kind(&parts));
+    let mut input = Input::new(name, kind(&parts, &schema));
     input.required = is_required.into();
     input.one_of = is_an_alternative.then(|| ALTERNATIVES.to_owned()).into();
     input.about =
@@ -147,14 +147,17 @@ fn value_schema(
 }
 
 /// A value is text unless its schema says that it is a structure or a link.
-fn kind(parts: &[&Node<'_>]) -> Kind {
+///
+/// `preflight` enforces the kind `url` unless the copy has a `format` at its top, and a tool may not.
+fn kind(parts: &[&Node<'_>], copy: &Node<'_>) -> Kind {
     let has_type = |part: &Node<'_>, wanted| {
         part.items("type").iter().chain(part.get("type")).any(|word| word.as_str() == Some(wanted))
     };
     let mut strings = parts.iter().filter(|part| has_type(part, "string")).peekable();
     if parts.iter().any(|part| has_type(part, "object") || has_type(part, "array")) {
         json_kind()
-    } else if strings.peek().is_some()
+    } else if copy.get("format").is_some()
+        && strings.peek().is_some()
         && strings.all(|part| matches!(part.text("format"), Some("uri" | "url")))
     {
         Kind::Url
