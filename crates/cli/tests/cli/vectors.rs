@@ -64,6 +64,11 @@ fn flags(sandbox: &Sandbox, operation: Operation, name: &str, value: &Value) -> 
         ("list_unknown_members", Value::Bool(true)) => vec!["--warn=member-unknown".into()],
         ("format", format) => vec![format!("--{}", text(format))],
         ("version", version) => vec![format!("--a2a-version={}", text(version))],
+        // A flag's value has no JSON type, so typed values go in a request file.
+        ("inputs", inputs) if sandbox.read("descriptor").contains("json_schema") => {
+            sandbox.write("request", json!({"inputs": inputs}).to_string());
+            vec!["--request=request".into()]
+        }
         ("inputs", Value::Object(inputs)) => {
             inputs.iter().flat_map(|(name, given)| input_flags(sandbox, name, given)).collect()
         }
