@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use agent_descriptor_json::{Node, Pointer};
+use agent_descriptor_json::{Member, Node, Pointer};
 use serde_json::Value;
 
 use crate::{
@@ -112,7 +112,7 @@ fn keywords(schemas: [&Schema<'_>; 2], pair: [usize; 2]) -> Vec<Keyword> {
     let only_taking = members(nodes[1]).iter().filter(|it| nodes[0].get(it.name()).is_none());
     let asserts =
         |name: &&str| ASSERTIONS.contains(name) || holds(name).is_some() && !INERT.contains(name);
-    let names = members(nodes[0]).iter().chain(only_taking).map(|it| it.name()).filter(asserts);
+    let names = members(nodes[0]).iter().chain(only_taking).map(Member::name).filter(asserts);
     let differing = names.filter_map(|name| {
         let [refusing, taking] = [0, 1].map(|side| in_words(schemas[side], pair[side], name));
         (refusing != taking).then(|| Keyword { name: name.into(), taking, refusing })

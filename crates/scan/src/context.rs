@@ -77,8 +77,11 @@ impl Context {
     /// A schema may describe a password. It holds one only where it gives the value.
     fn keyword(keyword: &str, described: Name) -> Self {
         let name = match (keyword, described) {
-            ("properties" | "patternProperties" | "$defs" | "definitions" | "dependencies", _)
-            | ("dependentRequired" | "dependentSchemas", _) => {
+            (
+                "properties" | "patternProperties" | "$defs" | "definitions" | "dependencies"
+                | "dependentRequired" | "dependentSchemas",
+                _,
+            ) => {
                 return Self { name: Name::Other, place: Place::SchemaNames };
             }
             ("enum" | "examples", Name::Secret) => Name::PerhapsSecret,
