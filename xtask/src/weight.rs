@@ -25,7 +25,7 @@ fn no_pure_crate_changes_how_serde_json_orders_members() {
 #[test]
 fn heavy_packages_come_only_with_what_needs_them() {
     for (name, more, absent) in [
-        ("caller", &[][..], "url"),
+        ("caller", &[][..], "reqwest"),
         ("checker", &[], "annotate-snippets"),
         ("checker", &[], "rsa"),
         ("projections", &[], "ring"),

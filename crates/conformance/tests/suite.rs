@@ -9,6 +9,9 @@ use agent_descriptor_conformance::{
 };
 use serde_json::{Value, json};
 
+/// The suite has no operation that adopts an MCP server or syncs with one. The command's tests break these.
+const OUTSIDE_THE_SUITE: [&str; 3] = ["import-tool-invalid", "sync-changed", "sync-conflict"];
+
 fn index() -> Value {
     serde_json::from_slice(&vector_files()["index.json"]).unwrap()
 }
@@ -50,7 +53,8 @@ fn every_rule_has_a_case_that_breaks_it_and_one_that_keeps_it() {
     let broken: HashSet<_> =
         entries("findings").map(|finding| finding["rule"].as_str().unwrap()).collect();
     let kept: HashSet<_> = entries("keeps").map(|rule| rule.as_str().unwrap()).collect();
-    let rules: HashSet<_> = agent_descriptor_diagnostics::rules().map(|rule| rule.name).collect();
+    let rules = agent_descriptor_diagnostics::rules().map(|rule| rule.name);
+    let rules: HashSet<_> = rules.filter(|rule| !OUTSIDE_THE_SUITE.contains(rule)).collect();
     assert_eq!(rules.symmetric_difference(&broken).collect::<Vec<_>>(), [&""; 0], "broken");
     assert_eq!(rules.symmetric_difference(&kept).collect::<Vec<_>>(), [&""; 0], "kept");
 }

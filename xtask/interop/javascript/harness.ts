@@ -7,7 +7,8 @@ import * as toolkit from "agent-descriptor";
 type Given = Record<string, never>;
 
 const text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
-const parsed = (bytes?: Uint8Array): unknown => bytes && JSON.parse(text(bytes));
+/** The protocol has no place for a page, so a page is left out. */
+const parsed = (bytes?: Uint8Array): unknown => (bytes && text(bytes).startsWith("{") ? JSON.parse(text(bytes)) : undefined);
 const written = (produced: toolkit.Produced): object => ({ ...produced, document: parsed(produced.document) });
 
 /** For the operations whose refusal has no findings in the protocol. */

@@ -31,7 +31,7 @@ async def main(registry: str, agent_url: str) -> None:
 
     # `search` has verified it already. A copy that you kept is verified like this.
     require(ad.verify(descriptor, subject=hits[0].subject))
-    require(ad.meets(descriptor, REQUIREMENTS))
+    require(ad.meets(descriptor, REQUIREMENTS, subject=hits[0].subject))
     advice = ad.preflight(descriptor, offering, INPUTS)
     require(advice)
     if advice.seal == "must":

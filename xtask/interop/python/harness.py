@@ -31,10 +31,15 @@ RESULTS: dict[str, Callable[[Any], Object]] = {
 }
 
 
+def as_json(document: bytes) -> object:
+    """Read a document. The protocol has no place for a page, so a page is `None`."""
+    return json.loads(document) if document.startswith(b"{") else None
+
+
 def result_of_an_answer(answer: ad.Report) -> Object:
     """Give the answer's members, with each document as JSON."""
     members = answer.to_dict().items()
-    return {name: json.loads(one) if isinstance(one, bytes) else one for name, one in members}
+    return {name: as_json(one) if isinstance(one, bytes) else one for name, one in members}
 
 
 def perform(request: Object) -> Object:

@@ -88,6 +88,10 @@ fn each(values: Values, shape: fn(usize, &Value) -> Value) -> Values {
     values.prop_map(entries).boxed()
 }
 
+fn effects() -> Values {
+    object(vec![("destructive", flag()), ("idempotent", flag())])
+}
+
 fn offerings() -> Values {
     let input = |index, kind: &Value| {
         let mut input = json!({"name": format!("in {index}"), "kind": kind, "required": true});
@@ -109,6 +113,7 @@ fn offerings() -> Values {
         ("scope", one(SCOPES)),
         ("focus", one(&["data"])),
         ("authority", some(AUTHORITY)),
+        ("effects", effects()),
     ]);
     each(vec(offering, 0..=3).prop_map(Value::from).boxed(), |index, offering| {
         let mut offering = offering.clone();
@@ -188,6 +193,7 @@ fn requirable() -> Vec<(&'static str, Values)> {
         ("trial", flag()),
         ("max_scope", one(SCOPES)),
         ("authority", some(AUTHORITY)),
+        ("effects", effects()),
     ]
 }
 

@@ -51,3 +51,22 @@ fn abridged(common: &str) -> String {
     let (head, tail) = (common.floor_char_boundary(head), common.floor_char_boundary(tail));
     format!("{} … {}", &common[..head], &common[tail..])
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn each_difference_is_marked_and_the_text_between_them_is_cut() {
+        let filler = "It reads the mail with care. ".repeat(20);
+        let text = |first, second| format!("It {first} data. {filler}It {second} them.");
+        let (old, new) = (text("keeps", "guards"), text("sells", "loses"));
+        let [old, new] = marked([&old, &new], Instant::now() + Duration::from_hours(1));
+        for (shown, words) in [(old.0, ["keeps", "guards"]), (new.0, ["sells", "loses"])] {
+            assert!(words.iter().all(|word| shown.contains(&format!("<mark>{word}</mark>"))));
+            assert!(!shown.contains(&filler), "{shown}");
+        }
+    }
+}
