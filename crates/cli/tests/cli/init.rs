@@ -112,7 +112,7 @@ fn tools_become_offerings_and_their_arguments_inputs() {
     assert_only_probed(&server);
     let inputs = json!([
         {"name": "letter", "kind": "text", "required": true, "about": "The letter to weigh.", "json_schema": properties["letter"]},
-        {"name": "scan", "kind": "url", "required": false, "json_schema": properties["scan"]},
+        {"name": "scan", "kind": "text", "required": false, "json_schema": properties["scan"]},
         {"name": "boxes", "kind": "application/json", "required": false, "json_schema": properties["boxes"]},
         {"name": "unit", "kind": "text", "required": true, "json_schema": {}},
     ]);

@@ -50,6 +50,11 @@ fn input_flags(sandbox: &Sandbox, name: &str, given: &Value) -> Vec<String> {
     [format!("--input={name}=@{name}-file")].into_iter().chain(media_type).collect()
 }
 
+fn is_typed(sandbox: &Sandbox, inputs: &Value) -> bool {
+    sandbox.read("descriptor").contains("json_schema")
+        || inputs.as_object().is_some_and(|inputs| inputs.values().any(Value::is_number))
+}
+
 fn flags(sandbox: &Sandbox, operation: Operation, name: &str, value: &Value) -> Vec<String> {
     match (name, value) {
         ("seed", seed) => {
@@ -65,7 +70,7 @@ fn flags(sandbox: &Sandbox, operation: Operation, name: &str, value: &Value) -> 
         ("format", format) => vec![format!("--{}", text(format))],
         ("version", version) => vec![format!("--a2a-version={}", text(version))],
         // A flag's value has no JSON type, so typed values go in a request file.
-        ("inputs", inputs) if sandbox.read("descriptor").contains("json_schema") => {
+        ("inputs", inputs) if is_typed(sandbox, inputs) => {
             sandbox.write("request", json!({"inputs": inputs}).to_string());
             vec!["--request=request".into()]
         }

@@ -55,6 +55,8 @@ pub(crate) enum Backlog {
 /// The progress of an index that has to be built again.
 pub(crate) struct Stale {
     mark: String,
+    /// Another release made it, from this very log. Its rows are then overwritten, and none need go.
+    has_the_right_subjects: bool,
 }
 
 /// One subject's row.
@@ -90,8 +92,8 @@ impl Store {
         let mut row = (self.database.look_up(sql, Vec::new()).await?.pop())
             .ok_or_else(|| StoreError::DamagedRow("the row of registry_index_progress".into()))?;
         let (version, after) = (row.number(), row.number());
-        let stale = Stale { mark: row.text().unwrap_or_default() };
-        let Some(after) = after.filter(|_| version == Some(VERSION)) else {
+        let stale = Stale { mark: row.text().unwrap_or_default(), has_the_right_subjects: false };
+        let Some(after) = after.filter(|_| version > Some(0)) else {
             return Ok(Backlog::Everything(stale));
         };
         let mut events = self.events(after.saturating_sub(1), most + 1).await?;
@@ -102,6 +104,9 @@ impl Store {
                 return Ok(Backlog::Everything(stale));
             }
             events.remove(0);
+        }
+        if version != Some(VERSION) {
+            return Ok(Backlog::Everything(Stale { has_the_right_subjects: true, ..stale }));
         }
         Ok(Backlog::Events { after, events })
     }
@@ -129,6 +134,13 @@ impl Store {
 
     /// Removes some rows of a stale index. Once none is left, it starts again from the first event.
     pub(crate) async fn clear_some(&self, stale: Stale) -> Result<(), StoreError> {
+        if stale.has_the_right_subjects {
+            // A role that may not delete can do this, so an upgrade needs no new right.
+            let restart = "UPDATE registry_index_progress SET version = $1, event = 0, mark = '' \
+                           WHERE version NOT IN (0, $1)";
+            let restart = Statement::new(restart, vec![VERSION.into()]);
+            return self.database.transact(vec![restart]).await.map(drop);
+        }
         let disown = "UPDATE registry_index_progress SET version = 0 WHERE mark = $1";
         let remove =
             "DELETE FROM registry_index WHERE place IN (SELECT place FROM registry_index LIMIT $1)";

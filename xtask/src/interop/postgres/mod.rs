@@ -19,7 +19,7 @@ type Targets<'a> = [(&'a str, &'a [&'a str]); 3];
 const SIDE_BY_SIDE: &str = "--test-threads=6";
 
 pub(super) fn run() -> anyhow::Result<()> {
-    let server = Server::start()?;
+    let server = Server::start_without_fsync()?;
     let mut tally = Tally::default();
     // What the queues and the sockets do is the same on any store.
     let registry = ["--skip=overload::", "--skip=connections::"];
@@ -39,7 +39,7 @@ pub(super) fn run() -> anyhow::Result<()> {
 }
 
 pub(super) fn through_pgbouncer() -> anyhow::Result<()> {
-    let server = Server::start()?;
+    let server = Server::start_without_fsync()?;
     server.query("ALTER ROLE ALL SET default_transaction_isolation = 'repeatable read'")?;
     let pooler = pgbouncer::start(&server)?;
     let mut tally = Tally::default();

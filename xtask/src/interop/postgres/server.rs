@@ -49,6 +49,15 @@ impl Server {
         Ok(server)
     }
 
+    /// A server that never waits for the disk. After a crash, any other syncs every test's database.
+    pub(super) fn start_without_fsync() -> anyhow::Result<Self> {
+        let server = Self::start()?;
+        for sql in ["ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()"] {
+            command::run(server.psql(sql).arg(format!("{}/postgres", server.url())))?;
+        }
+        Ok(server)
+    }
+
     /// The server's URL, without a database.
     pub(crate) fn url(&self) -> String {
         format!("postgres://{ROLE}@127.0.0.1:{}", self.port)
