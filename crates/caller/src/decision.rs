@@ -37,6 +37,13 @@ pub struct Decision<T> {
     pub answer: Option<T>,
 }
 
+impl<T> Decision<T> {
+    /// A question that was answered. `report` has the members of `answer` already.
+    pub fn new(report: Report, answer: T) -> Self {
+        Self { report, answer: Some(answer) }
+    }
+}
+
 /// A question that was refused before it could be answered.
 impl<T> From<Report> for Decision<T> {
     fn from(report: Report) -> Self {

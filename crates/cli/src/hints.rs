@@ -9,11 +9,12 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_client::{Error, warning::AUDIT_NOT_CHECKED};
 use agent_descriptor_projections::{
-    DocumentKind, refusal as projections, warning::CARD_SIGNATURE_UNCHECKED,
+    DocumentKind, refusal as projections,
+    warning::{CARD_SIGNATURE_UNCHECKED, URL_PRIVATE},
 };
 
 /// For each of these rules, what is added to its help.
-static FLAGS: [(&Rule, &str); 9] = [
+static FLAGS: &[(&Rule, &str)] = &[
     (&checker::FLOOR_ACTS_FOR, "`--acts-for` sets it when the Descriptor is bound"),
     (&checker::ROLLBACK, "`--allow-rollback` allows it"),
     (&checker::SIGNATURE_REQUIRED, "outside `verify`, `--allow-unsigned` accepts it unsigned"),
@@ -52,7 +53,9 @@ pub(crate) fn with_flags(mut report: Report, source: Option<&[u8]>) -> Report {
             add(finding, hint);
         } else if *finding.rule == checker::JSON_LIMIT && was_cut_short {
             add(finding, "`--max-bytes` sets the size limit");
-        } else if *finding.rule == AUDIT_NOT_CHECKED && finding.severity == Severity::Warning {
+        } else if *finding.rule == AUDIT_NOT_CHECKED && finding.severity == Severity::Warning
+            || *finding.rule == URL_PRIVATE && finding.place.pointer.as_str().is_empty()
+        {
             finding.help = "if the address is your own, pass `--allow-private`".into();
         }
     }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod batch;
+mod beside;
 #[doc(hidden)]
 pub mod catalog;
 mod commands;

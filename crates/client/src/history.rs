@@ -67,7 +67,7 @@ impl Client {
         let mut url = registry.route(&format!("agents/{subject}/history"));
         url.set_query(Some(query));
         let response = self.send(Request::new(Method::GET, url.clone(), Chosen::AsRegistry))?;
-        if response.status() == 404 {
+        if matches!(response.status(), 404 | 410) {
             return Ok(Page::default());
         }
         serde_json::from_slice(&response.ok()?.with_max_bytes(PAGE_BYTES).bytes()?)

@@ -8,6 +8,7 @@ mod error;
 mod event_stream;
 mod fetch;
 mod history;
+mod home;
 mod http;
 mod mcp;
 mod policy;
@@ -16,6 +17,7 @@ mod publish;
 mod registry;
 mod reply;
 mod search;
+mod statements;
 mod watch;
 
 pub use agent_descriptor_caller::{InvalidSearch, Search};
@@ -23,18 +25,22 @@ pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
 pub use agent_descriptor_checker::Wanted;
 use agent_descriptor_projections::__private::Card;
-pub use agent_descriptor_projections::{DocumentKind, web_url};
+pub use agent_descriptor_projections::{
+    DocumentKind, Endpoint, Listing, Reach, Revocation, Standing, web_url,
+};
 pub use audit::{Audit, Check, CheckOutcome, Exchange};
 pub use discovery::Found;
 pub use error::{Error, public_part};
+pub use fetch::Fetched;
 pub use http::Client;
 pub use policy::Policy;
 pub use proxy::{InvalidProxy, Proxy};
 pub use publish::{Credential, Published};
 pub use registry::Registry;
 pub use search::{Hit, Hits};
+pub use statements::Delivery;
 pub use url::Url;
-pub use watch::{Replacement, Watched};
+pub use watch::{Change, Relisting, Replacement, Watched};
 
 /// Every rule of this crate. Each needs a network.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -158,7 +158,7 @@ impl Client {
 }
 
 /// A write that got no answer may have arrived all the same.
-fn uncertain(mut error: Error) -> Error {
+pub(crate) fn uncertain(mut error: Error) -> Error {
     if let Error::Unreachable { reason, .. } = &mut error {
         reason.push_str("; the write may or may not be stored, and is safe to repeat");
     }

@@ -26,6 +26,14 @@ impl Registry {
         self.route(&format!("agents/{subject}/descriptor"))
     }
 
+    pub(crate) fn listing(&self, subject: PublicKey) -> Url {
+        self.route(&format!("agents/{subject}/listing"))
+    }
+
+    pub(crate) fn revocation(&self, subject: PublicKey) -> Url {
+        self.route(&format!("agents/{subject}/revocation"))
+    }
+
     pub(crate) fn by_digest(&self, digest: Digest) -> Url {
         self.route(&format!("descriptors/{}", digest.to_hex()))
     }

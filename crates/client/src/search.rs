@@ -5,13 +5,15 @@ use std::collections::{HashSet, VecDeque};
 use agent_descriptor_checker::{Finding, Pins, Place, Trusted, json::Digest, signing::PublicKey};
 use agent_descriptor_diagnostics::{declare_rules, listed};
 use agent_descriptor_model::Timestamp;
-use serde::Deserialize;
+use agent_descriptor_projections::{Beside, Standing};
+use serde::{Deserialize, de::IgnoredAny};
 use ureq::http::Method;
 use url::Url;
 
 use crate::{
-    Client, Error, Registry, Search, Wanted,
+    Client, Error, Policy, Registry, Search, Wanted,
     error::public_part,
+    home::Home,
     http::{Chosen, Request},
 };
 
@@ -45,6 +47,8 @@ pub struct Hit {
     pub offerings: Vec<String>,
     /// Whether another agent claims the same handle, on the registry's word. `None` if it does not say.
     pub handle_shared: Option<bool>,
+    /// Where the agent is called, by its listing, which has been fetched and verified too.
+    pub standing: Standing,
 }
 
 impl Hit {
@@ -67,6 +71,9 @@ struct Listed {
     subject: String,
     digest: String,
     handle_shared: Option<bool>,
+    status: Option<IgnoredAny>,
+    #[serde(default)]
+    endpoints: Vec<IgnoredAny>,
 }
 
 /// What the registry says of one result.
@@ -75,6 +82,7 @@ struct Claim {
     subject: PublicKey,
     digest: Digest,
     handle_shared: Option<bool>,
+    has_a_listing: bool,
 }
 
 /// The results of a search in the registry's order, fetched as they are asked for.
@@ -166,12 +174,18 @@ impl Hits<'_> {
         let page: Page = serde_json::from_slice(&self.download(url)?)
             .map_err(|_| Error::unreachable(url, "its answer is not a page of results"))?;
         self.fruitless_pages += 1;
-        for Listed { subject, digest, handle_shared } in page.results {
+        for Listed { subject, digest, handle_shared, status, endpoints } in page.results {
+            let has_a_listing = status.is_some() || !endpoints.is_empty();
             match subject.parse().ok().zip(digest.parse().ok()) {
                 Some((subject, _)) if !self.subjects.insert(subject) => {}
                 Some((subject, digest)) => {
                     self.fruitless_pages = 0;
-                    self.listed.push_back(Ok(Claim { subject, digest, handle_shared }));
+                    self.listed.push_back(Ok(Claim {
+                        subject,
+                        digest,
+                        handle_shared,
+                        has_a_listing,
+                    }));
                 }
                 None => {
                     self.listed.push_back(Err(missed("a result names no key and digest".into())));
@@ -194,7 +208,8 @@ impl Hits<'_> {
         Ok(())
     }
 
-    fn confirm(&self, Claim { subject, digest, handle_shared }: Claim) -> Result<Hit, Error> {
+    fn confirm(&self, claim: Claim) -> Result<Hit, Error> {
+        let Claim { subject, digest, handle_shared, has_a_listing } = claim;
         let (url, pins) = (self.registry.by_digest(digest), Pins::new(Some(digest), Some(subject)));
         let fetched = self.client.fetch_pointed(&url, Chosen::AsRegistry, pins, &self.wanted);
         let descriptor = fetched.map_err(|error| match error {
@@ -209,6 +224,21 @@ impl Hits<'_> {
             return Err(descriptor.report_with(vec![finding]).into());
         };
         let offerings = offerings.iter().map(|offering| offering.id.clone()).collect();
-        Ok(Hit { subject, descriptor, offerings, handle_shared })
+        let standing =
+            if has_a_listing { self.standing(subject, &descriptor)? } else { Standing::default() };
+        if standing.reach.is_retired() && !self.search.includes_retired() {
+            return Err(descriptor.report_with(standing.for_a_decision()).into());
+        }
+        Ok(Hit { subject, descriptor, offerings, handle_shared, standing })
+    }
+
+    /// A registry withholds the listing of a revoked key, so only then is the revocation asked for.
+    fn standing(&self, subject: PublicKey, descriptor: &Trusted) -> Result<Standing, Error> {
+        let (client, home) = (self.client, Home::at(self.registry, subject));
+        let listing = client.listing_at(&home)?;
+        let revocation = if listing.is_none() { client.revocation_at(&home)? } else { None };
+        let Policy { allow_private, options, .. } = &client.policy;
+        let beside = Beside { listing, revocation };
+        Ok(Standing::of(descriptor, &beside, *allow_private, self.now, options)?)
     }
 }

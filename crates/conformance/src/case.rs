@@ -49,6 +49,8 @@ vocabulary! {
         ImportCard = "import-card",
         /// Compare a projection with its Descriptor.
         Drift = "drift",
+        /// Verify a listing, and say where its agent is called.
+        ReadListing = "read-listing",
         /// Say whether one Descriptor may replace another.
         Succession = "succession",
         /// Say what a new version breaks or weakens.

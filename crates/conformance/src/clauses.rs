@@ -133,6 +133,8 @@ clauses! {
     A2A "A2A" "defines" "What makes a card valid, and how it is signed." => Vectors;
     MANIFEST "capability manifest" "defines" "What a public capability manifest holds and leaves out." => Vectors;
     TOOLS "agent-descriptor" "defines" "What `json_schema`, `effects` and `tool_digest` mean." => Vectors;
+    LISTING "agent-descriptor" "defines" "What a listing says, who signs it, and which of its changes break a caller." => Vectors;
+    REVOCATION "agent-descriptor" "defines" "A key's own revocation ends it, and no other statement does." => Vectors;
     COMPATIBILITY "agent-descriptor" "defines" "Which changes break a caller or weaken a declaration." => Vectors;
     LATER_COMPATIBILITY "agent-descriptor" "defines" "The same for the members of edition 0.42, and which changes cannot be judged." => Vectors;
 }

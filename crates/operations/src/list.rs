@@ -40,6 +40,8 @@ pub(crate) fn visit_each(visitor: &mut impl Visitor) {
     visitor.visit::<ops::DriftRequest>("drift");
     visitor.visit::<ops::DiffRequest>("diff");
     visitor.visit::<ops::SuccessionRequest>("succession");
+    visitor.visit::<ops::ReadListingRequest>("read-listing");
+    visitor.visit::<ops::RevokeRequest>("revoke");
     visitor.visit::<ops::PreflightRequest>("preflight");
     visitor.visit::<ops::MeetsRequest>("meets");
     visitor.visit::<ops::ConfigRequest>("config");

@@ -29,7 +29,7 @@ declare_rules! {
     /// Example: `http://localhost:9999`.
     ///
     /// Use instead: the address at which callers reach the agent.
-    URL_PRIVATE("url-private", "capability manifest", Error, Decides::ByCase)
+    pub URL_PRIVATE("url-private", "capability manifest", Error, Decides::ByCase)
         => "use the public address";
 
     /// A public endpoint uses plain HTTP.

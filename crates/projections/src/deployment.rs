@@ -72,6 +72,7 @@ impl Deployment {
                 check_access(access, findings);
             }
             check_addresses(findings);
+            check_retirement(findings);
         })?;
         Ok(Self { name: name.map(str::to_owned), bytes: bytes.into(), facts })
     }
@@ -91,7 +92,16 @@ impl Deployment {
         self.facts.descriptor_url.text()
     }
 
-    /// A warning for each last day that has passed.
+    /// The URL at which the agent's site is served, with its last slash, if the file gives it away.
+    pub fn site_url(&self) -> Option<&str> {
+        let card_url = self.facts.a2a.get().and_then(|a2a| a2a.card_url.text());
+        [(self.descriptor_url(), "agent-descriptor.json"), (card_url, "agent-card.json")]
+            .into_iter()
+            .filter_map(|(url, file)| url?.strip_suffix(file)?.strip_suffix(".well-known/"))
+            .find(|base| base.ends_with('/') && !base.contains(['?', '#']))
+    }
+
+    /// A warning for each last day under `manifest` that has passed.
     pub(crate) fn retirements(&self, now: Timestamp) -> Vec<Finding> {
         let Some(manifest) = self.facts.manifest.get() else { return Vec::new() };
         let document = self.document();
@@ -131,7 +141,32 @@ fn check_addresses(findings: &mut Findings<'_>) {
     }
 }
 
+/// The agent's end may be stated at the top or under `manifest`, and is one fact.
+fn check_retirement(findings: &mut Findings<'_>) {
+    let root = findings.root();
+    for member in ["retires_on", "replaced_by"] {
+        let inner = root.get("manifest").and_then(|manifest| manifest.get(member));
+        if let Some((outer, inner)) = root.get(member).zip(inner)
+            && outer != inner
+        {
+            let message = format!("`manifest.{member}` differs from the `{member}` at the top");
+            findings.report(&FILE_INVALID, inner, message).help("keep the one at the top");
+        }
+    }
+}
+
 impl Facts {
+    /// The agent's last day, wherever it is stated.
+    pub(crate) fn last_day(&self) -> Option<Expiry> {
+        let under_manifest = || self.manifest.get()?.retires_on.get()?.expiry();
+        self.retires_on.get().cloned().or_else(under_manifest)
+    }
+
+    /// What takes the agent's place, wherever it is stated.
+    pub(crate) fn successor(&self) -> Option<&str> {
+        self.replaced_by.text().or_else(|| self.manifest.get()?.replaced_by.text())
+    }
+
     /// The card's version, if it is stated and is older than 1.0.
     pub(crate) fn legacy_card_version(&self) -> Option<&str> {
         self.a2a.get()?.card_version.text().filter(|version| version.starts_with("0."))
@@ -172,6 +207,10 @@ record! {
             mesh: Mesh,
             /// What only the capability manifest says.
             manifest: ManifestFacts,
+            /// The agent's last day. After it, readers of the listing take the agent as retired.
+            retires_on: Expiry,
+            /// The agent or endpoint that takes its place.
+            replaced_by: String,
         }
         also { "$schema" }
     }

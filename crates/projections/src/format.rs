@@ -36,6 +36,11 @@ pub struct Schema {
 
 /// A kind of document that is derived from a Descriptor.
 pub(crate) trait Format {
+    /// Whether `project` and `build` write it.
+    fn is_derived(&self) -> bool {
+        true
+    }
+
     /// Where a site serves it, the current path first. Each starts with `/.well-known/`.
     fn paths(&self) -> &'static [&'static str] {
         &[]

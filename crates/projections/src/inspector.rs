@@ -99,7 +99,7 @@ impl Inspector {
     ) -> (Report, Option<DocumentKind>) {
         let compared = Cell::new(None);
         let report = self.inspect(bytes, |findings| {
-            let kind = DocumentKind::of(findings.root());
+            let kind = DocumentKind::of(findings.root()).filter(|kind| kind.is_projection());
             let Some((kind, format)) = kind.zip(kind.and_then(DocumentKind::format)) else {
                 findings.report(&UNRECOGNISED, "", "this is not a projection of any known kind");
                 return None;

@@ -2,7 +2,10 @@
 
 use std::{cmp::Reverse, fmt};
 
-use agent_descriptor_checker::{Conforming, Finding, Options, Place, Report, json::Node};
+use agent_descriptor_checker::{
+    Conforming, Finding, Options, Place, Report,
+    json::{self, Node},
+};
 use agent_descriptor_diagnostics::Document;
 use agent_descriptor_model as model;
 
@@ -19,9 +22,9 @@ impl DocumentKind {
         Self::ALL.iter().copied().find(|kind| kind.as_str() == word)
     }
 
-    /// Whether it is derived from a Descriptor. All are, but the Descriptor and the deployment file.
+    /// Whether it is derived from a Descriptor. A deployment file and a revocation are not.
     pub fn is_projection(self) -> bool {
-        self.format().is_some()
+        self.format().is_some_and(Format::is_derived)
     }
 
     /// Every kind that is derived from a Descriptor.
@@ -33,6 +36,13 @@ impl DocumentKind {
     pub fn of(root: &Node<'_>) -> Option<Self> {
         let alike = Self::ALL.iter().filter_map(|kind| Some((*kind, kind.likeness(root)?)));
         alike.min_by_key(|(_, likeness)| Reverse(*likeness)).map(|(kind, _)| kind)
+    }
+
+    /// Whether the bytes are a document of this kind, or a JSON object that is too broken to tell.
+    pub fn may_be(self, bytes: &[u8]) -> bool {
+        let text = bytes.strip_prefix(json::BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start();
+        json::parse_with_limit(text, usize::MAX)
+            .map_or(text.starts_with(b"{"), |root| Self::of(&root) == Some(self))
     }
 
     fn likeness(self, root: &Node<'_>) -> Option<Likeness> {

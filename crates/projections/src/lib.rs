@@ -17,6 +17,8 @@ mod projector;
 mod protocol;
 mod repetition;
 mod scrutiny;
+mod standing;
+mod statement;
 mod sync;
 
 pub use address::{WebUrlError, web_url};
@@ -32,13 +34,20 @@ pub use formats::agentdoc::{
 };
 pub use formats::{
     DocumentKind,
-    agentdoc::write::{AgentDoc, describe},
+    agentdoc::write::{AgentDoc, describe, describe_listed},
     card::{import::draft_from_card, versions::CardVersion},
+    listing::{
+        reach::Reach,
+        signed::Listing,
+        wire::{Endpoint, ListingStatus},
+    },
+    revocation::signed::Revocation,
     sow::reference::Reference,
 };
 pub use inspector::Inspector;
 pub use jwks::Jwks;
 pub use projector::{Projection, Projector, is_impossible};
+pub use standing::{Beside, Standing, Unchecked};
 pub use sync::{SyncFiles, SyncOptions, Synced};
 
 /// Every rule of this crate.
@@ -51,6 +60,7 @@ pub mod refusal {
     pub use crate::{
         adopt::importer::IMPORT_IMPOSSIBLE,
         drift::{DIGEST_STALE as DRIFT_DIGEST, DRIFT, UNRECOGNISED as PROJECTION_UNRECOGNISED},
+        formats::revocation::signed::KEY_REVOKED,
         formats::sow::reference::{
             MEMBER_UNRESOLVED as SOW_MEMBER_UNRESOLVED, PROPOSAL_INVALID as SOW_INVALID,
         },
@@ -67,8 +77,11 @@ pub mod refusal {
 /// The warnings that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod warning {
     pub use crate::{
+        address::URL_PRIVATE,
         drift::NOT_COMPARED as DRIFT_NOT_COMPARED,
         formats::card::signature::SIGNATURE_UNCHECKED as CARD_SIGNATURE_UNCHECKED,
+        formats::listing::breaks::LISTING_BREAKS as LISTING_BREAKS_CALLERS,
+        standing::{AGENT_RETIRED, LISTING_OUT_OF_DATE},
     };
 }
 

@@ -51,7 +51,7 @@ declare_rules! {
 
     /// A projection needs the subject's key, and has none or another.
     ///
-    /// A card's signature and a registration's key claim are the subject's own.
+    /// A card's signature, a listing's signature and a registration's key claim are the subject's own.
     ///
     /// Example: `project registration` without `--key`, for an agent with an `encryption_key`.
     ///

@@ -9,7 +9,8 @@ declare_rules! {
     /// A projection's own signature does not hold.
     ///
     /// That is a card's JWS, a registration's key claim, or a proposal's or an AgentDoc's signature. An
-    /// AgentDoc lists such a source and uses nothing from it.
+    /// AgentDoc lists such a source and uses nothing from it. A listing or a revocation also fails if its
+    /// subject has not signed it under that format's own tag.
     ///
     /// Example: a signed card whose description was then edited.
     ///

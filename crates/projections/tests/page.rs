@@ -111,7 +111,8 @@ fn a_last_day_that_has_passed_is_said_in_the_past_tense_and_warned_of() {
     );
 
     let gone = retiring(json!({"retires_on": "2029-12-31"}));
-    assert!(words(&gone).contains("Hire it for nothing The agent was retired on 2029-12-31"));
+    assert!(words(&gone).contains("The agent was retired on 2029-12-31 AgentDoc"));
+    assert!(words(&gone).contains("Hire it for nothing"));
     assert!(is_warned(&gone));
 
     let part = retiring(json!({"skills": {"sort": {"retires_on": "2029-12-31"}}}));

@@ -231,7 +231,7 @@ fn sealing_is_shown_as_protecting_content_only() {
 }
 
 #[test]
-fn text_stays_text_on_the_page_and_only_web_urls_are_links() {
+fn text_stays_text_on_the_page_and_only_web_and_mail_addresses_are_links() {
     let hostile = "\"><script>alert(1)</script>\u{202e}";
     let page = page(&json!({
         "does": hostile, "name": hostile, "refusals": hostile, "offerings": [{"id": hostile, "name": hostile}],
@@ -245,7 +245,11 @@ fn text_stays_text_on_the_page_and_only_web_urls_are_links() {
         .filter_map(|rest| rest.split('"').next())
         .filter(|link| !link.starts_with('#'))
         .collect();
-    assert_eq!(links, ["https://mail.example/s?a=1&amp;b=2", "https://mail.example/d.json"]);
+    let contact = "mailto:ops@mail.example";
+    assert_eq!(
+        links,
+        [contact, "https://mail.example/s?a=1&amp;b=2", contact, "https://mail.example/d.json"]
+    );
 }
 
 #[test]

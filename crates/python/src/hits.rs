@@ -17,12 +17,14 @@ pub(crate) struct Hit {
     offerings: Vec<String>,
     signature: &'static str,
     descriptor: Vec<u8>,
+    /// The JSON of a `ListingReport`.
+    listing: String,
 }
 
 impl From<client::Hit> for Hit {
     fn from(hit: client::Hit) -> Self {
         let handle = hit.handle().map(String::from);
-        let client::Hit { subject, descriptor, offerings, handle_shared, .. } = hit;
+        let client::Hit { subject, descriptor, offerings, handle_shared, standing, .. } = hit;
         Self {
             subject: subject.to_string(),
             digest: descriptor.digest().to_string(),
@@ -33,6 +35,7 @@ impl From<client::Hit> for Hit {
             offerings,
             signature: descriptor.signature().as_str(),
             descriptor: descriptor.bytes().into(),
+            listing: errors::as_json(&standing.report(&descriptor)),
         }
     }
 }

@@ -77,7 +77,7 @@ impl Client {
         Ok(Self(client::Client::new(policy)))
     }
 
-    /// A Descriptor's exact bytes, once they have been checked.
+    /// A Descriptor's exact bytes, once they have been checked, and the JSON of a `ListingReport`.
     #[pyo3(signature = (*, url, registry, subject, digest, allow_unsigned))]
     fn fetch(
         &self,
@@ -87,7 +87,7 @@ impl Client {
         subject: Option<&str>,
         digest: Option<&str>,
         allow_unsigned: bool,
-    ) -> PyResult<Vec<u8>> {
+    ) -> PyResult<(Vec<u8>, String)> {
         let url = url.map(url_or_domain).transpose()?;
         let registry =
             registry.map(|text| url_argument("registry", text)).transpose()?.map(Registry::new);
@@ -107,7 +107,8 @@ impl Client {
                 return Err(PyValueError::new_err(message));
             }
         };
-        Ok(fetched.map_err(errors::of_a_request)?.bytes().to_vec())
+        let fetched = fetched.map_err(errors::of_a_request)?;
+        Ok((fetched.bytes().to_vec(), errors::as_json(&fetched.standing.report(&fetched))))
     }
 
     /// The agents that match. `filters` are the parameters of the registry's route.

@@ -1,9 +1,10 @@
 """Requests to a registry on loopback."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
-from conftest import COMMAND, Registry
+from conftest import COMMAND, EXAMPLES, Registry
 
 import agent_descriptor as ad
 
@@ -36,6 +37,30 @@ def test_search_gives_checked_descriptors(url: str, signed: bytes, key: ad.KeyPa
         ad.search(registry=url, requirements={"max_retention": 7})
     with pytest.raises(ValueError, match="`promise`"):
         ad.search(registry=url, promise=["no_trainig"])
+
+
+def test_a_listing_gives_the_address_until_the_key_is_revoked(
+    url: str, signed: bytes, key: ad.KeyPair, tmp_path: Path
+) -> None:
+    assert ad.fetch_listing(registry=url, subject=key.public).status is None
+    deployment = (EXAMPLES / "deployment.json").read_bytes()
+    listing = ad.project(signed, "listing", deployment, seed=key.seed).document
+    (tmp_path / "listing.json").write_bytes(listing)
+    line = [COMMAND, "publish", "-", "--listing", str(tmp_path / "listing.json"), "--registry", url]
+    subprocess.run(line, input=signed, env={"AGENT_DESCRIPTOR_SEED": key.seed}, check=True)
+
+    [hit] = ad.search("contract", registry=url)
+    assert (hit.status, hit.endpoints[1].url) == ("active", "https://clauses.example/mcp")
+    assert hit.operator is not None
+    assert hit.operator.contact == "ops@clauses.example"
+    assert ad.fetch_listing(registry=url, subject=key.public).endpoints == hit.endpoints
+    assert ad.read_listing(signed, listing).sign_in == hit.sign_in
+
+    revoke = [COMMAND, "revoke", "-", "--registry", url]
+    subprocess.run(revoke, input=ad.revoke(key.seed), check=True)
+    for fetch in (ad.fetch, ad.fetch_listing):
+        with pytest.raises(ad.RefusedError, match="key-revoked"):
+            fetch(registry=url, subject=key.public)
 
 
 def test_search_says_what_it_leaves_out(url: str) -> None:

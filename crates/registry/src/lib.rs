@@ -7,4 +7,4 @@ mod store;
 pub use config::{Config, Limits, PlatformToken};
 pub use http::{Server, openapi};
 pub use ipnet::IpNet;
-pub use store::{Loss, Store, StoreError};
+pub use store::{Loss, Store, StoreError, TakedownError, Target};

@@ -19,6 +19,7 @@ use crate::{
     note::Note,
     previous::Published,
     release::{Observer, Release},
+    revocation::refuse_if_revoked,
     seeds,
     source::{Reader, Site},
 };
@@ -54,6 +55,11 @@ impl Release<'_> {
         // The lock comes before the folder is read, so that a build which waited follows the one it waited for.
         let lock = Lock::take(self.out, self.policy.timeout, observer, &mut notes)?;
         let out = Site::Folder(self.out.into());
+        let sites: Vec<_> = [Some(&out), previous.site.as_ref()].into_iter().flatten().collect();
+        let mut passed_over = Vec::new();
+        for site in &sites {
+            passed_over.extend(refuse_if_revoked(site, subject, &reader, &self.policy)?);
+        }
         let history = History::of_output(&out, &previous.history, &reader, &mut notes)?;
         let replaced = previous.history.latest().or(history.current.as_ref());
         let descriptor = self.bind(replaced, observer)?;
@@ -62,6 +68,7 @@ impl Release<'_> {
         }
 
         let mut report = descriptor.report().clone();
+        report.findings.extend(passed_over);
         report.findings.extend(self.check_succession(&descriptor, replaced, &history));
         if !self.policy.allow_rollback {
             report.findings.extend(previous.history.rollback_by(&descriptor));
@@ -70,15 +77,18 @@ impl Release<'_> {
         let mut earlier: Vec<_> = replaced.into_iter().chain(&history.current).collect();
         earlier.retain(|old| report.conforms() && old.digest() != descriptor.digest());
         earlier.dedup_by_key(|old| old.digest());
-        let differences: Vec<_> =
+        let mut differences: Vec<_> =
             earlier.iter().map(|old| caller::diff(old, &descriptor, self.changes)).collect();
         for (old, difference) in earlier.iter().zip(&differences) {
             report.findings.extend(self.apart_from_succession(old, &descriptor, difference));
         }
 
-        let sites = [Some(&out), previous.site.as_ref()].into_iter().flatten().collect();
         let inputs = Inputs { release: self, descriptor: &descriptor, replaced, sites, reader };
-        let Derived { mut files, findings } = Derived::of(&inputs, &mut notes)?;
+        let Derived { mut files, findings, breaks } = Derived::of(&inputs, &mut notes)?;
+        for difference in differences.iter_mut().filter(|_| breaks) {
+            difference.answer.iter_mut().for_each(|diff| diff.breaking = true);
+            difference.report = difference.report.clone().with_details(&difference.answer);
+        }
         let (versions, list) = history.files_with(&descriptor);
         files.insert(0, (layout::VERSIONS, Some(list)));
         report.findings.extend(findings);

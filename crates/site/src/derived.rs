@@ -12,7 +12,9 @@ use jiff::Timestamp;
 
 use crate::{
     error::Error,
-    layout, manifest,
+    layout,
+    listing::Lister,
+    manifest,
     note::Note,
     release::Release,
     source::{Reader, Site},
@@ -29,7 +31,7 @@ declare_rules! {
     PUBLISHED_FILE_LOST("published-file-lost", "agent-descriptor", Warning, Decides::Never)
         => "if that is not meant, build with the deployment facts that the site was built with";
 
-    /// A build would replace a signed Descriptor or card with an unsigned one.
+    /// A build would replace a signed Descriptor or card with an unsigned one, or cannot sign a changed listing.
     ///
     /// Every client that verifies it would stop working. The key is most likely missing by mistake.
     ///
@@ -55,6 +57,8 @@ pub(crate) struct Derived {
     /// Each file's path and text, or `None` where the site is to have no such file.
     pub(crate) files: Vec<(&'static str, Option<String>)>,
     pub(crate) findings: Vec<Finding>,
+    /// Whether an endpoint or the sign-in changes in a way that may break a caller.
+    pub(crate) breaks: bool,
 }
 
 impl Derived {
@@ -67,14 +71,15 @@ impl Derived {
         if let Some(subject) = descriptor.subject_key() {
             derived.files.push((jwks_path, Some(Jwks::json_of(&subject))));
         }
-        let jwks_url = layout::base_url(deployment).map(|base| format!("{base}{jwks_path}"));
-        let projector = Projector::new(deployment, release.policy.options.now.unwrap_or_else(now))
-            .with_key(key)
-            .with_jwks_url(jwks_url.as_deref());
+        let jwks_url = deployment.site_url().map(|base| format!("{base}{jwks_path}"));
+        let now = release.policy.options.now.unwrap_or_else(now);
+        let projector =
+            Projector::new(deployment, now).with_key(key).with_jwks_url(jwks_url.as_deref());
 
         let mut sources = Vec::new();
-        // The AgentDoc draws on the card, so it comes last.
-        let others = DocumentKind::projections().filter(|kind| *kind != DocumentKind::AgentDoc);
+        // The AgentDoc draws on the card, so it comes after it.
+        let apart = [DocumentKind::AgentDoc, DocumentKind::Listing];
+        let others = DocumentKind::projections().filter(|kind| !apart.contains(kind));
         for (kind, path) in others.filter_map(|kind| Some((kind, layout::path_of(kind)?))) {
             let projection = match release.card_version.filter(|_| kind == DocumentKind::Card) {
                 Some(version) => projector.card(descriptor, version),
@@ -112,7 +117,16 @@ impl Derived {
         let json = layout::path_of(DocumentKind::AgentDoc)
             .map(|path| (path, Some(agentdoc.json().into())));
         derived.files.extend(json.into_iter().chain([(layout::PAGE, Some(agentdoc.html()))]));
-        Ok(derived)
+
+        let (replaced, sites, reader) = (inputs.replaced, &*inputs.sites, &inputs.reader);
+        let listed =
+            Lister { release, descriptor, replaced, sites, reader, now }.list(&projector, notes)?;
+        if listed.is_left_wrong {
+            derived.drops_the_signature_of("listing", release);
+        }
+        derived.files.push((layout::LISTING, listed.text));
+        derived.findings.extend(listed.findings);
+        Ok(Self { breaks: listed.breaks, ..derived })
     }
 
     fn drops_the_signature_of(&mut self, what: &str, release: &Release<'_>) {

@@ -39,7 +39,8 @@ pub(crate) fn files<'a>(
 fn rules<'a>(derived: impl Iterator<Item = &'a str>) -> String {
     let rule = |path: &str| {
         // A build that got a cached list would drop the latest version.
-        let is_read_by_builds = [layout::DESCRIPTOR, layout::VERSIONS].contains(&path);
+        let is_read_by_builds =
+            [layout::DESCRIPTOR, layout::VERSIONS, layout::LISTING].contains(&path);
         let cache = if is_read_by_builds { "  Cache-Control: no-cache\n" } else { "" };
         format!("\n/{path}\n  Content-Type: application/json\n  {ANY_ORIGIN}: *\n{cache}")
     };

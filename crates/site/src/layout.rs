@@ -1,10 +1,14 @@
 //! Where each file of a site is, below its root.
 
 use agent_descriptor_checker::json::Digest;
-use agent_descriptor_projections::{Deployment, DocumentKind};
+use agent_descriptor_projections::DocumentKind;
 
 /// The current Descriptor.
 pub const DESCRIPTOR: &str = ".well-known/agent-descriptor.json";
+/// The signed listing of where the agent is called.
+pub const LISTING: &str = ".well-known/agent-listing.json";
+/// The statement that revokes the agent's key. A site has none until then.
+pub const REVOCATION: &str = ".well-known/agent-revocation.json";
 /// The list of every version.
 pub const VERSIONS: &str = "v1/versions.json";
 /// The AgentDoc as a web page.
@@ -31,13 +35,4 @@ pub fn path_of(kind: DocumentKind) -> Option<&'static str> {
 /// The version with this digest.
 pub fn version(digest: Digest) -> String {
     format!("{HISTORY}/{}", digest.to_hex())
-}
-
-/// The URL at which the site is served, with its last slash, if the deployment file gives it away.
-pub(crate) fn base_url(deployment: &Deployment) -> Option<&str> {
-    let card_url = deployment.facts().a2a.get().and_then(|a2a| a2a.card_url.text());
-    [(deployment.descriptor_url(), DocumentKind::Descriptor), (card_url, DocumentKind::Card)]
-        .into_iter()
-        .filter_map(|(url, kind)| url?.strip_suffix(path_of(kind)?))
-        .find(|base| base.ends_with('/') && !base.contains(['?', '#']))
 }

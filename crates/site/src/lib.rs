@@ -9,11 +9,13 @@ mod history;
 mod hosting;
 pub mod layout;
 mod list;
+mod listing;
 mod lock;
 mod manifest;
 mod note;
 mod previous;
 mod release;
+mod revocation;
 mod seeds;
 mod source;
 mod staging;
@@ -24,6 +26,7 @@ pub use build::Built;
 pub use error::Error;
 pub use note::Note;
 pub use release::{Observer, Previous, Release};
+pub use revocation::revoke;
 
 /// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod refusal {

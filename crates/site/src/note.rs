@@ -23,6 +23,8 @@ pub enum Note {
     NotHistory { file: String, is_altered: bool },
     /// A derived file was left out. `needed` says why, and `wanted` what else it would lack.
     Skipped { path: &'static str, needed: Vec<String>, wanted: Vec<String> },
+    /// There is no key, so the site has no listing.
+    NoListing,
     /// The card's signature cannot name the site's key set.
     NoJku,
     /// The folder has its own `_headers`, which does not allow other origins to read.
@@ -64,6 +66,11 @@ impl fmt::Display for Note {
                 write!(f, "Skipped {path}: {}", needed.join("; "))?;
                 wanted.iter().try_for_each(|fact| write!(f, "\n  also, {fact}"))
             }
+            Self::NoListing => write!(
+                f,
+                "Skipped {}: without the agent's key it cannot be signed",
+                layout::LISTING
+            ),
             Self::NoJku => write!(
                 f,
                 "The card's signature has no `jku`, because the site's URL is unknown: state a \

@@ -11,6 +11,7 @@ use crate::{
     layout,
     note::Note,
     release::{Previous, Release},
+    revocation::refuse_if_revoked,
     source::{Reader, Site},
 };
 
@@ -41,6 +42,12 @@ impl Published {
             (Previous::LiveIfNeeded | Previous::None, _) => return Ok(Self::default()),
         };
         let wanted = Wanted::of(subject).allow_unsigned(release.allow_unsigned);
+        // A revoked site may have taken all else down. Any other fault shows when the history is read.
+        if let Err(revoked @ Error::Refused(_)) =
+            refuse_if_revoked(&site, subject, reader, &release.policy)
+        {
+            return Err(revoked);
+        }
         let mut history = history_at(&site, &wanted, release, reader);
         if release.previous == Previous::LiveIfNeeded {
             history = match history.and_then(|history| require_a_list(&site, history, reader)) {

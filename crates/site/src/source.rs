@@ -7,7 +7,7 @@ use agent_descriptor_checker::{
     json::{BYTE_ORDER_MARK, Digest},
 };
 use agent_descriptor_client::{self as client, Client, Policy, Url, public_part};
-use agent_descriptor_projections::Deployment;
+use agent_descriptor_projections::{Deployment, DocumentKind};
 
 use crate::{
     error::Error,
@@ -38,7 +38,7 @@ impl Site {
 
     /// The live site, if the deployment says where it is.
     pub(crate) fn of_deployment(deployment: &Deployment) -> Option<Self> {
-        match layout::base_url(deployment) {
+        match deployment.site_url() {
             Some(base) => base.parse().ok().map(Self::Served),
             None => deployment.descriptor_url()?.parse().ok().map(Self::Lone),
         }
@@ -115,6 +115,17 @@ impl<'a> Reader<'a> {
     /// As [`Self::read`], but a 403 is `None` too.
     pub(crate) fn read_if_public(&self, site: &Site, path: &str) -> Result<Option<Vec<u8>>, Error> {
         self.read(site, path).or_else(|error| if error.is_403() { Ok(None) } else { Err(error) })
+    }
+
+    /// A listing or a revocation. Some hosts answer every path with the same JSON, which is neither.
+    pub(crate) fn read_statement(
+        &self,
+        site: &Site,
+        kind: DocumentKind,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        let Some(path) = layout::path_of(kind) else { return Ok(None) };
+        let found = self.read_if_public(site, path)?.filter(|bytes| kind.may_be(bytes));
+        Ok(found.inspect(|bytes| self.observer.opened(&site.name(path), bytes)))
     }
 
     /// Opens the published version called `name`.

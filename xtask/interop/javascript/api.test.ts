@@ -22,6 +22,13 @@ function binary(input: string | Uint8Array, ...args: string[]): Uint8Array {
   return new Uint8Array(execFileSync(given("BINARY"), args, { input, env, cwd: given("PROJECT"), stdio: "pipe" }));
 }
 
+test("a listing gives the address until the key is revoked", () => {
+  const listing = toolkit.project(signed, "listing", { deployment, seed: key.seed }).document;
+  assert.equal(toolkit.readListing(signed, listing).endpoints?.[1]?.url, "https://clauses.example/mcp");
+  const revoked = toolkit.readListing(signed, listing, { revocation: toolkit.revoke(key.seed) });
+  assert.deepEqual([revoked.ok, revoked.endpoints], [false, undefined]);
+});
+
 test("signing gives the bytes that the binary gives", () => {
   // A JavaScript object would reorder these members and respell these numbers.
   const awkward = draft.replace("{", '{"x-é😀": {"2": 1.50, "1": 1.0, "__proto__": 1e-7},');

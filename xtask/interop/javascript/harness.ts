@@ -47,6 +47,7 @@ const OPERATIONS: Record<string, (given: Given) => object> = {
   quote: ({ descriptor, offering, delivered, used, ...options }) =>
     toolkit.quote(descriptor, offering, { delivered, used, ...options }),
   read: ({ document, ...options }) => ({ document: toolkit.read(document, options) }),
+  "read-listing": ({ descriptor, listing, ...options }) => toolkit.readListing(descriptor, listing, options),
   schema: ({ document, ...options }) => ({ valid: toolkit.fitsSchema(document, options) }),
   sign: ({ document, seed, tag }) => unlessRefused(() => ({ sig: toolkit.signature(document, seed, tag) })),
   succession: ({ old: before, new: after, ...options }) => toolkit.succession(before, after, options),

@@ -19,13 +19,14 @@ from ._call import ANY, Document, JsonFile, Unpinned, as_file, as_inputs, call, 
 "#;
 
 /// The operations whose function returns one member of the answer: its attribute and its type.
-const ONE_MEMBER: [(&str, &str, &str); 9] = [
+const ONE_MEMBER: [(&str, &str, &str); 10] = [
     ("canonical", "document", "bytes"),
     ("digest", "digest", "str"),
     ("fits-schema", "valid", "bool"),
     ("preview-page", "document.decode()", "str"),
     ("read", "document", "dict[str, Any] | None"),
     ("recognize", "kind", "str | None"),
+    ("revoke", "document", "bytes"),
     ("show", "document.decode()", "str"),
     ("sign", "document", "bytes"),
     ("signature", "sig", "str"),

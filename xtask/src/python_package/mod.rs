@@ -39,7 +39,7 @@ const BY_HAND: [(&str, &[&str]); 6] = [
     ),
     ("_hits", &["Hit", "Hits"]),
     ("_keys", &["keygen"]),
-    ("_network", &["fetch", "fetch_card", "search"]),
+    ("_network", &["fetch", "fetch_card", "fetch_listing", "search"]),
     ("_site", &["Built", "build"]),
 ];
 

@@ -63,7 +63,10 @@ pub(super) fn annotation(schema: &Value, direction: Direction) -> String {
         }
         _ => if is_in { "object" } else { "Any" }.to_owned(),
     };
-    let union = |parts: Vec<String>| parts.join(" | ");
+    let union = |mut parts: Vec<String>| {
+        parts.sort_by_key(|part| part == "None");
+        parts.join(" | ")
+    };
     match (reference(schema), list(&schema["anyOf"]), list(&schema["type"])) {
         (Some(BYTES), ..) => if is_in { "Document" } else { "bytes" }.into(),
         (Some(name), ..) => name.into(),

@@ -50,6 +50,7 @@ impl Database {
             "BEGIN;
              UPDATE registry_totals SET events = {event};
              DELETE FROM registry_history WHERE event > {event};
+             DELETE FROM registry_notices WHERE event > {event};
              DELETE FROM registry_subjects;
              INSERT INTO registry_subjects (subject, sequence, digest)
              SELECT subject, sequence, digest FROM registry_history AS entry
@@ -62,7 +63,7 @@ impl Database {
     pub fn back_to_layout_1(&self) {
         let terms = if self.folder.is_some() { "DROP TABLE registry_index_terms;" } else { "" };
         self.execute(&format!(
-            "DROP TABLE registry_index; DROP TABLE registry_index_progress; {terms}
+            "DROP TABLE registry_index; DROP TABLE registry_index_progress; DROP TABLE registry_notices; {terms}
              ALTER TABLE registry_subjects DROP COLUMN bytes;
              ALTER TABLE registry_totals DROP COLUMN probe;
              DELETE FROM registry_migrations WHERE version > 1"

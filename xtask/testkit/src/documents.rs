@@ -1,6 +1,9 @@
 //! Keys, and small Descriptors that they signed.
 
-use agent_descriptor_checker::{Options, sign, signing::SecretKey};
+use agent_descriptor_checker::{
+    Options, json, sign,
+    signing::{self, SecretKey},
+};
 use serde_json::{Value, json};
 
 pub const DRAFT: &str =
@@ -58,6 +61,65 @@ pub fn crowded(key: &SecretKey, version: u64, offerings: usize) -> Vec<u8> {
         key,
         &json!({"agent_version": version.to_string(), "offerings": offerings.collect::<Value>()}),
     )
+}
+
+/// The statement, signed under this tag.
+pub fn signed_under(tag: &str, key: &SecretKey, statement: &Value) -> Vec<u8> {
+    let mut root = json::to_node(statement).unwrap();
+    signing::sign(root.as_object_mut().unwrap(), tag, key).unwrap();
+    root.to_pretty().into()
+}
+
+/// An unsigned listing of `descriptor`, with one MCP endpoint and these members too.
+pub fn unsigned_listing(
+    key: &SecretKey,
+    sequence: u64,
+    descriptor: &[u8],
+    members: &Value,
+) -> Value {
+    let mut listing = json!({
+        "format": "agent-listing-v1", "subject": key.public_key(), "sequence": sequence,
+        "descriptor": json::Digest::of(descriptor), "status": "active",
+        "endpoints": [{"protocol": "mcp", "url": "https://mail.example/mcp"}],
+    });
+    listing.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
+    listing
+}
+
+pub fn listing(key: &SecretKey, sequence: u64, descriptor: &[u8], members: &Value) -> Vec<u8> {
+    signed_under("agent-listing-v1", key, &unsigned_listing(key, sequence, descriptor, members))
+}
+
+pub fn revocation(key: &SecretKey) -> Vec<u8> {
+    let tag = "agent-revocation-v1";
+    signed_under(tag, key, &json!({"format": tag, "subject": key.public_key()}))
+}
+
+/// What passes for the statement of `key` at a glance, each with its fault.
+pub fn forgeries(key: &SecretKey, statement: &[u8]) -> Vec<(&'static str, Vec<u8>)> {
+    let (mut plain, thief) = (serde_json::from_slice::<Value>(statement).unwrap(), self::key(99));
+    let signatures = plain.as_object_mut().unwrap().remove("signatures").unwrap();
+    let tag = plain["format"].as_str().unwrap();
+    let with = |member: &str, value: Value| {
+        let mut changed = plain.clone();
+        changed[member] = value;
+        changed
+    };
+    let mut altered = with("name", "Forger".into());
+    altered["signatures"] = signatures;
+    let other_tag = signed_under("descriptor-statement-v1", key, &plain);
+    let relabelled = String::from_utf8_lossy(&other_tag).replace("descriptor-statement-v1", tag);
+    vec![
+        ("unsigned", plain.to_string().into()),
+        ("altered", altered.to_string().into()),
+        ("signed by another key", signed_under(tag, &thief, &plain)),
+        (
+            "another key's own",
+            signed_under(tag, &thief, &with("subject", json!(thief.public_key()))),
+        ),
+        ("relabelled from another tag", relabelled.into()),
+        ("signed under another tag", other_tag),
+    ]
 }
 
 /// A version of about so many bytes that is quick to check.

@@ -85,6 +85,17 @@ impl Endpoint {
         put(&self.origin, key, bytes, sequence, &proof(key, &self.origin, bytes, sequence)).unwrap()
     }
 
+    /// `what` is `listing` or `revocation`.
+    pub fn send(&self, what: &str, key: &SecretKey, bytes: &[u8]) -> Message {
+        request(&self.origin, &format!("PUT /v1/agents/{}/{what}", key.public_key()), &[], bytes)
+            .unwrap()
+    }
+
+    /// One of an agent's routes.
+    pub fn of(&self, key: &SecretKey, route: &str) -> Message {
+        self.get(&format!("/v1/agents/{}/{route}", key.public_key()))
+    }
+
     #[track_caller]
     pub fn publish(&self, key: &SecretKey, bytes: &[u8]) {
         assert_eq!(self.put(key, bytes, self.length(key) + 1).target(), "200");

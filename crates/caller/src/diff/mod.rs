@@ -46,6 +46,14 @@ pub struct DiffOptions {
     pub allow_major: bool,
 }
 
+impl DiffOptions {
+    /// Whether a break between these two versions is an error.
+    pub fn denies_a_break(&self, old: &Conforming, new: &Conforming) -> bool {
+        let is_announced = announced::announces_a_break(old.agent_version(), new.agent_version());
+        self.deny_breaking && !(self.allow_major && is_announced)
+    }
+}
+
 /// How a new version differs from an old one.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -91,9 +99,7 @@ pub fn diff_as_bound(
     options: DiffOptions,
 ) -> Decision<Diff> {
     let (before, after) = (old.document(), new.document());
-    let is_accepted = options.allow_major
-        && announced::announces_a_break(old.agent_version(), new.agent_version());
-    let mut notices = Notices::new(&before, &after, options.deny_breaking && !is_accepted);
+    let mut notices = Notices::new(&before, &after, options.denies_a_break(old, new));
     let read = [old, new].map(|version| json::to_node(version.descriptor()).ok());
     let was = Side { read: read[0].as_ref(), written: Some(before.root()) };
     let is = Side { read: read[1].as_ref(), written: Some(after.root()) };

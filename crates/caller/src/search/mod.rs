@@ -23,6 +23,7 @@ pub struct Search {
     has_only_signs: bool,
     handles: Vec<String>,
     scopes: Vec<Scope>,
+    includes_retired: bool,
     /// The parameters that are requirements by another name.
     filters: Requirements,
     requirements: Option<Requirements>,
@@ -41,6 +42,7 @@ impl Default for Search {
             has_only_signs: false,
             handles: Vec::new(),
             scopes: Vec::new(),
+            includes_retired: false,
             filters: Requirements::new(),
             requirements: None,
         }
@@ -65,6 +67,11 @@ impl Search {
     /// The names and values that were added, in order.
     pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
         self.parameters.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// Whether agents that have retired are found too.
+    pub fn includes_retired(&self) -> bool {
+        self.includes_retired
     }
 
     /// The requirements, if there are any.

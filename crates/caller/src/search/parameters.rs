@@ -6,7 +6,8 @@ use agent_descriptor_model::{List, Promise, Scope, Standard, Stated};
 
 use super::{InvalidSearch, Search, handle::handle_term, words::Word};
 
-const NAMES: [&str; 7] = ["q", "accepts", "produces", "promise", "compliance", "handle", "scope"];
+const NAMES: [&str; 8] =
+    ["q", "accepts", "produces", "promise", "compliance", "handle", "scope", "retired"];
 
 const MAX_PARAMETERS: usize = 32;
 const MAX_VALUE_BYTES: usize = 512;
@@ -37,6 +38,7 @@ impl Search {
     /// | `compliance` | A standard that is claimed and has not expired, such as `soc2` |
     /// | `handle` | The handle that the agent claims |
     /// | `scope` | The scope of an offering |
+    /// | `retired` | `true` to find agents that have retired too |
     pub fn with(mut self, name: &str, value: &str) -> Result<Self, InvalidSearch> {
         let refuse = |message: String| Err(InvalidSearch(message));
         if !NAMES.contains(&name) {
@@ -77,6 +79,7 @@ impl Search {
             "scope" => {
                 self.scopes.push(Scope::from_word(value).ok_or_else(|| one_of(Scope::WORDS))?);
             }
+            "retired" => self.includes_retired = value.parse().map_err(|_| "`true` or `false`")?,
             "handle" if value.is_empty() => return Err("a handle".into()),
             "handle" => self.handles.push(handle_term(value)),
             _ => {

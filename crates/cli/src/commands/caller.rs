@@ -11,9 +11,10 @@ use jiff::Timestamp;
 
 use crate::{
     batch::json_files,
+    beside::{ListingArgs, Published},
     context::Context,
     hints,
-    outcome::{Outcome, Status},
+    outcome::{Failure, Outcome, Status},
     output,
     render::{FormatArgs, answers},
     trust::TrustArgs,
@@ -35,6 +36,8 @@ pub(crate) struct Meets {
     #[arg(long)]
     only_met: bool,
     #[command(flatten)]
+    listing: ListingArgs,
+    #[command(flatten)]
     trust: TrustArgs,
     #[command(flatten)]
     format: FormatArgs,
@@ -47,11 +50,22 @@ impl Meets {
         let request = self.request(files.len(), context)?;
         let mut is_any_met = false;
         for path in &files {
-            let Ok(descriptor) = context.read(path).inspect_err(output::complain) else {
-                status = Status::CannotRun;
-                continue;
-            };
-            let mut decision = match context.ask(MeetsRequest { descriptor, ..request.clone() }) {
+            let Published { descriptor, listing, revocation } =
+                match self.listing.read(path, context) {
+                    Ok(published) => published,
+                    Err(Failure::CannotRun(error)) => {
+                        output::complain(&error);
+                        status = Status::CannotRun;
+                        continue;
+                    }
+                    Err(_) if self.only_met => continue,
+                    Err(refusal) => {
+                        status = status.max(context.judge(format, Err(refusal))?);
+                        continue;
+                    }
+                };
+            let request = MeetsRequest { descriptor, listing, revocation, ..request.clone() };
+            let mut decision = match context.ask(request) {
                 Ok(decision) => decision,
                 // The fault is in the buyer's own files, so it would be the same for each Descriptor.
                 Err(failure) => return context.judge(format, Err(failure)),
@@ -69,6 +83,9 @@ impl Meets {
 
     /// The request for each of so many Descriptors, as yet without one.
     fn request(&self, descriptors: usize, context: &Context) -> Outcome<MeetsRequest> {
+        if descriptors > 1 && self.listing.listing.is_some() {
+            return Err(anyhow!("`--listing` is one agent's, so give one Descriptor").into());
+        }
         let mut request = MeetsRequest {
             requirements: context.read(&self.requirements)?,
             subject: self.trust.subject,
@@ -126,6 +143,8 @@ pub(crate) struct Config {
     #[arg(long)]
     not_owner: bool,
     #[command(flatten)]
+    listing: ListingArgs,
+    #[command(flatten)]
     trust: TrustArgs,
     #[command(flatten)]
     format: FormatArgs,
@@ -139,8 +158,12 @@ impl Config {
                 return Err(anyhow!("`--set {name}` is given twice").into());
             }
         }
+        let Published { descriptor, listing, revocation } =
+            self.listing.read(&self.file, context)?;
         let decision = context.ask(ConfigRequest {
-            descriptor: context.read(&self.file)?,
+            descriptor,
+            listing,
+            revocation,
             named: self.named,
             layers: context.read_optional(self.layers.as_ref())?,
             set,
@@ -169,6 +192,8 @@ pub(crate) struct Quote {
     #[arg(long, value_name = "ID")]
     step: Vec<String>,
     #[command(flatten)]
+    listing: ListingArgs,
+    #[command(flatten)]
     trust: TrustArgs,
     #[command(flatten)]
     format: FormatArgs,
@@ -176,8 +201,12 @@ pub(crate) struct Quote {
 
 impl Quote {
     pub(crate) fn run(self, context: &Context) -> Outcome {
+        let Published { descriptor, listing, revocation } =
+            self.listing.read(&self.file, context)?;
         let decision = context.ask(QuoteRequest {
-            descriptor: context.read(&self.file)?,
+            descriptor,
+            listing,
+            revocation,
             offering: self.offering,
             delivered: self.delivered,
             used: self.used,

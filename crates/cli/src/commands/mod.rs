@@ -14,13 +14,16 @@ mod preflight;
 mod project;
 mod publish;
 mod reference;
+mod revoke;
 mod search;
 mod serve;
 mod show;
 mod sign;
 mod store;
 mod sync;
+mod takedown;
 mod verify;
+mod watch;
 
 use clap::CommandFactory;
 
@@ -61,8 +64,10 @@ pub(crate) enum Command {
     Keygen(sign::Keygen),
     /// Write the folder that an operator publishes
     Build(build::Build),
-    /// Send a signed Descriptor to a registry
+    /// Send a signed Descriptor and its listing to a registry
     Publish(publish::Publish),
+    /// End a key for good: write its revocation, or publish that
+    Revoke(revoke::Revoke),
     /// Compare a capability manifest with the live A2A and MCP interfaces
     Audit(audit::Audit),
     /// Find agents in a registry, and verify each
@@ -79,10 +84,12 @@ pub(crate) enum Command {
     Config(caller::Config),
     /// Say what a revision costs
     Quote(caller::Quote),
-    /// Print each new version of an agent as it is published
-    Watch(network::Watch),
+    /// Print each new version, moved endpoint and revocation of an agent
+    Watch(watch::Watch),
     /// Run a registry
     Serve(serve::Serve),
+    /// Stop serving an agent or a version, or serve it again
+    Takedown(takedown::Takedown),
     /// Write a registry's whole store, history included
     Export(store::Export),
     /// Read an export into a registry's store
@@ -151,6 +158,8 @@ impl Command {
             Self::Quote(command) => command.run(context),
             Self::Serve(command) => command.run(context),
             Self::Publish(command) => command.run(context),
+            Self::Revoke(command) => command.run(context),
+            Self::Takedown(command) => command.run(),
             Self::Fetch(command) => command.run(context),
             Self::Search(command) => command.run(context),
             Self::Watch(command) => command.run(context),

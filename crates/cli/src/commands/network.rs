@@ -1,21 +1,19 @@
-//! `fetch` and `watch`: the commands that read published versions.
+//! `fetch`, and the arguments that name a site or a registry.
 
-use std::{ops::ControlFlow, path::PathBuf, time::Duration};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use agent_descriptor_checker::{Finding, Pins, json::Digest, signing::PublicKey};
-use agent_descriptor_client::{Registry, Replacement, Url, Wanted, Watched, web_url};
-use anyhow::{anyhow, ensure};
-use serde_json::json;
+use agent_descriptor_checker::{Pins, json::Digest, signing::PublicKey};
+use agent_descriptor_client::{Fetched, Listing, Registry, Url, Wanted, web_url};
+use anyhow::{Context as _, anyhow, ensure};
 
 use crate::{
     context::{Context, OutputArgs},
-    hints,
     input::is_stdin,
-    outcome::{Outcome, Status},
-    output,
-    render::{self, Format, FormatArgs, printable},
-    trust::TrustArgs,
-    values::seconds,
+    outcome::Outcome,
+    output, render,
 };
 
 pub(super) fn registry(text: &str) -> anyhow::Result<Registry> {
@@ -23,7 +21,7 @@ pub(super) fn registry(text: &str) -> anyhow::Result<Registry> {
 }
 
 /// A URL as it is, or a domain as its HTTPS origin.
-fn url_or_domain(text: &str) -> anyhow::Result<Url> {
+pub(super) fn url_or_domain(text: &str) -> anyhow::Result<Url> {
     if text.contains("://") {
         return Ok(web_url(text)?);
     }
@@ -49,7 +47,10 @@ pub(crate) struct Fetch {
     /// Take a copy without a signature, which proves nothing about its subject
     #[arg(long)]
     allow_unsigned: bool,
-    /// Write it even if the `-o` file holds a later version of the same agent
+    /// Write the agent's listing to this file too, once it is verified
+    #[arg(long, value_name = "FILE", conflicts_with = "digest")]
+    save_listing: Option<PathBuf>,
+    /// Write it even if the file holds a later version or listing of the same agent
     #[arg(long)]
     allow_rollback: bool,
     #[command(flatten)]
@@ -87,103 +88,35 @@ impl Fetch {
         if let Some(held) = self.output.present_content().filter(|_| !self.allow_rollback) {
             descriptor.refuse_to_roll_back(&held)?;
         }
-        context.admit(descriptor.report())?;
+        let listing =
+            self.save_listing.as_deref().map(|path| self.listing_for(path, &descriptor, context));
+        let listing = listing.transpose()?;
+        let mut report = descriptor.report().clone();
+        report.findings.extend_from_slice(&descriptor.standing.findings);
+        context.admit(&report)?;
+        if let Some((path, listing)) = self.save_listing.as_deref().zip(listing) {
+            output::replace_file(path, listing.bytes())?;
+        }
+        for (label, value) in render::reach::rows(&descriptor.standing.reach) {
+            output::remark(&format!("{label:10}{value}"));
+        }
         self.output.write(descriptor.bytes())
     }
-}
 
-#[derive(Debug, clap::Args)]
-pub(crate) struct Watch {
-    /// An operator's copy to poll
-    #[arg(value_name = "URL|DOMAIN")]
-    #[arg(value_parser = url_or_domain, required_unless_present = "registry", conflicts_with = "registry")]
-    source: Option<Url>,
-    /// A registry whose events to follow. One without events is polled for `--subject`
-    #[arg(long, value_name = "URL", value_parser = registry)]
-    registry: Option<Registry>,
-    #[command(flatten)]
-    trust: TrustArgs,
-    /// Take an earlier version in place of a later one
-    #[arg(long)]
-    allow_rollback: bool,
-    /// Start after this `event_id` from an earlier run; 0 is the start of the registry's history
-    #[arg(long, value_name = "ID", requires = "registry")]
-    after: Option<String>,
-    /// The time between polls
-    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = seconds())]
-    interval: u64,
-    /// Stop after this many replacements
-    #[arg(long, value_name = "N")]
-    count: Option<std::num::NonZeroU64>,
-    #[command(flatten)]
-    format: FormatArgs,
-}
-
-impl Watch {
-    pub(crate) fn run(self, context: &Context) -> Outcome {
-        let wanted = Wanted::of(self.trust.subject).allow_unsigned(self.trust.allow_unsigned);
-        let watched = match (self.source, self.registry) {
-            (Some(url), _) => Watched::Url(url),
-            (None, Some(registry)) => Watched::Registry { registry, after: self.after },
-            (None, None) => return Err(anyhow!("say what to watch").into()),
+    /// The listing to write to `path`, unless that would be a rollback.
+    fn listing_for<'f>(
+        &self,
+        path: &Path,
+        fetched: &'f Fetched,
+        context: &Context,
+    ) -> Outcome<&'f Listing> {
+        let listing =
+            fetched.standing.listing.as_ref().context("the agent has no listing there")?;
+        let held = (path.is_file() && !self.allow_rollback).then(|| fs::read(path).ok()).flatten();
+        let open = |bytes: Vec<u8>| {
+            Listing::open("", &bytes, Some(listing.subject()), &context.options).ok()
         };
-        let (mut seen, mut status, mut last_failure, mut printed) =
-            (0, Status::Fine, String::new(), Ok(true));
-        let client = context.client.allow_rollback(self.allow_rollback);
-        client.watch(watched, &wanted, Duration::from_secs(self.interval), |change| {
-            match change {
-                Err(error @ agent_descriptor_client::Error::Missed { .. }) => {
-                    output::remark(&format!("warning: {error}"));
-                }
-                // An outage is told once, not at every try.
-                Err(error) if last_failure == error.to_string() => {}
-                Err(error) => {
-                    last_failure = error.to_string();
-                    output::remark(&format!(
-                        "warning: {error}{}; trying again",
-                        hints::for_error(&error)
-                    ));
-                }
-                Ok(replacement) => {
-                    let (is_sound, line) = describe(replacement, self.format.format);
-                    (seen, last_failure, printed) =
-                        (seen + 1, String::new(), output::try_print(&line));
-                    status = status.max(if is_sound { Status::Fine } else { Status::Refused });
-                }
-            }
-            let is_done =
-                self.count.is_some_and(|count| seen == count.get()) || !matches!(printed, Ok(true));
-            if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        Ok(if printed? { status } else { Status::CannotRun })
+        held.and_then(open).map_or(Ok(()), |held| listing.may_follow(&held))?;
+        Ok(listing)
     }
-}
-
-/// Whether the new version passed its checks, and the line that says so.
-fn describe(replacement: Replacement, format: Format) -> (bool, String) {
-    let Replacement { event_id, subject, digest, descriptor, .. } = replacement;
-    let (mut report, failure) = match descriptor {
-        Ok(descriptor) => (descriptor.report().clone(), None),
-        Err(error) => (hints::with_flags(error.to_report(), None), Some(error.to_string())),
-    };
-    report.findings.retain(Finding::is_decisive);
-    report.digest = Some(digest);
-    let subject = subject.map(|subject| subject.to_string());
-    let line =
-        match format {
-            Format::Json => render::json_line(&report.with_details(
-                &json!({"agent_id": subject, "event_id": event_id, "cursor": event_id}),
-            )),
-            Format::Text => {
-                let state = failure.as_ref().map_or_else(
-                    || report.signature.map(|state| state.to_string()).unwrap_or_default(),
-                    |why| format!("refused: {why}"),
-                );
-                format!(
-                    "{}\n",
-                    printable(&format!("{} {digest} {state}", subject.as_deref().unwrap_or("-")))
-                )
-            }
-        };
-    (failure.is_none(), line)
 }

@@ -14,6 +14,7 @@ use agent_descriptor_operations::PreflightRequest;
 use anyhow::{Context as _, ensure};
 
 use crate::{
+    beside::{ListingArgs, Published},
     context::Context,
     input::cannot_read,
     outcome::Outcome,
@@ -54,6 +55,8 @@ pub(crate) struct Preflight {
     #[arg(long, value_name = "AMOUNT", value_parser = money)]
     spend_limit: Option<Money>,
     #[command(flatten)]
+    listing: ListingArgs,
+    #[command(flatten)]
     trust: TrustArgs,
     #[command(flatten)]
     format: FormatArgs,
@@ -86,9 +89,14 @@ impl Preflight {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let without_blanks =
             |words: Vec<String>| words.into_iter().filter(|word| !word.is_empty()).collect();
+        let inputs = self.inputs()?;
+        let Published { descriptor, listing, revocation } =
+            self.listing.read(&self.file, context)?;
         let decision = context.ask(PreflightRequest {
-            inputs: self.inputs()?,
-            descriptor: context.read(&self.file)?,
+            inputs,
+            descriptor,
+            listing,
+            revocation,
             offering: self.offering,
             request: context.read_optional(self.request.as_ref())?,
             resources: self.resource,

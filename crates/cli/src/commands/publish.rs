@@ -6,7 +6,8 @@ use std::{
 };
 
 use agent_descriptor_checker::{Bound, Report, signing::PublicKey};
-use agent_descriptor_client::{Credential, Registry};
+use agent_descriptor_client::{Credential, Delivery, Error, Registry};
+use agent_descriptor_projections::{Beside, Standing, Unchecked};
 use anyhow::anyhow;
 use serde_json::json;
 use zeroize::Zeroizing;
@@ -14,15 +15,20 @@ use zeroize::Zeroizing;
 use super::network::registry;
 use crate::{
     agents,
-    context::Context,
+    beside::{ListingArgs, Published},
+    context::{Context, Input},
     identity::IdentityArgs,
     keyring::{Keyring, KeyringArgs},
     outcome::{Outcome, Status},
+    output,
     project_file::Agent,
     render::FormatArgs,
 };
 
 const TOKEN_VARIABLE: &str = "AGENT_DESCRIPTOR_TOKEN";
+
+const LISTING_REFUSED: &str = "the Descriptor is published; if the registry has a later listing, save \
+    that into the site with `fetch --save-listing`, and then build and publish again";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Publish {
@@ -31,6 +37,9 @@ pub(crate) struct Publish {
     /// The registry. A platform sets `AGENT_DESCRIPTOR_TOKEN` in place of a key
     #[arg(long, value_name = "URL", value_parser = registry)]
     registry: Registry,
+    /// A listing to send after the Descriptor. A project's built listings are sent without it
+    #[arg(long, value_name = "FILE")]
+    listing: Option<PathBuf>,
     /// Publish an earlier version in place of the registry's later one
     #[arg(long)]
     allow_rollback: bool,
@@ -63,6 +72,9 @@ impl Publish {
             return publish(file, None);
         }
         let all: Vec<_> = agents::all(context)?.iter().collect();
+        if all.len() > 1 && self.listing.is_some() {
+            return Err(anyhow!("`--listing` is one agent's, so name its Descriptor").into());
+        }
         Ok(agents::for_each(&all, context, |agent| match agents::built_descriptor(agent) {
             Some(built) if !built.exists() => {
                 Err(anyhow!("there is no {}; run `build` first", built.display()).into())
@@ -79,7 +91,14 @@ impl Publish {
         secrets: &Secrets<'_>,
         context: &Context,
     ) -> Outcome<(Report, String)> {
-        let descriptor = Bound::try_from(context.descriptor(file)?)?;
+        let Published { descriptor, listing, revocation } =
+            ListingArgs { listing: self.listing.clone() }.read(file, context)?;
+        let descriptor = Bound::try_from(context.conforming(&descriptor)?)?;
+        let unchecked = |Input { name, bytes, .. }| Unchecked { name, bytes };
+        let listing = listing.filter(|_| agent.is_some() || self.listing.is_some());
+        let beside =
+            Beside { listing: listing.map(unchecked), revocation: revocation.map(unchecked) };
+        let standing = Standing::of(&descriptor, &beside, true, context.now, &context.options)?;
         let subject = descriptor.subject().id.parse::<PublicKey>().ok();
         let listed = match agent {
             Some(agent) => Some(agent),
@@ -99,8 +118,29 @@ impl Publish {
         let credential = key.map_or(Credential::Token(secrets.token), Credential::Key);
         let client = context.client.allow_rollback(self.allow_rollback);
         let published = client.publish(&self.registry, &descriptor, credential)?;
-        let report = report.with_details(&json!({"stored": true, "replaced": published.replaced}));
+        let mut report =
+            report.with_details(&json!({"stored": true, "replaced": published.replaced}));
         let replaced = if published.replaced { ", in place of the version before" } else { "" };
-        Ok((report, format!("Published {}{replaced}\n", descriptor.digest())))
+        let mut summary = format!("Published {}{replaced}\n", descriptor.digest());
+        let Some(listing) = standing.listing else { return Ok((report, summary)) };
+        let delivery = match client.publish_listing(&self.registry, &listing) {
+            Ok(delivery) => delivery,
+            Err(Error::Refused(refusal)) => {
+                let refused = refusal.findings.into_iter().map(|it| it.with_help(LISTING_REFUSED));
+                report.findings.extend(refused);
+                return Ok((report.with_details(&json!({"listing": "refused"})), summary));
+            }
+            Err(error) => {
+                output::remark("The Descriptor is published, and its listing is not");
+                return Err(error.into());
+            }
+        };
+        match delivery {
+            Delivery::Unsupported => output::remark(
+                "warning: the registry knows no listings, so only the Descriptor is published there",
+            ),
+            _ => summary = format!("{}, with listing {}\n", summary.trim_end(), listing.sequence()),
+        }
+        Ok((report.with_details(&json!({"listing": delivery})), summary))
     }
 }

@@ -11,7 +11,8 @@ use agent_descriptor_caller::Requirements;
 use agent_descriptor_checker::{SignatureState, model::Scope, refusal::SIGNATURE_REQUIRED};
 use agent_descriptor_client::{self as client, Error, Hit, Registry, Wanted};
 use agent_descriptor_diagnostics::shortened;
-use serde_json::json;
+use agent_descriptor_projections::warning::URL_PRIVATE;
+use serde_json::{Value, json};
 
 use super::network::registry;
 use crate::{
@@ -54,6 +55,9 @@ pub(crate) struct Search {
     /// An offering has this scope. Words and kinds find no open-ended offering without it
     #[arg(long)]
     scope: Vec<String>,
+    /// Also list agents that have retired
+    #[arg(long)]
+    retired: bool,
     /// Stop after this many agents
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
@@ -67,6 +71,7 @@ pub(crate) struct Search {
 impl Search {
     fn question(&self, context: &Context) -> Outcome<client::Search> {
         let words = (!self.words.is_empty()).then(|| self.words.join(" "));
+        let retired = self.retired.then(|| "true".to_owned());
         let parameters = [
             ("q", words.as_slice()),
             ("accepts", &self.accepts),
@@ -75,6 +80,7 @@ impl Search {
             ("compliance", &self.compliance),
             ("handle", self.handle.as_slice()),
             ("scope", &self.scope),
+            ("retired", retired.as_slice()),
         ];
         let mut search = client::Search::default();
         for (name, values) in parameters {
@@ -98,10 +104,12 @@ impl Search {
         let wanted = Wanted::default().allow_unsigned(self.allow_unsigned);
 
         let (mut found, mut unsigned, mut status) = (0, 0, Status::Fine);
+        let mut has_private = false;
         for hit in context.client.search(&self.registry, &search, &wanted, context.now) {
             match hit {
                 Ok(hit) => {
                     found += 1;
+                    has_private |= hit.standing.findings.iter().any(|it| *it.rule == URL_PRIVATE);
                     output::print(&if format == Format::Json { json(&hit) } else { text(&hit) })?;
                 }
                 // Anyone may publish one, so it says nothing against the registry.
@@ -121,6 +129,11 @@ impl Search {
             if self.limit.is_some_and(|limit| found == limit.get()) {
                 break;
             }
+        }
+        if has_private {
+            output::remark(
+                "warning: left out endpoints at private addresses; see `--allow-private`",
+            );
         }
         if unsigned > 0 {
             let left_out = count(unsigned, "unsigned Descriptor");
@@ -156,7 +169,7 @@ fn open_scopes(hit: &Hit) -> BTreeMap<&String, Scope> {
 
 fn json(hit: &Hit) -> String {
     let descriptor = &hit.descriptor;
-    render::json_line(&json!({
+    let mut members = json!({
         "subject": hit.subject,
         "digest": descriptor.digest(),
         "name": descriptor.descriptor().name,
@@ -168,7 +181,13 @@ fn json(hit: &Hit) -> String {
         "scopes": open_scopes(hit),
         "signature": descriptor.signature(),
         "self_declared": true,
-    }))
+    });
+    if let (Some(members), Value::Object(reach)) =
+        (members.as_object_mut(), json!(hit.standing.reach))
+    {
+        members.extend(reach);
+    }
+    render::json_line(&members)
 }
 
 fn text(hit: &Hit) -> String {
@@ -196,6 +215,9 @@ fn text(hit: &Hit) -> String {
     }
     if hit.offerings.len() > MOST_OFFERINGS {
         row("", &format!("and {} more", hit.offerings.len() - MOST_OFFERINGS), "");
+    }
+    for (label, value) in render::reach::rows(&hit.standing.reach) {
+        row(label, &value, "");
     }
     let is_signed = descriptor.signature() == SignatureState::Verified;
     row(

@@ -5,7 +5,13 @@ use std::path::PathBuf;
 use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 use agent_descriptor_operations::{Verification, VerifyRequest};
 
-use crate::{context::Context, outcome::Outcome, render, render::FormatArgs};
+use crate::{
+    beside::{ListingArgs, Published},
+    context::Context,
+    outcome::Outcome,
+    render,
+    render::FormatArgs,
+};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Verify {
@@ -24,8 +30,10 @@ pub(crate) struct Verify {
 impl Verify {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let Self { subject, digest, .. } = self;
+        let Published { descriptor: document, revocation, .. } =
+            ListingArgs::default().read(&self.file, context)?;
         let Verification { report, verified } =
-            context.ask(VerifyRequest { document: context.read(&self.file)?, subject, digest })?;
+            context.ask(VerifyRequest { document, subject, digest, revocation })?;
         let summary = match verified {
             Some(verified) => {
                 format!(

@@ -47,6 +47,11 @@ fn the_operators_page_runs() {
 }
 
 #[test]
+fn the_listings_page_runs() {
+    run_page("docs/listings.md");
+}
+
+#[test]
 fn the_callers_page_runs() {
     run_page("docs/callers.md");
 }
@@ -61,7 +66,7 @@ fn the_help_lists_each_command_in_a_group_and_the_manual_has_them_all() {
         group.lines().skip(1).map(|line| line.split_whitespace().next().unwrap().into()).collect()
     };
     assert_eq!(groups.len(), 5, "{help}");
-    assert_eq!(commands(groups[2]), ["serve", "export", "import"]);
+    assert_eq!(commands(groups[2]), ["serve", "takedown", "export", "import"]);
     for command in groups.into_iter().flat_map(commands) {
         assert!(page.contains(&format!("`{command}")), "docs/cli.md lacks `{command}`");
     }

@@ -136,7 +136,7 @@ fn a_proxy_is_used_and_its_password_is_never_printed() {
     let with_password =
         |origin: &str, password: &str| origin.replace("//", &format!("//ali:{password}@"));
     fetch(&with_password(&tunnel.origin, "sesame")).exits(0).says("Sorts mail.");
-    assert_eq!(tunnel.seen().len(), 1);
+    assert_eq!(tunnel.seen().len(), 3, "the Descriptor, the revocation and the listing");
     fetch(&with_password(&refusing.origin, "sesame")).exits(2).says("407");
     for malformed in [
         with_password(&tunnel.origin, "04711/sesame"),

@@ -1,14 +1,16 @@
-//! Learns of replacements: from a registry's events, or else by comparing digests (6.7).
+//! Learns of changes: from a registry's events, or else by comparing digests (6.7).
 
+mod change;
+mod listings;
 mod memory;
+mod poll;
 mod position;
-mod replacement;
 mod subscription;
 
-use std::{ops::ControlFlow, thread, time::Duration};
+use std::{ops::ControlFlow, time::Duration};
 
-use agent_descriptor_checker::{Conforming, Latest, json::Digest};
-pub use replacement::Replacement;
+pub use change::{Change, Relisting, Replacement};
+use poll::Poll;
 use subscription::Subscription;
 use url::Url;
 
@@ -30,11 +32,12 @@ pub enum Watched {
 }
 
 impl Client {
-    /// Calls `on_change` for each replacement until it breaks.
+    /// Calls `on_change` for each new version, listing and revocation, until it breaks.
     ///
     /// Each version must be what is `wanted`, whose subject also chooses one agent of a registry. A rollback is
     /// refused, unless the policy [allows it](crate::Policy::allow_rollback). When one agent is watched, a
-    /// rollback also ends the watch, except while a restored registry tells its history again.
+    /// rollback also ends the watch, except while a restored registry tells its history again. So does a
+    /// revocation, and a key that is revoked already is refused at the start.
     ///
     /// Only a failure at the start is returned. A later one goes to `on_change`, and is then retried from
     /// where it happened. What cannot be retried is told and passed over: an event that cannot be read
@@ -45,65 +48,26 @@ impl Client {
         watched: Watched,
         wanted: &Wanted,
         poll_every: Duration,
-        mut on_change: impl FnMut(Result<Replacement, Error>) -> ControlFlow<()>,
+        mut on_change: impl FnMut(Result<Change, Error>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let (url, chosen, current) = match watched {
-            Watched::Url(url) => (descriptor_url(&url), Chosen::ByTheUser, None),
+        let (polled, current) = match watched {
+            Watched::Url(url) => ((descriptor_url(&url), Chosen::ByTheUser), None),
             Watched::Registry { registry, after } => {
                 // Asked before the stream opens, so that every event comes after it.
                 let current = wanted.pins.subject.filter(|_| after.is_none()).and_then(|key| {
                     self.fetch_as(&registry.current(key), Chosen::AsRegistry, wanted).ok()
                 });
-                let mut subscription =
+                let subscription =
                     Subscription::new(self, &registry, *wanted, after, &mut on_change);
-                if let Some(current) = &current {
-                    subscription.memory.start_at(current);
-                }
-                match (subscription.follow(), wanted.pins.subject) {
+                match (subscription.follow(current.as_ref()), wanted.pins.subject) {
                     (Err(Error::Status { status: 404 | 405 | 501, .. }), Some(key)) => {
-                        (registry.current(key), Chosen::AsRegistry, current)
+                        ((registry.current(key), Chosen::AsRegistry), current)
                     }
                     (followed, _) => return followed,
                 }
             }
         };
-        let first = current.map_or_else(|| self.fetch_as(&url, chosen, wanted), Ok)?;
-        self.poll((&url, chosen), &first, *wanted, poll_every, &mut on_change);
+        Poll::start(self, polled, current, *wanted)?.follow(poll_every, &mut on_change);
         Ok(())
-    }
-
-    fn poll(
-        &self,
-        (url, chosen): (&Url, Chosen),
-        first: &Conforming,
-        mut wanted: Wanted,
-        every: Duration,
-        on_change: &mut impl FnMut(Result<Replacement, Error>) -> ControlFlow<()>,
-    ) {
-        wanted.pins.subject = first.subject_key();
-        let (mut served, mut latest) = (first.digest(), Latest::new(first, []));
-        let mut pause = every;
-        loop {
-            thread::sleep(pause);
-            let change = self.download(url, chosen).map(|(bytes, announced)| {
-                let digest = Digest::of(&bytes);
-                (std::mem::replace(&mut served, digest) != digest).then(|| {
-                    let descriptor = self.accept(url, bytes, announced, &wanted).and_then(|new| {
-                        if !self.policy.allow_rollback {
-                            latest.advance(&new)?;
-                        }
-                        Ok(new)
-                    });
-                    let subject = wanted.pins.subject;
-                    Replacement { event_id: None, subject, digest, descriptor }
-                })
-            });
-            pause = change.as_ref().map_or_else(|error| error.pause(every), |_| every);
-            let Some(change) = change.transpose() else { continue };
-            let is_a_rollback = change.as_ref().is_ok_and(Replacement::is_a_rollback);
-            if on_change(change).is_break() || is_a_rollback {
-                return;
-            }
-        }
     }
 }

@@ -14,17 +14,20 @@ use agent_descriptor_checker::{
     signing::PublicKey,
 };
 use agent_descriptor_diagnostics::quoted;
+use agent_descriptor_projections::{Revocation, Unchecked};
 use url::Url;
 
 use super::{
+    change::{Change, Relisting, Replacement},
+    listings::Listings,
     memory::Memory,
     position::{Position, can_resume_from},
-    replacement::Replacement,
 };
 use crate::{
     Client, Error, Registry, Wanted,
     error::public_part,
     event_stream::{Event, EventStream},
+    home::Home,
     http::{Chosen, Request, Response},
 };
 
@@ -39,7 +42,7 @@ const FRUITLESS_STREAMS: u32 = 3;
 const REWOUND: &str = "its history was rewound, as by a restore, or the id to resume from is a bare \
     number, which cannot show a restore; all the versions that it now holds follow in order";
 
-type OnChange<'a> = &'a mut dyn FnMut(Result<Replacement, Error>) -> ControlFlow<()>;
+type OnChange<'a> = &'a mut dyn FnMut(Result<Change, Error>) -> ControlFlow<()>;
 
 pub(super) struct Subscription<'a> {
     client: &'a Client,
@@ -47,7 +50,8 @@ pub(super) struct Subscription<'a> {
     url: Url,
     wanted: Wanted,
     position: Position,
-    pub(super) memory: Memory<'a>,
+    memory: Memory<'a>,
+    listings: Listings<'a>,
     /// Whether the registry has said that it tells its history again.
     was_rewound: bool,
     on_change: OnChange<'a>,
@@ -75,6 +79,7 @@ impl<'a> Subscription<'a> {
             wanted,
             position: Position::new(after),
             memory,
+            listings: Listings::new(client, wanted.pins.subject.is_some()),
             was_rewound: false,
             on_change,
             refusal_reader: None,
@@ -83,7 +88,15 @@ impl<'a> Subscription<'a> {
     }
 
     /// Returns when the caller breaks, or if the first connection fails.
-    pub(super) fn follow(mut self) -> Result<(), Error> {
+    pub(super) fn follow(mut self, current: Option<&Trusted>) -> Result<(), Error> {
+        if let Some(subject) = self.wanted.pins.subject {
+            let home = Home::at(self.registry, subject);
+            self.client.refuse_if_revoked(&home, subject)?;
+            if let Some(current) = current {
+                self.memory.start_at(current);
+                self.listings.start_at(&home, subject)?;
+            }
+        }
         let first = self.client.send(self.resuming_request())?;
         let mut response = self.stream_of(first)?;
         while self.read(response.events()).is_continue() {
@@ -180,7 +193,9 @@ impl<'a> Subscription<'a> {
         }
         match (oversized, &*event.name) {
             (Some(error), _) => self.missed(format!("{error}, and was skipped"))?,
-            (_, "descriptor_updated") => self.announce(event)?,
+            (_, "descriptor_updated" | "listing_updated" | "key_revoked" | "taken_down") => {
+                self.announce(event)?;
+            }
             (_, "history_rewound") => {
                 (self.was_rewound, self.memory.is_from_the_start) = (true, true);
                 self.missed(REWOUND.into())?;
@@ -200,35 +215,75 @@ impl<'a> Subscription<'a> {
 
     fn announce(&mut self, event: &Event) -> ControlFlow<()> {
         self.fruitless_streams = 0;
-        let named = json::parse(event.data.as_bytes()).ok().and_then(|data| {
-            let subject = data.text("agent_id")?.parse::<PublicKey>().ok()?;
-            Some((subject, data.text("digest")?.parse().ok()?))
-        });
+        let data = json::parse(event.data.as_bytes()).unwrap_or_else(|_| json::Value::Null.into());
+        let subject = data.text("agent_id").and_then(|key| key.parse::<PublicKey>().ok());
+        let named = subject.zip(data.text("digest").and_then(|digest| digest.parse().ok()));
         let Some((subject, digest)) = named else {
             return self.missed("an event names no agent's key and digest, and was skipped".into());
         };
         if self.wanted.pins.subject.is_some_and(|wanted| wanted != subject) {
             return Continue(());
         }
-        let descriptor = self.fetch(subject, digest)?;
         let event_id = event.id.clone();
-        let change = Replacement { event_id, subject: Some(subject), digest, descriptor };
-        // One agent's rollback must not end a watch of all the others.
-        let is_the_end =
-            change.is_a_rollback() && self.wanted.pins.subject.is_some() && !self.was_rewound;
+        let change = match &*event.name {
+            "taken_down" => {
+                return self
+                    .missed(format!("its host has taken down {subject}, or a version of it"));
+            }
+            "listing_updated" => {
+                let sequence =
+                    data.get("sequence").and_then(|it| it.as_number()?.literal().parse().ok());
+                let (registry, announced) =
+                    (self.registry, (subject, sequence.unwrap_or(u64::MAX)));
+                let fetched = self
+                    .patiently(|it| it.listings.advance_to(registry, announced, it.was_rewound))?;
+                let Some(standing) = fetched.transpose() else { return Continue(()) };
+                Change::Listing(Relisting { event_id, subject, standing })
+            }
+            "key_revoked" => match self.patiently(|it| it.revocation(subject))? {
+                Ok(revocation) => Change::Revoked { event_id, revocation },
+                Err(fault) => {
+                    return self
+                        .missed(format!("the revocation of {subject} is passed over: {fault}"));
+                }
+            },
+            _ => {
+                let descriptor = self.patiently(|it| it.version(subject, digest))?;
+                Change::Version(Replacement {
+                    event_id,
+                    subject: Some(subject),
+                    digest,
+                    descriptor,
+                })
+            }
+        };
+        let is_final =
+            matches!(change, Change::Revoked { .. }) || change.is_a_rollback() && !self.was_rewound;
         (self.on_change)(Ok(change))?;
-        if is_the_end { ControlFlow::Break(()) } else { Continue(()) }
+        // One agent's end must not end a watch of all the others.
+        if is_final && self.wanted.pins.subject.is_some() {
+            ControlFlow::Break(())
+        } else {
+            Continue(())
+        }
     }
 
-    /// Waits out an outage however long it lasts, but not a fault in this one version.
-    fn fetch(
+    fn revocation(&self, subject: PublicKey) -> Result<Revocation, Error> {
+        let found = self.client.revocation_at(&Home::at(self.registry, subject))?;
+        let url = public_part(&self.registry.revocation(subject));
+        let Unchecked { name, bytes } =
+            found.ok_or(Error::Missed { url, reason: "there is none".into() })?;
+        Ok(Revocation::open(&name, &bytes, Some(subject), &self.client.policy.options)?)
+    }
+
+    /// Waits out an outage however long it lasts, but not a fault in this one document.
+    fn patiently<T>(
         &mut self,
-        subject: PublicKey,
-        digest: Digest,
-    ) -> ControlFlow<(), Result<Trusted, Error>> {
+        fetch: impl Fn(&mut Self) -> Result<T, Error>,
+    ) -> ControlFlow<(), Result<T, Error>> {
         let mut attempts = 0;
         loop {
-            let error = match self.fetch_once(subject, digest) {
+            let error = match fetch(self) {
                 Err(
                     error @ (Error::Unreachable { .. }
                     | Error::Status { status: 408 | 429 | 500.., .. }),
@@ -246,7 +301,7 @@ impl<'a> Subscription<'a> {
     }
 
     /// The event's digest is only the registry's word, so it stands in for no signature.
-    fn fetch_once(&mut self, subject: PublicKey, digest: Digest) -> Result<Trusted, Error> {
+    fn version(&mut self, subject: PublicKey, digest: Digest) -> Result<Trusted, Error> {
         let (url, pins) = (self.registry.by_digest(digest), Pins::new(Some(digest), Some(subject)));
         let new = self.client.fetch_pointed(&url, Chosen::AsRegistry, pins, &self.wanted)?;
         if !self.client.policy.allow_rollback {

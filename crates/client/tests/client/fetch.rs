@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, time::Duration};
 
-use agent_descriptor_checker::{Binding, Options, Pins, SignatureState, Trusted, json::Digest};
+use agent_descriptor_checker::{Binding, Options, Pins, SignatureState, json::Digest};
 use agent_descriptor_client::{Client, Error, Policy, Wanted, Watched};
 use serde_json::json;
 use testkit::{
@@ -12,7 +12,9 @@ use testkit::{
 
 use crate::{client, refusing_rules, registry_at, url};
 
-fn outcome(fetched: Result<Trusted, Error>) -> Result<Vec<u8>, Vec<&'static str>> {
+fn outcome(
+    fetched: Result<agent_descriptor_client::Fetched, Error>,
+) -> Result<Vec<u8>, Vec<&'static str>> {
     fetched.map(|descriptor| descriptor.bytes().to_vec()).map_err(refusing_rules)
 }
 
@@ -90,7 +92,7 @@ fn watch_polls_where_there_are_no_events() {
     Client::new(Policy::default())
         .watch(watched, &Wanted::of(subject), Duration::from_millis(10), first_only)
         .unwrap();
-    let change = changes.remove(0).unwrap();
+    let Ok(agent_descriptor_client::Change::Version(change)) = changes.remove(0) else { panic!() };
     assert_eq!((change.subject, change.digest), (subject, Digest::of(&signed(1, "Reads"))));
     assert_eq!(change.descriptor.unwrap().report().signature, Some(SignatureState::Verified));
 }

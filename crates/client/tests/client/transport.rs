@@ -62,7 +62,7 @@ fn headers_never_follow_a_redirect_to_another_origin() {
     let has_key = |mock: &Mock| {
         mock.seen().iter().map(|request| request.headers.contains_key("x-key")).collect::<Vec<_>>()
     };
-    assert_eq!((has_key(&first), has_key(&target)), (vec![true, true], vec![false]));
+    assert_eq!((has_key(&first), has_key(&target)), (vec![true; 3], vec![false; 2]));
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_busy_server_is_asked_again_while_the_timeout_leaves_room() {
                 (_, None) => Reply::text(status, ""),
             });
         let patient = client_with(|policy| policy.timeout = Duration::from_mins(1));
-        let fetched = patient.fetch(&url(&mock.origin, ""), &Wanted::default());
+        let fetched = patient.get(&url(&mock.origin, ""));
         assert_eq!(
             (fetched.is_ok(), mock.seen().len()),
             (requests == 3, requests),

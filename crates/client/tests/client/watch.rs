@@ -11,7 +11,7 @@ use std::{
 };
 
 use agent_descriptor_checker::json::Digest;
-use agent_descriptor_client::{Error, Replacement, Wanted, Watched};
+use agent_descriptor_client::{Change, Error, Replacement, Wanted, Watched};
 use serde_json::json;
 use testkit::{
     database::Database,
@@ -63,7 +63,11 @@ impl Watch {
                 policy.timeout = Duration::from_secs(4);
                 policy.options.max_bytes = MAX_BYTES;
             });
-            let tell = |change| match sender.send(change) {
+            let version = |change| match change {
+                Change::Version(replacement) => replacement,
+                other => panic!("{other:?}"),
+            };
+            let tell = |change: Result<_, _>| match sender.send(change.map(version)) {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(_) => ControlFlow::Break(()),
             };
@@ -220,7 +224,10 @@ fn after_a_restore_the_watch_is_told_and_catches_up() {
     database.rewind(2);
     while !matches!(watch.next(), Err(Error::Missed { .. })) {}
     watch.gives(1);
-    assert!(watch.next().unwrap().is_a_rollback(), "the restore put 2 in a later version's place");
+    assert!(
+        Change::Version(watch.next().unwrap()).is_a_rollback(),
+        "the restore put 2 in a later version's place"
+    );
     registry.publish(&key, &version(&key, 99));
     watch.gives(99);
 }

@@ -41,7 +41,11 @@ impl TestKey {
 
     /// A statement's entry for a document that has no `signatures` yet.
     pub(super) fn entry(&self, document: &Value) -> Value {
-        json!({"tag": TAG, "by": self.public, "sig": BASE64.encode(&self.sign(&format!("{TAG}\n{}", sorted(document)))), "alg": "ed25519"})
+        self.entry_under(TAG, document)
+    }
+
+    pub(super) fn entry_under(&self, tag: &str, document: &Value) -> Value {
+        json!({"tag": tag, "by": self.public, "sig": BASE64.encode(&self.sign(&format!("{tag}\n{}", sorted(document)))), "alg": "ed25519"})
     }
 
     /// A JWS entry for a card whose canonical form is that of `payload`.

@@ -11,6 +11,7 @@ mod edition_decisions;
 mod fixtures;
 mod keys;
 mod leaks;
+mod listings;
 mod meets;
 mod members;
 mod projections;
@@ -36,6 +37,7 @@ pub fn cases() -> Vec<Case> {
         projections::cases,
         cards::cases,
         drift::cases,
+        listings::cases,
         trust::cases,
         versions::cases,
         requests::cases,

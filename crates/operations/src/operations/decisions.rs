@@ -7,15 +7,19 @@ use agent_descriptor_caller::{
     Resolution, Resource, Revision, parse_data_use,
 };
 use agent_descriptor_checker::{
-    Options, Report, Trusted, Wanted,
+    Finding, Options, Report, Trusted, Wanted,
     model::{Money, Timestamp},
     signing::PublicKey,
 };
+use agent_descriptor_projections::Standing;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::payloads::{self, Given};
+use super::{
+    listings::standing,
+    payloads::{self, Given},
+};
 use crate::{
     answer::Details,
     error::Error,
@@ -34,6 +38,10 @@ macro_rules! question {
             /// The Descriptor. If it names a subject, that subject must have signed it.
             pub descriptor: Input,
             $($members)*
+            /// The agent's listing. If it says that the agent has retired, the question is refused.
+            pub listing: Option<Input>,
+            /// A revocation. If it is the subject's, the question is refused.
+            pub revocation: Option<Input>,
             /// The public key that must be the subject's. A draft is then refused too.
             #[schemars(with = "Option<String>")]
             pub subject: Option<PublicKey>,
@@ -44,12 +52,44 @@ macro_rules! question {
         }
 
         impl $name {
-            fn open(&self, options: &Options) -> Result<Trusted, Report> {
+            fn open(&self, options: &Options) -> Result<Opened, Error> {
                 let wanted = Wanted::of(self.subject).allow_unsigned(self.allow_unsigned);
-                self.descriptor.trusted(&wanted, options)
+                let beside = [self.listing.as_ref(), self.revocation.as_ref()];
+                Opened::new(self.descriptor.trusted(&wanted, options), beside, options)
             }
         }
     };
+}
+
+/// A Descriptor and what its listing adds to any answer, or else the refusal of every question.
+struct Opened(Result<(Trusted, Vec<Finding>), Report>);
+
+impl Opened {
+    fn new(
+        descriptor: Result<Trusted, Report>,
+        beside: [Option<&Input>; 2],
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let descriptor = match descriptor {
+            Ok(descriptor) => descriptor,
+            Err(refusal) => return Ok(Self(Err(refusal))),
+        };
+        let findings = standing(&descriptor, beside, true, options)?
+            .map_or_else(|refusal| refusal.findings, Standing::for_a_decision);
+        Ok(Self(if findings.iter().any(Finding::is_decisive) {
+            Err(descriptor.report_with(findings))
+        } else {
+            Ok((descriptor, findings))
+        }))
+    }
+
+    fn ask<T>(self, ask: impl FnOnce(&Trusted) -> Decision<T>) -> Decision<T> {
+        self.0.map_or_else(Decision::from, |(descriptor, findings)| {
+            let mut decision = ask(&descriptor);
+            decision.report.findings.extend(findings);
+            decision
+        })
+    }
 }
 
 question! {
@@ -90,15 +130,13 @@ impl Operation for PreflightRequest {
         if self.offering.is_none() && request.offering.is_empty() {
             return Err(Error::missing("offering"));
         }
-        let descriptor = self.open(options);
+        let opened = self.open(options)?;
         request.offering = self.offering.unwrap_or(request.offering);
         request.inputs.extend(self.inputs);
         request.resources.extend(self.resources);
         request.authority = self.authority.or(request.authority);
         request.spend_limit = self.spend_limit.or(request.spend_limit);
-        Ok(descriptor.map_or_else(Decision::from, |descriptor| {
-            caller::preflight_request(&descriptor, &request)
-        }))
+        Ok(opened.ask(|descriptor| caller::preflight_request(descriptor, &request)))
     }
 }
 
@@ -133,11 +171,11 @@ impl Operation for MeetsRequest {
         let for_any = self.handling.as_ref().map(parse).transpose()?;
         let requirements = self.requirements.parse("requirements", Requirements::parse, options)?;
         let now = now(options)?;
-        Ok(self.open(options).map_or_else(Decision::from, |descriptor| {
+        Ok(self.open(options)?.ask(|descriptor| {
             let pointer = descriptor.descriptor().handling_ref.text();
             let own = declarations.iter().find(|(url, _)| Some(*url) == pointer);
             caller::meets(
-                &descriptor,
+                descriptor,
                 &requirements,
                 own.map(|(_, own)| own).or(for_any.as_ref()),
                 now,
@@ -171,7 +209,7 @@ impl Operation for ConfigRequest {
     type Answer = Decision<Resolution>;
 
     fn perform(self, options: &Options) -> Result<Self::Answer, Error> {
-        let descriptor = self.open(options);
+        let opened = self.open(options)?;
         let as_text = |value| match value {
             Value::String(text) => text,
             other => other.to_string(),
@@ -181,7 +219,7 @@ impl Operation for ConfigRequest {
             .unwrap_or_default();
         job.set = self.set.into_iter().map(|(name, value)| (name, as_text(value))).collect();
         (job.named, job.not_owner) = (self.named, self.not_owner);
-        Ok(descriptor.map_or_else(Decision::from, |descriptor| caller::resolve(&descriptor, &job)))
+        Ok(opened.ask(|descriptor| caller::resolve(descriptor, &job)))
     }
 }
 
@@ -214,8 +252,6 @@ impl Operation for QuoteRequest {
         let steps = self.steps.iter().map(String::as_str);
         let (revision, now) =
             (Revision::new(&self.offering, self.delivered, self.used, steps), now(options)?);
-        Ok(self
-            .open(options)
-            .map_or_else(Decision::from, |descriptor| caller::quote(&descriptor, &revision, now)))
+        Ok(self.open(options)?.ask(|descriptor| caller::quote(descriptor, &revision, now)))
     }
 }

@@ -14,6 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
+use super::listings::standing;
 use crate::{
     answer::{Answer, Plain, Produced, Reply},
     error::Error,
@@ -234,6 +235,8 @@ pub struct VerifyRequest {
     /// The digest that the bytes must have, with or without `sha256:`.
     #[schemars(with = "Option<String>")]
     pub digest: Option<Digest>,
+    /// A revocation. If it is the subject's, the Descriptor is refused, unless `digest` names it.
+    pub revocation: Option<Input>,
 }
 
 /// Whether a Descriptor is verified. As JSON it is the report alone.
@@ -267,6 +270,12 @@ impl Operation for VerifyRequest {
             report
                 .findings
                 .extend(Pins::new(self.digest, self.subject).check(&self.document.bytes));
+        }
+        if let Ok(verified) = &verified {
+            let judged = standing(verified, [None, self.revocation.as_ref()], false, options)?;
+            let findings = judged.map_or_else(|refusal| refusal.findings, |it| it.findings);
+            let weigh = |it: Finding| if self.digest.is_some() { it.into_advice() } else { it };
+            report.findings.extend(findings.into_iter().map(weigh));
         }
         Ok(Verification { verified: verified.ok().filter(|_| report.conforms()), report })
     }

@@ -1,12 +1,15 @@
 //! What a person is shown of a Descriptor, which may still be a draft.
 
 use agent_descriptor_checker::{Conforming, Options, Report};
-use agent_descriptor_projections::{Deployment, Projector, describe};
+use agent_descriptor_projections::{Deployment, Projector, describe_listed};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::projections::{A2aVersion, card, read_deployment};
+use super::{
+    listings::standing,
+    projections::{A2aVersion, card, read_deployment},
+};
 use crate::{
     answer::Produced,
     error::Error,
@@ -20,6 +23,10 @@ use crate::{
 pub struct ShowRequest {
     /// The Descriptor, draft or bound.
     pub descriptor: Input,
+    /// The agent's listing, which adds where it is called. It must be signed by the subject.
+    pub listing: Option<Input>,
+    /// A revocation. If it is the subject's, nothing is shown.
+    pub revocation: Option<Input>,
 }
 
 impl Operation for ShowRequest {
@@ -27,7 +34,12 @@ impl Operation for ShowRequest {
 
     fn perform(self, options: &Options) -> Result<Produced, Error> {
         let descriptor = self.descriptor.conforming(options)?;
-        Ok(Produced::new(describe(&descriptor, now(options)?)?, descriptor.report().clone()))
+        let beside = [self.listing.as_ref(), self.revocation.as_ref()];
+        let standing = standing(&descriptor, beside, true, options)??;
+        let text = describe_listed(&descriptor, standing.listing.as_ref(), now(options)?)?;
+        let mut report = descriptor.report().clone();
+        report.findings.extend(standing.findings);
+        Ok(Produced::new(text, report))
     }
 }
 

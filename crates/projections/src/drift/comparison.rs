@@ -223,15 +223,18 @@ impl<'c, 'f> Comparison<'c, 'f> {
                 "there is no pointer to a Descriptor, so which version this came from is unknown",
             );
         };
-        let (stated, actual) = (pointer.text("digest"), self.conforming.digest());
+        self.digest_at(pointer.text("digest"), pointer.get("digest").unwrap_or(pointer));
+    }
+
+    /// The digest that is stated at a place.
+    pub(crate) fn digest_at(&mut self, stated: Option<&str>, at: &Node<'_>) {
+        let actual = self.conforming.digest();
         if stated.and_then(|digest| digest.parse::<Digest>().ok()) != Some(actual) {
             let message = format!(
                 "the digest is {} here, and the Descriptor's is {actual}",
                 stated.map_or("not stated".into(), quoted)
             );
-            self.findings
-                .report(&DIGEST_STALE, pointer.get("digest").unwrap_or(pointer), message)
-                .related(self.document.place(""));
+            self.findings.report(&DIGEST_STALE, at, message).related(self.document.place(""));
         }
     }
 

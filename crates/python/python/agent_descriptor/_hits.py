@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
-from ._types import Report, SignatureState
+from ._types import Endpoint, ListingReport, ListingStatus, Operator, Report, SignatureState
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,28 @@ class Hit:
     """`verified`, unless unsigned Descriptors were allowed."""
     descriptor: bytes = field(repr=False)
     """The Descriptor's exact bytes."""
+    listing: ListingReport = field(repr=False)
+    """All that the agent's listing says, once verified. Without a listing it states nothing."""
+
+    @property
+    def endpoints(self) -> list[Endpoint]:
+        """Where the agent is called. A private address is among them only with `allow_private`."""
+        return self.listing.endpoints or []
+
+    @property
+    def sign_in(self) -> list[dict[str, Any]] | None:
+        """The ways to sign in, as OpenAPI security schemes. An empty list means none is needed."""
+        return self.listing.sign_in
+
+    @property
+    def operator(self) -> Operator | None:
+        """Who answers for the agent."""
+        return self.listing.operator
+
+    @property
+    def status(self) -> ListingStatus | None:
+        """Whether the agent takes calls. It is `None` without a listing."""
+        return self.listing.status
 
 
 class Hits(list[Hit]):

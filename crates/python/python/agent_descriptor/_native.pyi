@@ -30,7 +30,7 @@ class Client:
         subject: str | None,
         digest: str | None,
         allow_unsigned: bool,
-    ) -> bytes: ...
+    ) -> tuple[bytes, str]: ...
     def search(
         self,
         *,

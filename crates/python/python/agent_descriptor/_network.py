@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from . import _native
 from ._call import ANY, JsonFile, Unpinned, as_bytes, as_file, pin
 from ._hits import Hit, Hits
-from ._types import Edition, Report
+from ._types import Edition, ListingReport, Report
 
 
 def fetch(
@@ -40,7 +40,8 @@ def fetch(
         proxy: An HTTP proxy's URL. It looks up names out of the address policy's sight.
 
     Raises:
-        RefusedError: What was served does not conform, or is not what was asked for.
+        RefusedError: What was served does not conform or is not what was asked for, or the key is
+            revoked.
         NetworkError: Nothing usable was served, or the address policy forbids the address.
         TypeError: `subject` or `digest` is None.
         ValueError: An argument is not valid.
@@ -49,13 +50,44 @@ def fetch(
     client = new_client(
         allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes
     )
-    return client.fetch(
+    descriptor, _ = client.fetch(
         url=url,
         registry=registry,
         subject=pin("subject", subject),
         digest=pin("digest", digest),
         allow_unsigned=allow_unsigned,
     )
+    return descriptor
+
+
+def fetch_listing(
+    url: str | None = None,
+    *,
+    registry: str | None = None,
+    subject: str | Unpinned = ANY,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    allow_private: bool = False,
+    timeout: float | None = None,
+    headers: Mapping[str, str] | None = None,
+    proxy: str | None = None,
+) -> ListingReport:
+    """Fetch an agent's Descriptor and listing, verify both, and say where the agent is called.
+
+    If the agent has no listing, `status` is `None` and there are no `endpoints`. The options and
+    the exceptions are those of `fetch`.
+    """
+    client = new_client(
+        allow_private, timeout, headers, proxy, edition=edition, max_bytes=max_bytes
+    )
+    _, report = client.fetch(
+        url=url,
+        registry=registry,
+        subject=pin("subject", subject),
+        digest=None,
+        allow_unsigned=False,
+    )
+    return ListingReport(json.loads(report))
 
 
 def fetch_card(
@@ -84,6 +116,7 @@ def search(
     compliance: str | Sequence[str] = (),
     scope: str | Sequence[str] = (),
     handle: str | None = None,
+    retired: bool = False,
     limit: int | None = None,
     allow_unsigned: bool = False,
     edition: Edition | None = None,
@@ -108,7 +141,8 @@ def search(
         compliance: Standards that the agent claims, such as `soc2`.
         scope: An offering's scope. Words and kinds find no open-ended offering without it.
         handle: The handle that the agent claims.
-        limit: The most agents to return. Each takes one request.
+        retired: Whether to find agents that have retired too.
+        limit: The most agents to return. Each takes two requests.
         allow_unsigned: Whether to list Descriptors without a signature, which prove nothing.
         edition: As for `fetch`.
         max_bytes: As for `fetch`.
@@ -131,6 +165,7 @@ def search(
         "compliance": compliance,
         "scope": scope,
         "handle": () if handle is None else handle,
+        "retired": "true" if retired else (),
     }
     filters = [
         (name, value)
@@ -148,6 +183,8 @@ def search(
         limit=limit,
         allow_unsigned=allow_unsigned,
     )
+    for hit in hits:
+        hit["listing"] = ListingReport(json.loads(hit["listing"]))
     return Hits((Hit(**hit) for hit in hits), (Report(json.loads(one)) for one in left_out))
 
 

@@ -23,6 +23,7 @@ from ._types import (
     KeyHalf,
     KindAnswer,
     Level,
+    ListingReport,
     MeetsReport,
     PreflightReport,
     Produced,
@@ -318,6 +319,7 @@ def verify(
     *,
     subject: str | Unpinned = ANY,
     digest: str | Unpinned = ANY,
+    revocation: Document | None = None,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -329,6 +331,8 @@ def verify(
         subject: The public key that must be the subject's. Without it, anyone's own signature
             passes.
         digest: The digest that the bytes must have, with or without `sha256:`.
+        revocation: A revocation. If it is the subject's, the Descriptor is refused, unless `digest`
+            names it.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
         now: The time in RFC 3339, in place of the clock's.
@@ -338,6 +342,7 @@ def verify(
         "verify",
         [
             ("document", document),
+            ("revocation", revocation),
         ],
         {
             "subject": pin("subject", subject),
@@ -778,6 +783,8 @@ def project_sow(
 def show(
     descriptor: Document,
     *,
+    listing: Document | None = None,
+    revocation: Document | None = None,
     edition: Edition | None = None,
     max_bytes: int | None = None,
     now: datetime | str | None = None,
@@ -786,6 +793,9 @@ def show(
 
     Args:
         descriptor: The Descriptor, draft or bound.
+        listing: The agent's listing, which adds where it is called. It must be signed by the
+            subject.
+        revocation: A revocation. If it is the subject's, nothing is shown.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
         now: The time in RFC 3339, in place of the clock's.
@@ -798,6 +808,8 @@ def show(
         "show",
         [
             ("descriptor", descriptor),
+            ("listing", listing),
+            ("revocation", revocation),
         ],
         {
             "edition": edition,
@@ -1061,12 +1073,96 @@ def succession(
     return Report(answer)
 
 
+def read_listing(
+    descriptor: Document,
+    listing: Document,
+    *,
+    revocation: Document | None = None,
+    previous: Document | None = None,
+    subject: str | Unpinned = ANY,
+    allow_private: bool = False,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    now: datetime | str | None = None,
+) -> ListingReport:
+    """Verifies an agent's listing, and says where the agent is called.
+
+    Args:
+        descriptor: The Descriptor. Its subject must have signed it, and the listing too.
+        listing: The listing.
+        revocation: A revocation that is served beside them. If it is the subject's, the agent is
+            refused.
+        previous: The listing that you held before. An earlier one is refused, and each break is a
+            warning.
+        subject: The public key that must be the subject's.
+        allow_private: Whether to give endpoints at loopback and private addresses.
+        edition: The edition of the standard that decides conformance. The default is 0.26.
+        max_bytes: The size of the largest document that is read. The default is 1 MiB.
+        now: The time in RFC 3339, in place of the clock's.
+
+    """
+    answer = call(
+        "read-listing",
+        [
+            ("descriptor", descriptor),
+            ("listing", listing),
+            ("revocation", revocation),
+            ("previous", previous),
+        ],
+        {
+            "subject": pin("subject", subject),
+            "allow_private": allow_private or None,
+            "edition": edition,
+            "max_bytes": max_bytes,
+            "now": now,
+        },
+    )
+    return ListingReport(answer)
+
+
+def revoke(
+    seed: str | bytes,
+    *,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    now: datetime | str | None = None,
+) -> bytes:
+    """Writes the statement that revokes a key for good.
+
+    Whoever holds it can publish it, so keep it safe.
+
+    Args:
+        seed: The secret seed of the key.
+        edition: The edition of the standard that decides conformance. The default is 0.26.
+        max_bytes: The size of the largest document that is read. The default is 1 MiB.
+        now: The time in RFC 3339, in place of the clock's.
+
+    Raises:
+        RefusedError: The input was refused. Its `report` says why.
+
+    """
+    answer = call(
+        "revoke",
+        [
+            ("seed", seed),
+        ],
+        {
+            "edition": edition,
+            "max_bytes": max_bytes,
+            "now": now,
+        },
+    )
+    return Produced(answer).document
+
+
 def preflight(
     descriptor: Document,
     offering: str | None = None,
     inputs: Mapping[str, Input | bytes] | None = None,
     *,
     request: JsonFile | None = None,
+    listing: Document | None = None,
+    revocation: Document | None = None,
     subject: str | Unpinned = ANY,
     allow_unsigned: bool = False,
     edition: Edition | None = None,
@@ -1081,6 +1177,9 @@ def preflight(
         inputs: What is given for each of some inputs, by name. They are added to those in
             `request`.
         request: A request file, which can also state resources, authority and a spend limit.
+        listing: The agent's listing. If it says that the agent has retired, the question is
+            refused.
+        revocation: A revocation. If it is the subject's, the question is refused.
         subject: The public key that must be the subject's. A draft is then refused too.
         allow_unsigned: Whether to answer about a Descriptor that names a subject and has no
             signature. Anyone could have written it.
@@ -1094,6 +1193,8 @@ def preflight(
         [
             ("descriptor", descriptor),
             ("request", as_file(request)),
+            ("listing", listing),
+            ("revocation", revocation),
         ],
         {
             "offering": offering,
@@ -1113,6 +1214,8 @@ def meets(
     requirements: JsonFile,
     *,
     handling: JsonFile | None = None,
+    listing: Document | None = None,
+    revocation: Document | None = None,
     subject: str | Unpinned = ANY,
     allow_unsigned: bool = False,
     edition: Edition | None = None,
@@ -1127,6 +1230,9 @@ def meets(
         descriptor: The Descriptor. If it names a subject, that subject must have signed it.
         requirements: A requirements file.
         handling: The data-use declaration behind the Descriptor's `handling_ref`.
+        listing: The agent's listing. If it says that the agent has retired, the question is
+            refused.
+        revocation: A revocation. If it is the subject's, the question is refused.
         subject: The public key that must be the subject's. A draft is then refused too.
         allow_unsigned: Whether to answer about a Descriptor that names a subject and has no
             signature. Anyone could have written it.
@@ -1141,6 +1247,8 @@ def meets(
             ("descriptor", descriptor),
             ("requirements", as_file(requirements)),
             ("handling", as_file(handling)),
+            ("listing", listing),
+            ("revocation", revocation),
         ],
         {
             "subject": pin("subject", subject),
@@ -1160,6 +1268,8 @@ def config(
     layers: JsonFile | None = None,
     set: Mapping[str, object] | None = None,
     not_owner: bool = False,
+    listing: Document | None = None,
+    revocation: Document | None = None,
     subject: str | Unpinned = ANY,
     allow_unsigned: bool = False,
     edition: Edition | None = None,
@@ -1175,6 +1285,9 @@ def config(
         set: Values for this run, by setting. Each is read as text by its setting's type.
         not_owner: True when the sender does not own the agent, and may set only `job_may_set`
             settings.
+        listing: The agent's listing. If it says that the agent has retired, the question is
+            refused.
+        revocation: A revocation. If it is the subject's, the question is refused.
         subject: The public key that must be the subject's. A draft is then refused too.
         allow_unsigned: Whether to answer about a Descriptor that names a subject and has no
             signature. Anyone could have written it.
@@ -1188,6 +1301,8 @@ def config(
         [
             ("descriptor", descriptor),
             ("layers", as_file(layers)),
+            ("listing", listing),
+            ("revocation", revocation),
         ],
         {
             "named": named,
@@ -1210,6 +1325,8 @@ def quote(
     used: int,
     *,
     steps: Sequence[str] | None = None,
+    listing: Document | None = None,
+    revocation: Document | None = None,
     subject: str | Unpinned = ANY,
     allow_unsigned: bool = False,
     edition: Edition | None = None,
@@ -1224,6 +1341,9 @@ def quote(
         delivered: When the work was first delivered, in RFC 3339.
         used: How many revisions were made before this one.
         steps: The ids of the steps to do again.
+        listing: The agent's listing. If it says that the agent has retired, the question is
+            refused.
+        revocation: A revocation. If it is the subject's, the question is refused.
         subject: The public key that must be the subject's. A draft is then refused too.
         allow_unsigned: Whether to answer about a Descriptor that names a subject and has no
             signature. Anyone could have written it.
@@ -1236,6 +1356,8 @@ def quote(
         "quote",
         [
             ("descriptor", descriptor),
+            ("listing", listing),
+            ("revocation", revocation),
         ],
         {
             "offering": offering,

@@ -28,6 +28,14 @@ ActsFor: TypeAlias = Literal[
 ]
 """Whom an agent works for."""
 
+Admission: TypeAlias = Literal[
+    "open",
+    "allowlist",
+    "screened",
+    "negotiated",
+]
+"""Who is let in."""
+
 AgentdocFormat: TypeAlias = Literal[
     "json",
     "html",
@@ -62,6 +70,8 @@ DecidedBy: TypeAlias = Literal[
 DocumentKind: TypeAlias = Literal[
     "descriptor",
     "deployment",
+    "listing",
+    "revocation",
     "agentdoc",
     "sow",
     "manifest",
@@ -104,6 +114,12 @@ Level: TypeAlias = Literal[
     "deny",
 ]
 """How the findings of a rule are shown."""
+
+ListingStatus: TypeAlias = Literal[
+    "active",
+    "retired",
+]
+"""Whether an agent still takes calls."""
 
 Profile: TypeAlias = Literal[
     "chapter",
@@ -313,6 +329,18 @@ class CredentialNeed(Answer):
         return value
 
 
+class _Demand(TypedDict):
+    scheme: str
+    """The id of an `http` scheme in `access`."""
+
+
+class Demand(_Demand, total=False):
+    """One scheme that a caller must satisfy."""
+
+    scopes: Sequence[str]
+    """The scopes that the caller needs under it."""
+
+
 class DiffReport(Report):
     """How a new version differs from an old one.
 
@@ -427,6 +455,55 @@ class Edit(Answer):
         It never repeats a credential.
         """
         value: str = self._members["text"]
+        return value
+
+
+class Endpoint(Answer):
+    """One place where an agent is called."""
+
+    @property
+    def protocol(self) -> str:
+        """`a2a` or `mcp`.
+
+        Skip an endpoint whose protocol you do not know.
+        """
+        value: str = self._members["protocol"]
+        return value
+
+    @property
+    def url(self) -> str:
+        """Where requests go.
+
+        It is an `http` or `https` URL, except under gRPC or a custom binding.
+        """
+        value: str = self._members["url"]
+        return value
+
+    @property
+    def binding(self) -> str | None:
+        """How A2A requests are framed, such as `JSONRPC`."""
+        value: str | None = self._members.get("binding")
+        return value
+
+    @property
+    def version(self) -> str | None:
+        """The protocol's version."""
+        value: str | None = self._members.get("version")
+        return value
+
+    @property
+    def tenant(self) -> str | None:
+        """The tenant that every A2A request must name."""
+        value: str | None = self._members.get("tenant")
+        return value
+
+    @property
+    def security(self) -> list[list[Demand]] | None:
+        """What a caller must present: all of any one entry.
+
+        Without it, any one way to sign in.
+        """
+        value: list[list[Demand]] | None = self._members.get("security")
         return value
 
 
@@ -708,6 +785,79 @@ class KindAnswer(Answer):
         return value
 
 
+class ListingReport(Report):
+    """Where an agent is called, by its signed listing.
+
+    The members beyond a plain report's are absent if the question itself was refused.
+    """
+
+    @property
+    def status(self) -> ListingStatus | None:
+        """Whether the agent takes calls.
+
+        It is unknown without a listing.
+        """
+        value: ListingStatus | None = self._members.get("status")
+        return value
+
+    @cached_property
+    def endpoints(self) -> list[Endpoint] | None:
+        """Where requests go, the preferred endpoint of each protocol first."""
+        value = self._members.get("endpoints")
+        return None if value is None else [Endpoint(item) for item in value]
+
+    @property
+    def sign_in(self) -> list[dict[str, Any]] | None:
+        """The ways to sign in, as OpenAPI security schemes.
+
+        Any one will do, and an empty list says that none is needed.
+        """
+        value: list[dict[str, Any]] | None = self._members.get("sign_in")
+        return value
+
+    @property
+    def admission(self) -> Admission | None:
+        """Who is let in."""
+        value: Admission | None = self._members.get("admission")
+        return value
+
+    @cached_property
+    def operator(self) -> Operator | None:
+        """Who answers for the agent."""
+        value = self._members.get("operator")
+        return None if value is None else Operator(value)
+
+    @property
+    def site(self) -> str | None:
+        """The site that serves the Descriptor."""
+        value: str | None = self._members.get("site")
+        return value
+
+    @property
+    def retires_on(self) -> str | None:
+        """The agent's last day."""
+        value: str | None = self._members.get("retires_on")
+        return value
+
+    @property
+    def replaced_by(self) -> str | None:
+        """The agent or endpoint that takes its place."""
+        value: str | None = self._members.get("replaced_by")
+        return value
+
+    @property
+    def listing_sequence(self) -> int | None:
+        """The sequence of the listing that says all this."""
+        value: int | None = self._members.get("listing_sequence")
+        return value
+
+    @property
+    def listing_out_of_date(self) -> bool | None:
+        """Whether that listing names another version of the Descriptor."""
+        value: bool | None = self._members.get("listing_out_of_date")
+        return value
+
+
 class MeetsReport(Report):
     """Whether an agent meets every requirement.
 
@@ -725,6 +875,20 @@ class MeetsReport(Report):
         """The ids of the offerings that meet all that is required of an offering."""
         value: list[str] | None = self._members.get("offerings")
         return value
+
+
+class _Operator(TypedDict):
+
+
+class Operator(_Operator, total=False):
+    """Who answers for the agent."""
+
+    name: str
+    """The organization's or person's name."""
+    url: WebUrl
+    """Their site."""
+    contact: str
+    """Where to escalate a problem."""
 
 
 class Place(Answer):
@@ -1050,7 +1214,7 @@ class Validity(Answer):
 Currency: TypeAlias = str
 """A currency's code."""
 
-Input: TypeAlias = str | FileInput | GrantInput | float | bool | None | list[Any] | dict[str, Any]
+Input: TypeAlias = str | FileInput | GrantInput | float | bool | list[Any] | dict[str, Any] | None
 """What a request has for one input: a string, a file or a grant.
 
 An input that has a `json_schema` takes any JSON value.
@@ -1058,3 +1222,6 @@ An input that has a `json_schema` takes any JSON value.
 
 SettingValue: TypeAlias = Any
 """A setting's value: usually a string, a number, or true or false."""
+
+WebUrl: TypeAlias = str
+"""An absolute `http` or `https` URL."""

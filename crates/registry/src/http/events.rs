@@ -1,4 +1,4 @@
-//! Replacements as server-sent events.
+//! The log as server-sent events.
 //!
 //! Every subscriber reads the store from its own position, so order and completeness rest on the
 //! store alone, and hold across restarts and replicas.
@@ -30,7 +30,7 @@ use super::{
     reads::{Answer, Shared},
     state::Registry,
 };
-use crate::store::{Logged, StoreError};
+use crate::store::{Kind, Logged, StoreError};
 
 const BATCH: u64 = 128;
 
@@ -140,15 +140,26 @@ impl Subscriber {
         let Some(entry) = &logged.entry else {
             return Some(event(&self.cursor, "entry_damaged", &json!({"event": logged.event})));
         };
-        // After a rewind, even a first version may replace what the subscriber holds.
-        let replaces = entry.sequence > 1 || self.cursor.is_catching_up();
-        (replaces && self.subject.is_none_or(|wanted| wanted == entry.subject)).then(|| {
-            let data = json!({
+        let name = match entry.kind {
+            // After a rewind, even a first version may replace what the subscriber holds.
+            Kind::Version if entry.sequence > 1 || self.cursor.is_catching_up() => {
+                "descriptor_updated"
+            }
+            Kind::Listing => "listing_updated",
+            Kind::Revocation => "key_revoked",
+            Kind::Takedown => "taken_down",
+            Kind::Version | Kind::Lift => return None,
+        };
+        self.subject.is_none_or(|wanted| wanted == entry.subject).then(|| {
+            let mut data = json!({
                 "agent_id": entry.subject.to_string(),
                 "digest": entry.digest.to_hex(),
                 "cursor": self.cursor.to_string(),
             });
-            event(&self.cursor, "descriptor_updated", &data)
+            if entry.kind == Kind::Listing {
+                data["sequence"] = entry.sequence.into();
+            }
+            event(&self.cursor, name, &data)
         })
     }
 }

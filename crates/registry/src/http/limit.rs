@@ -54,6 +54,8 @@ pub(super) const VERSIONS: Limit = Limit::lasting("max-versions", StatusCode::TO
 pub(super) const PAGE_BYTES: Limit =
     Limit::lasting("max-page-bytes", StatusCode::UNPROCESSABLE_ENTITY);
 
+pub(super) const STATEMENT_BYTES: Limit =
+    Limit::lasting("max-statement-bytes", StatusCode::PAYLOAD_TOO_LARGE);
 pub(super) const REQUIREMENTS_BYTES: Limit =
     Limit::lasting("max-requirements-bytes", StatusCode::BAD_REQUEST);
 

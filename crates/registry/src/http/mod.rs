@@ -1,5 +1,6 @@
 //! The HTTP service.
 
+mod bars;
 mod body;
 mod client;
 mod connections;
@@ -27,6 +28,7 @@ mod shares;
 mod site;
 mod socket;
 mod state;
+mod statements;
 mod status;
 mod uploads;
 mod versions;

@@ -26,6 +26,8 @@ pub(super) enum Format {
     /// `None` if the index cannot tell.
     Html {
         shares_handle: Option<bool>,
+        /// The digest of the listing that is shown, and whether its agent has retired.
+        listing: Option<(Digest, bool)>,
     },
 }
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use agent_descriptor_checker::{Bound, Options, json::Digest, signing::PublicKey};
+use agent_descriptor_checker::{Bound, Options, json::Digest};
 use agent_descriptor_projections::{
-    Deployment, Projector,
+    Deployment, Listing, Projector,
     deployment::{Facts, WebUrl},
 };
 use axum::{body::Bytes, extract::State, http::StatusCode, response::IntoResponse};
@@ -20,28 +20,38 @@ use super::{
     reads::{Answer, Segment, Shared, current_digest, listed, subject},
     site,
     state::Registry,
+    statements::current_listing,
 };
 
 /// How long a page waits for the index, to learn whether its handle is shared.
 const INDEX_WAIT: Duration = Duration::from_millis(250);
 
 pub(super) async fn json(State(registry): Shared, Segment(key): Segment) -> Answer {
-    Ok(json_text(StatusCode::OK, page(&registry, subject(&key)?, Format::Json).await?))
+    let digest = current_digest(&registry, subject(&key)?).await?;
+    Ok(json_text(StatusCode::OK, page(&registry, digest, Format::Json, None).await?))
 }
 
 pub(super) async fn html(State(registry): Shared, Segment(key): Segment) -> Answer {
     let subject = subject(&key)?;
+    let digest = current_digest(&registry, subject).await?;
     let shares_handle = match directory::caught_up(&registry, INDEX_WAIT).await {
         Some(_) => registry.store.shares_handle(subject).await.ok(),
         None => None,
     };
-    Ok((site::HEADERS, page(&registry, subject, Format::Html { shares_handle }).await?)
-        .into_response())
+    let listing = current_listing(&registry, subject).await?;
+    let state =
+        |it: &Listing| (Digest::of(it.bytes()), it.reach(digest, Timestamp::now()).is_retired());
+    let format = Format::Html { shares_handle, listing: listing.as_ref().map(state) };
+    Ok((site::HEADERS, page(&registry, digest, format, listing).await?).into_response())
 }
 
-async fn page(registry: &Registry, subject: PublicKey, format: Format) -> Result<Bytes, Problem> {
-    let digest = current_digest(registry, subject).await?;
-    let rendering = Box::pin(render(registry, digest, format, Instant::now()));
+async fn page(
+    registry: &Registry,
+    digest: Digest,
+    format: Format,
+    listing: Option<Listing>,
+) -> Result<Bytes, Problem> {
+    let rendering = Box::pin(render(registry, digest, format, listing, Instant::now()));
     registry.pages.get_or_render((digest, format), rendering).await
 }
 
@@ -49,6 +59,7 @@ async fn render(
     registry: &Registry,
     digest: Digest,
     format: Format,
+    listing: Option<Listing>,
     since: Instant,
 ) -> Result<Result<Bytes, Problem>, Problem> {
     let size = registry.store.size(digest).await?;
@@ -66,7 +77,7 @@ async fn render(
         turn = registry.queues.heavy.turn(since).await?;
     }
     let url = format!("{}/v1/descriptors/{}", base_url(registry), digest.to_hex());
-    let text = turn.run(move || assemble(bytes, &url, format)).await?;
+    let text = turn.run(move || assemble(bytes, &url, format, listing.as_ref())).await?;
     registry.metrics.pages_rendered.inc();
     Ok(match text {
         Ok(text) if text.len() > most => Err(too_large(most, digest)),
@@ -89,17 +100,25 @@ fn too_large(most: usize, digest: Digest) -> Problem {
     Problem::over_limit(limit::PAGE_BYTES, error)
 }
 
-fn assemble(bytes: Bytes, url: &str, format: Format) -> Result<String, Problem> {
+fn assemble(
+    bytes: Bytes,
+    url: &str,
+    format: Format,
+    listing: Option<&Listing>,
+) -> Result<String, Problem> {
     let mut facts = Facts::new();
     facts.descriptor_url = WebUrl::new(url).into();
     // A public URL that holds a credential is not cited.
     let deployment = Deployment::new(&facts).unwrap_or_default();
     let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
     let descriptor = Bound::check(bytes, &Options::new().with_max_bytes(usize::MAX))?;
-    let agentdoc = Projector::new(&deployment, now).agentdoc(&descriptor, &[])?;
+    let mut agentdoc = Projector::new(&deployment, now).agentdoc(&descriptor, &[])?;
+    if let Some(listing) = listing {
+        agentdoc = agentdoc.with_listing(listing);
+    }
     Ok(match format {
         Format::Json => agentdoc.json().to_owned(),
-        Format::Html { shares_handle } => {
+        Format::Html { shares_handle, .. } => {
             let has_a_handle = descriptor.subject().handle.get().is_some();
             agentdoc.html_under(&site::banner(if has_a_handle {
                 shares_handle

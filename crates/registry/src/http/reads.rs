@@ -18,6 +18,7 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::{
+    bars::{refuse_if_barred, refuse_if_taken_down},
     problem::{JSON, Problem, json_text},
     queue::LIGHT_BYTES,
     state::Registry,
@@ -55,7 +56,9 @@ pub(super) async fn current_digest(
     registry: &Registry,
     subject: PublicKey,
 ) -> Result<Digest, Problem> {
-    let head = registry.store.head(subject).await?.ok_or_else(unknown_subject)?;
+    let head = registry.store.head(subject).await?;
+    refuse_if_barred(&registry.store.bars(subject).await?, head.and_then(|head| head.digest))?;
+    let head = head.ok_or_else(unknown_subject)?;
     let damaged = || StoreError::DamagedRow(format!("entry {} of {subject}", head.sequence));
     Ok(head.digest.ok_or_else(damaged)?)
 }
@@ -79,7 +82,7 @@ pub(super) fn list(registry: &Registry, mut page: Value, damaged: Vec<String>) -
 }
 
 /// The exact bytes, or 304 if the client has them.
-fn exact(
+pub(super) fn exact(
     digest: Digest,
     bytes: Bytes,
     cache_control: &'static str,
@@ -118,6 +121,7 @@ pub(super) async fn by_digest(
 pub(super) fn from_memory<B>(registry: &Registry, request: &Request<B>) -> Option<Response> {
     let digest = request.uri().path().strip_prefix("/v1/descriptors/")?.parse().ok()?;
     let bytes = registry.versions.get(digest).filter(|_| request.method() == Method::GET)?;
+    registry.taken_down.refuse(digest).ok()?;
     Some(exact(digest, bytes, FOR_EVER, request.headers()))
 }
 
@@ -130,17 +134,21 @@ pub(super) async fn current(
     Ok(exact(digest, bytes, "no-cache", &headers))
 }
 
-pub(super) async fn hosted(State(registry): Shared, headers: HeaderMap) -> Answer {
+/// The agent whose well-known paths are served under the request's host name.
+pub(super) fn hosted_subject(
+    registry: &Registry,
+    headers: &HeaderMap,
+) -> Result<PublicKey, Problem> {
     let authority =
         headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let subject = authority.and_then(|authority| {
         registry.config.hosts.get(&authority.host().trim_end_matches('.').to_ascii_lowercase())
     });
-    let (digest, bytes) = latest(
-        &registry,
-        *subject.ok_or_else(|| Problem::not_found("no agent is hosted under this name"))?,
-    )
-    .await?;
+    subject.copied().ok_or_else(|| Problem::not_found("no agent is hosted under this name"))
+}
+
+pub(super) async fn hosted(State(registry): Shared, headers: HeaderMap) -> Answer {
+    let (digest, bytes) = latest(&registry, hosted_subject(&registry, &headers)?).await?;
     Ok(exact(digest, bytes, "no-cache", &headers))
 }
 
@@ -190,7 +198,8 @@ pub(super) async fn subjects(
     let heads = registry.store.heads(after, limit).await?;
     let is_full = (heads.rows.len() + heads.damaged.len()) as u64 == limit;
     let next = heads.last.filter(|_| is_full).map(|last| last.to_string());
-    let agents = heads.rows.iter().map(|head| {
+    let is_served = |digest| registry.taken_down.refuse(digest).is_ok();
+    let agents = heads.rows.iter().filter(|head| head.digest.is_none_or(is_served)).map(|head| {
         let digest = head.digest.map(|digest| digest.to_hex());
         json!({"agent_id": head.subject.to_string(), "digest": digest, "length": head.sequence})
     });
@@ -203,6 +212,7 @@ pub(super) async fn history(
     query: Result<Query<Page>, QueryRejection>,
 ) -> Answer {
     let (subject, (after, limit)) = (subject(&key)?, page(query)?);
+    refuse_if_taken_down(&registry.store.bars(subject).await?, None)?;
     // Read first, so that the length is never less than the entries show.
     let entries = registry.store.history(subject, after.unwrap_or(0), limit).await?;
     let length = registry.store.head(subject).await?.ok_or_else(unknown_subject)?.sequence;

@@ -9,7 +9,7 @@ use super::{
     problem::{self, Problem},
     reads, site,
     state::Registry,
-    status, writes,
+    statements, status, writes,
 };
 
 /// The OpenAPI document of the service, as indented JSON.
@@ -24,6 +24,14 @@ pub(super) fn router(registry: Arc<Registry>) -> Router {
         .route("/v1/descriptors/{digest}", get(reads::by_digest))
         .route("/v1/agents", get(reads::subjects))
         .route("/v1/agents/{key}/descriptor", get(reads::current).put(writes::put))
+        .route(
+            "/v1/agents/{key}/listing",
+            get(statements::get_listing).put(statements::put_listing),
+        )
+        .route(
+            "/v1/agents/{key}/revocation",
+            get(statements::get_revocation).put(statements::put_revocation),
+        )
         .route("/v1/agents/{key}/history", get(reads::history))
         .route("/v1/agents/{key}/show", get(reads::show))
         .route("/v1/agents/{key}/agentdoc.json", get(pages::json))
@@ -32,6 +40,8 @@ pub(super) fn router(registry: Arc<Registry>) -> Router {
         .route("/v1/agents/{key}/changes.html", get(site::changes))
         .route("/v1/events", get(events::subscribe))
         .route("/.well-known/agent-descriptor.json", get(reads::hosted))
+        .route("/.well-known/agent-listing.json", get(statements::hosted_listing))
+        .route("/.well-known/agent-revocation.json", get(statements::hosted_revocation))
         .route("/healthz", get(status::health))
         .route("/metrics", get(status::metrics))
         .route("/openapi.json", get(async || problem::json_text(StatusCode::OK, openapi())))

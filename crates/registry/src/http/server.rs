@@ -42,11 +42,9 @@ impl Server {
             .clone()
             .map_or_else(|| format!("http://{address}").parse(), Ok)
             .map_err(io::Error::other)?;
-        Ok(Self {
-            listener,
-            address,
-            registry: Arc::new(Registry::new(store, config, url.origin().ascii_serialization())?),
-        })
+        let registry = Registry::new(store, config, url.origin().ascii_serialization())?;
+        registry.taken_down.refresh(&registry.store).await.map_err(io::Error::other)?;
+        Ok(Self { listener, address, registry: Arc::new(registry) })
     }
 
     /// The address that it listens on.
@@ -65,6 +63,7 @@ impl Server {
         tokio::select! {
             () = shutdown => {}
             never = self.accept(&graceful, &mut connections) => match never {},
+            never = self.registry.taken_down.follow(&self.registry.store) => match never {},
             never = self.registry.feed.follow(&self.registry.store) => match never {},
         }
         drop(self.listener);

@@ -7,6 +7,7 @@ use axum::body::Bytes;
 use tokio::time::Instant;
 
 use super::{
+    bars::TakenDown,
     client::Rates,
     feed::Feed,
     health::Health,
@@ -32,6 +33,7 @@ pub(super) struct Registry {
     /// The origin that a write's proof must name.
     pub(super) origin: String,
     pub(super) versions: Versions,
+    pub(super) taken_down: TakenDown,
     pub(super) pages: Pages,
     pub(super) queues: Queues,
     pub(super) uploads: Uploads,
@@ -55,6 +57,7 @@ impl Registry {
             store,
             origin,
             versions: Versions::new(cache_bytes),
+            taken_down: TakenDown::default(),
             pages: Pages::new(cache_bytes)?,
             queues: Queues::start(limits)?,
             uploads: Uploads::new(limits.max_upload_bytes),
@@ -71,6 +74,7 @@ impl Registry {
 
     /// The bytes of a version, from memory or else from the store.
     pub(super) async fn version(&self, digest: Digest) -> Result<Option<Bytes>, Problem> {
+        self.taken_down.refuse(digest)?;
         if let Some(bytes) = self.versions.get(digest) {
             return Ok(Some(bytes));
         }

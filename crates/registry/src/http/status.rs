@@ -28,8 +28,12 @@ pub(super) async fn metrics(State(registry): Shared) -> Answer {
     let mut families = Families::with_prefix("registry");
     for (name, help, value) in [
         ("store_up", "Whether the store answers", Some(totals.is_some().into())),
-        ("versions", "The entries of all histories", totals.map(|totals| totals.events)),
-        ("store_bytes", "The bytes of all versions", totals.map(|totals| totals.bytes)),
+        (
+            "versions",
+            "The entries of the log: versions, listings, revocations and takedowns",
+            totals.map(|totals| totals.events),
+        ),
+        ("store_bytes", "The bytes of all those", totals.map(|totals| totals.bytes)),
         (
             "indexed_versions",
             "The entries that the directory's index has taken in",

@@ -1,4 +1,4 @@
-//! The one route that writes.
+//! The route that writes a version.
 
 use agent_descriptor_checker::{
     json::Digest,
@@ -14,6 +14,7 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use super::{
+    bars::refuse_if_barred,
     body,
     client::Client,
     gate::Committing,
@@ -25,7 +26,7 @@ use super::{
 };
 use crate::{
     config::Limits,
-    store::{Addition, Entry, Quota, Unmet, unless_damaged},
+    store::{Addition, Entry, Kind, Quota, Unmet, unless_damaged},
 };
 
 pub(super) async fn put(
@@ -41,6 +42,8 @@ pub(super) async fn put(
     let digest = Digest::of(&bytes);
     let claimed = authorize(&registry, subject, digest, &headers)?;
 
+    let bars = registry.store.bars(subject).await?;
+    refuse_if_barred(&bars, Some(digest))?;
     let head = registry.store.head(subject).await?;
     let sequence = head.map_or(1, |head| head.sequence + 1);
     if claimed.is_some_and(|claimed| claimed != sequence) {
@@ -69,17 +72,35 @@ pub(super) async fn put(
             format!("the subject has reached the limit of {} versions", limits.max_versions);
         return Err(Problem::over_limit(limit::VERSIONS, error));
     }
-    let entry = Entry { subject, sequence, digest, stored_at: Timestamp::now() };
-    let quota = Quota { store: limits.max_store_bytes, subject: limits.max_subject_bytes };
+    let entry =
+        Entry { kind: Kind::Version, subject, sequence, digest, stored_at: Timestamp::now() };
+    let addition = Addition { entry, agent_version, bytes, bars: Some(bars.count) };
     committing.begin();
-    let appended = registry.store.append(Addition { entry, agent_version, bytes }, quota).await?;
+    let appended = registry.store.append(addition, quota(limits)).await?;
     appended.map_err(|unmet| refusal(unmet, limits))?;
     tracing::info!(%subject, %digest, sequence, "stored a version");
     registry.feed.nudge();
     Ok(acknowledge(head.is_some()))
 }
 
-fn refusal(unmet: Unmet, limits: &Limits) -> Problem {
+pub(super) fn quota(limits: &Limits) -> Quota {
+    Quota { store: limits.max_store_bytes, subject: limits.max_subject_bytes }
+}
+
+pub(super) fn refuse_unless_allowed(
+    registry: &Registry,
+    subject: PublicKey,
+) -> Result<(), Problem> {
+    match &registry.config.allowed_subjects {
+        Some(allowed) if !allowed.contains(&subject) => Err(Problem::over_limit(
+            limit::ALLOWED_SUBJECTS,
+            "the subject is not among this registry's allowed subjects",
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn refusal(unmet: Unmet, limits: &Limits) -> Problem {
     match unmet {
         Unmet::Sequence | Unmet::Trial => Problem::new(
             StatusCode::CONFLICT,
@@ -138,13 +159,7 @@ fn authorize(
             ));
         }
     }
-    if registry.config.allowed_subjects.as_ref().is_some_and(|allowed| !allowed.contains(&subject))
-    {
-        return Err(Problem::over_limit(
-            limit::ALLOWED_SUBJECTS,
-            "the subject is not among this registry's allowed subjects",
-        ));
-    }
+    refuse_unless_allowed(registry, subject)?;
     sequence
         .map(|number| {
             number.ok_or_else(|| {

@@ -15,15 +15,7 @@ const PAUSE: Duration = Duration::from_mins(1);
 
 /// A query for whether a count is right, and a statement that sets it right.
 macro_rules! count {
-    ($table:literal, $row:literal, $versions:literal) => {
-        count!(
-            $table,
-            $row,
-            $versions,
-            "(SELECT coalesce(sum(length(bytes)), 0) FROM registry_descriptors"
-        )
-    };
-    ($table:literal, $row:literal, $versions:literal, $sum:literal) => {
+    ($table:literal, $row:literal, $versions:literal, $notices:literal) => {
         [
             concat!(
                 "SELECT count(*) FROM ",
@@ -31,21 +23,36 @@ macro_rules! count {
                 " WHERE ",
                 $row,
                 " AND bytes <> ",
-                $sum,
-                $versions,
-                ")"
+                count!($versions, $notices)
             ),
-            concat!("UPDATE ", $table, " SET bytes = ", $sum, $versions, ") WHERE ", $row),
+            concat!(
+                "UPDATE ",
+                $table,
+                " SET bytes = ",
+                count!($versions, $notices),
+                " WHERE ",
+                $row
+            ),
         ]
+    };
+    ($versions:literal, $notices:literal) => {
+        concat!(
+            "(SELECT coalesce(sum(length(bytes)), 0) FROM registry_descriptors",
+            $versions,
+            ") + (SELECT coalesce(sum(length(bytes)), 0) FROM registry_notices",
+            $notices,
+            ")"
+        )
     };
 }
 
-const OF_THE_STORE: [&str; 2] = count!("registry_totals", "1 = 1", "");
+const OF_THE_STORE: [&str; 2] = count!("registry_totals", "1 = 1", "", "");
 
 const OF_A_SUBJECT: [&str; 2] = count!(
     "registry_subjects",
     "subject = $1",
-    " WHERE digest IN (SELECT digest FROM registry_history WHERE subject = $1)"
+    " WHERE digest IN (SELECT digest FROM registry_history WHERE subject = $1)",
+    " WHERE subject = $1 AND kind = 'listing'"
 );
 
 impl Store {

@@ -1,15 +1,51 @@
-//! The rows of a history.
+//! The rows of the log.
 
 use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 use jiff::Timestamp;
 
+use serde::{Deserialize, Serialize, de::IntoDeserializer};
+
 use super::statement::Row;
 
-/// One entry of a subject's history.
+/// What an entry of the log records. All but a version are called notices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    #[default]
+    Version,
+    Listing,
+    Revocation,
+    Takedown,
+    /// The end of a takedown.
+    Lift,
+}
+
+impl Kind {
+    pub(super) fn as_str(self) -> &'static str {
+        match self {
+            Self::Version => "version",
+            Self::Listing => "listing",
+            Self::Revocation => "revocation",
+            Self::Takedown => "takedown",
+            Self::Lift => "lift",
+        }
+    }
+}
+
+impl std::str::FromStr for Kind {
+    type Err = serde::de::value::Error;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(word.into_deserializer())
+    }
+}
+
+/// One entry of the log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
+    pub(crate) kind: Kind,
     pub(crate) subject: PublicKey,
-    /// Its place in that history, from 1.
+    /// A version's place in its subject's history, from 1, or a listing's own sequence. Otherwise 0.
     pub(crate) sequence: u64,
     pub(crate) digest: Digest,
     pub(crate) stored_at: Timestamp,
@@ -18,6 +54,7 @@ pub(crate) struct Entry {
 impl Entry {
     pub(super) fn read(row: &mut Row) -> Option<Self> {
         Some(Self {
+            kind: row.text()?,
             subject: row.text()?,
             sequence: row.number()?,
             digest: row.text()?,
@@ -78,7 +115,7 @@ pub(crate) const MARK_DIGITS: usize = 16;
 
 /// Tells an entry from the one that a restored store has under the same number.
 pub(crate) fn mark(entry: Option<&Entry>) -> String {
-    let text = entry.map(|Entry { subject, sequence, digest, stored_at }| {
+    let text = entry.map(|Entry { subject, sequence, digest, stored_at, .. }| {
         format!("{subject} {sequence} {digest} {stored_at}")
     });
     let mut mark = Digest::of(text.unwrap_or_default().as_bytes()).to_hex();

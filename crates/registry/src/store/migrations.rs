@@ -100,30 +100,69 @@ const LAYOUT_3_SQLITE: &str = layout_3!(
      END;"
 );
 
-/// Every search reads the whole list of pending entries, so it is kept short. Roles that serve or back up
-/// the store get the same rights on the new tables.
-const LAYOUT_3_POSTGRES: &str = layout_3!(
-    "BIGINT",
-    "TSVECTOR",
-    "CREATE INDEX registry_index_terms ON registry_index USING gin (terms)
-     WITH (gin_pending_list_limit = 512);
-     DO $$ DECLARE held RECORD; BEGIN
+/// Gives the roles that serve or back up the store the same rights on new tables.
+macro_rules! same_rights_on {
+    ($tables:literal) => {
+        concat!(
+            "DO $$ DECLARE held RECORD; BEGIN
          FOR held IN
              SELECT privilege_type, grantee FROM pg_class, aclexplode(relacl)
              WHERE oid = 'registry_history'::regclass
          LOOP
              EXECUTE format(
-                 'GRANT %s ON registry_index, registry_index_progress TO %s',
+                 'GRANT %s ON ",
+            $tables,
+            " TO %s',
                  held.privilege_type,
                  CASE held.grantee WHEN 0 THEN 'PUBLIC' ELSE held.grantee::regrole::text END
              );
          END LOOP;
      END $$;"
+        )
+    };
+}
+
+/// Every search reads the whole list of pending entries, so it is kept short.
+const LAYOUT_3_POSTGRES: &str = concat!(
+    layout_3!(
+        "BIGINT",
+        "TSVECTOR",
+        "CREATE INDEX registry_index_terms ON registry_index USING gin (terms)
+         WITH (gin_pending_list_limit = 512);"
+    ),
+    same_rights_on!("registry_index, registry_index_progress")
 );
 
-/// An export reads only what the first layout has, so it needs none of the later steps.
-fn steps(dialect: Dialect) -> [&'static str; 3] {
-    [LAYOUT_1, LAYOUT_2, dialect.either(LAYOUT_3_SQLITE, LAYOUT_3_POSTGRES)]
+/// Listings, revocations and takedowns. They share the numbers of their events with `registry_history`.
+macro_rules! layout_4 {
+    () => {
+        "CREATE TABLE registry_notices (
+             event BIGINT PRIMARY KEY,
+             kind TEXT NOT NULL,
+             subject TEXT NOT NULL,
+             sequence BIGINT NOT NULL,
+             digest TEXT NOT NULL,
+             stored_at TEXT NOT NULL,
+             bytes BYTEA NOT NULL
+         );
+         CREATE INDEX registry_notices_by_subject ON registry_notices (subject, kind, sequence);
+         CREATE INDEX registry_notices_by_kind ON registry_notices (kind, event);"
+    };
+}
+
+const LAYOUT_4_POSTGRES: &str = concat!(layout_4!(), same_rights_on!("registry_notices"));
+
+/// The first layout that has `registry_notices`.
+pub(super) const WITH_NOTICES: u64 = 4;
+
+/// An export can read a store at any of them.
+fn steps(dialect: Dialect) -> [&'static str; 4] {
+    [
+        LAYOUT_1,
+        LAYOUT_2,
+        dialect.either(LAYOUT_3_SQLITE, LAYOUT_3_POSTGRES),
+        dialect.either(layout_4!(), LAYOUT_4_POSTGRES),
+    ]
 }
 
 /// The SQL that a store at `version` needs before it is used, if any. An empty database is at 0.

@@ -7,12 +7,14 @@ use std::{
 
 use tokio::sync::Mutex;
 
-use super::{database::Database, error::StoreError, statement::Access};
+use super::{database::Database, error::StoreError, migrations, statement::Access};
 
 /// Every version of every subject, in SQLite or PostgreSQL.
 #[derive(Debug)]
 pub struct Store {
     pub(super) database: Database,
+    /// Only a store of an earlier release that is opened to be read has no table for them.
+    pub(super) has_notices: bool,
     /// The size of the last write if the database failed it, and otherwise 0.
     pub(super) failed_bytes: AtomicUsize,
     /// When all versions were last summed without finding their count wrong.
@@ -34,7 +36,14 @@ impl Store {
 
     async fn connect(location: &str, access: Access) -> Result<Self, StoreError> {
         let database = Database::open(location, access).await?;
-        Ok(Self { database, failed_bytes: AtomicUsize::new(0), summed_in_vain: Mutex::default() })
+        let layout = database.query(migrations::CURRENT_VERSION, Vec::new()).await?.pop();
+        let has_notices = layout.and_then(|mut row| row.number()) >= Some(migrations::WITH_NOTICES);
+        Ok(Self {
+            database,
+            has_notices,
+            failed_bytes: AtomicUsize::new(0),
+            summed_in_vain: Mutex::default(),
+        })
     }
 
     pub(crate) fn set_timeout(&mut self, timeout: Duration) {

@@ -38,6 +38,35 @@ impl<T, Key> Page<T, Key> {
     }
 }
 
+/// A query for some rows of the log: of its versions alone, and of its notices too.
+macro_rules! log {
+    ($rows:literal, $order:literal) => {
+        [
+            log!("'version' AS kind", "registry_history", $rows, $order),
+            concat!(
+                "SELECT * FROM (",
+                log!("'version' AS kind", "registry_history", $rows, $order),
+                ") AS versions UNION ALL SELECT * FROM (",
+                log!("kind", "registry_notices", $rows, $order),
+                ") AS notices ORDER BY ",
+                $order
+            ),
+        ]
+    };
+    ($kind:literal, $table:literal, $rows:literal, $order:literal) => {
+        concat!(
+            "SELECT event, ",
+            $kind,
+            ", subject, sequence, digest, stored_at FROM ",
+            $table,
+            " WHERE ",
+            $rows,
+            " ORDER BY ",
+            $order
+        )
+    };
+}
+
 impl Store {
     pub(crate) async fn bytes(&self, digest: Digest) -> Result<Option<Vec<u8>>, StoreError> {
         let sql = "SELECT bytes FROM registry_descriptors WHERE digest = $1";
@@ -120,7 +149,7 @@ impl Store {
         limit: u64,
     ) -> Result<Page<Entry, u64>, StoreError> {
         let sql =
-            "SELECT sequence, event, subject, sequence, digest, stored_at FROM registry_history
+            "SELECT sequence, event, 'version', subject, sequence, digest, stored_at FROM registry_history
                    WHERE subject = $1 AND sequence > $2 ORDER BY sequence LIMIT $3";
         let parameters = vec![subject.to_string().into(), after.into(), limit.into()];
         let mut page = Page::new();
@@ -135,24 +164,31 @@ impl Store {
         Ok(page)
     }
 
-    /// The entries of all histories, in the order in which they were added.
+    /// The entries of the whole log, in the order in which they were added.
     pub(crate) async fn events(&self, after: u64, limit: u64) -> Result<Vec<Logged>, StoreError> {
-        let sql = "SELECT event, subject, sequence, digest, stored_at FROM registry_history \
-                   WHERE event > $1 ORDER BY event LIMIT $2";
+        let sql = self.over(log!("event > $1", "event LIMIT $2"));
         self.logged(sql, vec![after.into(), limit.into()]).await
     }
 
     pub(crate) async fn last_event(&self) -> Result<Option<Logged>, StoreError> {
         // SQLite sorts text after every number.
-        let sql = "SELECT event, subject, sequence, digest, stored_at FROM registry_history \
-                   WHERE event <= $1 ORDER BY event DESC LIMIT 1";
+        let sql = self.over(log!("event <= $1", "event DESC LIMIT 1"));
         Ok(self.logged(sql, vec![u64::MAX.into()]).await?.pop())
+    }
+
+    /// Of a query for the versions alone and one for the notices too, the one that this store can answer.
+    fn over(&self, [versions, all]: [&'static str; 2]) -> &'static str {
+        if self.has_notices { all } else { versions }
     }
 
     /// How many events there are up to this number, and the last of them.
     pub(super) async fn count_events(&self, most: u64) -> Result<(u64, u64), StoreError> {
-        let sql = "SELECT count(*), coalesce(max(event), 0) FROM registry_history \
-                   WHERE event BETWEEN 1 AND $1";
+        let sql = self.over([
+            "SELECT count(*), coalesce(max(event), 0) FROM registry_history WHERE event BETWEEN 1 AND $1",
+            "SELECT count(*), coalesce(max(event), 0) FROM (
+                 SELECT event FROM registry_history UNION ALL SELECT event FROM registry_notices
+             ) AS log WHERE event BETWEEN 1 AND $1",
+        ]);
         let row = self.database.query(sql, vec![most.into()]).await?.pop();
         row.and_then(|mut row| row.number().zip(row.number())).ok_or(StoreError::Damaged)
     }
@@ -164,7 +200,19 @@ impl Store {
         row.and_then(|mut row| row.number()).ok_or(StoreError::Damaged)
     }
 
-    async fn logged(
+    /// Whether this version is in the subject's history.
+    pub(crate) async fn holds(
+        &self,
+        subject: PublicKey,
+        digest: Digest,
+    ) -> Result<bool, StoreError> {
+        let sql =
+            "SELECT sequence FROM registry_history WHERE subject = $1 AND digest = $2 LIMIT 1";
+        let parameters = vec![subject.to_string().into(), digest.to_hex().into()];
+        Ok(!self.database.query(sql, parameters).await?.is_empty())
+    }
+
+    pub(super) async fn logged(
         &self,
         sql: &'static str,
         parameters: Vec<Cell>,

@@ -2,11 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use agent_descriptor_checker::json::Digest;
+use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 use axum::body::Bytes;
+use jiff::Timestamp;
 
 use super::{
-    entry::{Entry, version_hash},
+    entry::{Entry, Kind, version_hash},
     error::StoreError,
     index,
     open::Store,
@@ -27,12 +28,24 @@ const NEXT_EVENT: &str = "
     UPDATE registry_totals SET events = 1 + (
         SELECT CASE WHEN events BETWEEN last AND 9223372036854775807 THEN events ELSE last END
         FROM (
-            SELECT coalesce(max(event), 0) AS last FROM registry_history WHERE event <= 9223372036854775807
+            SELECT coalesce(max(event), 0) AS last FROM (
+                SELECT max(event) AS event FROM registry_history WHERE event <= 9223372036854775807
+                UNION ALL
+                SELECT max(event) FROM registry_notices WHERE event <= 9223372036854775807
+            ) AS tables
         ) AS logged
     )";
 
+/// A write stands only if no bar has come since its writer counted `$5` of them.
+macro_rules! unbarred {
+    () => {
+        "(SELECT count(*) FROM registry_notices
+          WHERE subject = $1 AND kind IN ('revocation', 'takedown', 'lift')) <= $5"
+    };
+}
+
 /// The history's length must lie between `$4` and one less than the new sequence.
-const MOVE_HEAD: &str = "
+const MOVE_HEAD: &str = concat!("
     INSERT INTO registry_subjects (subject, sequence, digest) SELECT $1, $2, $3
     WHERE (
         SELECT coalesce(max(sequence), 0) FROM (
@@ -40,8 +53,26 @@ const MOVE_HEAD: &str = "
             UNION ALL
             SELECT max(sequence) FROM registry_history WHERE subject = $1 AND sequence <= 9223372036854775807
         ) AS recorded
-    ) BETWEEN $4 AND $2 - 1
-    ON CONFLICT (subject) DO UPDATE SET sequence = excluded.sequence, digest = excluded.digest";
+    ) BETWEEN $4 AND $2 - 1 AND ", unbarred!(), "
+    ON CONFLICT (subject) DO UPDATE SET sequence = excluded.sequence, digest = excluded.digest");
+
+/// A listing's sequence must be the highest.
+const LOG_NOTICE: &str = concat!(
+    "
+    INSERT INTO registry_notices (event, subject, sequence, digest, kind, stored_at, bytes)
+    SELECT events, $1, $2, $3, $4, $6, $7 FROM registry_totals
+    WHERE ",
+    unbarred!(),
+    " AND ($4 <> 'listing' OR NOT EXISTS (
+        SELECT 1 FROM registry_notices
+        WHERE subject = $1 AND kind = 'listing' AND sequence BETWEEN $2 AND 9223372036854775807
+    ))"
+);
+
+const CHARGE_THE_STORE: &str =
+    "UPDATE registry_totals SET bytes = bytes + $1 WHERE bytes <= $2 - $1";
+const CHARGE_THE_SUBJECT: &str =
+    "UPDATE registry_subjects SET bytes = bytes + $1 WHERE bytes <= $2 - $1 AND subject = $3";
 
 /// Adds `$4` bytes to a table's count, up to `$5`. A version that the history holds costs nothing.
 macro_rules! charge {
@@ -61,7 +92,8 @@ const LOG_ENTRY: &str = "
     VALUES ((SELECT events FROM registry_totals), $1, $2, $3, $4, $5)";
 
 /// With [`NEXT_EVENT`], these need every right and lock that a write needs.
-const TRIAL: [&str; 3] = [
+const TRIAL: [&str; 4] = [
+    "INSERT INTO registry_notices SELECT * FROM registry_notices WHERE 1 = 0",
     "INSERT INTO registry_descriptors SELECT * FROM registry_descriptors WHERE 1 = 0
      ON CONFLICT (digest) DO UPDATE SET bytes = excluded.bytes",
     "INSERT INTO registry_subjects SELECT * FROM registry_subjects WHERE 1 = 0
@@ -73,8 +105,11 @@ const TRIAL: [&str; 3] = [
 #[derive(Clone)]
 pub(crate) struct Addition {
     pub(crate) entry: Entry,
+    /// A notice has none.
     pub(crate) agent_version: String,
     pub(crate) bytes: Bytes,
+    /// How many bars its subject had when the write was judged. With `None`, none can stop it.
+    pub(crate) bars: Option<u64>,
 }
 
 /// The most bytes that may be stored.
@@ -84,10 +119,58 @@ pub(crate) struct Quota {
     pub(crate) subject: u64,
 }
 
+impl Quota {
+    pub(crate) const UNLIMITED: Self = Self { store: u64::MAX, subject: u64::MAX };
+}
+
 impl Addition {
+    /// A notice that is stored now.
+    pub(crate) fn notice(kind: Kind, subject: PublicKey, sequence: u64, bytes: Bytes) -> Self {
+        let (digest, stored_at) = (Digest::of(&bytes), Timestamp::now());
+        let entry = Entry { kind, subject, sequence, digest, stored_at };
+        Self { entry, agent_version: String::new(), bytes, bars: None }
+    }
+
     /// `lost` is how many entries of its subject's history may be missing just before it.
-    pub(super) fn statements(self, quota: Quota, lost: u64) -> [Statement; 6] {
-        let Self { entry, agent_version, bytes } = self;
+    pub(super) fn statements(self, quota: Quota, lost: u64) -> Vec<Statement> {
+        match self.entry.kind {
+            Kind::Version => self.of_a_version(quota, lost).into(),
+            _ => self.of_a_notice(quota),
+        }
+    }
+
+    fn of_a_notice(self, quota: Quota) -> Vec<Statement> {
+        let Self {
+            entry: Entry { kind, subject, sequence, digest, stored_at }, bytes, bars, ..
+        } = self;
+        let (subject, size) = (Cell::from(subject.to_string()), Cell::from(bytes.len() as u64));
+        let row = vec![
+            subject.clone(),
+            sequence.into(),
+            digest.to_hex().into(),
+            kind.as_str().to_owned().into(),
+            bars.unwrap_or(u64::MAX).into(),
+            stored_at.to_string().into(),
+            Cell::Bytes(bytes),
+        ];
+        let of_the_store = vec![size.clone(), quota.store.into()];
+        let mut statements = vec![
+            Statement::locking(NEXT_EVENT, Vec::new()),
+            Statement::new(LOG_NOTICE, row).or(Unmet::Sequence),
+            Statement::new(CHARGE_THE_STORE, of_the_store).or(Unmet::StoreFull),
+        ];
+        if kind == Kind::Listing {
+            let charge =
+                Statement::new(CHARGE_THE_SUBJECT, vec![size, quota.subject.into(), subject]);
+            // An import may have lost every version of the subject, and so its row.
+            let is_limited = quota.subject != u64::MAX;
+            statements.push(if is_limited { charge.or(Unmet::SubjectFull) } else { charge });
+        }
+        statements
+    }
+
+    fn of_a_version(self, quota: Quota, lost: u64) -> [Statement; 6] {
+        let Self { entry, agent_version, bytes, bars } = self;
         let (subject, digest) =
             (Cell::from(entry.subject.to_string()), Cell::from(entry.digest.to_hex()));
         let (version, size) = (Cell::from(version_hash(&agent_version)), bytes.len() as u64);
@@ -102,7 +185,11 @@ impl Addition {
             // Before the lock: PostgreSQL cannot time out a client that stalls within a long message.
             keep_bytes(entry.digest, bytes),
             Statement::locking(NEXT_EVENT, Vec::new()),
-            Statement::new(MOVE_HEAD, head(&[shortest_history.into()])).or(Unmet::Sequence),
+            Statement::new(
+                MOVE_HEAD,
+                head(&[shortest_history.into(), bars.unwrap_or(u64::MAX).into()]),
+            )
+            .or(Unmet::Sequence),
             Statement::new(charge!("registry_totals", "1 = 1"), cost(quota.store))
                 .or(Unmet::StoreFull),
             Statement::new(charge!("registry_subjects", "subject = $1"), cost(quota.subject))
@@ -112,13 +199,18 @@ impl Addition {
     }
 
     /// Restores what an entry that is already held has lost.
-    pub(super) fn mending(self) -> [Statement; 3] {
-        let Entry { subject, sequence, digest, .. } = self.entry;
+    pub(super) fn mending(self) -> Vec<Statement> {
+        let Entry { kind, subject, sequence, digest, .. } = self.entry;
+        if kind != Kind::Version {
+            let sql = "UPDATE registry_notices SET bytes = $3 WHERE subject = $1 AND digest = $2";
+            let key = [subject.to_string(), digest.to_hex()].map(Cell::from);
+            return vec![Statement::new(sql, [&key[..], &[Cell::Bytes(self.bytes)]].concat())];
+        }
         let sql =
             "UPDATE registry_history SET version_hash = $3 WHERE subject = $1 AND sequence = $2";
         let version = version_hash(&self.agent_version);
         let parameters = vec![subject.to_string().into(), sequence.into(), version.into()];
-        [keep_bytes(digest, self.bytes), Statement::new(sql, parameters), index::revisit()]
+        vec![keep_bytes(digest, self.bytes), Statement::new(sql, parameters), index::revisit()]
     }
 }
 
@@ -132,8 +224,8 @@ pub(super) fn skip_event() -> Statement {
 }
 
 impl Store {
-    /// Adds the entry if it is the next of its subject's history, so a writer that judged it against
-    /// that history knows that the judgment still stands.
+    /// Adds the entry if it is the next of its subject's history, or a later listing, and no bar has come
+    /// meanwhile. So a writer that judged it against all those knows that the judgment still stands.
     pub(crate) async fn append(
         &self,
         addition: Addition,
@@ -159,7 +251,7 @@ impl Store {
         quota: Quota,
     ) -> Result<Result<(), Unmet>, StoreError> {
         let size = addition.bytes.len() + WRITE_OVERHEAD;
-        let written = self.database.transact(addition.statements(quota, 0).into()).await;
+        let written = self.database.transact(addition.statements(quota, 0)).await;
         match written {
             Ok(Ok(())) => self.failed_bytes.store(0, Relaxed),
             Err(StoreError::Database(_) | StoreError::Uncertain(_)) => {

@@ -1,10 +1,12 @@
 //! The store, and the service over loopback. `cargo xtask interop postgres` runs the same tests on PostgreSQL.
 #![cfg(test)]
 
+mod bars;
 mod connections;
 mod damage;
 mod index;
 mod limits;
+mod listings;
 mod overload;
 mod postgres;
 mod rewind;

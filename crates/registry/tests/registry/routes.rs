@@ -84,7 +84,14 @@ fn every_route_serves_what_was_stored() {
     );
     assert!(registry.by_digest(b"").json()["error"].is_string());
 
-    for path in registry.get("/openapi.json").json()["paths"].as_object().unwrap().keys() {
+    registry.send("listing", &key, &testkit::documents::listing(&key, 1, &new, &json!({})));
+    let document = registry.get("/openapi.json").json();
+    let mut paths: Vec<_> = document["paths"].as_object().unwrap().keys().collect();
+    paths.sort_by_key(|path| path.contains("revocation"));
+    for path in paths {
+        if path.contains("revocation") {
+            registry.send("revocation", &key, &testkit::documents::revocation(&key));
+        }
         let line = format!(
             "GET {}",
             path.replace("{key}", &key.public_key().to_string()).replace("{digest}", &hex)

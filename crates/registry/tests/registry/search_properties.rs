@@ -4,6 +4,7 @@ use std::{cell::RefCell, collections::BTreeSet};
 
 use agent_descriptor_caller::{Requirements, meets};
 use agent_descriptor_checker::{Conforming, Options, Origin, Wanted, sign};
+use agent_descriptor_registry::Target;
 use jiff::Timestamp;
 use proptest::{
     collection::vec,
@@ -15,7 +16,7 @@ use proptest::{
 use serde_json::{Value, json};
 use testkit::{
     database::Database,
-    documents::{bound, key},
+    documents::{bound, key, listing, revocation},
     replica::Replica,
 };
 
@@ -207,8 +208,64 @@ fn requirements() -> impl Strategy<Value = Vec<Value>> {
         .prop_map(|(alone, together)| [alone, together].concat())
 }
 
-/// The subjects in the order of their first writes, each with its history.
-type Histories = Vec<(u8, Vec<Conforming>)>;
+/// What the registry is to know of one subject.
+#[derive(Default)]
+struct Agent {
+    number: u8,
+    history: Vec<Conforming>,
+    listings: u64,
+    is_retired: bool,
+    is_revoked: bool,
+    is_taken_down: bool,
+}
+
+/// The subjects in the order of their first writes.
+type Histories = Vec<Agent>;
+
+#[derive(Clone, Copy, Debug)]
+enum Notice {
+    Listing {
+        is_retired: bool,
+    },
+    Revocation,
+    /// A takedown, or its lifting if there is one.
+    Order,
+}
+
+/// Each is about one of the subjects so far.
+fn notices() -> impl Strategy<Value = Vec<(Index, Notice)>> {
+    let notice = prop_oneof![
+        4 => Just(Notice::Listing { is_retired: false }),
+        2 => Just(Notice::Listing { is_retired: true }),
+        1 => Just(Notice::Revocation),
+        2 => Just(Notice::Order),
+    ];
+    vec((any::<Index>(), notice), 4)
+}
+
+fn give_notice(registry: &Replica, database: &Database, agent: &mut Agent, notice: Notice) {
+    let key = key(agent.number);
+    match notice {
+        Notice::Listing { is_retired } => {
+            let status = json!({"status": if is_retired { "retired" } else { "active" }});
+            let bytes = listing(&key, agent.listings + 1, agent.history[0].bytes(), &status);
+            let is_stored = registry.send("listing", &key, &bytes).target() == "200";
+            assert_eq!(is_stored, !agent.is_revoked && !agent.is_taken_down);
+            if is_stored {
+                (agent.listings, agent.is_retired) = (agent.listings + 1, is_retired);
+            }
+        }
+        Notice::Revocation => {
+            assert_eq!(registry.send("revocation", &key, &revocation(&key)).target(), "200");
+            agent.is_revoked = true;
+        }
+        Notice::Order => {
+            agent.is_taken_down = !agent.is_taken_down;
+            let reason = agent.is_taken_down.then_some("Spam");
+            crate::bars::order(database, Target::Subject(key.public_key()), reason).unwrap();
+        }
+    }
+}
 
 /// A subject, its next version, whether that is signed, and a rollback to make instead.
 type Write = (u8, Value, bool, Option<Index>);
@@ -223,8 +280,8 @@ fn write(
     histories: &mut Histories,
     (number, mut members, is_signed, back): Write,
 ) {
-    let known = histories.iter().position(|(known, _)| *known == number);
-    let history = known.map_or(&[][..], |index| &histories[index].1);
+    let known = histories.iter().position(|known| known.number == number);
+    let history = known.map_or(&[][..], |index| &histories[index].history);
     let version = if let Some(back) = back.filter(|_| !history.is_empty()) {
         back.get(history).clone()
     } else {
@@ -235,10 +292,13 @@ fn write(
         }
         Conforming::check(bytes, &options).unwrap()
     };
-    registry.publish(&key(number), version.bytes());
+    let answer = registry.put(&key(number), version.bytes(), registry.length(&key(number)) + 1);
+    let is_barred = known.is_some_and(|at| histories[at].is_revoked || histories[at].is_taken_down);
+    assert_eq!(answer.target(), if is_barred { "410" } else { "200" });
     match known {
-        Some(index) => histories[index].1.push(version),
-        None => histories.push((number, vec![version])),
+        Some(_) if is_barred => {}
+        Some(index) => histories[index].history.push(version),
+        None => histories.push(Agent { number, history: vec![version], ..Agent::default() }),
     }
 }
 
@@ -258,22 +318,29 @@ fn expected(histories: &Histories, required: &Value) -> Vec<Value> {
         offerings.retain(|id| !hides_open_ended || scope(id).as_str() != "open-ended");
         Some(json!([current.digest().to_hex(), offerings]))
     };
-    histories.iter().filter_map(|(_, history)| result(history.last()?)).collect()
+    in_search(histories).filter_map(|agent| result(agent.history.last()?)).collect()
+}
+
+fn in_search(histories: &Histories) -> impl Iterator<Item = &Agent> {
+    histories.iter().filter(|agent| !(agent.is_retired || agent.is_revoked || agent.is_taken_down))
 }
 
 #[test]
-fn through_replacements_and_rollbacks() {
+fn through_replacements_rollbacks_and_notices() {
     // The members that alone found some agents and not all.
     let telling = RefCell::new(BTreeSet::new());
     let config =
         Config { cases: 12, max_shrink_iters: 50, failure_persistence: None, ..Config::default() };
-    let rounds = vec((writes(), requirements()), 2);
+    let rounds = vec((writes(), notices(), requirements()), 2);
     let outcome = TestRunner::new(config).run(&rounds, |rounds| {
         let (database, mut histories) = (Database::empty(), Histories::new());
         let registry = Replica::start(&database);
-        for (writes, all_required) in rounds {
+        for (writes, notices, all_required) in rounds {
             for one in writes {
                 write(&registry, &mut histories, one);
+            }
+            for (which, notice) in notices {
+                give_notice(&registry, &database, which.get_mut(&mut histories), notice);
             }
             for required in all_required {
                 let results = registry.search("limit=4", Some(&required));
@@ -282,7 +349,10 @@ fn through_replacements_and_rollbacks() {
                 prop_assert_eq!(&found, &expected(&histories, &required), "{}", required);
                 let is_from_the_index = results.iter().any(|it| it["handle_shared"].is_boolean());
                 let members = required.as_object().unwrap();
-                if is_from_the_index && found.len() < histories.len() && members.len() == 1 {
+                if is_from_the_index
+                    && found.len() < in_search(&histories).count()
+                    && members.len() == 1
+                {
                     telling.borrow_mut().extend(members.keys().cloned());
                 }
             }

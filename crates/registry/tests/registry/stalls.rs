@@ -36,11 +36,13 @@ fn writers_that_wait_for_a_lock_hold_up_no_read() {
 fn a_write_that_times_out_is_not_stored_or_is_said_to_be_uncertain() {
     let (database, key) = (Database::empty(), key(1));
     let gives_up = Replica::configured(&database, |config| {
-        config.limits.store_timeout = Duration::from_secs(4);
+        (config.limits.store_timeout, config.no_index) = (Duration::from_secs(4), true);
     });
     let waits = Replica::configured(&database, |config| {
         config.limits.store_timeout = Duration::from_mins(5);
         config.limits.request_timeout = Duration::from_secs(4);
+        // Otherwise the index's first write could be the one that waits for the lock.
+        config.no_index = true;
     });
     let held = database.lock();
     let mut begun = waits.begin_put(&key, &version(&key, 2), 1);

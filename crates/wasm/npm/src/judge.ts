@@ -59,3 +59,8 @@ export function succession(before: Data, after: Data, options?: Options.Successi
 export function drift(descriptor: Data, projection: Data, options?: Options.DriftOptions): Schema.DriftReport {
   return perform("drift", { descriptor, projection }, options);
 }
+
+/** Verifies an agent's listing against its Descriptor, and gives the endpoints, the sign-in and the operator. */
+export function readListing(descriptor: Data, listing: Data, options?: Options.ReadListingOptions): Schema.ListingReport {
+  return perform("read-listing", { descriptor, listing }, options);
+}

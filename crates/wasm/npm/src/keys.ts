@@ -46,3 +46,11 @@ export function signWithReport(document: Data, seed: Data, options?: SignOptions
 export function signature(document: Data, seed: Data, tag: string): string {
   return perform("signature", { document, seed, tag }).sig;
 }
+
+/**
+ * The statement that revokes the seed's key for good. Whoever holds it can publish it, so keep it safe.
+ * @throws {RefusedError} If it is not a seed.
+ */
+export function revoke(seed: Data): Bytes {
+  return perform("revoke", { seed }).document;
+}

@@ -32,6 +32,7 @@ export type ProjectOptions = Rest<"project", "descriptor" | "as">;
 export type ProjectRegistrationOptions = Rest<"project-registration", "descriptor">;
 export type ProjectSowOptions = Rest<"project-sow", "descriptor" | "members">;
 export type QuoteOptions = Rest<"quote", "descriptor" | "offering"> & Deciding;
+export type ReadListingOptions = Rest<"read-listing", "descriptor" | "listing">;
 export type ReadOptions = Rest<"read", "document">;
 export type ShowOptions = Rest<"show", "descriptor">;
 export type SignOptions = Rest<"sign", "document" | "seed">;

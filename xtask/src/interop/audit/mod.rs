@@ -6,6 +6,7 @@
 mod a2a;
 mod adopt;
 mod auditor;
+mod listed;
 mod mcp;
 mod servers;
 mod site;
@@ -50,5 +51,6 @@ pub(super) fn run() -> anyhow::Result<()> {
     tally.claim("a real message or tool call is counted", runs(1));
     super::mcp::run(&binary, &current, &mut tally)?;
     site::run(&binary, &current, &mut tally)?;
+    listed::run(&binary, &current, &mut tally)?;
     tally.finish()
 }

@@ -1,8 +1,11 @@
 use std::{sync::mpsc, thread};
 
+use agent_descriptor_checker::signing::SecretKey;
+use serde_json::json;
 use testkit::{
-    documents::{key, version},
+    documents::{key, listing, revocation, version},
     endpoint::{proof, put},
+    http::request,
 };
 
 use super::{Replica, Store};
@@ -42,6 +45,58 @@ fn every_acknowledged_version_survives_sigkill() {
     assert!(acknowledged.len() >= 90);
     for (was_stored, bytes) in acknowledged {
         assert!(was_stored && registry.by_digest(&bytes).body == bytes);
+    }
+}
+
+#[test]
+fn every_acknowledged_listing_revocation_and_takedown_survives_sigkill() {
+    let (store, mut acknowledged) = (Store::new(), Vec::new());
+    for round in 0..6 {
+        let (registry, (sender, receiver)) = (store.serve(""), mpsc::channel());
+        let (listed, spam) = (key(round), key(10 + round));
+        for key in [&listed, &spam] {
+            registry.publish(key, &version(key, 1));
+        }
+        let listings = (1..).map(move |sequence| {
+            let bytes = listing(&listed, sequence, &version(&listed, 1), &json!({}));
+            (format!("{}/listing?up_to={sequence}", listed.public_key()), bytes)
+        });
+        let revocations = (0..).map(move |number: u64| {
+            let key = SecretKey::from_bytes(
+                &[[round; 8], number.to_le_bytes(), [1; 8], [2; 8]].concat().try_into().unwrap(),
+            );
+            (format!("{}/revocation", key.public_key()), revocation(&key))
+        });
+        let writers: [Box<dyn Iterator<Item = _> + Send>; 2] =
+            [Box::new(listings), Box::new(revocations)];
+        for writes in writers {
+            let (origin, sender) = (registry.origin.clone(), sender.clone());
+            thread::spawn(move || {
+                for (route, bytes) in writes {
+                    let line = format!("PUT /v1/agents/{route}");
+                    let Ok(answer) = request(&origin, &line, &[], &bytes) else { return };
+                    sender.send((answer.target() == "200", route, bytes)).unwrap();
+                }
+            });
+        }
+        drop(sender);
+        store.run(&format!("takedown --subject {} --reason Spam", spam.public_key())).exits(0);
+        acknowledged.extend(receiver.iter().take(4));
+        drop(registry);
+        acknowledged.extend(receiver);
+    }
+    let registry = store.serve("");
+    for what in ["listing", "revocation"] {
+        assert!(acknowledged.iter().any(|(_, route, _)| route.contains(what)), "no {what}");
+    }
+    for (was_stored, route, bytes) in acknowledged {
+        assert!(
+            was_stored && registry.get(&format!("/v1/agents/{route}")).body == bytes,
+            "{route}"
+        );
+    }
+    for spam in (10..16).map(key) {
+        assert_eq!(registry.by_digest(&version(&spam, 1)).target(), "410");
     }
 }
 

@@ -5,6 +5,7 @@
 mod backups;
 mod commands;
 mod durability;
+mod listings;
 mod releases;
 mod search;
 mod stalls;

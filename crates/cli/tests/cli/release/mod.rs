@@ -4,6 +4,7 @@ mod breaks;
 mod history;
 mod hosting;
 pub(crate) mod identity;
+mod listing;
 mod live;
 mod projections;
 #[cfg(unix)]

@@ -42,6 +42,7 @@ fn building_into_the_folder_continues_its_list() {
     set_in_the_draft(&sandbox, "agent_version", "1.4.0");
     sandbox.run(&format!("build --key throwaway.seed {NOW}"), 0);
 
+    sandbox.run(&format!("drift {CURRENT} site/.well-known/agent-listing.json {NOW}"), 0);
     let after = sandbox.json("site/v1/versions.json");
     let versions = after["versions"].as_array().unwrap();
     assert_eq!((after["subject"].as_str(), versions.len()), (Some(REVIEWER), 3));

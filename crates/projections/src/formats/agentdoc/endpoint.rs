@@ -3,8 +3,7 @@
 use super::outline::{Entry, Style};
 use crate::{
     address::{UrlUse, exact_web_url, is_private_host},
-    deployment::Mcp,
-    formats::card::read::Interface,
+    formats::{card::read::Interface, listing::wire},
 };
 
 const INTERNAL: &str = "it is an internal address";
@@ -35,10 +34,8 @@ impl Endpoint {
         Some(Self::new("a2a", &details, interface.url, is_private, is_mesh_only))
     }
 
-    pub(super) fn of_mcp(mcp: &Mcp, is_mesh_only: bool) -> Option<Self> {
-        let address = mcp.endpoint.text()?;
-        let is_private = is_private_host(&exact_web_url(address)?);
-        Some(Self::new("mcp", &[mcp.version.text()], address, is_private, is_mesh_only))
+    pub(super) fn of_mcp(mcp: &wire::Endpoint, is_mesh_only: bool) -> Self {
+        Self::new("mcp", &[mcp.version.text()], &mcp.url, mcp.is_private(), is_mesh_only)
     }
 
     fn new(

@@ -54,7 +54,11 @@ pub(super) fn alerts(view: &View) -> Vec<String> {
     let names = |inputs: Vec<&Input>| few(inputs.into_iter().map(|input| input.name.as_str()));
     let spenders = offerings().filter(|offering| bounds::may_spend_without_a_ceiling(offering));
     let alerts = [
-        view.published.retirement.as_ref().map(|retirement| format!("The agent {retirement}")),
+        view.published.notice(false),
+        view.published.reach.listing_out_of_date.then(|| {
+            "The listing is out of date: it names another version, so the addresses may have changed"
+                .to_owned()
+        }),
         few(sign_ins).map(|services| format!("Needs your sign-in to {services}")),
         names(changed).map(|inputs| format!("Needs access to change your {inputs}")),
         names(reached).map(|inputs| format!("Needs access to your {inputs}")),

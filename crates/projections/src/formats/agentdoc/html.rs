@@ -23,6 +23,7 @@ pub(super) fn render(outline: &Outline, banner: &str) -> String {
                 style { (PreEscaped(PAGE_STYLE)) }
             }
             body {
+                @if let Some(retired) = &outline.retired { p.alert role="alert" dir="auto" { (visible(retired)) } }
                 (PreEscaped(banner))
                 header {
                     p.kicker { "AgentDoc" }
@@ -90,13 +91,30 @@ fn rows(rows: &[Row]) -> Markup {
 fn entry(entry: &Entry) -> Markup {
     let text = visible(&entry.text);
     html! {
-        @match entry.style {
-            Style::Link if exact_web_url(&text).is_some() => a href=(text) rel="nofollow noopener noreferrer" { (text) },
-            Style::Code => code { (text) },
+        @match (entry.style, href(entry.style, &text)) {
+            (_, Some(href)) => a href=(href) rel="nofollow noopener noreferrer" { (text) },
+            (Style::Code, _) => code { (text) },
+            (Style::Snippet, _) => pre.snippet { code { (text) } },
             _ => bdi { (text) },
         }
         @if let Some(caution) = &entry.caution { " " strong.caution { (visible(caution)) } }
         @if !entry.details.is_empty() { " " small { (visible(&entry.details.join(" · "))) } }
         @if !entry.choices.is_empty() { ul { @for choice in &entry.choices { li { (self::entry(choice)) } } } }
+    }
+}
+
+/// A link is only ever `http`, `https` or `mailto`, and a `mailto` sets nothing but the address.
+fn href(style: Style, text: &str) -> Option<String> {
+    if style != Style::Link {
+        return None;
+    }
+    let address = text.strip_prefix("mailto:").unwrap_or(text);
+    let is_plain = |part: &str| {
+        !part.is_empty()
+            && part.bytes().all(|it| it.is_ascii_alphanumeric() || b".-_+".contains(&it))
+    };
+    match address.split_once('@') {
+        Some((name, host)) if is_plain(name) && is_plain(host) => Some(format!("mailto:{address}")),
+        _ => exact_web_url(text).map(|_| text.to_owned()),
     }
 }

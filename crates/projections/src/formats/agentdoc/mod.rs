@@ -2,6 +2,7 @@
 //! silence is named.
 
 mod bounds;
+mod calling;
 mod check;
 mod compare;
 mod drawings;

@@ -7,6 +7,8 @@ use agent_descriptor_model::{List, Stated};
 pub(super) const NOT_STATED: &str = "not stated";
 
 pub(super) struct Outline {
+    /// That the agent has retired, which stands before all else.
+    pub(super) retired: Option<String>,
     pub(super) title: String,
     pub(super) lead: String,
     /// All of `does`, where the lead is not that.
@@ -59,7 +61,9 @@ pub(super) enum Style {
     #[default]
     Prose,
     Code,
-    /// A link, if the text is an `http` or `https` URL.
+    /// A block to copy.
+    Snippet,
+    /// A link, if the text is an `http` or `https` URL or an e-mail address.
     Link,
 }
 

@@ -4,6 +4,7 @@ use agent_descriptor_checker::{Edition, SignatureState};
 use agent_descriptor_model::Triggers;
 
 use super::{
+    calling,
     drawings::{draw, link},
     endpoint::Endpoint,
     glance, offerings,
@@ -54,6 +55,7 @@ pub(super) fn outline(view: &View) -> Outline {
             from: joined(
                 view.sources_of(sections[0])
                     .into_iter()
+                    .map(str::to_owned)
                     .chain(from_the_deployment(sections[0], view)),
                 ", ",
             ),
@@ -72,14 +74,18 @@ pub(super) fn outline(view: &View) -> Outline {
     let handle = descriptor.subject.get().and_then(|subject| subject.handle.text());
     let does = descriptor.does.text().unwrap_or_default();
     let shorter = descriptor.summary.get().cloned().or_else(|| words::opening(does));
+    let mut sections: Vec<_> = HEADINGS.into_iter().map(under_heading).chain([sources]).collect();
+    let after_the_offerings = 2;
+    sections.splice(after_the_offerings..after_the_offerings, calling::section(view));
     Outline {
+        retired: view.published.notice(true),
         title: descriptor.name.text().or(handle).unwrap_or("Agent (name not stated)").to_owned(),
         in_full: shorter.as_ref().filter(|lead| *lead != does).map(|_| does.to_owned()),
         lead: shorter.unwrap_or_else(|| does.to_owned()),
         alerts: glance::alerts(view),
         at_a_glance: glance::rows(view),
         notice: NOTICE.into(),
-        sections: HEADINGS.into_iter().map(under_heading).chain([sources]).collect(),
+        sections,
         footer: format!("Assembled at {}. No third party's report is included.", view.now),
     }
 }
@@ -92,7 +98,7 @@ fn as_published(view: &View) -> View {
         access.admission = access.admission.get().or(published.admission.get()).copied().into();
         view.descriptor.access = access.into();
     }
-    view.operator = view.operator.or(view.published.operator.clone());
+    view.operator = view.operator.or(view.published.operator().map(str::to_owned));
     view
 }
 
@@ -124,15 +130,15 @@ fn deployed_endpoints(view: &View) -> impl Iterator<Item = &Endpoint> {
     view.published.a2a.iter().filter(|_| view.address.is_none()).chain(&view.published.mcp)
 }
 
-fn from_the_deployment(section: Section, view: &View) -> Option<&'static str> {
+fn from_the_deployment(section: Section, view: &View) -> Option<String> {
     let published = &view.published;
     let adds_to_it = match section {
-        Section::Identity => published.operator.is_some() || published.contact().is_some(),
+        Section::Identity => published.operator().is_some() || published.contact().is_some(),
         Section::Access => published.access.is_some() || deployed_endpoints(view).next().is_some(),
         Section::Sells => !published.retirements.is_empty(),
         _ => false,
     };
-    adds_to_it.then_some("the operator's deployment")
+    adds_to_it.then(|| published.origin())
 }
 
 fn source(source: &Listed) -> Group {

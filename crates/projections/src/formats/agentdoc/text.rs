@@ -4,10 +4,13 @@ use std::{fmt::Write, iter::repeat};
 
 use agent_descriptor_diagnostics::render::without_ci_commands;
 
-use super::outline::{Outline, Row, apart_from_silence, visible};
+use super::outline::{Outline, Row, Style, apart_from_silence, visible};
 
 pub(super) fn render(outline: &Outline) -> String {
     let mut out = String::new();
+    if let Some(retired) = &outline.retired {
+        let _ = writeln!(out, "!! {}\n", one_line(retired));
+    }
     for line in [&outline.title, &outline.lead].into_iter().chain(&outline.in_full) {
         let _ = writeln!(out, "{}", one_line(line));
     }
@@ -48,7 +51,11 @@ fn rows(out: &mut String, indent: &str, rows: &[Row]) {
     for row in rows {
         let lines = row.entries.iter().flat_map(|entry| {
             let choices = entry.choices.iter().map(|choice| format!("  - {}", choice.in_words()));
-            [entry.in_words()].into_iter().chain(choices)
+            let own = match entry.style {
+                Style::Snippet => entry.text.lines().map(str::to_owned).collect(),
+                _ => vec![entry.in_words()],
+            };
+            own.into_iter().chain(choices)
         });
         for (label, line) in [row.label].into_iter().chain(repeat("")).zip(lines) {
             let _ = writeln!(out, "{indent}{label:width$}  {}", one_line(&line));

@@ -14,7 +14,7 @@ use data_encoding::{BASE64URL_NOPAD, HEXLOWER};
 use super::{endpoint::Endpoint, published::Published};
 use crate::{
     deployment::Deployment,
-    formats::{card::read::Card, registration::wire::Registration},
+    formats::{card::read::Card, listing::signed::Listing, registration::wire::Registration},
     placement::Section,
 };
 
@@ -87,6 +87,13 @@ impl View {
             published: Published::of(descriptor.descriptor(), deployment, now),
             descriptions: descriptions(descriptor.document().root()),
         }
+    }
+
+    /// Shows a listing in place of the deployment file.
+    pub(crate) fn take_listing(&mut self, listing: &Listing) {
+        fill(&mut self.descriptor.name, listing.agent_name().map(str::to_owned).into());
+        let reach = listing.reach(self.sources[0].digest, self.now);
+        self.published = Published::of_listing(&self.descriptor, reach);
     }
 
     pub(crate) fn take_registration(&mut self, id: &str, root: &Node<'_>) -> Option<()> {

@@ -6,6 +6,7 @@ use agent_descriptor_model::Timestamp;
 use super::{check::offerings::missing_bounds, html, json, sections, text, view::View};
 use crate::{
     deployment::Deployment,
+    formats::listing::signed::Listing,
     placement::offering,
     projector::{INEXACT, Projection, Projector, Writing},
     repetition,
@@ -69,6 +70,13 @@ impl AgentDoc {
         &self.json
     }
 
+    /// The same AgentDoc, whose page also shows what the agent's listing says.
+    #[must_use]
+    pub fn with_listing(mut self, listing: &Listing) -> Self {
+        self.view.take_listing(listing);
+        self
+    }
+
     /// The same view as one HTML page that loads nothing and runs no script.
     pub fn html(&self) -> String {
         self.html_under("")
@@ -88,6 +96,19 @@ impl AgentDoc {
 
 /// A Descriptor, draft or bound, as plain text for a person. It is the view that an AgentDoc gives.
 pub fn describe(descriptor: &Conforming, now: Timestamp) -> Result<String, Report> {
+    describe_listed(descriptor, None, now)
+}
+
+/// As [`describe`], with what the agent's listing says, if it has one.
+pub fn describe_listed(
+    descriptor: &Conforming,
+    listing: Option<&Listing>,
+    now: Timestamp,
+) -> Result<String, Report> {
     repetition::admit(descriptor)?;
-    Ok(text::render(&sections::outline(&View::of(descriptor, &Deployment::default(), now))))
+    let mut view = View::of(descriptor, &Deployment::default(), now);
+    if let Some(listing) = listing {
+        view.take_listing(listing);
+    }
+    Ok(text::render(&sections::outline(&view)))
 }

@@ -69,14 +69,12 @@ impl Projector<'_> {
                     (pointers.board.clone(), pointers.topics.clone());
             }
             manifest.evidence = evidence.into();
+            let section = Pointer::root().child("manifest");
+            let stated = last_day(writing, &facts.retires_on, &section);
             let lifecycle = Lifecycle {
                 deprecation: facts.deprecation.clone(),
-                retires_on: last_day(
-                    writing,
-                    &facts.retires_on,
-                    &Pointer::root().child("manifest"),
-                ),
-                replaced_by: facts.replaced_by.clone(),
+                retires_on: writing.facts.retires_on.get().or(stated.get()).cloned().into(),
+                replaced_by: writing.facts.successor().map(str::to_owned).into(),
             };
             manifest.lifecycle = (lifecycle != Lifecycle::new()).then_some(lifecycle).into();
             manifest.excluded = EXCLUDED.map(String::from).into();

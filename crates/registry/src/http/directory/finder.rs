@@ -5,9 +5,11 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use agent_descriptor_caller::{Search, index};
 use agent_descriptor_checker::{
     Conforming, SignatureState,
+    json::Digest,
     model::{Offering, Scope},
     signing::PublicKey,
 };
+use agent_descriptor_projections::Reach;
 use jiff::Timestamp;
 use serde::Serialize;
 use tokio::time::Instant;
@@ -18,9 +20,11 @@ use super::{
 };
 use crate::{
     http::{
+        bars::refuse_if_barred,
         problem::Problem,
         queue::{LIGHT_BYTES, Turn},
         state::Registry,
+        statements::current_listing,
     },
     store::Conditions,
 };
@@ -49,6 +53,8 @@ pub(in crate::http) struct Hit {
     pub(in crate::http) offerings: Vec<String>,
     /// Those of the offerings that are not task-specific.
     pub(in crate::http) scopes: BTreeMap<String, Scope>,
+    #[serde(flatten)]
+    pub(in crate::http) reach: Reach,
 }
 
 impl Hit {
@@ -67,12 +73,14 @@ impl Hit {
             signature: conforming.signature(),
             offerings: offerings.iter().map(|offering| offering.id.clone()).collect(),
             scopes: open.map(|(id, scope)| (id.clone(), scope)).collect(),
+            reach: Reach::default(),
         }
     }
 
     fn text_bytes(&self) -> usize {
         let own = self.name.iter().chain(&self.handle).chain([&self.does, &self.agent_version]);
-        own.chain(&self.offerings).chain(self.scopes.keys()).map(String::len).sum()
+        own.chain(&self.offerings).chain(self.scopes.keys()).map(String::len).sum::<usize>()
+            + serde_json::to_vec(&self.reach).map_or(0, |json| json.len())
     }
 }
 
@@ -134,6 +142,22 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// How an agent is reached, or `None` if it is left out: revoked, taken down, or retired and not asked for.
+    async fn reach(
+        &self,
+        subject: PublicKey,
+        current: Option<Digest>,
+        search: &Search,
+    ) -> Result<Option<Reach>, Problem> {
+        if refuse_if_barred(&self.registry.store.bars(subject).await?, current).is_err() {
+            return Ok(None);
+        }
+        let listing = current_listing(self.registry, subject).await?.zip(current);
+        let reach = listing.map(|(listing, current)| listing.reach(current, self.now));
+        Ok(Some(reach.unwrap_or_default())
+            .filter(|it| search.includes_retired() || !it.is_retired()))
+    }
+
     /// It looks for one result more than `limit`, so that the last page is known to be the last.
     async fn look(
         &mut self,
@@ -160,10 +184,13 @@ impl<'a> Finder<'a> {
                 {
                     continue;
                 }
+                let Some(reach) = self.reach(subject, candidate.digest, search).await? else {
+                    continue;
+                };
                 let (search, handle_shared) = (search.clone(), candidate.shares_handle);
                 let hit = move |descriptor: &Conforming| {
                     let offerings = search.matches(descriptor, now)?;
-                    Some(Hit { handle_shared, ..Hit::new(subject, descriptor, &offerings) })
+                    Some(Hit { handle_shared, reach, ..Hit::new(subject, descriptor, &offerings) })
                 };
                 let is_full = results.hits.len() as u64 == limit || text_bytes > MAX_TEXT_BYTES;
                 match examine(self.registry, &mut self.turn, candidate, hit).await? {

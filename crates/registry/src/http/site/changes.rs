@@ -25,6 +25,7 @@ use super::{
     layout::{clipped, links, page, respond_for_an_agent, sentence},
 };
 use crate::http::{
+    bars::refuse_if_taken_down,
     page_size::{LIGHT_PAGE_BYTES, estimate},
     problem::Problem,
     queue::LIGHT_BYTES,
@@ -54,6 +55,7 @@ pub(in crate::http) async fn changes(
 
 async fn draw(registry: &Registry, key: &str, uri: &Uri) -> Result<String, Problem> {
     let (subject, store) = (subject(key)?, &registry.store);
+    refuse_if_taken_down(&store.bars(subject).await?, None)?;
     let sequence = match sequence(uri)? {
         Some(sequence) => sequence,
         None => store.head(subject).await?.ok_or_else(unknown_subject)?.sequence,

@@ -13,6 +13,7 @@ use tokio::time::Instant;
 use super::layout::{clipped, links, page, respond_for_an_agent};
 use crate::{
     http::{
+        bars::refuse_if_taken_down,
         directory::pairs,
         problem::Problem,
         queue::{LIGHT_BYTES, Turn},
@@ -46,6 +47,8 @@ pub(in crate::http) async fn history(
 
 async fn draw(registry: &Registry, key: &str, uri: &Uri) -> Result<String, Problem> {
     let (subject, wanted) = (subject(key)?, sequence(uri)?);
+    let bars = registry.store.bars(subject).await?;
+    refuse_if_taken_down(&bars, None)?;
     let mut turn = registry.queues.searches.turn(Instant::now()).await?;
     let length = registry.store.head(subject).await?.ok_or_else(unknown_subject)?.sequence;
     let last = wanted.unwrap_or(length).min(length);
@@ -53,7 +56,10 @@ async fn draw(registry: &Registry, key: &str, uri: &Uri) -> Result<String, Probl
     let entries = registry.store.history(subject, earlier, last - earlier).await?;
     let mut articles = Vec::new();
     for entry in entries.rows.iter().rev() {
-        let version = agent_version(registry, &mut turn, entry.digest).await?;
+        let version = match bars.takedown(Some(entry.digest)) {
+            Some(_) => None,
+            None => agent_version(registry, &mut turn, entry.digest).await?,
+        };
         articles.push(article(entry, version.as_deref(), entry.sequence == length));
     }
     let body = html! {
@@ -61,6 +67,7 @@ async fn draw(registry: &Registry, key: &str, uri: &Uri) -> Result<String, Probl
         header {
             p.kicker { "Agent Descriptor registry" }
             h1 { "History" }
+            @if bars.is_revoked { p.alert role="note" { "This key is revoked. Trust nothing that it signed." } }
             p.notice { "Every version that this key has published: " code { (subject) } }
         }
         main {

@@ -166,6 +166,7 @@ fn result(hit: &Hit) -> Markup {
     html! {
         article {
             h3 dir="auto" { a href=(address("agentdoc.html")) { (title) } }
+            @if hit.reach.is_retired() { p.alert role="note" { "This agent has retired." } }
             p dir="auto" { (clipped(&hit.does, 400)) }
             dl {
                 @if !hit.offerings.is_empty() { div { dt { "Offerings" } dd { (offerings(hit)) } } }

@@ -5,9 +5,11 @@ use std::{collections::HashMap, io::Write};
 use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 use serde::Serialize;
 
-use super::lines::{BATCH, Damage, DamagedLine, FORMAT, Header, Line, agent_version};
+use super::lines::{
+    BATCH, Damage, DamagedLine, FORMAT, FORMAT_WITH_NOTICES, Header, Line, agent_version,
+};
 use crate::store::{
-    entry::Entry,
+    entry::{Entry, Kind},
     error::StoreError,
     open::Store,
     reads::{event_row, unless_damaged},
@@ -46,7 +48,9 @@ impl Store {
         let Extent { last_in_order, strays } = self.extent(&mut damage).await?;
         let entries = last_in_order + strays;
         let mut exporter = Exporter { store: self, out, damage, written: HashMap::new(), lost: 0 };
-        exporter.write(&Header { format: FORMAT.into(), entries })?;
+        let format =
+            if unless_damaged(self.has_any_notice().await)? { FORMAT_WITH_NOTICES } else { FORMAT };
+        exporter.write(&Header { format: format.into(), entries })?;
         exporter.events_up_to(last_in_order).await?;
         exporter.strays(last_in_order, strays).await?;
         exporter.out.flush()?;
@@ -111,7 +115,15 @@ impl<W: Write> Exporter<'_, W> {
         is_in_order: bool,
     ) -> Result<(), StoreError> {
         let Some(mut entry) = entry else { return self.lose(event, None) };
-        let bytes = unless_damaged(self.store.bytes(entry.digest).await)?;
+        let bytes = unless_damaged(self.store.bytes_of(&entry).await)?;
+        if entry.kind != Kind::Version {
+            let line = Line::new(&entry, bytes.as_deref());
+            if bytes.is_some() && is_in_order {
+                return self.write(&line);
+            }
+            let damaged = format!("event {event} in registry_notices");
+            return self.mark(&DamagedLine { damaged, line: Some(line), misplaced: None });
+        }
         let subject = entry.subject.to_string();
         if bytes.as_ref().is_some_and(|bytes| agent_version(bytes, &subject).is_none()) {
             return self.lose(event, None);

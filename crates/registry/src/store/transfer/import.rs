@@ -4,13 +4,12 @@ use std::{collections::HashMap, io::BufRead};
 
 use super::lines::{BATCH, Damage, DamagedLine, Header, Line};
 use crate::store::{
+    entry::Kind,
     error::StoreError,
     open::Store,
     reads::unless_damaged,
     writes::{Addition, Quota, skip_event},
 };
-
-const UNLIMITED: Quota = Quota { store: u64::MAX, subject: u64::MAX };
 
 const OTHER_HISTORY: &str = "the store already holds another history; import into an empty one";
 const OUT_OF_SEQUENCE: &str =
@@ -57,13 +56,18 @@ impl Store {
             if addition.is_none() {
                 let marked = serde_json::from_slice::<DamagedLine>(&line);
                 let marked = marked.map_err(|_| refuse(number, "the entry is damaged"))?;
-                if gaps == Gaps::Closed {
+                addition = marked.addition();
+                // Leaving a damaged revocation or takedown out would bring its agent back.
+                let is_a_bar =
+                    |it: &Addition| matches!(it.entry.kind, Kind::Revocation | Kind::Takedown);
+                if gaps == Gaps::Closed && !addition.as_ref().is_some_and(is_a_bar) {
                     continue;
                 }
-                addition = marked.addition();
                 damage.add(format!("line {}", number + 1));
             }
-            if let (Gaps::Closed, Some(Addition { entry, .. })) = (gaps, &mut addition) {
+            if let (Gaps::Closed, Some(Addition { entry, .. })) = (gaps, &mut addition)
+                && entry.kind == Kind::Version
+            {
                 let length = lengths.entry(entry.subject).or_default();
                 *length += 1;
                 entry.sequence = *length;
@@ -81,7 +85,7 @@ impl Store {
                 continue;
             }
             match addition {
-                Some(addition) => batch.extend(addition.statements(UNLIMITED, damage.count)),
+                Some(addition) => batch.extend(addition.statements(Quota::UNLIMITED, damage.count)),
                 None => batch.push(skip_event()),
             }
             if (event - held) % BATCH as u64 == 0 {
@@ -99,9 +103,8 @@ impl Store {
     }
 
     async fn mend_from(&self, held: Addition) -> Result<(), StoreError> {
-        if !held.bytes.is_empty() && unless_damaged(self.bytes(held.entry.digest).await)?.is_none()
-        {
-            self.database.transact(held.mending().into()).await.map(drop)?;
+        if !held.bytes.is_empty() && unless_damaged(self.bytes_of(&held.entry).await)?.is_none() {
+            self.database.transact(held.mending()).await.map(drop)?;
         }
         Ok(())
     }

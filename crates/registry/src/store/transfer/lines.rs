@@ -2,13 +2,25 @@
 
 use std::io::{self, BufRead, Read};
 
-use agent_descriptor_checker::json::{self, Digest};
+use agent_descriptor_checker::{
+    json::{self, Digest},
+    signing,
+};
 use data_encoding::BASE64;
 use serde::{Deserialize, Serialize};
 
-use crate::store::{entry::Entry, error::StoreError, writes::Addition};
+use crate::store::{
+    entry::{Entry, Kind},
+    error::StoreError,
+    notices::Order,
+    writes::Addition,
+};
 
+/// The format of an export that has only versions.
 pub(super) const FORMAT: &str = "agent-descriptor-export-v1";
+
+/// The format of one that has notices too, which a release that knows none must not take for damage.
+pub(super) const FORMAT_WITH_NOTICES: &str = "agent-descriptor-export-v2";
 
 /// How many entries are read or written at a time.
 pub(super) const BATCH: usize = 64;
@@ -27,6 +39,9 @@ pub(super) struct Header {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Line {
+    /// A version has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<Kind>,
     subject: String,
     sequence: u64,
     digest: Digest,
@@ -34,6 +49,9 @@ pub(super) struct Line {
     /// The exact bytes, in base64. Only a line that is marked as damaged lacks them.
     #[serde(skip_serializing_if = "Option::is_none")]
     descriptor: Option<String>,
+    /// The same, for a notice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notice: Option<String>,
 }
 
 /// The line of an event whose row is damaged, with as much as could be read.
@@ -54,13 +72,26 @@ pub(super) fn agent_version(bytes: &[u8], subject: &str) -> Option<String> {
     Some(root.text("agent_version")?.to_owned())
 }
 
+/// Whether the bytes are what a notice's entry says they are. A listing or a revocation must be signed.
+fn is_the_notice(bytes: &[u8], entry: &Entry) -> bool {
+    let tag = match entry.kind {
+        Kind::Listing => "agent-listing-v1",
+        Kind::Revocation => "agent-revocation-v1",
+        _ => return serde_json::from_slice::<Order>(bytes).is_ok(),
+    };
+    let root = json::parse(bytes).ok();
+    let members = root.as_ref().and_then(json::Node::as_object);
+    members.is_some_and(|members| signing::verify(members, tag, &entry.subject).is_ok())
+}
+
 impl Header {
     /// `None` unless the first line is the header of an export that this release knows.
     pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Self>> {
         let mut line = Vec::new();
         input.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
         let line = line.strip_prefix(json::BYTE_ORDER_MARK).unwrap_or(&line);
-        Ok(serde_json::from_slice::<Self>(line).ok().filter(|header| header.format == FORMAT))
+        let is_known = |header: &Self| [FORMAT, FORMAT_WITH_NOTICES].contains(&&*header.format);
+        Ok(serde_json::from_slice(line).ok().filter(is_known))
     }
 }
 
@@ -68,21 +99,30 @@ impl Line {
     /// Whether it is the same entry, and has its bytes if `other` does.
     pub(super) fn holds_all_of(&self, other: &Self) -> bool {
         self.entry().is_some_and(|entry| Some(entry) == other.entry())
-            && (self.descriptor.is_some() || other.descriptor.is_none())
+            && (self.base64().is_some() || other.base64().is_none())
+    }
+
+    fn base64(&self) -> Option<&String> {
+        self.descriptor.as_ref().or(self.notice.as_ref())
     }
 
     pub(super) fn new(entry: &Entry, bytes: Option<&[u8]>) -> Self {
+        let kind = Some(entry.kind).filter(|kind| *kind != Kind::Version);
+        let base64 = |is_wanted| bytes.filter(|_| is_wanted).map(|bytes| BASE64.encode(bytes));
         Self {
+            kind,
             subject: entry.subject.to_string(),
             sequence: entry.sequence,
             digest: entry.digest,
             stored_at: entry.stored_at.to_string(),
-            descriptor: bytes.map(|bytes| BASE64.encode(bytes)),
+            descriptor: base64(kind.is_none()),
+            notice: base64(kind.is_some()),
         }
     }
 
     fn entry(&self) -> Option<Entry> {
         Some(Entry {
+            kind: self.kind.unwrap_or_default(),
             subject: self.subject.parse().ok()?,
             sequence: self.sequence,
             digest: self.digest,
@@ -93,11 +133,15 @@ impl Line {
     /// The rules are not applied again: what an earlier release stored must open whole.
     pub(super) fn addition(self) -> Option<Addition> {
         let bytes = BASE64
-            .decode(self.descriptor.as_ref()?.as_bytes())
+            .decode(self.base64()?.as_bytes())
             .ok()
             .filter(|bytes| Digest::of(bytes) == self.digest)?;
-        let agent_version = agent_version(&bytes, &self.subject)?;
-        Some(Addition { entry: self.entry()?, agent_version, bytes: bytes.into() })
+        let entry = self.entry()?;
+        let agent_version = match entry.kind {
+            Kind::Version => agent_version(&bytes, &self.subject)?,
+            _ => is_the_notice(&bytes, &entry).then(String::new)?,
+        };
+        Some(Addition { entry, agent_version, bytes: bytes.into(), bars: None })
     }
 }
 
@@ -108,6 +152,7 @@ impl DamagedLine {
             entry: self.line?.entry()?,
             agent_version: String::new(),
             bytes: Vec::new().into(),
+            bars: None,
         })
     }
 }

@@ -1,0 +1,94 @@
+//! `revoke`: writes a key's revocation, or publishes one.
+
+use std::path::{Path, PathBuf};
+
+use agent_descriptor_client::{Delivery, Registry, Revocation};
+use agent_descriptor_operations::RevokeRequest;
+use agent_descriptor_site as site;
+use anyhow::{Context as _, anyhow};
+use clap::ArgGroup;
+
+use super::network::registry;
+use crate::{
+    context::Context,
+    git,
+    input::is_stdin,
+    key::KeyArgs,
+    outcome::{Failure, Outcome, Status},
+    output,
+};
+
+#[derive(Debug, clap::Args)]
+#[command(group = ArgGroup::new("places").multiple(true))]
+pub(crate) struct Revoke {
+    /// A statement to publish, which needs no key. This cannot be undone
+    #[arg(requires = "places", conflicts_with_all = ["key", "output"])]
+    statement: Option<PathBuf>,
+    /// Publish it to this registry
+    #[arg(long, value_name = "URL", value_parser = registry, group = "places", requires = "statement")]
+    registry: Option<Registry>,
+    /// Publish it in this built folder, which you then deploy
+    #[arg(long, value_name = "SITE", group = "places", requires = "statement")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    key: KeyArgs,
+    /// Write the key's statement to this new file, and send nothing
+    #[arg(short, long, value_name = "STATEMENT", required_unless_present = "statement")]
+    output: Option<PathBuf>,
+}
+
+impl Revoke {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        match (&self.statement, &self.output) {
+            (Some(statement), _) => self.publish(statement, context),
+            (None, Some(path)) if !is_stdin(path) => self.write(path, context),
+            (None, _) => Err(anyhow!("a revocation is never printed; give `-o` a file").into()),
+        }
+    }
+
+    /// Whoever holds the statement can end the agent, so it is kept as a key is.
+    fn write(&self, path: &Path, context: &Context) -> Outcome {
+        let (seed, shown) = (self.key.required()?, path.display());
+        if path.symlink_metadata().is_ok() {
+            return Err(anyhow!("{shown} already exists; name a new file").into());
+        }
+        let subject = seed.public_key();
+        let statement = context.ask(RevokeRequest { seed })?.document;
+        git::ignore(path).with_context(|| format!("cannot write {shown}"))?;
+        output::create_private_file(path, &statement)?;
+        output::remark(&format!(
+            "Wrote the revocation of {subject} to {shown}. Nothing is revoked yet"
+        ));
+        output::remark(
+            "Keep it apart from the key and out of the site: anyone who has it can publish it",
+        );
+        Ok(Status::Fine)
+    }
+
+    fn publish(&self, statement: &Path, context: &Context) -> Outcome {
+        let input = context.read(statement)?;
+        let revocation = Revocation::open(&input.name, &input.bytes, None, &context.options)?;
+        let subject = revocation.subject();
+        if let Some(out) = &self.out {
+            let notes = site::revoke(out, &revocation, context.client.policy(), &());
+            for note in notes.map_err(|error| match error {
+                site::Error::Refused(report) => Failure::Refused(report),
+                error => anyhow!(error).into(),
+            })? {
+                output::remark(&note.to_string());
+            }
+            output::remark(&format!(
+                "Revoked {subject} in {}. Now deploy that folder",
+                out.display()
+            ));
+        }
+        if let Some(registry) = &self.registry {
+            if context.client.publish_revocation(registry, &revocation)? == Delivery::Unsupported {
+                let error = "that registry knows no revocations, so the key is not revoked there";
+                return Err(anyhow!("{error}; ask its host to upgrade it").into());
+            }
+            output::remark(&format!("Revoked {subject} at the registry"));
+        }
+        Ok(Status::Fine)
+    }
+}
