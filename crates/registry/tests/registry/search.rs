@@ -140,6 +140,8 @@ fn a_result_is_marked_as_a_claim_and_says_when_its_handle_is_shared() {
             "handle": "talk@example.org", "handle_shared": false, "does": "Answers about any contract.",
             "agent_version": "1.0.0", "signature": "verified",
             "offerings": ["talk"], "scopes": {"talk": "open-ended"},
+            "status": null, "endpoints": [], "sign_in": null, "admission": null, "operator": null, "site": null,
+            "retires_on": null, "replaced_by": null, "listing_sequence": null, "listing_out_of_date": false,
         }]})
     );
     let shared =
