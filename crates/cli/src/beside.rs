@@ -54,10 +54,9 @@ impl ListingArgs {
     }
 }
 
-/// Another file of the site whose Descriptor is at `path`.
+/// Another file of the site whose current or earlier version is at `path`.
 fn in_the_same_site(path: &Path, file: &str, context: &Context) -> anyhow::Result<Option<Input>> {
-    let site = path.ancestors().nth(2).filter(|_| path.ends_with(layout::DESCRIPTOR));
-    let found = site.map(|site| site.join(file)).filter(|file| file.exists());
+    let found = layout::site_of(path).map(|site| site.join(file)).filter(|file| file.exists());
     found.as_deref().map(refuse_special).transpose()?;
     context.read_optional(found.as_ref())
 }

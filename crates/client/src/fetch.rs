@@ -135,7 +135,14 @@ impl Client {
             let copy = self.fetch_as(url, Chosen::ByTheUser, wanted)?;
             registry.map_or(Ok(()), |registry| self.confirm(&copy, registry))?;
             let pinned = wanted.with_digest(Some(digest));
-            return self.with_standing(copy, vec![home(url)], registry, &pinned);
+            let homes =
+                copy.subject_key().and_then(|key| Home::of_a_version(url, key, Chosen::ByTheUser));
+            return self.with_standing(
+                copy,
+                homes.map(Vec::from).unwrap_or_default(),
+                registry,
+                &pinned,
+            );
         }
         let found = self
             .discover(url, &[DocumentKind::Descriptor, DocumentKind::Registration])

@@ -1,12 +1,12 @@
 //! Where an agent's listing and revocation are, given where its Descriptor is.
 
-use agent_descriptor_checker::{Conforming, Finding, model::Timestamp, signing::PublicKey};
+use agent_descriptor_checker::{Conforming, Finding, json, model::Timestamp, signing::PublicKey};
 use agent_descriptor_projections::{Beside, DocumentKind, Revocation, Standing, Unchecked};
 use url::Url;
 
 use crate::{
     Client, Error, Registry,
-    discovery::with_path,
+    discovery::{DESCRIPTOR_PATH, with_path},
     error::public_part,
     http::{Chosen, Request},
 };
@@ -26,6 +26,14 @@ impl Home {
             revocation: registry.revocation(subject),
             chosen: Chosen::AsRegistry,
         }
+    }
+
+    /// The homes of a version that `url` names by its digest: a registry and a site share that route.
+    pub(crate) fn of_a_version(url: &Url, subject: PublicKey, chosen: Chosen) -> Option<[Self; 2]> {
+        let (root, _) = url.path().rsplit_once("/v1/descriptors/")?;
+        let current =
+            [format!("{root}/v1/agents/{subject}/descriptor"), [root, DESCRIPTOR_PATH].concat()];
+        Some(current.map(|path| Self::beside(&with_path(url, &path), chosen)))
     }
 
     /// The home of the document at `url`. One at a path of its own shares its origin with other agents,
@@ -60,7 +68,15 @@ impl Client {
     pub fn get_published(&self, url: &Url) -> Result<(Vec<u8>, Beside), Error> {
         let home = Home::beside(url, Chosen::ByTheUser);
         let bytes = self.get(url).map_err(|error| self.why_gone(error, &home, None))?;
-        Ok((bytes, self.beside(&home)?))
+        let subject =
+            json::parse(&bytes).ok().and_then(|it| it.get("subject")?.text("id")?.parse().ok());
+        let homes = subject.and_then(|subject| Home::of_a_version(url, subject, Chosen::ByTheUser));
+        let Some([registry, site]) = homes else { return Ok((bytes, self.beside(&home)?)) };
+        let mut beside = self.beside(&registry)?;
+        if beside.listing.is_none() && beside.revocation.is_none() {
+            beside = self.beside(&site)?;
+        }
+        Ok((bytes, beside))
     }
 
     fn beside(&self, home: &Home) -> Result<Beside, Error> {

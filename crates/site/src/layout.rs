@@ -1,5 +1,7 @@
 //! Where each file of a site is, below its root.
 
+use std::path::{Path, PathBuf};
+
 use agent_descriptor_checker::json::Digest;
 use agent_descriptor_projections::DocumentKind;
 
@@ -35,4 +37,14 @@ pub fn path_of(kind: DocumentKind) -> Option<&'static str> {
 /// The version with this digest.
 pub fn version(digest: Digest) -> String {
     format!("{HISTORY}/{}", digest.to_hex())
+}
+
+/// The built folder whose current or earlier version of the Descriptor is at `path`.
+pub fn site_of(path: &Path) -> Option<PathBuf> {
+    let site = |path: &Path| {
+        let is_a_version = path.parent()?.ends_with("v1/descriptors");
+        let depth = if is_a_version { 3 } else { path.ends_with(DESCRIPTOR).then_some(2)? };
+        path.ancestors().nth(depth).map(Path::to_owned)
+    };
+    site(path).or_else(|| site(&path.canonicalize().ok()?))
 }

@@ -37,7 +37,7 @@ pub(crate) struct Publish {
     /// The registry. A platform sets `AGENT_DESCRIPTOR_TOKEN` in place of a key
     #[arg(long, value_name = "URL", value_parser = registry)]
     registry: Registry,
-    /// A listing to send after the Descriptor. A project's built listings are sent without it
+    /// A listing to send after the Descriptor. Without it, the one beside the Descriptor in its site
     #[arg(long, value_name = "FILE")]
     listing: Option<PathBuf>,
     /// Publish an earlier version in place of the registry's later one
@@ -95,7 +95,6 @@ impl Publish {
             ListingArgs { listing: self.listing.clone() }.read(file, context)?;
         let descriptor = Bound::try_from(context.conforming(&descriptor)?)?;
         let unchecked = |Input { name, bytes, .. }| Unchecked { name, bytes };
-        let listing = listing.filter(|_| agent.is_some() || self.listing.is_some());
         let beside =
             Beside { listing: listing.map(unchecked), revocation: revocation.map(unchecked) };
         let standing = Standing::of(&descriptor, &beside, true, context.now, &context.options)?;

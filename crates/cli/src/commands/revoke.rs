@@ -52,6 +52,14 @@ impl Revoke {
         if path.symlink_metadata().is_ok() {
             return Err(anyhow!("{shown} already exists; name a new file").into());
         }
+        let absolute =
+            std::path::absolute(path).with_context(|| format!("cannot write {shown}"))?;
+        if absolute.ancestors().any(|folder| folder.join(site::layout::DESCRIPTOR).exists()) {
+            let harm = "whoever reads it there can end the agent";
+            return Err(
+                anyhow!("{shown} is in a built site, and {harm}; name a file outside it").into()
+            );
+        }
         let subject = seed.public_key();
         let statement = context.ask(RevokeRequest { seed })?.document;
         git::ignore(path).with_context(|| format!("cannot write {shown}"))?;
@@ -68,27 +76,44 @@ impl Revoke {
     fn publish(&self, statement: &Path, context: &Context) -> Outcome {
         let input = context.read(statement)?;
         let revocation = Revocation::open(&input.name, &input.bytes, None, &context.options)?;
-        let subject = revocation.subject();
-        if let Some(out) = &self.out {
-            let notes = site::revoke(out, &revocation, context.client.policy(), &());
-            for note in notes.map_err(|error| match error {
-                site::Error::Refused(report) => Failure::Refused(report),
-                error => anyhow!(error).into(),
-            })? {
-                output::remark(&note.to_string());
-            }
-            output::remark(&format!(
-                "Revoked {subject} in {}. Now deploy that folder",
-                out.display()
-            ));
+        // A stolen key must be revoked wherever it can be, so neither place waits for the other.
+        let sent = self.registry.as_ref().map(|registry| send(&revocation, registry, context));
+        let added = self.out.as_ref().map(|out| add(&revocation, out, context));
+        if let (Some(Err(_)), Some(Err(_))) = (&sent, &added) {
+            output::remark("The key is revoked neither at the registry nor in the folder");
         }
-        if let Some(registry) = &self.registry {
-            if context.client.publish_revocation(registry, &revocation)? == Delivery::Unsupported {
-                let error = "that registry knows no revocations, so the key is not revoked there";
-                return Err(anyhow!("{error}; ask its host to upgrade it").into());
-            }
-            output::remark(&format!("Revoked {subject} at the registry"));
-        }
+        sent.transpose()?;
+        added.transpose()?;
         Ok(Status::Fine)
     }
+}
+
+fn send(revocation: &Revocation, registry: &Registry, context: &Context) -> Outcome<()> {
+    if context.client.publish_revocation(registry, revocation)? == Delivery::Unsupported {
+        let error = "that registry knows no revocations, so the key is not revoked there";
+        return Err(anyhow!("{error}; ask its host to upgrade it").into());
+    }
+    output::remark(&format!("Revoked {} at the registry", revocation.subject()));
+    Ok(())
+}
+
+fn add(revocation: &Revocation, out: &Path, context: &Context) -> Outcome<()> {
+    let notes = site::revoke(out, revocation, context.client.policy(), &());
+    let notes = notes.map_err(|error| match error {
+        site::Error::Refused(report) => Failure::Refused(report),
+        site::Error::NothingPublished { .. } => {
+            let path = site::layout::REVOCATION;
+            anyhow!(
+                "{error}; with no built folder, serve the statement itself at your site's {path}"
+            )
+            .into()
+        }
+        error => anyhow!(error).into(),
+    })?;
+    for note in notes {
+        output::remark(&note.to_string());
+    }
+    let (subject, out) = (revocation.subject(), out.display());
+    output::remark(&format!("Revoked {subject} in {out}. Now deploy that folder"));
+    Ok(())
 }

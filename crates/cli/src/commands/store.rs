@@ -95,7 +95,7 @@ impl Export {
         };
         output::remark(&format!(
             "Exported {}",
-            crate::render::count(entries.try_into().unwrap_or(usize::MAX), "version")
+            crate::render::count(entries.try_into().unwrap_or(usize::MAX), "record")
         ));
         Ok(Status::Fine)
     }
@@ -199,7 +199,7 @@ impl Import {
                 let entries = imported.context("cannot import")?;
                 output::remark(&format!(
                     "Imported {}",
-                    crate::render::count(entries.try_into().unwrap_or(usize::MAX), "new version")
+                    crate::render::count(entries.try_into().unwrap_or(usize::MAX), "new record")
                 ));
                 Ok(Status::Fine)
             }

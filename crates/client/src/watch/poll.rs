@@ -70,7 +70,7 @@ impl<'a> Poll<'a> {
         loop {
             thread::sleep(pause);
             pause = every;
-            for ask in [Self::revocation, Self::version, Self::listing] {
+            for ask in [Self::revocation, Self::version, Self::listing, Self::retirement] {
                 let Some(change) = ask(&mut self).transpose() else { continue };
                 let has_failed = change.is_err() && !matches!(change, Err(Error::Missed { .. }));
                 pause = change.as_ref().map_or_else(|error| error.pause(every), |_| every);
@@ -136,6 +136,11 @@ impl<'a> Poll<'a> {
             self.listings.open(&found, subject).and_then(|new| self.listings.advance(new));
         let change = |standing| Change::Listing(Relisting { event_id: None, subject, standing });
         Ok(standing.transpose().map(change))
+    }
+
+    #[expect(clippy::unnecessary_wraps, reason = "it is one of the questions that `follow` asks")]
+    fn retirement(&mut self) -> Result<Option<Change>, Error> {
+        Ok(self.listings.newly_retired().pop())
     }
 }
 

@@ -165,9 +165,13 @@ impl<'a> Subscription<'a> {
     fn read(&mut self, stream: EventStream<impl BufRead>) -> ControlFlow<()> {
         let (opened, time_limit) = (Instant::now(), self.client.policy.timeout);
         let mut oversized = None;
+        self.tell_of_retirements()?;
         for event in stream.with_time_limit(time_limit) {
             match event {
-                Ok(event) => self.take(&event, oversized.take())?,
+                Ok(event) => {
+                    self.take(&event, oversized.take())?;
+                    self.tell_of_retirements()?;
+                }
                 Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
                     oversized = Some(error);
                 }
@@ -185,6 +189,11 @@ impl<'a> Subscription<'a> {
         }
         self.fruitless_streams = 0;
         self.interrupted("its event stream keeps ending with nothing new")
+    }
+
+    /// A registry's keep-alive comments are events too, so a quiet stream also comes here.
+    fn tell_of_retirements(&mut self) -> ControlFlow<()> {
+        self.listings.newly_retired().into_iter().try_for_each(|it| (self.on_change)(Ok(it)))
     }
 
     fn take(&mut self, event: &Event, oversized: Option<io::Error>) -> ControlFlow<()> {

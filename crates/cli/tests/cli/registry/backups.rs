@@ -62,7 +62,7 @@ fn export_reads_a_read_only_copy() {
         export.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let run = Run::of(&mut export, b"");
         shell(&sandbox, "chmod u+w copy");
-        run.exits(0).says("Exported 2 versions");
+        run.exits(0).says("Exported 2 records");
     }
 }
 

@@ -182,7 +182,7 @@ fn export_and_import_move_a_store_and_say_how_it_went() {
     let export = sandbox.read("all.jsonl");
     sandbox.write("cut.jsonl", export.lines().take(2).collect::<Vec<_>>().join("\n"));
     sandbox.run("import cut.jsonl").exits(1).says("line 3: the export is cut short");
-    sandbox.run("import all.jsonl").exits(0).says("2 new versions");
+    sandbox.run("import all.jsonl").exits(0).says("2 new records");
     assert_eq!(sandbox.ok("export"), export);
 }
 

@@ -68,15 +68,20 @@ fn a_caller_learns_the_address_its_move_and_the_end_of_the_key() {
         "\"retires_on\": \"2001-01-01\", \"name\": \"Clause",
     );
     sandbox.ok("build --key agent.key");
-    run("publish --key agent.key").exits(0);
+    run("publish site/.well-known/agent-descriptor.json --key agent.key").exits(0);
+    run(&format!("watch --subject {subject} --count 1")).says("has retired");
     run("search contract").exits(1);
     run("search contract --retired").exits(0).says("retired");
     run(&fetch).exits(0).says("agent-retired");
 
     sandbox.ok("revoke --key agent.key -o statement.json");
     run(&fetch).exits(0);
-    run("revoke statement.json").exits(0);
+    run("revoke statement.json --out never-built").exits(2).says("at the registry");
     run(&fetch).exits(1).says("key-revoked");
+    let hex = hit["digest"].as_str().unwrap().trim_start_matches("sha256:");
+    let cited = format!("{}/v1/descriptors/{hex} --allow-private", registry.origin);
+    sandbox.run(&format!("verify {cited}")).exits(1).says("key-revoked");
+    sandbox.run(&format!("fetch {cited}")).exits(0).says("key-revoked");
     run(&format!("watch --subject {subject}")).exits(1).says("key-revoked");
     run("watch --after 0 --count 1").exits(1).says("the key is revoked");
     run("search contract --retired").exits(1);
@@ -209,4 +214,15 @@ fn a_replayed_listing_is_refused_by_whoever_holds_a_later_one() {
         assert_eq!(watch.wait().unwrap().code(), Some(1));
         sandbox.run(&fetch).exits(1).says(words);
     }
+}
+
+#[test]
+fn a_watch_tells_of_a_last_day_that_passes() {
+    let (sandbox, served) = (Sandbox::new(), Served::default());
+    let host = liar(served.clone());
+    let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(3);
+    let members = json!({"retires_on": format!("{soon:.0}")});
+    *served.lock().unwrap() = [listing(&key(1), 1, &version(&key(1), 1), &members), b"404".into()];
+    let watch = format!("watch {} --allow-private --interval 1 --count 1", host.origin);
+    sandbox.run(&watch).says("breaks callers: the agent has retired");
 }

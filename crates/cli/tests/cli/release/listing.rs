@@ -16,7 +16,7 @@ fn build(sandbox: &Sandbox, flags: &str) -> Run {
 fn deploy(sandbox: &Sandbox, pointer: &str, value: &Value) {
     let (parent, member) = pointer.rsplit_once('/').unwrap();
     edit(sandbox, "deployment.json", |file| {
-        file.pointer_mut(parent).unwrap()[member] = value.clone()
+        file.pointer_mut(parent).unwrap()[member] = value.clone();
     });
 }
 
@@ -73,6 +73,7 @@ fn what_breaks_a_caller_is_denied_and_what_only_adds_is_not() {
         ("/a2a/interfaces", json!([interface(old, "0.3"), interface(new, "1.0")]), true),
         ("/access/schemes", json!([scheme("bearer", "basic")]), true),
         ("/a2a/security", json!([[{"scheme": "bearer", "scopes": ["admin"]}]]), true),
+        ("/access/admission", json!("allowlist"), true),
         ("/retires_on", json!("2001-01-01"), true),
         ("/retires_on", json!("2999-01-01"), false),
         ("/a2a/interfaces", json!([interface(new, "1.0"), interface(old, "1.0")]), false),
@@ -104,8 +105,46 @@ fn a_site_without_a_listing_gains_one_and_is_held_to_its_card_and_manifest() {
         build(&sandbox, "--deny-breaking").exits(1).says("has moved");
         sandbox.replace("deployment.json", to, from);
     }
+    deploy(&sandbox, "/access/schemes/0/scheme", &"basic".into());
+    build(&sandbox, "--deny-breaking").exits(1).says("stricter");
+    deploy(&sandbox, "/access/schemes/0/scheme", &"bearer".into());
     build(&sandbox, "--deny-breaking").exits(0);
     assert_eq!(json(&sandbox, LISTING)["sequence"], 1);
+}
+
+#[test]
+fn a_snippet_presents_all_that_its_endpoint_demands() {
+    let sandbox = released();
+    let scheme = |id, place| json!({"id": id, "transport": "http", "type": "apiKey", "in": place, "name": id});
+    let bearer = json!({"id": "bearer", "transport": "http", "type": "http", "scheme": "bearer"});
+    deploy(
+        &sandbox,
+        "/access/schemes",
+        &json!([bearer, scheme("X-Key", "header"), scheme("k", "query")]),
+    );
+    deploy(&sandbox, "/a2a/security", &json!([[{"scheme": "X-Key"}, {"scheme": "k"}]]));
+    let rest =
+        json!({"url": "https://clauses.example/a?x=1", "binding": "HTTP+JSON", "version": "1.0"});
+    deploy(&sandbox, "/a2a/interfaces", &json!([rest]));
+    build(&sandbox, "").exits(0);
+    let shown = sandbox.ok(&format!("show site/{CURRENT}"));
+    let curl = shown.lines().find(|line| line.contains("curl")).unwrap();
+    assert!(
+        curl.contains("/a/message:send?x=1&k=<key>'") && curl.contains("'X-Key: <key>'"),
+        "{curl}"
+    );
+    assert!(!curl.contains("Bearer") && shown.contains("apiKey and apiKey for A2A"), "{shown}");
+}
+
+#[test]
+fn a_private_address_in_the_sign_in_is_one_like_any_other() {
+    let sandbox = released();
+    let flows = json!({"clientCredentials": {"tokenUrl": "https://127.0.0.1/token", "scopes": {}}});
+    let oauth = json!([{"id": "o", "transport": "http", "type": "oauth2", "flows": flows}]);
+    deploy(&sandbox, "/access/schemes", &oauth);
+    edit(&sandbox, "deployment.json", |file| drop(file.as_object_mut().unwrap().remove("a2a")));
+    build(&sandbox, "").exits(0).says("url-private");
+    sandbox.run(&format!("check --as listing {LISTING}")).exits(1).says("url-private");
 }
 
 #[test]
@@ -171,6 +210,10 @@ fn a_revoked_site_keeps_its_versions_and_is_never_built_again() {
     }
     sandbox.run("revoke --key other.key -o agent.key").exits(2);
     let before = files(&sandbox, "site");
+    sandbox
+        .run("revoke --key agent.key -o site/v1/statement.json")
+        .exits(2)
+        .says("in a built site");
     sandbox.run("revoke other.revocation --out site").exits(1).says("subject-mismatch");
     sandbox.run("revoke agent.revocation --out mistyped").exits(2);
     assert!(files(&sandbox, "site") == before && !sandbox.path("mistyped").exists());
@@ -183,7 +226,10 @@ fn a_revoked_site_keeps_its_versions_and_is_never_built_again() {
     assert_eq!(versions(&sandbox, "site"), ["1.2.0"]);
     assert!(!sandbox.read("site/agentdoc.html").contains("How to call it"));
     let origin = format!("{} --allow-private", live.origin);
+    let version = format!("v1/descriptors/{}", digest.trim().trim_start_matches("sha256:"));
     for line in [
+        format!("verify site/{version}"),
+        format!("verify {}/{version} --allow-private", live.origin),
         format!("{BUILD} --out site"),
         format!("{BUILD} --out fresh --previous {origin}"),
         format!("fetch {origin}"),

@@ -29,10 +29,13 @@ pub(super) fn section(view: &View) -> Option<Section> {
 }
 
 fn group(endpoint: &Endpoint, reach: &Reach, name: &str) -> Group {
-    let scheme = reach.sign_in.as_deref().and_then(<[_]>::first);
+    let way = reach.ways_into(endpoint).into_iter().next().unwrap_or_default();
+    let schemes: Vec<_> = way.into_iter().map(|(scheme, _)| scheme).collect();
     let (label, snippet) = match exact_web_url(&endpoint.url) {
-        Some(_) if endpoint.is_a2a() => ("Send a message", curl(endpoint, scheme)),
-        Some(_) if endpoint.is_mcp() => ("Client settings", Some(settings(endpoint, scheme, name))),
+        Some(_) if endpoint.is_a2a() => ("Send a message", curl(endpoint, &schemes)),
+        Some(_) if endpoint.is_mcp() => {
+            ("Client settings", Some(settings(endpoint, &schemes, name)))
+        }
         _ => ("", None),
     };
     let protocol = endpoint.protocol.to_uppercase();
@@ -68,50 +71,70 @@ fn header(scheme: &Scheme) -> Option<(&str, String)> {
         SchemeType::ApiKey if scheme.location.get() == Some(&KeyLocation::Header) => {
             Some((plain(scheme.name.text())?, "<key>".into()))
         }
+        SchemeType::ApiKey if scheme.location.get() == Some(&KeyLocation::Cookie) => {
+            Some(("Cookie", format!("{}=<key>", plain(scheme.name.text())?)))
+        }
         _ => None,
     }
 }
 
+/// The endpoint's URL with `route` after its path, and a placeholder for each key that goes in the query.
+fn address(endpoint: &Endpoint, route: Option<&str>, schemes: &[&Scheme]) -> String {
+    let url = endpoint.url.split('#').next().unwrap_or_default();
+    let (base, query) =
+        url.split_once('?').map_or((url, None), |(base, query)| (base, Some(query)));
+    let base = route.map_or(base.into(), |route| format!("{}/{route}", base.trim_end_matches('/')));
+    let in_the_query = schemes.iter().filter(|it| it.location.get() == Some(&KeyLocation::Query));
+    let names = in_the_query.filter_map(|scheme| scheme.name.text()).filter(|name| is_plain(name));
+    let pairs: Vec<_> = query
+        .map(str::to_owned)
+        .into_iter()
+        .chain(names.map(|name| format!("{name}=<key>")))
+        .collect();
+    if pairs.is_empty() { base } else { format!("{base}?{}", pairs.join("&")) }
+}
+
 /// A command that sends one message, for the bindings that curl can speak.
-fn curl(endpoint: &Endpoint, scheme: Option<&Scheme>) -> Option<String> {
+fn curl(endpoint: &Endpoint, schemes: &[&Scheme]) -> Option<String> {
     let version = major_minor(endpoint.version.text()?)?;
     let tenant = endpoint.tenant.text();
     let message = json!({"messageId": "1", "role": "ROLE_USER", "parts": [{"text": "Hello"}]});
     let mut params = json!({"message": message});
     let call =
         |method, params| json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
-    let (url, body) = match (core_binding(endpoint.binding.text()?)?, version, tenant) {
+    let (route, body) = match (core_binding(endpoint.binding.text()?)?, version, tenant) {
         ("JSONRPC", "0.3", None) => {
             let parts = json!([{"kind": "text", "text": "Hello"}]);
             let message =
                 json!({"kind": "message", "messageId": "1", "role": "user", "parts": parts});
-            (endpoint.url.clone(), call("message/send", json!({"message": message})))
+            (None, call("message/send", json!({"message": message})))
         }
         ("JSONRPC", "1.0", _) if tenant.is_none_or(is_plain) => {
             if let Some(tenant) = tenant {
                 params["tenant"] = tenant.into();
             }
-            (endpoint.url.clone(), call("SendMessage", params))
+            (None, call("SendMessage", params))
         }
-        ("HTTP+JSON", "1.0", None) => {
-            (format!("{}/message:send", endpoint.url.trim_end_matches('/')), params)
-        }
+        ("HTTP+JSON", "1.0", None) => (Some("message:send"), params),
         _ => return None,
     };
-    let credential = scheme.and_then(header).map(|(name, value)| format!(" -H '{name}: {value}'"));
+    let headers = schemes.iter().copied().filter_map(header);
+    let credentials: Vec<_> =
+        headers.map(|(name, value)| format!(" -H '{name}: {value}'")).collect();
     Some(format!(
         "curl -g '{}' -H 'Content-Type: application/json' -H 'A2A-Version: {version}'{} -d '{body}'",
-        url.replace('\'', r"'\''"),
-        credential.unwrap_or_default(),
+        address(endpoint, route, schemes).replace('\'', r"'\''"),
+        credentials.concat(),
     ))
 }
 
 /// The entry for an MCP client's list of servers. Such a client signs in by OAuth on its own.
-fn settings(endpoint: &Endpoint, scheme: Option<&Scheme>, name: &str) -> String {
-    let mut server = json!({"type": "http", "url": endpoint.url});
-    let by_hand = scheme.filter(|it| matches!(it.kind, SchemeType::Http | SchemeType::ApiKey));
-    if let Some((name, value)) = by_hand.and_then(header) {
-        server["headers"] = json!({name: value});
+fn settings(endpoint: &Endpoint, schemes: &[&Scheme], name: &str) -> String {
+    let mut server = json!({"type": "http", "url": address(endpoint, None, schemes)});
+    let by_hand =
+        schemes.iter().filter(|it| matches!(it.kind, SchemeType::Http | SchemeType::ApiKey));
+    for (name, value) in by_hand.copied().filter_map(header) {
+        server["headers"][name] = value.into();
     }
     let name = name.to_lowercase();
     let words = name.split(|letter: char| !letter.is_ascii_alphanumeric());

@@ -23,7 +23,7 @@ declare_rules! {
 }
 
 /// One way in: each scheme that a caller presents, with its scopes.
-type Way<'r> = Vec<(&'r Scheme, BTreeSet<&'r String>)>;
+pub(crate) type Way<'r> = Vec<(&'r Scheme, BTreeSet<&'r String>)>;
 
 impl Reach {
     /// A warning for each way in which a caller that followed `old` may now fail. Each is placed in
@@ -47,10 +47,11 @@ impl Reach {
         if is_stricter {
             messages.push("the sign-in is stricter: what callers presented may now fail".into());
         }
-        if let (Some(Admission::Open), Some(admission)) = (old.admission, self.admission)
-            && admission != Admission::Open
+        if let Some(is) =
+            self.admission.filter(|&is| is != Admission::Open && Some(is) != old.admission)
         {
-            messages.push(format!("admission went from open to {admission}"));
+            let was = old.admission.map_or("unstated".into(), |was| was.to_string());
+            messages.push(format!("admission went from {was} to {is}"));
         }
         let finding = |message| Finding::new(&LISTING_BREAKS, Place::whole(name), message);
         messages.into_iter().map(finding).collect()
@@ -69,7 +70,7 @@ impl Reach {
     }
 
     /// Where no sign-in is stated, callers present nothing.
-    fn ways_into<'r>(&'r self, endpoint: &'r Endpoint) -> Vec<Way<'r>> {
+    pub(crate) fn ways_into<'r>(&'r self, endpoint: &'r Endpoint) -> Vec<Way<'r>> {
         let schemes = self.sign_in.as_deref().unwrap_or_default();
         let demanded = |demand: &'r Demand| {
             let scheme = schemes.iter().find(|scheme| scheme.id == demand.scheme)?;

@@ -3,7 +3,10 @@
 use agent_descriptor_checker::{__private::read_foreign_format, Severity, SignatureState};
 use agent_descriptor_diagnostics::{Findings, declare_rules};
 
-use super::wire::{ListingTag, Members};
+use super::{
+    reach::addresses_of,
+    wire::{ListingTag, Members},
+};
 use crate::{
     address::{UrlUse, check_url},
     statement::check_signature,
@@ -40,6 +43,14 @@ pub(super) fn check(
         for (index, endpoint) in members.endpoints.indexed() {
             let at = format!("/endpoints/{index}/url");
             check_url(&endpoint.url, endpoint.url_use(), private, &at, findings);
+        }
+        for (index, scheme) in members.sign_in.indexed() {
+            for url in addresses_of(scheme) {
+                check_url(url, UrlUse::Endpoint, private, &format!("/sign_in/{index}"), findings);
+            }
+        }
+        if let Some(url) = members.operator.get().and_then(|operator| operator.url.text()) {
+            check_url(url, UrlUse::Link, private, "/operator/url", findings);
         }
         if let Some(site) = members.site.text() {
             check_url(site, UrlUse::Link, private, "/site", findings);

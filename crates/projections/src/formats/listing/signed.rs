@@ -102,12 +102,6 @@ impl Listing {
         self.sequence() == other.sequence() && self.content == other.content
     }
 
-    /// Whether both say the same of how the agent is reached, whichever versions they name.
-    pub fn reaches_like(&self, other: &Self, now: Timestamp) -> bool {
-        let reach = |one: &Self| Reach { listing_sequence: None, ..one.reach(one.descriptor, now) };
-        reach(self) == reach(other)
-    }
-
     /// Refuses to take the place of `earlier`, unless this is the same listing or has a higher sequence.
     pub fn may_follow(&self, earlier: &Self) -> Result<(), Report> {
         let (is, was) = (self.sequence(), earlier.sequence());

@@ -4,7 +4,7 @@ use agent_descriptor_checker::{Bound, Options, Report, Severity, json::Node};
 use agent_descriptor_model::Stated;
 
 use super::{
-    reach::Reach,
+    reach::{Reach, addresses_of},
     signed::Listing,
     wire::{ListingStatus, ListingTag, Members},
 };
@@ -60,6 +60,12 @@ fn check_addresses(writing: &mut Writing<'_>, reach: &Reach) {
             "/mcp/endpoint".into()
         };
         writing.publish(&endpoint.url, endpoint.url_use(), &at);
+    }
+    for url in reach.sign_in.iter().flatten().flat_map(addresses_of) {
+        writing.publish(&url, UrlUse::Endpoint, "/access/schemes");
+    }
+    if let Some(url) = reach.operator.as_ref().and_then(|operator| operator.url.get()) {
+        writing.publish(url, UrlUse::Link, "/operator/url");
     }
     if let Some(url) = writing.facts.descriptor_url.get().filter(|_| reach.site.is_some()) {
         writing.publish(url, UrlUse::Link, "/descriptor_url");
