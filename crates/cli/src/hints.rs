@@ -7,11 +7,14 @@ use agent_descriptor_checker::{
     refusal as checker,
     warning::UNSIGNED,
 };
-use agent_descriptor_client::{Error, warning::AUDIT_NOT_CHECKED};
+use agent_descriptor_client::{Choice, Error, warning::AUDIT_NOT_CHECKED};
+use agent_descriptor_diagnostics::{listed, quoted};
 use agent_descriptor_projections::{
-    DocumentKind, refusal as projections,
+    DocumentKind, Package, refusal as projections,
     warning::{CARD_SIGNATURE_UNCHECKED, URL_PRIVATE},
 };
+
+use crate::words;
 
 /// For each of these rules, what is added to its help.
 static FLAGS: &[(&Rule, &str)] = &[
@@ -70,15 +73,21 @@ pub(crate) fn with_flags(mut report: Report, source: Option<&[u8]>) -> Report {
     report
 }
 
-fn for_another_sort_of_file(source: &[u8]) -> Option<&'static str> {
+fn for_another_sort_of_file(source: &[u8]) -> Option<String> {
     match json::parse_with_limit(source, usize::MAX) {
-        Ok(root) if DocumentKind::of(&root) == Some(DocumentKind::Card) => {
-            Some("this looks like an A2A card; try `check --as card`, or `init --from`")
-        }
-        Err(error) if *error.cause() == Cause::TrailingContent => {
-            Some("keep one document in a file; for JSON Lines, name it `.jsonl` or pass `--jsonl`")
-        }
-        _ => None,
+        Ok(root) => match DocumentKind::of(&root)? {
+            DocumentKind::Card => {
+                Some("this looks like an A2A card; try `check --as card`, or `init --from`".into())
+            }
+            // A Descriptor that lacks its first members has those of a registration.
+            DocumentKind::Descriptor | DocumentKind::Registration => None,
+            kind => Some(format!("this looks like another kind of file; try `check --as {kind}`")),
+        },
+        Err(error) if *error.cause() == Cause::TrailingContent => Some(
+            "keep one document in a file; for JSON Lines, name it `.jsonl` or pass `--jsonl`"
+                .into(),
+        ),
+        Err(_) => None,
     }
 }
 
@@ -91,7 +100,63 @@ pub(crate) fn for_error(error: &Error) -> &'static str {
         Error::SignInNeeded { .. } => {
             "; get a token from its operator, and pass it with `--header 'Authorization: Bearer <token>'`"
         }
+        Error::SignInElsewhere { .. } => {
+            "; if you trust that address, pass it as `--from URL`, with `--header 'Authorization: Bearer <token>'`"
+        }
+        Error::WhichEntry { .. } => {
+            "; choose one with `init --entry IDENTIFIER`, or with `source_entry` in the project file:"
+        }
         Error::Command { cause, .. } => for_error(cause),
         _ => "",
     }
+}
+
+/// The lines that follow an error which leaves the user a choice.
+pub(crate) fn way_forward(error: &Error) -> Vec<String> {
+    const MOST_CHOICES: usize = 100;
+    match error {
+        Error::WhichEntry { choices, unread, .. } => {
+            let line = |Choice { identifier, name, kind, .. }: &Choice| {
+                let identifier =
+                    words::for_a_shell([&**identifier]).unwrap_or_else(|| quoted(identifier));
+                format!(
+                    "  {identifier}  ({kind}) {}",
+                    name.as_deref().map(quoted).unwrap_or_default()
+                )
+            };
+            let more = choices
+                .len()
+                .checked_sub(MOST_CHOICES + 1)
+                .map(|more| format!("  and {} more", more + 1));
+            let gaps = unread
+                .iter()
+                .take(MOST_CHOICES)
+                .map(|gap| format!("A nested catalog was not read: {gap}"));
+            choices.iter().take(MOST_CHOICES).map(line).chain(more).chain(gaps).collect()
+        }
+        Error::OnlyAPackage { package, .. } => for_a_package(package),
+        _ => Vec::new(),
+    }
+}
+
+fn for_a_package(package: &Package) -> Vec<String> {
+    let command = package.command.as_deref().map(words::without_secrets);
+    let command = command.and_then(|all| words::for_a_shell(all.iter().map(String::as_str)));
+    let command = command.unwrap_or_else(|| "COMMAND".into());
+    let mut lines = if package.is_stdio {
+        vec![
+            "Nothing was run. If you trust the package, this runs it and adopts it:".into(),
+            format!("  agent-descriptor init --out DIR --stdio -- {command}"),
+        ]
+    } else {
+        vec![
+            "Nothing was run. If you trust the package, start it, and adopt the URL that it serves:".into(),
+            format!("  {command}"),
+            "  agent-descriptor init --out DIR --from URL --allow-private".into(),
+        ]
+    };
+    if !package.variables.is_empty() {
+        lines.push(format!("It needs {} in the environment.", listed(&package.variables)));
+    }
+    lines
 }

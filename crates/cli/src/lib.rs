@@ -27,6 +27,7 @@ mod source;
 mod text_file;
 mod trust;
 mod values;
+mod words;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 

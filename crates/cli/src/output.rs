@@ -58,6 +58,9 @@ pub(crate) fn complain(error: &anyhow::Error) {
     if let Some(agent_descriptor_client::Error::Command { stderr, .. }) = error.downcast_ref() {
         show_stderr(stderr);
     }
+    for line in error.downcast_ref().map(hints::way_forward).unwrap_or_default() {
+        remark(&line);
+    }
 }
 
 /// The last lines that a server wrote before it failed.

@@ -10,26 +10,26 @@ use std::{
     },
 };
 
-use agent_descriptor_checker::scan::{Context as Scan, has_credential, may_be_secret, suspects};
-use agent_descriptor_client::Url;
-use agent_descriptor_projections::Adoption;
+use agent_descriptor_checker::scan::{Context as Scan, suspects};
+use agent_descriptor_client::{Adopted, Url};
 use anyhow::Context as _;
 use signal_hook::{consts::TERM_SIGNALS, flag};
 
-use crate::{context::Context, outcome::Outcome, output, project_file::Source};
+use crate::{
+    context::Context, outcome::Outcome, output, project_file::Source, words::without_secrets,
+};
 
 /// Ours to know, and no server's.
 const SECRET_VARIABLES: [&str; 2] = ["AGENT_DESCRIPTOR_SEED", "AGENT_DESCRIPTOR_TOKEN"];
 
 impl Source {
-    /// Reads the source. A command is announced before it runs.
-    pub(crate) fn adopt(&self, context: &Context) -> Outcome<Adoption> {
+    /// Reads the source. A command is announced before it runs. `entry` chooses among a catalog's agents.
+    pub(crate) fn adopt(&self, entry: Option<&str>, context: &Context) -> Outcome<Adopted> {
         match self {
-            Self::Url(url) => Ok(context.client.adopt(url)?),
+            Self::Url(url) => Ok(context.client.adopt_url(url, entry)?),
             Self::File(path) => {
                 let file = context.read(path)?;
-                let adoption = Adoption::from_document(&file.bytes, &context.options);
-                Ok(adoption.map_err(|report| report.with_path(&file.name))?)
+                Ok(context.client.adopt_document(&file.name, &file.bytes, entry)?)
             }
             Self::Command { words, folder } => {
                 let place = if folder == Path::new(".") {
@@ -39,7 +39,7 @@ impl Source {
                 };
                 output::remark(&format!("Running{place}: {}", without_secrets(words).join(" ")));
                 let mut command = command(words, folder)?;
-                Ok(interruptibly(|flag| context.client.adopt_command(&mut command, flag))??)
+                Ok(interruptibly(|flag| context.client.adopt_command(&mut command, flag))??.into())
             }
         }
     }
@@ -100,21 +100,6 @@ fn interruptibly<T>(run: impl FnOnce(&AtomicBool) -> T) -> anyhow::Result<T> {
         signal_hook::low_level::raise(signal_hook::consts::SIGINT)?;
     }
     Ok(result)
-}
-
-/// The words, with `[redacted]` for each that may be a credential, as in `--token WORD` or `API_KEY=WORD`.
-fn without_secrets(words: &[String]) -> Vec<String> {
-    let before = [""].into_iter().chain(words.iter().map(String::as_str));
-    let shown = words.iter().zip(before).map(|(word, before)| {
-        let (name, value) = word
-            .split_once('=')
-            .unwrap_or((if before.starts_with('-') { before } else { "" }, word));
-        let is_plain = Path::new(value).exists() || value.starts_with('-');
-        let is_secret = has_credential(word)
-            || !is_plain && may_be_secret(name.trim_start_matches('-'), &value.into());
-        if is_secret { "[redacted]".into() } else { word.clone() }
-    });
-    shown.collect()
 }
 
 /// A query or a user can be a credential of any shape.

@@ -17,6 +17,7 @@ use crate::{
     reply::{Reply, Transport},
 };
 
+const JSON: &str = "application/json";
 const WELL_KNOWN: &str = "/.well-known/";
 pub(crate) const DESCRIPTOR_PATH: &str = "/.well-known/agent-descriptor.json";
 
@@ -159,7 +160,9 @@ impl<'a, T: Transport> Search<'a, T> {
 
     fn get(&mut self, url: &Url) -> Result<Reply, Error> {
         let request = Request::document(url.clone(), self.chosen);
-        self.transport.ask(request.header("accept", "application/json"))
+        let own = self.sought.iter().map(|kind| kind.media_type()).filter(|it| *it != JSON);
+        let accepted: Vec<_> = own.chain([JSON]).collect();
+        self.transport.ask(request.header("accept", accepted.join(", ")))
     }
 
     fn is_sought(&self, found: &Found) -> bool {

@@ -2,6 +2,7 @@ use std::{fmt::Display, time::Duration};
 
 use agent_descriptor_checker::{Finding, Place, Report, Rule, json};
 use agent_descriptor_diagnostics::{declare_rules, quoted};
+use agent_descriptor_projections::{DocumentKind, Package};
 use url::Url;
 
 declare_rules! {
@@ -87,6 +88,35 @@ pub enum Error {
         /// Whether the policy's headers went with the request, and were not enough.
         sent_headers: bool,
     },
+    /// An endpoint that a document names wants credentials. Headers go only to an address that the caller names.
+    #[error(
+        "sign-in is needed: {url} answered 401, and no header is sent to an address that a file names"
+    )]
+    #[non_exhaustive]
+    SignInElsewhere {
+        /// The address.
+        url: String,
+    },
+    /// A catalog lists several agents and none was chosen, or it lacks the chosen one.
+    #[error("{catalog} {}", .missing.as_ref().map_or("lists several agents".into(), |it| format!("lists no agent {it}")))]
+    #[non_exhaustive]
+    WhichEntry {
+        /// The catalog's path or address.
+        catalog: String,
+        /// The identifier that was asked for, in quotes.
+        missing: Option<String>,
+        /// The agents that it lists.
+        choices: Vec<Choice>,
+        /// Why each nested catalog that may list more was not read.
+        unread: Vec<String>,
+    },
+    /// A `server.json` names no endpoint. Nothing was installed or run.
+    #[error("the server has no endpoint to ask, only the package {}", quoted(&.package.identifier))]
+    #[non_exhaustive]
+    OnlyAPackage {
+        /// The package that suits best.
+        package: Box<Package>,
+    },
     /// A server that was started as a command could not be read. It has been stopped.
     #[error("{cause}")]
     #[non_exhaustive]
@@ -105,6 +135,18 @@ pub enum Error {
         /// What happened, and what follows from it.
         reason: String,
     },
+}
+
+/// An agent that a catalog lists. The texts are the catalog's, as they stand.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The entry's identifier.
+    pub identifier: String,
+    /// Its name for people.
+    pub name: Option<String>,
+    /// A card or a server card.
+    pub kind: DocumentKind,
 }
 
 impl Error {

@@ -18,8 +18,10 @@ mod registry;
 mod reply;
 mod search;
 mod statements;
+mod trail;
 mod watch;
 
+pub use adopt::Adopted;
 pub use agent_descriptor_caller::{InvalidSearch, Search};
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
@@ -30,7 +32,7 @@ pub use agent_descriptor_projections::{
 };
 pub use audit::{Audit, Check, CheckOutcome, Exchange};
 pub use discovery::Found;
-pub use error::{Error, public_part};
+pub use error::{Choice, Error, public_part};
 pub use fetch::Fetched;
 pub use http::Client;
 pub use policy::Policy;
@@ -51,7 +53,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 pub mod refusal {
     pub use crate::{
         error::POINTER_UNUSABLE, fetch::COPIES_DISAGREE, publish::REGISTRY_REFUSED,
-        search::HIT_WRONG,
+        search::HIT_WRONG, trail::DIGEST_WRONG as CATALOG_DIGEST,
     };
 }
 

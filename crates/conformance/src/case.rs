@@ -43,6 +43,8 @@ vocabulary! {
         ProjectAgentdoc = "project-agentdoc",
         /// Write a SoW reference, alone or in a signed proposal.
         ProjectSow = "project-sow",
+        /// Derive a projection of the kind that `as` names.
+        Project = "project",
         /// Judge a card, a manifest or an AgentDoc on its own.
         CheckProjection = "check-projection",
         /// Make a draft from a card.

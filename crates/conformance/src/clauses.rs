@@ -132,6 +132,8 @@ clauses! {
     LEAVES "12.3 of 0.42" "SHOULD" "A system to which a caller's material goes says so." => Outside("Only the agent's behaviour shows where material goes.");
     A2A "A2A" "defines" "What makes a card valid, and how it is signed." => Vectors;
     MANIFEST "capability manifest" "defines" "What a public capability manifest holds and leaves out." => Vectors;
+    CATALOG "AI Catalog, ARD" "defines" "What makes a catalog valid, and what we derive for one." => Vectors;
+    MCP_SERVER "MCP" "defines" "What makes a server card or a `server.json` valid, and what we derive for one." => Vectors;
     TOOLS "agent-descriptor" "defines" "What `json_schema`, `effects` and `tool_digest` mean." => Vectors;
     LISTING "agent-descriptor" "defines" "What a listing says, who signs it, and which of its changes break a caller." => Vectors;
     REVOCATION "agent-descriptor" "defines" "A key's own revocation ends it, and no other statement does." => Vectors;

@@ -93,6 +93,8 @@ pub(crate) enum UrlUse {
     Link,
     /// It is shown, and may hold the picture itself.
     Icon,
+    /// It names something, under any scheme.
+    Uri,
 }
 
 impl UrlUse {
@@ -112,6 +114,7 @@ impl UrlUse {
             Self::Endpoint | Self::Link => None,
             Self::Grpc => host_and_port(text),
             Self::Custom => host_and_port(text).or_else(other_scheme).filter(|_| is_plain(text)),
+            Self::Uri => other_scheme(),
             Self::Icon => other_scheme()
                 .filter(|url| url.scheme() == "data" && url.path().starts_with("image/")),
         })
@@ -121,6 +124,7 @@ impl UrlUse {
     pub(crate) fn expected(self) -> &'static str {
         match self {
             Self::Endpoint | Self::Link | Self::Icon => "an absolute http or https URL",
+            Self::Uri => "an absolute URI",
             Self::Grpc => "`host:port`, as a gRPC address is",
             Self::Custom => "an absolute URL or `host:port`",
         }
@@ -136,9 +140,9 @@ pub(crate) fn check_url(
     findings: &mut Findings<'_>,
 ) {
     let url = usage.read(text);
-    let is_called = !matches!(usage, UrlUse::Link | UrlUse::Icon);
+    let is_called = !matches!(usage, UrlUse::Link | UrlUse::Icon | UrlUse::Uri);
     let (severity, rule, fault) = match url {
-        Some(url) if url.scheme() == "data" && usage == UrlUse::Icon => return,
+        Some(url) if url.scheme() == "data" && !is_called => return,
         _ if has_a_placeholder_host(text) => {
             (Severity::Error, &URL_INVALID, "has a host that looks like a placeholder".into())
         }

@@ -3,10 +3,11 @@
 use agent_descriptor_checker::{
     Conforming, Finding, Options, Place, Report, SignatureState, json::Node,
 };
-use agent_descriptor_diagnostics::Findings;
+use agent_descriptor_diagnostics::{Document, Findings};
 
 use crate::{
     adopt::{Adoption, importer::IMPORT_IMPOSSIBLE},
+    discovery::leads::Leads,
     drift::comparison::Comparison,
     projector::{Projection, Projector},
     scrutiny::Scrutiny,
@@ -46,6 +47,11 @@ pub(crate) trait Format {
         &[]
     }
 
+    /// The media type under which a site serves it.
+    fn media_type(&self) -> &'static str {
+        "application/json"
+    }
+
     /// Its schema, unless its own standard publishes one.
     fn schema(&self) -> Option<Schema> {
         None
@@ -75,6 +81,11 @@ pub(crate) trait Format {
     /// Makes a draft and a deployment file from a document.
     fn import(&self, _bytes: &[u8], _options: &Options) -> Result<Adoption, Report> {
         Err(cannot_import())
+    }
+
+    /// Where the agent is, for a format that says only that and has too little to make a draft from.
+    fn leads(&self, _document: &Document<'_>) -> Result<Option<Leads>, Report> {
+        Ok(None)
     }
 }
 

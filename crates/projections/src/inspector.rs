@@ -4,12 +4,13 @@ use std::cell::Cell;
 
 use agent_descriptor_checker::{
     self as checker, Conforming, Options, Report, Severity, SignatureState, check_credentials,
-    json::Digest,
+    json::{self, Digest},
 };
 use agent_descriptor_diagnostics::{Edition, Examination, Findings, vet};
 
 use crate::{
     deployment::Deployment,
+    discovery::leads::Target,
     drift::{UNRECOGNISED, comparison::Comparison},
     format::Format,
     formats::DocumentKind,
@@ -25,7 +26,13 @@ pub struct Inspector(Scrutiny);
 impl Inspector {
     /// An inspector with the size limit and the time of `options`.
     pub fn new(options: &Options) -> Self {
-        Self(Scrutiny { options: options.clone(), jwks: None, private: Severity::Error })
+        Self(Scrutiny {
+            options: options.clone(),
+            jwks: None,
+            private: Severity::Error,
+            deployment: None,
+            linked: Vec::new(),
+        })
     }
 
     /// The same inspector, verifying cards against these keys. Without any, only a `kid` that is
@@ -40,6 +47,25 @@ impl Inspector {
     pub fn allow_private(self, allow: bool) -> Self {
         let private = if allow { Severity::Note } else { Severity::Error };
         Self(Scrutiny { private, ..self.0 })
+    }
+
+    /// The same inspector, whose drift also compares the names and addresses in a catalog, a server card or a
+    /// `server.json`.
+    #[must_use]
+    pub fn with_deployment(self, deployment: Option<Deployment>) -> Self {
+        Self(Scrutiny { deployment, ..self.0 })
+    }
+
+    /// The same inspector, whose drift compares a catalog's digests with these cards and server cards.
+    #[must_use]
+    pub fn with_linked(self, documents: &[&[u8]]) -> Self {
+        let digest = |bytes: &&[u8]| {
+            let kind =
+                DocumentKind::of(&json::parse_with_limit(bytes, self.0.options.max_bytes).ok()?)?;
+            Some((Target::from_word(kind.as_str())?, Digest::of(bytes)))
+        };
+        let linked = documents.iter().filter_map(digest).collect();
+        Self(Scrutiny { linked, ..self.0 })
     }
 
     /// Checks a document on its own, as the given kind.

@@ -11,6 +11,7 @@ use agent_descriptor_model as model;
 
 use crate::{
     adopt::{Adoption, importer::IMPORT_IMPOSSIBLE, other_files},
+    discovery::leads::{Leads, Target},
     format::{Format, Likeness, Schema, cannot_import, has_any},
     formats::DocumentKind,
     projector::{IMPOSSIBLE, Projection, Projector},
@@ -32,7 +33,7 @@ impl DocumentKind {
         Self::ALL.iter().copied().filter(|kind| kind.is_projection())
     }
 
-    /// Recognises a document by its members. A deployment file is never recognised.
+    /// Recognises a document by its members.
     pub fn of(root: &Node<'_>) -> Option<Self> {
         let alike = Self::ALL.iter().filter_map(|kind| Some((*kind, kind.likeness(root)?)));
         alike.min_by_key(|(_, likeness)| Reverse(*likeness)).map(|(kind, _)| kind)
@@ -45,6 +46,34 @@ impl DocumentKind {
             .map_or(text.starts_with(b"{"), |root| Self::of(&root) == Some(self))
     }
 
+    /// Recognises the document at a path or URL. `root` is `None` if it is not JSON.
+    ///
+    /// At a well-known path it must be what readers look for there. Elsewhere its members decide, and a usual
+    /// name such as `ai-catalog.json` only where they say nothing.
+    pub fn of_file(name: &str, root: Option<&Node<'_>>) -> Option<Self> {
+        let name = format!("/{}", name.replace('\\', "/"));
+        let by_path = |ending: fn(&'static str) -> &'static str| {
+            let has_it = |kind: &Self| kind.paths().iter().any(|path| name.ends_with(ending(path)));
+            Self::ALL.iter().copied().find(has_it)
+        };
+        let by_members = root.and_then(Self::of);
+        match by_path(|path| path) {
+            // A catalog may give either as an MCP server's card.
+            Some(Self::ServerCard)
+                if by_members == Some(Self::ServerJson)
+                    && root.is_some_and(|root| has_any(root, &["packages"])) =>
+            {
+                by_members
+            }
+            Some(kind) => Some(kind),
+            // It is the usual name of a draft, as well as a card's older one.
+            None if name.ends_with("/agent.json") => by_members,
+            None => by_members
+                .or_else(|| by_path(|path| &path[path.rfind('/').unwrap_or_default()..]))
+                .or(name.ends_with("/server.json").then_some(Self::ServerJson)),
+        }
+    }
+
     fn likeness(self, root: &Node<'_>) -> Option<Likeness> {
         match self {
             Self::Descriptor if root.text("format") == Some(model::Format::V1.as_str()) => {
@@ -52,6 +81,11 @@ impl DocumentKind {
             }
             Self::Descriptor => {
                 has_any(root, &["format", "agent_version"]).then_some(Likeness::Marked)
+            }
+            Self::Deployment => {
+                let own = ["descriptor_url", "a2a", "mcp", "mesh", "manifest", "operator"];
+                let foreign = ["description", "does", "skills", "url", "version"];
+                (has_any(root, &own) && !has_any(root, &foreign)).then_some(Likeness::Resembles)
             }
             _ => self.format()?.recognise(root),
         }
@@ -63,6 +97,11 @@ impl DocumentKind {
             Self::Descriptor => &["/.well-known/agent-descriptor.json"],
             _ => self.format().map(Format::paths).unwrap_or_default(),
         }
+    }
+
+    /// The media type under which a site serves it.
+    pub fn media_type(self) -> &'static str {
+        self.format().map_or("application/json", Format::media_type)
     }
 
     /// The JSON Schema of a projection, if the toolkit publishes one.
@@ -91,13 +130,34 @@ impl Adoption {
         }
         let message = match (other_files::sort_of(root), DocumentKind::of(root)) {
             (None, Some(DocumentKind::Descriptor)) => "this is a Descriptor already".into(),
-            (None, Some(kind)) => return kind.import(bytes, options),
+            (None, Some(kind)) if kind.is_projection() => return kind.import(bytes, options),
             (Some(sort), _) => {
                 format!("this is {sort}, and not an A2A card or a list of MCP tools")
             }
-            (None, None) => "this is neither an A2A card nor a list of MCP tools".into(),
+            (None, _) => "this is neither an A2A card nor a list of MCP tools".into(),
         };
         Err(vec![Finding::new(&IMPORT_IMPOSSIBLE, document.place(""), message)].into())
+    }
+}
+
+impl Leads {
+    /// Where the document leads, or `None` if it is of no kind that leads elsewhere. `name` is its path or URL.
+    pub fn of(name: &str, bytes: &[u8], options: &Options) -> Result<Option<Self>, Report> {
+        let document = Document::parse(None, bytes, options.max_bytes)?;
+        let format =
+            DocumentKind::of_file(name, Some(document.root())).and_then(DocumentKind::format);
+        format.map_or(Ok(None), |format| format.leads(&document))
+    }
+}
+
+impl From<Target> for DocumentKind {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Descriptor => Self::Descriptor,
+            Target::Card => Self::Card,
+            Target::ServerCard => Self::ServerCard,
+            Target::Catalog => Self::Catalog,
+        }
     }
 }
 

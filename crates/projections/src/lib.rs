@@ -5,6 +5,7 @@ mod address;
 mod adopt;
 mod assembly;
 pub mod deployment;
+mod discovery;
 mod drift;
 mod format;
 mod formats;
@@ -27,6 +28,7 @@ pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
 pub use assembly::Source;
 pub use deployment::Deployment;
+pub use discovery::leads::Package;
 #[doc(hidden)]
 pub use formats::agentdoc::{
     html::PAGE_STYLE,
@@ -110,19 +112,22 @@ pub mod schema {
     }
 }
 
-/// What `client` needs to read cards and manifests. It is no part of the public API and may change
+/// What `client` and `site` need to read cards, catalogs and manifests. It is no part of the public API and may change
 /// in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
         address::is_private_host,
         adopt::mcp::tool_digest,
+        discovery::leads::{Content, Entry, Leads, Target},
         formats::{
             card::read::{Card, Interface},
+            catalog::file::{Catalog, MOST_NESTED_CATALOGS},
             manifest::{
                 compare::endings,
                 wire::{Manifest, Protocol},
             },
+            server_card::is_derived_server_card,
         },
         pointer::DescriptorPointer,
         protocol::major_minor,

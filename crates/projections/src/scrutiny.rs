@@ -1,9 +1,9 @@
 //! What every check of a projection shares.
 
-use agent_descriptor_checker::{Options, Severity};
+use agent_descriptor_checker::{Options, Severity, json::Digest};
 use agent_descriptor_diagnostics::declare_rules;
 
-use crate::jwks::Jwks;
+use crate::{deployment::Deployment, discovery::leads::Target, jwks::Jwks};
 
 declare_rules! {
     /// A projection's own signature does not hold.
@@ -26,4 +26,8 @@ pub(crate) struct Scrutiny {
     pub(crate) jwks: Option<Jwks>,
     /// How much a private address matters.
     pub(crate) private: Severity,
+    /// The connection facts, where they are known.
+    pub(crate) deployment: Option<Deployment>,
+    /// The digests of the cards that a catalog may list.
+    pub(crate) linked: Vec<(Target, Digest)>,
 }

@@ -6,7 +6,7 @@ use crate::{
     Class, Hit, Name,
     hit::Form,
     host::leading_host,
-    placeholder::describes_a_secret,
+    placeholder::{describes_a_secret, is_a_template},
     text::{RandomRuns, scan},
     texture::is_opaque,
 };
@@ -28,6 +28,10 @@ enum Place {
     Schema(Name),
     /// An object in a JSON Schema whose members are named after the members of a value.
     SchemaNames,
+    /// Anywhere under the `remotes` or `packages` of an MCP server, whose inputs say if they are secret.
+    Inputs,
+    /// Under the `headers` of one of those.
+    Headers,
     Elsewhere,
 }
 
@@ -50,6 +54,15 @@ impl Context {
         let in_access = match self.place {
             Place::Schema(described) => return Self::keyword(member.name(), described),
             Place::SchemaNames => return Self::schema_of(member.name()),
+            Place::Inputs | Place::Headers => return self.of_an_input(object, member),
+            // A catalog may hold a server card inline.
+            Place::Root | Place::Elsewhere
+                if matches!(member.name(), "remotes" | "packages")
+                    && member.value().as_array().is_some()
+                    && self.name == Name::Other =>
+            {
+                return Self { name: Name::Other, place: Place::Inputs };
+            }
             place => place == Place::Access,
         };
         let name = match member.name() {
@@ -67,6 +80,30 @@ impl Context {
         };
         let enters_access = self.place == Place::Root && member.name() == "access";
         let place = if in_access || enters_access { Place::Access } else { Place::Elsewhere };
+        Self { name, place }
+    }
+
+    /// An input of an MCP server is a header, a variable or an argument. Its value may be a template.
+    fn of_an_input(self, input: &Node<'_>, member: &Member<'_>) -> Self {
+        let place = if member.name() == "headers" { Place::Headers } else { self.place };
+        if !matches!(member.name(), "value" | "default") {
+            return Self { name: Name::of(member.name()), place };
+        }
+        let own_name = input.text("name").unwrap_or_default();
+        let is_marked = ["isSecret", "is_secret"]
+            .into_iter()
+            .any(|flag| input.get(flag).and_then(Node::as_bool) == Some(true));
+        let carries_one = ["authorization", "proxy-authorization", "cookie"]
+            .into_iter()
+            .any(|header| own_name.eq_ignore_ascii_case(header));
+        let name = match Name::of(own_name) {
+            _ if member.value().as_str().is_some_and(is_a_template) => Name::Other,
+            _ if place == Place::Headers && (is_marked || carries_one) => Name::Secret,
+            _ if self.name == Name::Secret => Name::Secret,
+            // A secret variable's default may be the path of the file that holds it.
+            name if is_marked && name != Name::Secret => Name::PerhapsSecret,
+            name => name,
+        };
         Self { name, place }
     }
 

@@ -40,6 +40,18 @@ pub(crate) fn stands_in(value: &str) -> bool {
         || is_sample(value)
 }
 
+/// Whether a header's value is only a scheme's name and something that stands in: `Bearer {token}`.
+pub(crate) fn is_a_template(value: &str) -> bool {
+    let is_a_word =
+        |word: &str| word.len() <= LONGEST_PREFIX && word.chars().all(char::is_alphabetic);
+    let value = value.trim();
+    let rest = value.split_once([' ', '=']).filter(|(word, _)| is_a_word(word));
+    let rest = rest.map_or(value, |(_, rest)| rest.trim_start());
+    let is_a_variable =
+        |part: &str| part.starts_with('{') && part.ends_with('}') && !part.contains('"');
+    rest.split(':').all(|part| is_a_variable(part) || stands_in(part)) || stands_in(rest)
+}
+
 /// For what follows a provider's prefix, where nobody's secret is a row of zeros.
 pub(crate) fn is_dummy_body(body: &str) -> bool {
     is_mask(body, b"xX0") || is_sample(body)

@@ -84,7 +84,8 @@ impl Release<'_> {
         }
 
         let inputs = Inputs { release: self, descriptor: &descriptor, replaced, sites, reader };
-        let Derived { mut files, findings, breaks } = Derived::of(&inputs, &mut notes)?;
+        let Derived { mut files, findings, breaks } =
+            Derived::of(&inputs, &mut notes)?.with_discovery(&inputs, &mut notes)?;
         for difference in differences.iter_mut().filter(|_| breaks) {
             difference.answer.iter_mut().for_each(|diff| diff.breaking = true);
             difference.report = difference.report.clone().with_details(&difference.answer);

@@ -42,6 +42,9 @@ declare_rules! {
         => "build with the agent's key";
 }
 
+/// These are added afterwards, since a person's own files may lie at their paths.
+const DISCOVERY: [DocumentKind; 2] = [DocumentKind::ServerCard, DocumentKind::Catalog];
+
 /// What the files are made from.
 pub(crate) struct Inputs<'a> {
     pub(crate) release: &'a Release<'a>,
@@ -79,13 +82,14 @@ impl Derived {
         let mut sources = Vec::new();
         // The AgentDoc draws on the card, so it comes after it.
         let apart = [DocumentKind::AgentDoc, DocumentKind::Listing];
-        let others = DocumentKind::projections().filter(|kind| !apart.contains(kind));
+        let others = DocumentKind::projections()
+            .filter(|kind| !apart.contains(kind) && !DISCOVERY.contains(kind));
         for (kind, path) in others.filter_map(|kind| Some((kind, layout::path_of(kind)?))) {
             let projection = match release.card_version.filter(|_| kind == DocumentKind::Card) {
                 Some(version) => projector.card(descriptor, version),
                 None => projector.write(kind, descriptor),
             };
-            let mut text = derived.unless_skipped(path, projection, inputs, notes)?;
+            let mut text = derived.unless_skipped(path, projection, &|_| true, inputs, notes)?;
             match (kind, &mut text) {
                 (DocumentKind::Manifest, Some(text)) => {
                     let stated = deployment.facts().manifest.get().and_then(|it| it.version.get());
@@ -137,11 +141,18 @@ impl Derived {
         }
     }
 
-    /// Skips a projection that the agent cannot have, or that only lacks deployment facts.
-    fn unless_skipped(
+    pub(crate) fn loses(&mut self, path: &str) {
+        let message = format!("{path} is published, and this build leaves it out");
+        self.findings.push(Finding::new(&PUBLISHED_FILE_LOST, Place::whole(None), message));
+    }
+
+    /// Skips a projection that the agent cannot have, or that only lacks deployment facts. `is_ours` says whether
+    /// a file at its path is that projection.
+    pub(crate) fn unless_skipped(
         &mut self,
         path: &'static str,
         projection: Result<Projection, Report>,
+        is_ours: &dyn Fn(&[u8]) -> bool,
         inputs: &Inputs<'_>,
         notes: &mut Vec<Note>,
     ) -> Result<Option<String>, Error> {
@@ -155,7 +166,7 @@ impl Derived {
         let (reasons, others): (Vec<_>, Vec<_>) = refusal.findings.iter().partition(|finding| {
             [&PROJECTION_IMPOSSIBLE, &DEPLOYMENT_FACT_MISSING].contains(&finding.rule)
         });
-        let is_published = !inputs.published(path)?.is_empty();
+        let is_published = inputs.published(path)?.iter().any(|bytes| is_ours(bytes));
         // A fact that was dropped by mistake must not take a published file down.
         let may_skip = is_impossible(&refusal)
             || !(others.into_iter().any(Finding::is_decisive)
@@ -165,8 +176,7 @@ impl Derived {
             return Err(refusal.into());
         }
         if is_published {
-            let message = format!("{path} is published, and this build leaves it out");
-            self.findings.push(Finding::new(&PUBLISHED_FILE_LOST, Place::whole(None), message));
+            self.loses(path);
         }
         let messages = |is_needed| {
             let chosen = reasons.iter().filter(|finding| finding.is_decisive() == is_needed);
@@ -182,14 +192,14 @@ fn is_signed(card: &[u8]) -> bool {
 }
 
 /// The clock, in whole seconds.
-fn now() -> Timestamp {
+pub(crate) fn now() -> Timestamp {
     let now = Timestamp::now();
     Timestamp::from_second(now.as_second()).unwrap_or(now)
 }
 
 impl Inputs<'_> {
     /// The copies of a file that the sites have, in their order.
-    fn published(&self, path: &str) -> Result<Vec<Vec<u8>>, Error> {
+    pub(crate) fn published(&self, path: &str) -> Result<Vec<Vec<u8>>, Error> {
         let copy = |site: &&Site| self.reader.read_if_public(site, path).transpose();
         self.sites.iter().filter_map(copy).collect()
     }

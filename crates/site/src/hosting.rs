@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use agent_descriptor_checker::json::Digest;
+use agent_descriptor_projections::DocumentKind;
 
 use crate::{error::Error, files::read_if_there, layout, note::Note};
 
@@ -42,7 +43,9 @@ fn rules<'a>(derived: impl Iterator<Item = &'a str>) -> String {
         let is_read_by_builds =
             [layout::DESCRIPTOR, layout::VERSIONS, layout::LISTING].contains(&path);
         let cache = if is_read_by_builds { "  Cache-Control: no-cache\n" } else { "" };
-        format!("\n/{path}\n  Content-Type: application/json\n  {ANY_ORIGIN}: *\n{cache}")
+        let kind = DocumentKind::projections().find(|kind| layout::path_of(*kind) == Some(path));
+        let media_type = kind.unwrap_or(DocumentKind::Descriptor).media_type();
+        format!("\n/{path}\n  Content-Type: {media_type}\n  {ANY_ORIGIN}: *\n{cache}")
     };
     let mut rules = rule(layout::DESCRIPTOR);
     rules.extend(derived.filter(|path| *path != layout::PAGE).map(rule));

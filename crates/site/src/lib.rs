@@ -3,6 +3,7 @@
 mod build;
 mod changes;
 mod derived;
+mod discovery;
 mod error;
 mod files;
 mod history;
@@ -17,6 +18,7 @@ mod previous;
 mod release;
 mod revocation;
 mod seeds;
+mod shared;
 mod source;
 mod staging;
 
@@ -27,6 +29,7 @@ pub use error::Error;
 pub use note::Note;
 pub use release::{Observer, Previous, Release};
 pub use revocation::revoke;
+pub use shared::share_catalogs;
 
 /// The refusals that a program may want to handle, for [`Report::find`](checker::Report::find).
 pub mod refusal {

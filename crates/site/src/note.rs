@@ -31,6 +31,12 @@ pub enum Note {
     OwnHeaders,
     /// The folder is a Jekyll site, so `.nojekyll` was not written.
     JekyllSite,
+    /// The previous site has a file at a catalog's path that is none, so nothing was taken over from it.
+    CatalogUnread { file: String, reason: String },
+    /// Several agents are listed in the catalog in `folder`, which readers find only at their origin's root.
+    SharedCatalog { agents: usize, folder: PathBuf, is_at_the_root: bool },
+    /// The agent in `folder` is not in the shared catalog, where another has its identifier.
+    NameTaken { folder: PathBuf, identifier: String },
     /// The file system has no locks.
     NotLocked { folder: PathBuf, reason: String },
 }
@@ -88,6 +94,31 @@ impl fmt::Display for Note {
                 "Wrote no {}, because this folder is a Jekyll site. Its configuration needs \
                 `include: [.well-known]`",
                 layout::NO_JEKYLL
+            ),
+            Self::CatalogUnread { file, reason } => {
+                write!(
+                    f,
+                    "warning: nothing was kept from {file}, which this site replaces: {reason}"
+                )
+            }
+            Self::SharedCatalog { agents, folder, is_at_the_root } => {
+                let folder = folder.join(".well-known");
+                write!(
+                    f,
+                    "Listed {} in the catalog in {}",
+                    count(*agents, "agent"),
+                    folder.display()
+                )?;
+                if *is_at_the_root {
+                    return Ok(());
+                }
+                f.write_str(". Readers look for it at the site's root, so serve a copy there")
+            }
+            Self::NameTaken { folder, identifier } => write!(
+                f,
+                "warning: {} is not in the site's catalog, where another agent is {identifier}; give \
+                it another `name`",
+                folder.display()
             ),
             Self::NotLocked { folder, reason } => write!(
                 f,

@@ -8,6 +8,7 @@ use agent_descriptor_projections::{DocumentKind, Revocation, Unchecked};
 
 use crate::{
     changes::Changes,
+    discovery::catalog_paths,
     error::Error,
     hosting, layout,
     lock::Lock,
@@ -36,7 +37,8 @@ pub fn revoke(
     let mut changes = Changes::under(&lock);
     changes.set(layout::REVOCATION, Some(revocation.bytes().into()));
     changes.set(layout::PAGE, Some(page(revocation.subject()).into()));
-    let derived = DocumentKind::projections().filter_map(layout::path_of);
+    let derived =
+        DocumentKind::projections().filter_map(layout::path_of).chain(catalog_paths().skip(1));
     let others = [layout::VERSIONS, layout::JWKS, layout::SECOND_JWKS];
     let present = others.into_iter().chain(derived).filter(|path| out.join(path).exists());
     for (path, text) in hosting::files(out, present.chain([layout::REVOCATION]), &mut notes)? {

@@ -7,7 +7,7 @@ use agent_descriptor_checker::{
     json::{BYTE_ORDER_MARK, Digest},
 };
 use agent_descriptor_client::{self as client, Client, Policy, Url, public_part};
-use agent_descriptor_projections::{Deployment, DocumentKind};
+use agent_descriptor_projections::{__private::Catalog, Deployment, DocumentKind};
 
 use crate::{
     error::Error,
@@ -126,6 +126,15 @@ impl<'a> Reader<'a> {
         let Some(path) = layout::path_of(kind) else { return Ok(None) };
         let found = self.read_if_public(site, path)?.filter(|bytes| kind.may_be(bytes));
         Ok(found.inspect(|bytes| self.observer.opened(&site.name(path), bytes)))
+    }
+
+    /// The catalog at `path`, if there is a file. One that is no catalog is refused.
+    pub(crate) fn catalog(&self, site: &Site, path: &str) -> Result<Option<Catalog>, Error> {
+        let Some(bytes) = self.read_if_public(site, path)? else { return Ok(None) };
+        let name = site.name(path);
+        self.observer.opened(&name, &bytes);
+        let catalog = Catalog::parse(&name, &bytes, &self.client.policy().options);
+        Ok(Some(catalog.map_err(|report| report.with_path(&name))?))
     }
 
     /// Opens the published version called `name`.

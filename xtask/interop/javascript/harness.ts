@@ -38,6 +38,7 @@ const OPERATIONS: Record<string, (given: Given) => object> = {
   kind: ({ text: kind }) => toolkit.parseKind(kind),
   meets: ({ descriptor, requirements, ...options }) => toolkit.meets(descriptor, requirements, options),
   preflight: ({ descriptor, offering, inputs, ...options }) => toolkit.preflight(descriptor, offering, inputs, options),
+  project: ({ descriptor, as: kind, ...options }) => written(toolkit.project(descriptor, kind, options)),
   "project-a2a": ({ descriptor, ...options }) => written(toolkit.projectA2a(descriptor, options)),
   "project-agentdoc": ({ descriptor, source, ...options }) =>
     written(toolkit.projectAgentdoc(descriptor, { ...options, sources: source === undefined ? [] : [source] })),

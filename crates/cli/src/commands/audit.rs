@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, path::PathBuf};
 
-use agent_descriptor_client::{self as client, Check, CheckOutcome};
+use agent_descriptor_client::{self as client, Adopted, Check, CheckOutcome};
 
 use crate::{
     agents,
@@ -15,7 +15,7 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Audit {
-    /// A capability manifest or a card, as a file or a URL, or an agent's origin or base URL. Without it, each
+    /// A capability manifest, a card or a catalog, as a file or a URL, or an agent's origin or base URL. Without it, each
     /// of the project's agents is held against its `source`
     #[arg(value_name = "MANIFEST|URL")]
     target: Option<PathBuf>,
@@ -40,7 +40,11 @@ impl Audit {
     }
 
     fn audit_source(&self, agent: &Agent, source: &Source, context: &Context) -> Outcome {
-        let live = source.adopt(context)?;
+        let Adopted { adoption: live, listed_card, .. } =
+            source.adopt(agent.source_entry.as_deref(), context)?;
+        if let Some((name, card)) = listed_card {
+            return self.show(context.client.audit(&name, &card), context);
+        }
         let is_mcp = live.deployment.facts().mcp.get().is_some();
         let audit = match source {
             Source::Url(url) if !is_mcp => context.client.audit_url(url)?,

@@ -7,7 +7,9 @@ use std::{
 };
 
 use agent_descriptor_checker::{self as checker, Finding, Options, Report, Rule};
-use agent_descriptor_operations::{self as operations, CheckRequest, Input, Operation};
+use agent_descriptor_operations::{
+    self as operations, CheckRequest, Input, Operation, RecognizeRequest,
+};
 use agent_descriptor_projections::DocumentKind;
 use anyhow::bail;
 
@@ -20,6 +22,7 @@ use crate::{
     input::{find_document, read_document},
     outcome::{Outcome, Status},
     output,
+    project_file::ProjectFile,
     render::{self, Source, github, sarif},
     selection::{LevelArgs, Selection},
     values,
@@ -34,9 +37,10 @@ pub(crate) struct Check {
     /// The edition of the rules
     #[arg(long, value_enum, default_value_t)]
     profile: Profile,
-    /// Check files of this kind, and not Descriptors
+    /// Judge every file as this kind. Without it, a file is judged as the kind that it looks like, and otherwise as
+    /// a Descriptor
     #[arg(long = "as", value_name = "KIND", conflicts_with = "profile")]
-    #[arg(value_parser = values::kind(|kind| kind != DocumentKind::Descriptor))]
+    #[arg(value_parser = values::kind(|_| true))]
     kind: Option<DocumentKind>,
     #[command(flatten)]
     jwk: JwkArgs,
@@ -96,9 +100,12 @@ impl Check {
             has_judged_all: true.into(),
         };
         let (client, max_bytes) = (&context.client, context.options.max_bytes);
+        let (project, options) = (context.project.as_ref(), &context.options);
         let work = |item| match item {
             Item::File(path) => {
-                let kind = if deployments.contains(&path) {
+                let is_listed =
+                    |project: &ProjectFile| self.kind.is_none() && project.has_deployment(&path);
+                let kind = if deployments.contains(&path) || project.is_some_and(is_listed) {
                     Some(DocumentKind::Deployment)
                 } else {
                     self.kind
@@ -109,7 +116,14 @@ impl Check {
                     let (name, bytes) = read_document(&path, client, max_bytes)?;
                     (name, bytes, Vec::new())
                 };
-                run.check(kind, (&name, None), &bytes, warnings)
+                let document = Input { name, ..Input::new(bytes) };
+                let kind = match kind {
+                    None if self.recognises(&path, project) => {
+                        RecognizeRequest { document: document.clone() }.perform(options)?.kind
+                    }
+                    kind => kind,
+                };
+                run.check(kind, (&document.name, None), &document.bytes, warnings)
             }
             Item::Line { file, number, bytes } => {
                 run.check(self.kind, (&file, Some(number)), &bytes, Vec::new())
@@ -142,6 +156,13 @@ impl Check {
         Ok(totals.status)
     }
 
+    /// A file that is meant to be a Descriptor must not pass as something else.
+    fn recognises(&self, path: &Path, project: Option<&ProjectFile>) -> bool {
+        !self.paths.is_empty()
+            && !matches!(self.profile, Profile::Floor)
+            && project.is_none_or(|project| project.agent_of(path).is_none())
+    }
+
     fn folders(&self, context: &Context) -> Vec<PathBuf> {
         if !self.paths.is_empty() {
             return self.paths.clone();
@@ -157,7 +178,7 @@ impl Check {
             return Ok(Listing { items, deployments: HashSet::new() });
         }
         match self.kind {
-            None => Listing::new(project, max_bytes),
+            None | Some(DocumentKind::Descriptor) => Listing::new(project, max_bytes),
             Some(DocumentKind::Deployment) => Listing::deployments(project),
             Some(_) => bail!(
                 "name the files to check; only Descriptors and deployment files are found without a path"
@@ -209,6 +230,9 @@ impl Run<'_> {
         let bytes = mended.written().unwrap_or(bytes);
         let mut report = self.request(kind, bytes).perform(self.options)?;
         report.findings.extend(warnings);
+        if let Some(kind) = kind.filter(|kind| *kind != DocumentKind::Descriptor) {
+            report = report.with_details(&serde_json::json!({"kind": kind}));
+        }
         if report.state.is_some() || report.conforms() {
             // Other commands report on a Descriptor and its deployment file too, and may need a waiver.
             let is_a_projection = kind.is_some_and(DocumentKind::is_projection);
@@ -224,7 +248,14 @@ impl Run<'_> {
         let rendered = match mended.patch() {
             Some(patch) => patch,
             None if is_quiet => String::new(),
-            None => format.render(&report, (file, line), bytes, self.all_findings),
+            None => {
+                let text = format.render(&report, (file, line), bytes, self.all_findings);
+                let is_a_guess = *format == Format::Text && self.command.kind.is_none();
+                match is_a_guess.then(|| judged_as(kind, &report, bytes)).flatten() {
+                    Some(words) => format!("{}; {words}\n", text.trim_end_matches('\n')),
+                    None => text,
+                }
+            }
         };
         Ok(Checked::new(&report, rendered, self.deny_warnings))
     }
@@ -247,6 +278,16 @@ impl Run<'_> {
         totals.add_findings(&Checked::new(&report, rendered, self.deny_warnings), &mut text);
         output::print(&text)
     }
+}
+
+/// The end of a document's last line, unless it is plainly a Descriptor.
+fn judged_as(kind: Option<DocumentKind>, report: &Report, bytes: &[u8]) -> Option<String> {
+    if let Some(kind) = kind {
+        return Some(format!("judged as `{kind}`"));
+    }
+    report.find(&checker::refusal::REQUIRED_MEMBER)?;
+    let is_unknown = DocumentKind::of(&checker::json::parse(bytes).ok()?).is_none();
+    is_unknown.then(|| "of no known kind, so judged as a Descriptor".into())
 }
 
 /// What to look for at an agent's URL. No agent serves its deployment file.

@@ -1,12 +1,14 @@
 //! `drift`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use agent_descriptor_operations::{DriftRequest, Input};
+use agent_descriptor_operations::{DriftRequest, Input, RecognizeRequest};
 use agent_descriptor_projections::{DocumentKind, Jwks};
+use agent_descriptor_site::layout;
 
 use crate::{
     context::{Context, for_each},
+    input::read_limited,
     outcome::Outcome,
     render::{self, FormatArgs},
     values,
@@ -42,6 +44,9 @@ pub(crate) struct Drift {
     /// Refuse any other kind. Without it, each file is compared as the kind that it looks like
     #[arg(long = "as", value_name = "KIND", value_parser = values::kind(DocumentKind::is_projection))]
     kind: Option<DocumentKind>,
+    /// Compare the names and addresses in a catalog, a server card or a server.json with this file too
+    #[arg(long, value_name = "FILE")]
+    deployment: Option<PathBuf>,
     #[command(flatten)]
     jwk: JwkArgs,
     #[command(flatten)]
@@ -52,10 +57,25 @@ impl Drift {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (format, jwk) = (self.format.format, self.jwk.read(context)?);
         let descriptor = context.read(&self.file)?;
+        let deployment = context.read_optional(self.deployment.as_ref())?;
+        // A catalog is compared with the cards among the others, so all are read first.
+        let read: Vec<_> = self.projections.iter().map(|path| context.read(path)).collect();
+        let given: Vec<_> = read.iter().flatten().cloned().collect();
+        let mut read = read.into_iter();
         let compared = for_each(&self.projections, |path| {
+            let projection = read.next().unwrap_or_else(|| context.read(path))?;
+            let kind = context.ask(RecognizeRequest { document: projection.clone() })?.kind;
+            let linked = match kind {
+                Some(DocumentKind::Catalog) => {
+                    linked(&given, [&self.file, path], &descriptor, context)
+                }
+                _ => Vec::new(),
+            };
             let request = DriftRequest {
                 descriptor: descriptor.clone(),
-                projection: context.read(path)?,
+                projection,
+                deployment: deployment.clone(),
+                linked,
                 expected: self.kind,
                 jwk: jwk.clone(),
                 allow_private: context.allow_private,
@@ -66,4 +86,24 @@ impl Drift {
         });
         compared.or_else(|failure| context.judge(format, Err(failure)))
     }
+}
+
+/// The documents that a catalog may list: those `given`, and for a kind that is not among them, the file of the site
+/// that was built from this very Descriptor, if one of the `files` is in that site.
+fn linked(given: &[Input], files: [&Path; 2], descriptor: &Input, context: &Context) -> Vec<Input> {
+    let read = |site: &Path, kind| {
+        let path = Some(site.join(layout::path_of(kind)?)).filter(|path| path.is_file())?;
+        read_limited(&path, context.options.max_bytes).ok()
+    };
+    let is_its_site =
+        |site: &PathBuf| read(site, DocumentKind::Descriptor).as_ref() == Some(&descriptor.bytes);
+    let site = files.iter().filter_map(|file| Some(file.parent()?.join(".."))).find(is_its_site);
+    let kind_of =
+        |document: &Input| context.ask(RecognizeRequest { document: document.clone() }).ok()?.kind;
+    let kinds: Vec<_> = given.iter().filter_map(kind_of).collect();
+    let lacking = [DocumentKind::Card, DocumentKind::ServerCard]
+        .into_iter()
+        .filter(|kind| !kinds.contains(kind));
+    let built = lacking.filter_map(|kind| read(site.as_ref()?, kind)).map(Input::new);
+    given.iter().cloned().chain(built).collect()
 }

@@ -37,9 +37,13 @@ const PROJECT: &str = "agent-descriptor.toml";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Init {
-    /// Adopt an agent: a card's file or URL, the agent's base URL, an MCP endpoint, or a saved list of MCP tools
+    /// Adopt an agent: its base URL, an MCP endpoint, or the file or URL of a card, a catalog, a server card, a
+    /// server.json or a saved list of MCP tools
     #[arg(long, value_name = "SOURCE", requires = "out", conflicts_with_all = ["from_card", "output"])]
     from: Option<PathBuf>,
+    /// With `--from`: the identifier of the catalog's entry to adopt, where it lists several agents
+    #[arg(long, value_name = "IDENTIFIER", requires = "from")]
+    entry: Option<String>,
     /// Adopt the MCP server that COMMAND starts, over its stdin and stdout. No shell is used
     #[arg(long, requires_all = ["out", "command"], conflicts_with_all = ["from", "from_card", "output"])]
     stdio: bool,
@@ -107,7 +111,9 @@ impl Init {
     fn write_project(&self, folder: &Path, context: &Context) -> Outcome {
         self.make_sure_of_room(folder)?;
         let source = self.source()?;
-        let adoption = source.as_ref().map(|source| source.adopt(context)).transpose()?;
+        let adopted =
+            source.as_ref().map(|it| it.adopt(self.entry.as_deref(), context)).transpose()?;
+        let (adoption, entry) = adopted.map(|it| (it.adoption, it.entry)).unzip();
         let base = adoption.as_ref().map(Adoption::base);
         let (draft, facts) = match &adoption {
             Some(adoption) => {
@@ -133,7 +139,7 @@ impl Init {
             .as_ref()
             .filter(|source| !matches!(source, Source::File(path) if !path.is_file()));
         let recorded = lasting.map(|source| source.as_seen_from(folder)).transpose()?;
-        let project = project(edition, recorded.as_ref().and_then(Option::as_ref));
+        let project = project(edition, recorded.as_ref().and_then(Option::as_ref), entry.flatten());
         let project = project_file::renew::renewed(&folder.join(PROJECT), &project)?;
         git::ignore_keys(folder)?;
         output::replace_file(&folder.join(DRAFT), &draft)?;
@@ -256,8 +262,10 @@ fn list(heading: &str, findings: &[Finding], context: &Context) {
 }
 
 /// The default edition goes unnamed, as a later one needs facts that only the operator has.
-fn project(edition: Edition, source: Option<&Source>) -> String {
+fn project(edition: Edition, source: Option<&Source>, entry: Option<String>) -> String {
     let text = |path: &Path| Value::from(path.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+    let entry = entry.filter(|_| source.is_some());
+    let entry = entry.map(|it| format!("source_entry = {}\n", Value::from(it))).unwrap_or_default();
     let source = match source {
         None => String::new(),
         Some(Source::Url(url)) => format!("source = {}\n", Value::from(url.as_str())),
@@ -270,7 +278,7 @@ fn project(edition: Edition, source: Option<&Source>) -> String {
         }
     };
     let agent = format!(
-        "[[agent]]\ndescriptor = \"{DRAFT}\"\ndeployment = \"{DEPLOYMENT}\"\nout = \"site\"\n{source}"
+        "[[agent]]\ndescriptor = \"{DRAFT}\"\ndeployment = \"{DEPLOYMENT}\"\nout = \"site\"\n{source}{entry}"
     );
     if edition == Edition::default() {
         agent

@@ -47,7 +47,7 @@ impl Sync {
     }
 
     fn sync(&self, agent: &Agent, source: &Source, context: &Context) -> Outcome<(Report, String)> {
-        let live = source.adopt(context)?;
+        let live = source.adopt(agent.source_entry.as_deref(), context)?.adoption;
         let options = &context.options;
         let draft = context.read(&agent.descriptor)?;
         let before = context.conforming(&draft)?;

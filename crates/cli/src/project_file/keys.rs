@@ -59,6 +59,11 @@ pub(super) const AGENT: &[Key] = &[
         "What `sync` reads: a URL or a file, or a command as a list of words.",
     ),
     key("source_dir", Form::Text, "The folder that the command runs in. Without it, this file's."),
+    key(
+        "source_entry",
+        Form::Text,
+        "The identifier of the agent's entry, where the source is a catalog.",
+    ),
     key("subject", Form::Text, "Its public key. No other key may sign it."),
     key("handle", Form::Text, "The name that it goes by."),
     key("acts_for", Form::Word(|| ActsFor::WORDS.to_vec()), "Whom it works for."),

@@ -51,6 +51,8 @@ pub(crate) struct Agent {
     pub(crate) deployment: Option<PathBuf>,
     pub(crate) out: Option<PathBuf>,
     pub(crate) source: Option<Source>,
+    /// Which entry is the agent's, where the source is a catalog.
+    pub(crate) source_entry: Option<String>,
     pub(crate) subject: Option<PublicKey>,
     pub(crate) handle: Option<String>,
     pub(crate) acts_for: Option<ActsFor>,
@@ -89,6 +91,14 @@ impl ProjectFile {
         let wanted = fs::canonicalize(descriptor).ok()?;
         let is_wanted = |path| fs::canonicalize(path).is_ok_and(|path| path == wanted);
         self.agents.iter().find(|agent| is_wanted(&agent.descriptor))
+    }
+
+    /// Whether this file is listed as a deployment file, and not as a Descriptor too.
+    pub(crate) fn has_deployment(&self, file: &Path) -> bool {
+        let Ok(wanted) = fs::canonicalize(file) else { return false };
+        let mut listed = self.agents.iter().filter_map(|agent| agent.deployment.as_ref());
+        listed.any(|path| fs::canonicalize(path).is_ok_and(|path| path == wanted))
+            && self.agent_of(file).is_none()
     }
 }
 

@@ -128,6 +128,7 @@ fn agent(table: &Table<'_>, folder: &Path) -> Result<Agent, Fault> {
         deployment: table.text("deployment")?.map(|text| path(&text, folder)),
         out: table.text("out")?.map(|text| path(&text, folder)),
         source: source(table, folder)?,
+        source_entry: table.text("source_entry")?.map(|text| text.value.into()),
         subject: table.text("subject")?.map(subject).transpose()?,
         handle: table.text("handle")?.map(|text| text.value.into()),
         acts_for: table.text("acts_for")?.map(acts_for).transpose()?,

@@ -9,7 +9,7 @@ use super::{ProjectFile, read};
 use crate::text_file;
 
 /// The keys of an `[[agent]]` that say where its files came from. The others are the author's.
-const RENEWED: [&str; 3] = ["deployment", "source", "source_dir"];
+const RENEWED: [&str; 4] = ["deployment", "source", "source_dir", "source_entry"];
 
 /// The text for the project file at `path`, given the text that `init` writes where there is none.
 pub(crate) fn renewed(path: &Path, fresh: &str) -> anyhow::Result<String> {

@@ -138,8 +138,8 @@ fn a_near_miss_on_the_command_line_works_or_says_what_to_type() {
     sandbox.ok("keygen -o agent.key");
     sandbox.ok("sign clause-reviewer.json --key agent.key -o signed.json");
     sandbox.ok("project a2a signed.json --deployment deployment.json -o card.json");
-    sandbox.run("check card.json").exits(1).says("--as card");
-    sandbox.run("check deployment.json").exits(1).never_says("--as card");
+    sandbox.run("verify card.json").exits(1).says("--as card");
+    sandbox.run("verify deployment.json").exits(1).says("--as deployment");
     sandbox.write("layers.json", r#"{"person": {"locks": ["tone"]}}"#);
     sandbox
         .run("config signed.json --layers layers.json")

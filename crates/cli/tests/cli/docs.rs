@@ -52,6 +52,11 @@ fn the_listings_page_runs() {
 }
 
 #[test]
+fn the_discovery_page_runs() {
+    run_page("docs/discovery.md");
+}
+
+#[test]
 fn the_callers_page_runs() {
     run_page("docs/callers.md");
 }

@@ -8,6 +8,7 @@ mod check;
 #[cfg(unix)]
 mod conformance;
 mod diff;
+mod discovery;
 mod docs;
 mod fetch;
 mod fixes;

@@ -71,17 +71,25 @@ pub(super) fn audit(
     );
     log.report(CHECK, Some(&name), report);
 
-    let mut drift = |check, document: Option<&str>, bytes| {
-        let mut report = inspector.drift(&descriptor, bytes);
-        // What drift cannot compare is what the other checks are for.
-        report.findings.retain(|finding| *finding.rule != DRIFT_NOT_COMPARED);
-        log.report(check, document, report);
-    };
     if let Some((_, bytes)) = manifest {
-        drift("drift.manifest", None, bytes);
+        drift(log, inspector, &descriptor, ("drift.manifest", None), bytes);
     }
     for card in cards {
-        drift("drift.card", Some(&card.name), &card.bytes);
+        drift(log, inspector, &descriptor, ("drift.card", Some(&card.name)), &card.bytes);
     }
     Some(descriptor)
+}
+
+/// Holds the projection in `bytes` against the Descriptor, as this check of this document.
+pub(super) fn drift(
+    log: &mut Log<'_>,
+    inspector: &Inspector,
+    descriptor: &Conforming,
+    (check, document): (&'static str, Option<&str>),
+    bytes: &[u8],
+) {
+    let mut report = inspector.drift(descriptor, bytes);
+    // What drift cannot compare is what the other checks are for.
+    report.findings.retain(|finding| *finding.rule != DRIFT_NOT_COMPARED);
+    log.report(check, document, report);
 }

@@ -165,6 +165,17 @@ impl<'a> Log<'a> {
         self.recorder.exchanges = exchanges;
     }
 
+    /// Ends a check without which the audit has reached no agent.
+    pub(super) fn unanswered(&mut self, check: &'static str, detail: impl Display) {
+        self.conclude(
+            check,
+            CheckOutcome::Inconclusive,
+            (Severity::Error, &UNREACHABLE),
+            "",
+            &detail,
+        );
+    }
+
     pub(super) fn no_answer(&mut self, check: &'static str, at: &str, error: &Error) {
         match error {
             Error::NotPermitted { .. } => self.conclude(

@@ -9,6 +9,7 @@ mod a2a_endpoint;
 mod a2a_probe;
 mod arguments;
 mod cards;
+mod catalog;
 mod check;
 mod claim;
 mod descriptor;
@@ -37,9 +38,10 @@ use url::Url;
 
 use crate::{
     Client, DocumentKind, Error, Found,
-    discovery::{Search, kind_of},
+    discovery::{Search, kind_of, names_a_file},
     error::public_part,
     http::Chosen,
+    trail::Held,
 };
 
 /// The result of an audit. It has no score.
@@ -61,13 +63,15 @@ struct Start<'a> {
     /// Where there is no manifest: the card, or why there is none.
     card: Option<Result<LiveCard, Error>>,
     descriptor: Option<Found>,
+    /// Where there is neither: a catalog, a server card or a `server.json`.
+    leads: Option<Held>,
     /// The URL that the agent's well-known paths are under.
     base: Option<Url>,
 }
 
 impl Client {
     /// Audits the agent that `url` leads to: see [`Self::discover`]. The audit starts from its manifest, or
-    /// else from its card, and takes in its Descriptor if it has one.
+    /// else from its card, or else from its catalog. It takes in the Descriptor and the catalog if there are any.
     pub fn audit_url(&self, url: &Url) -> Result<Audit, Error> {
         const SOUGHT: &[DocumentKind] = &[DocumentKind::Manifest, DocumentKind::Card];
         let mut recorder = Recorder::new(self);
@@ -89,27 +93,43 @@ impl Client {
             Ok(card) if card.kind == Some(DocumentKind::Card) => {
                 Start { card: Some(Ok(card.into())), ..start }
             }
+            Ok(other)
+                if leads_elsewhere(
+                    DocumentKind::of_file(other.url.path(), None).or(other.kind),
+                ) =>
+            {
+                Start { leads: Some(Held::at(other.url, other.bytes)), ..start }
+            }
             Ok(manifest) => {
                 let name = public_part(&manifest.url);
                 let start = Start { name: &name, manifest: Some(&manifest.bytes), ..start };
                 return Ok(self.run(Recorder::new(self), start));
             }
             Err(error @ Error::Status { status: status @ ..500, .. })
-                if status != 429 && url.path() == "/" =>
+                if status != 429 && !names_a_file(url) =>
             {
-                Start { card: Some(Err(error)), base: Some(url.clone()), ..start }
+                let start = Start { base: Some(url.clone()), ..start };
+                match catalog::find(&mut recorder, Chosen::ByTheUser, url) {
+                    Some(catalog) => Start { leads: Some(catalog), ..start },
+                    None if url.path() == "/" => Start { card: Some(Err(error)), ..start },
+                    None => return Err(error),
+                }
             }
             Err(error) => return Err(error),
         };
         Ok(self.run(recorder, start))
     }
 
-    /// Audits a manifest, or a card, that is already in hand. Findings refer to it by `name`.
+    /// Audits a manifest, a card, a catalog, a server card or a `server.json` that is already in hand. Findings refer to it by `name`.
     pub fn audit(&self, name: &str, manifest: &[u8]) -> Audit {
         let start = Start { name, ..Start::default() };
         let start = match kind_of(manifest) {
             Some(DocumentKind::Card) => {
                 Start { card: Some(Ok(LiveCard::new(name, manifest.into()))), ..start }
+            }
+            kind if leads_elsewhere(kind) => {
+                let held = Held { name: name.into(), url: None, bytes: manifest.into() };
+                Start { leads: Some(held), ..start }
             }
             _ => Start { manifest: Some(manifest), ..start },
         };
@@ -143,7 +163,7 @@ impl Client {
             manifest.map(|manifest| Claim::all(manifest, document.root(), name)).unwrap_or_default()
         });
 
-        let mut cards = Cards::new(&inspector);
+        let (mut cards, has_been_asked) = (Cards::new(&inspector), start.leads.is_none());
         if let Some(card) = start.card.and_then(|card| cards.add(&mut log, "", card)) {
             a2a::audit_card(&mut log, card);
         }
@@ -182,8 +202,23 @@ impl Client {
             evidence::audit(&mut log);
         }
         log.require_an_answer();
+        log.start_anew();
+        if let Some(leads) =
+            start.leads.or_else(|| catalog::find(&mut log, Chosen::ByAStranger, base?))
+        {
+            let (cards, descriptor) = (&*cards.read, descriptor.as_ref());
+            let known = catalog::Known { inspector: &inspector, cards, descriptor, has_been_asked };
+            catalog::audit(&mut log, &leads, &known);
+        }
         Audit::of(log, start.name)
     }
+}
+
+fn leads_elsewhere(kind: Option<DocumentKind>) -> bool {
+    matches!(
+        kind,
+        Some(DocumentKind::Catalog | DocumentKind::ServerCard | DocumentKind::ServerJson)
+    )
 }
 
 impl Audit {

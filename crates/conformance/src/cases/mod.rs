@@ -5,6 +5,7 @@ mod bytes;
 mod cards;
 mod config;
 mod declarations;
+mod discovery;
 mod drift;
 mod edition;
 mod edition_decisions;
@@ -38,6 +39,7 @@ pub fn cases() -> Vec<Case> {
         cards::cases,
         drift::cases,
         listings::cases,
+        discovery::cases,
         trust::cases,
         versions::cases,
         requests::cases,

@@ -5,7 +5,7 @@ use agent_descriptor_checker::{
     Binding, Bound, Conforming, Edition, Latest, Options, Origin, Report, Succession,
     model::ActsFor, signing::PublicKey,
 };
-use agent_descriptor_projections::DocumentKind;
+use agent_descriptor_projections::{Deployment, DocumentKind};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -14,7 +14,7 @@ use super::check::inspector;
 use crate::{
     answer::Details,
     error::Error,
-    input::Input,
+    input::{Input, parse_optional},
     operation::Operation,
     values::{SchemaOf, spelled},
 };
@@ -47,6 +47,12 @@ pub struct DriftRequest {
     pub expected: Option<DocumentKind>,
     /// A JWK or a JWK set, against which a card is verified.
     pub jwk: Option<Input>,
+    /// The deployment file. With it, the names and addresses in a catalog, a server card or a `server.json` are
+    /// compared too.
+    pub deployment: Option<Input>,
+    /// The card and the server card that a catalog lists, against which its digests are compared.
+    #[serde(default)]
+    pub linked: Vec<Input>,
     /// Whether the projection may hold a loopback or private address.
     #[serde(default)]
     pub allow_private: bool,
@@ -68,7 +74,14 @@ impl Operation for DriftRequest {
     type Answer = Decision<Drift>;
 
     fn perform(self, options: &Options) -> Result<Self::Answer, Error> {
-        let inspector = inspector(self.jwk.as_ref(), self.allow_private, options)?;
+        let inspector = inspector(self.jwk.as_ref(), self.allow_private, options)?
+            .with_deployment(parse_optional(
+                self.deployment.as_ref(),
+                "deployment",
+                Deployment::parse,
+                options,
+            )?)
+            .with_linked(&self.linked.iter().map(|document| &*document.bytes).collect::<Vec<_>>());
         let descriptor = self.descriptor.or_named("descriptor").conforming(options)?;
         let projection = self.projection.or_named("projection");
         let (report, kind) = inspector.drift_as(self.expected, &descriptor, &projection.bytes);

@@ -2,7 +2,7 @@
 
 use agent_descriptor_checker::{
     self as checker, Options,
-    json::{DEFAULT_MAX_BYTES, parse_with_limit},
+    json::parse_with_limit,
     kinds::Kind,
     model::{Descriptor, Fault, Problem},
 };
@@ -102,7 +102,7 @@ impl Operation for KindRequest {
     }
 }
 
-/// Says which kind of projection a document looks like, by the members that only that kind has.
+/// Says which kind of document this looks like, by the members that only that kind has.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RecognizeRequest {
@@ -113,7 +113,7 @@ pub struct RecognizeRequest {
 /// What a document looks like.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Recognition {
-    /// Its kind. It is absent for a Descriptor, and for anything else that is no projection.
+    /// Its kind. It is absent for a Descriptor, and for a document of no known kind.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<DocumentKind>,
 }
@@ -124,15 +124,17 @@ impl Operation for RecognizeRequest {
     type Answer = Recognition;
     const SETTINGS: &'static [&'static str] = &[];
 
-    fn perform(self, _: &Options) -> Result<Recognition, Error> {
+    fn perform(self, options: &Options) -> Result<Recognition, Error> {
         // It sees past a comment or a trailing comma, as a check does.
         let examination = Examination {
             edition: Edition::default(),
-            max_bytes: DEFAULT_MAX_BYTES,
+            max_bytes: options.max_bytes,
             offers_fixes: false,
         };
+        let Input { name, bytes, .. } = &self.document;
         let examined =
-            examination.run(&self.document.bytes, |findings| DocumentKind::of(findings.root()));
-        Ok(Recognition { kind: examined.value.flatten().filter(|kind| kind.is_projection()) })
+            examination.run(bytes, |findings| DocumentKind::of_file(name, Some(findings.root())));
+        let kind = examined.value.unwrap_or_else(|| DocumentKind::of_file(name, None));
+        Ok(Recognition { kind: kind.filter(|kind| *kind != DocumentKind::Descriptor) })
     }
 }

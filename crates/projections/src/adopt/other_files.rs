@@ -3,9 +3,11 @@
 use agent_descriptor_checker::json::Node;
 
 /// Each sort of file, after the members that give it away.
-const SORTS: [(&[&str], &str); 6] = [
+const SORTS: [(&[&str], &str); 8] = [
+    (&["entries"], "a catalog"),
+    (&["serverInfo"], "an MCP server's card"),
     (&["mcpServers", "servers"], "an MCP client's list of servers"),
-    (&["packages", "remotes"], "an MCP registry's `server.json`"),
+    (&["packages", "remotes"], "an MCP server's card or `server.json`"),
     (&["openapi", "swagger"], "an OpenAPI document"),
     (&["require", "autoload"], "a Composer package's `composer.json`"),
     (&["manifest_version"], "an extension's manifest"),

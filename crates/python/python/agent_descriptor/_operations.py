@@ -502,7 +502,7 @@ def parse_kind(
 def recognize(
     document: Document,
 ) -> str | None:
-    """Says which kind of projection a document looks like, by the members that only that kind has.
+    """Says which kind of document this looks like, by the members that only that kind has.
 
     Args:
         document: The document.
@@ -936,9 +936,11 @@ def import_card(
 def drift(
     descriptor: Document,
     projection: Document,
+    deployment: JsonFile | None = None,
     *,
     kind: str | None = None,
     jwk: JsonFile | None = None,
+    linked: Sequence[Document] | None = None,
     allow_private: bool = False,
     edition: Edition | None = None,
     max_bytes: int | None = None,
@@ -949,10 +951,14 @@ def drift(
     Args:
         descriptor: The Descriptor.
         projection: A document that is derived from it, such as a card, a manifest or an AgentDoc.
+        deployment: The deployment file. With it, the names and addresses in a catalog, a server
+            card or a `server.json` are compared too.
         kind: The kind that the projection must be. Give it before you rely on a signature, since a
             registration's covers only its keys, and another program may read the same file as a
             card.
         jwk: A JWK or a JWK set, against which a card is verified.
+        linked: The card and the server card that a catalog lists, against which its digests are
+            compared.
         allow_private: Whether the projection may hold a loopback or private address.
         edition: The edition of the standard that decides conformance. The default is 0.26.
         max_bytes: The size of the largest document that is read. The default is 1 MiB.
@@ -964,7 +970,9 @@ def drift(
         [
             ("descriptor", descriptor),
             ("projection", projection),
+            ("deployment", as_file(deployment)),
             ("jwk", as_file(jwk)),
+            *each("linked", linked),
         ],
         {
             "as": kind,

@@ -75,6 +75,9 @@ DocumentKind: TypeAlias = Literal[
     "agentdoc",
     "sow",
     "manifest",
+    "catalog",
+    "server-card",
+    "server-json",
     "card",
     "registration",
 ]
@@ -1090,7 +1093,7 @@ class Recognition(Answer):
     def kind(self) -> DocumentKind | None:
         """Its kind.
 
-        It is absent for a Descriptor, and for anything else that is no projection.
+        It is absent for a Descriptor, and for a document of no known kind.
         """
         value: DocumentKind | None = self._members.get("kind")
         return value

@@ -28,7 +28,7 @@ export function read(document: Data, options?: Options.ReadOptions): Schema.Read
   return perform("read", { document }, options).document;
 }
 
-/** Which kind of projection a document looks like. It is `undefined` for a Descriptor, and for anything else. */
+/** Which kind of document this looks like. It is `undefined` for a Descriptor, and for no known kind. */
 export function recognize(document: Data): Schema.Recognition["kind"] {
   return perform("recognize", { document }).kind;
 }

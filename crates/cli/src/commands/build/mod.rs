@@ -51,12 +51,14 @@ impl Build {
                 _ => keyring.find(agent.subject).is_some(),
             };
             let agent = agents::of_file(file, context, fits)?;
-            return self.build(file, agent, &[], &keyring, context);
+            let status = self.build(file, agent, &[], &keyring, context)?;
+            return if agent.is_some() { share_catalogs(context) } else { Ok(status) };
         }
         let chosen = self.chosen(context)?;
-        Ok(agents::for_each(&chosen, context, |agent| {
+        let status = agents::for_each(&chosen, context, |agent| {
             self.build(&agent.descriptor, Some(agent), &chosen, &keyring, context)
-        }))
+        });
+        Ok(status.max(share_catalogs(context)?))
     }
 
     /// Every listed agent, or among several the one that `--subject` names.
@@ -136,4 +138,18 @@ impl Build {
         output::print(&format!("{}{}\n", descriptor.digest(), printable(&whose)))?;
         Ok(Status::Fine)
     }
+}
+
+/// Gives the project's agents that share a site one catalog.
+fn share_catalogs(context: &Context) -> Outcome {
+    let Some(project) = &context.project else { return Ok(Status::Fine) };
+    let outs: Vec<_> = project.agents.iter().filter_map(|agent| agent.out.as_deref()).collect();
+    let folder = project.path.parent().unwrap_or(Path::new(""));
+    let terminal = Terminal { context, file: &project.path };
+    let notes =
+        agent_descriptor_site::share_catalogs(&outs, folder, context.client.policy(), &terminal);
+    for note in notes.map_err(|error| terminal.failure(error))? {
+        output::remark(&note.to_string());
+    }
+    Ok(Status::Fine)
 }
