@@ -14,7 +14,10 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{corpus_adoption, corpus_agentdoc, corpus_edition, corpus_tally::Tally, corpus_tools};
+use crate::{
+    corpus_adoption, corpus_agentdoc, corpus_discovery, corpus_edition, corpus_tally::Tally,
+    corpus_tools,
+};
 
 #[derive(Debug, PartialEq, Deserialize)]
 struct Expected {
@@ -35,6 +38,8 @@ const GROUPS: &[(&str, Group)] = &[
     ("cards", corpus_adoption::round_trips),
     ("more-cards", corpus_adoption::round_trips),
     ("mcp-tools", corpus_tools::adoptions),
+    ("discovery", corpus_discovery::real_files),
+    ("discovery/schemas", corpus_discovery::what_we_write),
     ("edition/offering-scope.json", corpus_edition::scope),
     ("edition/trial-declarations.json", corpus_edition::trials),
     ("edition/descriptors", corpus_edition::descriptors),

@@ -6,6 +6,7 @@ mod corpus;
 mod corpus_adoption;
 mod corpus_agentdoc;
 mod corpus_arguments;
+mod corpus_discovery;
 mod corpus_edition;
 mod corpus_tally;
 mod corpus_tools;
