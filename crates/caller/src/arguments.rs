@@ -1,11 +1,11 @@
 //! A request's values against the `json_schema` of their inputs, and of the whole offering.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashMap, sync::OnceLock};
 
 use agent_descriptor_checker::Severity;
 use agent_descriptor_diagnostics::{Findings, declare_rules, quoted};
-use agent_descriptor_json_schema::{Fault, Schema};
-use agent_descriptor_model::{Input, Offering, ValueSchema};
+use agent_descriptor_json_schema::{Fault, Matcher, Schema};
+use agent_descriptor_model::{Descriptor, Input, Offering, ValueSchema};
 use serde_json::{Map, Value};
 
 use crate::{decision::FIT_UNKNOWN, request::Payload};
@@ -25,6 +25,30 @@ declare_rules! {
 
 fn parsed(schema: &ValueSchema) -> Result<Schema<'_>, Fault> {
     Schema::new(schema.as_node())
+}
+
+/// A Descriptor's schemas, by the pointers of their owners. Each is compiled when it is first needed. The default
+/// keeps none, which suits a single request.
+#[derive(Debug, Default)]
+pub(crate) struct Matchers(HashMap<String, OnceLock<Option<Matcher>>>);
+
+impl Matchers {
+    pub(crate) fn of(descriptor: &Descriptor) -> Self {
+        let owners = descriptor.offerings.indexed().flat_map(|(index, offering)| {
+            let inputs = offering
+                .inputs
+                .indexed()
+                .map(move |(input, _)| format!("/offerings/{index}/inputs/{input}"));
+            inputs.chain([format!("/offerings/{index}")])
+        });
+        Self(owners.map(|at| (at, OnceLock::new())).collect())
+    }
+
+    fn is_known_to_fit(&self, at: &str, schema: &ValueSchema, value: &Value) -> bool {
+        let compile = || parsed(schema).and_then(|schema| schema.matcher()).ok();
+        let matcher = self.0.get(at).and_then(|slot| slot.get_or_init(compile).as_ref());
+        matcher.is_some_and(|matcher| matcher.fits(value))
+    }
 }
 
 /// What a payload means for this input. The result is never `Untyped`, nor a string as `Json`.
@@ -61,11 +85,17 @@ pub(crate) fn takes_undeclared(offering: &Offering) -> bool {
     schema.is_some_and(|schema| schema.invites_other_members())
 }
 
-pub(crate) fn check_one(input: &Input, at: &str, payload: &Payload, findings: &mut Findings<'_>) {
+pub(crate) fn check_one(
+    input: &Input,
+    at: &str,
+    payload: &Payload,
+    matchers: &Matchers,
+    findings: &mut Findings<'_>,
+) {
     let Some(schema) = input.json_schema.get() else { return };
     let subject = format!("the input {}", quoted(&input.name));
     if let Some(value) = value_of(payload) {
-        check(schema, at, &value, &subject, findings);
+        check(schema, at, &value, &subject, matchers, findings);
     } else if matches!(payload, Payload::File { .. }) {
         let message = format!("{subject} has a schema, and a file's content is not read");
         findings
@@ -79,13 +109,21 @@ pub(crate) fn check_together(
     offering: &Offering,
     at: &str,
     inputs: &[(&str, Cow<'_, Payload>)],
+    matchers: &Matchers,
     findings: &mut Findings<'_>,
 ) {
     let Some(schema) = offering.json_schema.get() else { return };
     let member = |(name, payload): &(&str, Cow<'_, Payload>)| {
         ((*name).to_owned(), value_of(payload).map_or_else(|| Map::new().into(), Cow::into_owned))
     };
-    check(schema, at, &Value::Object(inputs.iter().map(member).collect()), "the request", findings);
+    check(
+        schema,
+        at,
+        &Value::Object(inputs.iter().map(member).collect()),
+        "the request",
+        matchers,
+        findings,
+    );
 }
 
 /// `at` is the input or offering that has the schema.
@@ -94,8 +132,12 @@ fn check(
     at: &str,
     value: &Value,
     subject: &str,
+    matchers: &Matchers,
     findings: &mut Findings<'_>,
 ) {
+    if matchers.is_known_to_fit(at, schema, value) {
+        return;
+    }
     let at = format!("{at}/json_schema");
     match parsed(schema).and_then(|schema| schema.misfits(value)) {
         Ok(misfits) if misfits.is_empty() && schema.partial_digest().is_some() => {

@@ -15,7 +15,9 @@ use agent_descriptor_model::{Input, Offering};
 use url::Url;
 
 use crate::{
-    Advice, BoundaryRefusal, Decision, Payload, Request, arguments, bearing,
+    Advice, BoundaryRefusal, Decision, Payload, Request,
+    arguments::{self, Matchers},
+    bearing,
     boundary::Boundary,
     decision::{FIT_UNKNOWN, decide, find_offering, if_trusted},
     file_type::{DocumentTypes, is_of_type, takes_file},
@@ -103,11 +105,7 @@ fn advise(descriptor: &Conforming, request: &Request) -> Decision<Advice> {
         let text = request.text_as_an_input(offering);
         let named = request.inputs.iter().map(|(name, payload)| (name.as_str(), payload));
         let inputs = named.chain(text.iter().map(|(name, payload)| (*name, payload)));
-        let inputs = check_request(offering, &at, inputs, findings);
-        // A fault of one input would only be repeated.
-        if !findings.is_decided() {
-            arguments::check_together(offering, &at, &inputs, findings);
-        }
+        check_whole(offering, &at, inputs, &Matchers::default(), findings);
 
         let mut read = OF_THE_OFFERING.map(|member| format!("{at}/{member}")).to_vec();
         read.extend(["/sealing", "/interaction"].map(String::from));
@@ -125,11 +123,42 @@ fn advise(descriptor: &Conforming, request: &Request) -> Decision<Advice> {
     decision
 }
 
+/// Checks all the inputs of a request.
+pub(crate) fn check_whole<'r>(
+    offering: &Offering,
+    at: &str,
+    request: impl Iterator<Item = (&'r str, &'r Payload)>,
+    matchers: &Matchers,
+    findings: &mut Findings<'_>,
+) {
+    let inputs = check_request(offering, at, request, matchers, findings);
+    // A fault of one input would only be repeated.
+    if !findings.is_decided() {
+        arguments::check_together(offering, at, &inputs, matchers, findings);
+    }
+}
+
+/// Checks what is given for the input with this index, and returns it as the input reads it.
+pub(crate) fn check_input<'p>(
+    (index, input): (usize, &Input),
+    (offering_at, modes): (&str, &DocumentModes<'_>),
+    payload: &'p Payload,
+    matchers: &Matchers,
+    findings: &mut Findings<'_>,
+) -> Cow<'p, Payload> {
+    let at = format!("{offering_at}/inputs/{index}");
+    let payload = arguments::meaning(input, payload);
+    check_payload(input, &at, &payload, matchers, findings);
+    check_document(modes, input, [offering_at, &at], &payload, findings);
+    payload
+}
+
 /// Returns each payload as its input reads it.
 fn check_request<'r>(
     offering: &Offering,
     at: &str,
     request: impl Iterator<Item = (&'r str, &'r Payload)>,
+    matchers: &Matchers,
     findings: &mut Findings<'_>,
 ) -> Vec<(&'r str, Cow<'r, Payload>)> {
     let list = format!("{at}/inputs");
@@ -148,7 +177,7 @@ fn check_request<'r>(
         return request.map(|(name, payload)| (name, Cow::Borrowed(payload))).collect();
     }
     let (mut given, mut payloads) = (HashSet::new(), Vec::new());
-    let takes_undeclared = arguments::takes_undeclared(offering);
+    let takes_undeclared = LazyCell::new(|| arguments::takes_undeclared(offering));
     let declared: HashMap<_, _> = offering
         .inputs
         .indexed()
@@ -163,14 +192,11 @@ fn check_request<'r>(
                 &list,
                 format_args!("{} is given twice", quoted(name)),
             )),
-            Some((index, input)) => {
-                let input_at = format!("{list}/{index}");
-                let payload = arguments::meaning(input, payload);
-                check_payload(input, &input_at, &payload, findings);
-                check_document(&modes, input, [at, &input_at], &payload, findings);
-                payloads.push((name, payload));
+            Some(&input) => {
+                payloads
+                    .push((name, check_input(input, (at, &modes), payload, matchers, findings)));
             }
-            None if takes_undeclared => payloads.push((name, Cow::Borrowed(payload))),
+            None if *takes_undeclared => payloads.push((name, Cow::Borrowed(payload))),
             None => {
                 findings
                     .report(
@@ -278,7 +304,13 @@ fn check_document(
     }
 }
 
-fn check_payload(input: &Input, at: &str, payload: &Payload, findings: &mut Findings<'_>) {
+fn check_payload(
+    input: &Input,
+    at: &str,
+    payload: &Payload,
+    matchers: &Matchers,
+    findings: &mut Findings<'_>,
+) {
     let name = quoted(&input.name);
     if matches!(payload, Payload::Grant(_))
         && input.is_grant()
@@ -304,7 +336,7 @@ fn check_payload(input: &Input, at: &str, payload: &Payload, findings: &mut Find
             .help(help);
         return;
     }
-    arguments::check_one(input, at, payload, findings);
+    arguments::check_one(input, at, payload, matchers, findings);
     let limit = format!("{at}/max_bytes");
     let size = match payload {
         Payload::File { size, .. } => Some(*size),

@@ -117,6 +117,15 @@ pub enum Error {
         /// The package that suits best.
         package: Box<Package>,
     },
+    /// The lock file could not be read or written.
+    #[error("cannot use {path}: {cause}")]
+    #[non_exhaustive]
+    LockFile {
+        /// The file.
+        path: String,
+        /// What went wrong.
+        cause: std::io::Error,
+    },
     /// A server that was started as a command could not be read. It has been stopped.
     #[error("{cause}")]
     #[non_exhaustive]

@@ -36,29 +36,10 @@ impl Home {
         Some(current.map(|path| Self::beside(&with_path(url, &path), chosen)))
     }
 
-    /// The home of the document at `url`. One at a path of its own shares its origin with other agents,
-    /// so only a revocation is looked for there, which can harm no agent but its own.
+    /// The home of the document at `url`.
     pub(crate) fn beside(url: &Url, chosen: Chosen) -> Self {
-        let path = url.path();
-        let in_a_registry =
-            path.strip_suffix("/descriptor").filter(|it| it.contains("/v1/agents/"));
-        if let Some(agent) = in_a_registry {
-            let route = |name| with_path(url, &format!("{agent}/{name}"));
-            return Self {
-                listing: Some(route("listing")),
-                revocation: route("revocation"),
-                chosen,
-            };
-        }
-        let site = path.rsplit_once("/.well-known/").map(|(site, _)| site);
-        let file = |kind: DocumentKind| {
-            with_path(url, &[site.unwrap_or_default(), &kind.paths().concat()].concat())
-        };
-        Self {
-            listing: site.map(|_| file(DocumentKind::Listing)),
-            revocation: file(DocumentKind::Revocation),
-            chosen,
-        }
+        let (listing, revocation) = Beside::urls(url);
+        Self { listing, revocation, chosen }
     }
 }
 
@@ -79,7 +60,7 @@ impl Client {
         Ok((bytes, beside))
     }
 
-    fn beside(&self, home: &Home) -> Result<Beside, Error> {
+    pub(crate) fn beside(&self, home: &Home) -> Result<Beside, Error> {
         Ok(Beside { revocation: self.revocation_at(home)?, listing: self.listing_at(home)? })
     }
 

@@ -10,7 +10,9 @@ mod fetch;
 mod history;
 mod home;
 mod http;
+mod lock_file;
 mod mcp;
+mod pinning;
 mod policy;
 mod proxy;
 mod publish;
@@ -26,6 +28,7 @@ pub use agent_descriptor_caller::{InvalidSearch, Search};
 pub use agent_descriptor_checker as checker;
 use agent_descriptor_checker::Rule;
 pub use agent_descriptor_checker::Wanted;
+pub use agent_descriptor_pins as pins;
 use agent_descriptor_projections::__private::Card;
 pub use agent_descriptor_projections::{
     DocumentKind, Endpoint, Listing, Reach, Revocation, Standing, web_url,
@@ -35,6 +38,7 @@ pub use discovery::Found;
 pub use error::{Choice, Error, public_part};
 pub use fetch::Fetched;
 pub use http::Client;
+pub use lock_file::LockFile;
 pub use policy::Policy;
 pub use proxy::{InvalidProxy, Proxy};
 pub use publish::{Credential, Published};

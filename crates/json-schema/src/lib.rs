@@ -15,6 +15,6 @@ pub use agent_descriptor_json as json;
 pub use compare::{Arguments, Comparer, Containment};
 pub use difference::Difference;
 pub use fault::{Cause, Fault};
-pub use misfit::Misfit;
+pub use misfit::{Matcher, Misfit};
 pub use schema::Schema;
 pub use vet::Vetter;

@@ -34,10 +34,26 @@ pub struct Misfit {
     pub demand: String,
 }
 
+/// A schema that is compiled once, for many values.
+#[derive(Debug)]
+pub struct Matcher(Validator);
+
+impl Matcher {
+    /// Whether [`Schema::misfits`] would find none.
+    pub fn fits(&self, value: &Value) -> bool {
+        self.0.is_valid(value)
+    }
+}
+
 impl Schema<'_> {
+    /// Compiles it.
+    pub fn matcher(&self) -> Result<Matcher, Fault> {
+        engine::compile(&Writer::alone(self, ROOT)).map(Matcher)
+    }
+
     /// The first few places where `value` does not fit. There are none exactly when it fits.
     pub fn misfits(&self, value: &Value) -> Result<Vec<Misfit>, Fault> {
-        if engine::compile(&Writer::alone(self, ROOT))?.is_valid(value) {
+        if self.matcher()?.fits(value) {
             return Ok(Vec::new());
         }
         let mut writer = Writer::default();

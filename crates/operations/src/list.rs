@@ -42,6 +42,8 @@ pub(crate) fn visit_each(visitor: &mut impl Visitor) {
     visitor.visit::<ops::SuccessionRequest>("succession");
     visitor.visit::<ops::ReadListingRequest>("read-listing");
     visitor.visit::<ops::RevokeRequest>("revoke");
+    visitor.visit::<ops::LocatePinRequest>("locate-pin");
+    visitor.visit::<ops::JudgePinRequest>("judge-pin");
     visitor.visit::<ops::PreflightRequest>("preflight");
     visitor.visit::<ops::MeetsRequest>("meets");
     visitor.visit::<ops::ConfigRequest>("config");

@@ -8,10 +8,12 @@ use agent_descriptor_checker::{
 };
 use agent_descriptor_diagnostics::{declare_rules, quoted};
 use agent_descriptor_model::Timestamp;
+use url::Url;
 
 use crate::{
     address::URL_PRIVATE,
     formats::{
+        DocumentKind,
         listing::{reach::Reach, signed::Listing, wire::Endpoint},
         revocation::signed::{REVOCATION_INVALID, Revocation},
     },
@@ -56,6 +58,26 @@ pub struct Beside {
     pub listing: Option<Unchecked>,
     /// The revocation.
     pub revocation: Option<Unchecked>,
+}
+
+impl Beside {
+    /// Where the listing and the revocation of the Descriptor at `url` are. One at a path of its own shares its
+    /// origin with other agents, so only a revocation is looked for there, which can harm no agent but its own.
+    pub fn urls(url: &Url) -> (Option<Url>, Url) {
+        let at = |path: &[&str]| {
+            let mut url = url.clone();
+            url.set_path(&path.concat());
+            url
+        };
+        if let Some(agent) =
+            url.path().strip_suffix("/descriptor").filter(|it| it.contains("/v1/agents/"))
+        {
+            return (Some(at(&[agent, "/listing"])), at(&[agent, "/revocation"]));
+        }
+        let site = url.path().rsplit_once("/.well-known/").map(|(site, _)| site);
+        let file = |kind: DocumentKind| at(&[site.unwrap_or_default(), &kind.paths().concat()]);
+        (site.map(|_| file(DocumentKind::Listing)), file(DocumentKind::Revocation))
+    }
 }
 
 /// How an agent is reached, now that its key is not known to be revoked. The default knows nothing.

@@ -38,6 +38,7 @@ fn of_a_request_saying(message: String, error: client::Error) -> PyErr {
     match error {
         client::Error::Refused(report) => of_a_refusal(&report),
         client::Error::NotPermitted { .. } => AddressPolicyError::new_err(message),
+        client::Error::LockFile { cause, .. } => std::io::Error::new(cause.kind(), message).into(),
         client::Error::Status { status, .. } => StatusError::new_err((message, status)),
         _ => NetworkError::new_err(message),
     }

@@ -1,8 +1,10 @@
 //! The native module of the Python package. It converts values and errors, and decides nothing.
 
 mod errors;
+mod guard;
 mod hits;
 mod network;
+mod pins;
 mod site;
 
 use std::{ffi::OsString, process::ExitCode};
@@ -45,5 +47,7 @@ fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(call, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(site::build, module)?)?;
+    module.add_function(wrap_pyfunction!(pins::resolve, module)?)?;
+    module.add_class::<guard::Guard>()?;
     module.add_class::<network::Client>()
 }

@@ -30,6 +30,15 @@ def signed(draft: bytes, key: ad.KeyPair) -> bytes:
     return ad.sign(draft, key.seed, handle="reviewer@clauses.example")
 
 
+def build_tickets(site: Path, key: ad.KeyPair, *changes: tuple[str, str]) -> None:
+    """Build the manual's ticket agent, with these changes to its text."""
+    draft = (EXAMPLES / "tickets.json").read_text()
+    for old, new in changes:
+        draft = draft.replace(old, new)
+    deployment = {"mcp": {"endpoint": "https://tickets.example/mcp", "version": "2026-07-28"}}
+    ad.build(draft, out=site, deployment=deployment, seed=key.seed)
+
+
 @dataclass
 class Registry:
     """A running `serve`."""

@@ -10,13 +10,18 @@ import { build } from "esbuild";
 const MODULE = "npm/src/generated/binding_bg.wasm";
 
 /**
- * The scripts differ only in how they come by the WebAssembly module.
- * @type {{file: string, format: "esm" | "cjs", loader: string}[]}
+ * The scripts of one entry differ only in how they come by the WebAssembly module. All share `error.js`, so that
+ * `instanceof RefusedError` holds whichever of them threw.
+ * @type {{entry: string, file: string, format: "esm" | "cjs", loader: string}[]}
  */
 const SCRIPTS = [
-  { file: "esm/index.js", format: "esm", loader: "embedded" },
-  { file: "esm/workerd.js", format: "esm", loader: "workerd" },
-  { file: "cjs/index.js", format: "cjs", loader: "file" },
+  { entry: "index", file: "esm/index.js", format: "esm", loader: "embedded" },
+  { entry: "index", file: "esm/workerd.js", format: "esm", loader: "workerd" },
+  { entry: "index", file: "cjs/index.js", format: "cjs", loader: "file" },
+  { entry: "node", file: "esm/node.js", format: "esm", loader: "url" },
+  { entry: "node", file: "cjs/node.js", format: "cjs", loader: "file" },
+  { entry: "error", file: "esm/error.js", format: "esm", loader: "url" },
+  { entry: "error", file: "cjs/error.js", format: "cjs", loader: "file" },
 ];
 
 /**
@@ -29,6 +34,7 @@ function withLoader(loader) {
     setup(plugin) {
       // oxlint-disable require-unicode-regexp -- esbuild hands a filter to Go, which has no such flag.
       plugin.onResolve({ filter: /^#loader$/ }, () => ({ path: resolve(`npm/src/loaders/${loader}.ts`) }));
+      plugin.onResolve({ filter: /^\.\.?\/error\.js$/ }, () => ({ path: "./error.js", external: true }));
       plugin.onResolve({ filter: /^#base64$/ }, () => ({ path: resolve(MODULE) }));
     },
   };
@@ -42,7 +48,7 @@ async function writeDeclarations(folder) {
   const esm = join(folder, "esm");
   execFileSync("node_modules/.bin/tsc", ["--project", "npm", "--outDir", esm], { stdio: "inherit" });
   // No public type leads to these.
-  const unused = ["instance.d.ts", "perform.d.ts", "loaders", "generated/documents.d.ts"];
+  const unused = ["instance.d.ts", "perform.d.ts", "loaders", "node/http.d.ts", "node/site.d.ts", "generated/documents.d.ts"];
   await Promise.all(unused.map((path) => rm(join(esm, path), { recursive: true })));
   await cp(esm, join(folder, "cjs"), { recursive: true });
   await writeFile(join(folder, "cjs/package.json"), '{ "type": "commonjs", "sideEffects": false }\n');
@@ -55,13 +61,13 @@ async function writeDeclarations(folder) {
  */
 export async function writePackage(folder, version) {
   await writeDeclarations(folder);
-  const scripts = SCRIPTS.map(({ file, format, loader }) =>
+  const scripts = SCRIPTS.map(({ entry, file, format, loader }) =>
     build({
-      entryPoints: ["npm/src/index.ts"],
+      entryPoints: [`npm/src/${entry}.ts`],
       outfile: join(folder, file),
       bundle: true,
       format,
-      platform: format === "cjs" ? "node" : "neutral",
+      platform: format === "cjs" || entry === "node" ? "node" : "neutral",
       target: "es2022",
       external: ["../agent-descriptor.wasm"],
       loader: { ".wasm": "base64" },

@@ -42,6 +42,8 @@ async function declarations(schema, title) {
   const named = JSON.parse(JSON.stringify(schema), (key, value) => {
     // An editor's `$schema` member is of no use in code, and would make the type accept any name.
     if (key === "patternProperties" && "^\\$schema$" in value) return;
+    // A union that takes anything would be dropped, with its name.
+    if (key === "anyOf") return value.map((/** @type {unknown} */ one) => (one === true ? { tsType: "unknown" } : one));
     if (typeof value?.$ref !== "string") return value;
     return { description: value.description, tsType: typeName(nameIn(value.$ref)) };
   });

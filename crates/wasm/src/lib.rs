@@ -4,9 +4,12 @@
 
 #![allow(clippy::float_cmp, reason = "wasm-bindgen compares the number of an enum as a float")]
 
+mod guard;
+
 use std::collections::VecDeque;
 
 use agent_descriptor_operations::{self as operations, Error};
+pub use guard::{Guard, Judged, Site};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// The documents of a call, which are handed over one by one.
@@ -91,6 +94,12 @@ impl Reply {
     pub fn take_document(&mut self) -> Vec<u8> {
         self.documents.pop_front().map(|(_, bytes)| bytes).unwrap_or_default()
     }
+}
+
+/// Whether the client's address policy forbids this IP address. Text that is none counts as private.
+#[wasm_bindgen(js_name = isPrivateAddress)]
+pub fn is_private_address(address: &str) -> bool {
+    address.parse().map_or(true, operations::checker::scan::is_private_ip)
 }
 
 /// The size of the instance's memory, in pages of 64 KiB.

@@ -2,9 +2,11 @@
 
 mod check;
 mod documents;
+mod guard;
 mod measure;
 mod node;
 mod overload;
+mod pins;
 mod python;
 mod registry;
 mod scaling;
@@ -22,6 +24,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("stream", check::stream),
     ("node", node::run),
     ("python", python::run),
+    ("guard", guard::run),
+    ("pins", pins::run),
     ("scaling", scaling::run),
     ("tools", tools::run),
     ("registry", registry::run),

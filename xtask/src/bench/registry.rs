@@ -55,7 +55,7 @@ fn static_file(path: &str, bytes: &str) -> anyhow::Result<Daemon> {
 }
 
 /// The number after `label` in wrk's report, with any unit of time turned into microseconds.
-fn wrk(folder: &Path, arguments: &[&str], label: &str) -> anyhow::Result<f64> {
+pub(super) fn wrk(folder: &Path, arguments: &[&str], label: &str) -> anyhow::Result<f64> {
     let report = command::run(
         Command::new("wrk")
             .current_dir(folder)

@@ -11,6 +11,7 @@ use super::{
     command, folders, harnesses,
     live_agent::LiveAgent,
     npm::{Package, install_tarball},
+    programs::Programs,
     tally::Tally,
 };
 use crate::dist::js::Built;
@@ -21,6 +22,7 @@ pub(crate) fn prepare() -> anyhow::Result<(Built, Package)> {
     let tests = Package::install(&folders::source("javascript"), "javascript/tests")?;
     install_tarball(&built.tarball, tests.dir())?;
     fs::write(tests.dir().join("caller.ts"), documented_caller()?)?;
+    Programs::write_typescript(&tests)?;
     tests.run_script("build")?;
     Ok((built, tests))
 }
@@ -61,6 +63,9 @@ pub(super) fn run() -> anyhow::Result<()> {
     tally.claim("the API keeps its word, and signs as the binary does", test("api")?);
     tally.claim("no input leaves the module unusable", test("hostile")?);
     tally.claim("outside the checkout, the main job runs in each runtime", test("runtimes")?);
+    tally.claim("the guard refuses, counts and leaves the rest alone", test("guard")?);
+    tally.claim("`resolve` judges as `pin check` does, under the address policy", test("pins")?);
+    Programs::TypeScript(&tests).run(&binary, &mut tally)?;
 
     let agent = LiveAgent::start(&binary, "javascript/agent")?;
     let mut caller = node_test(&tests, "caller");

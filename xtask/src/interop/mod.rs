@@ -19,6 +19,7 @@ pub(crate) mod nginx;
 pub(crate) mod npm;
 mod openapi;
 pub(crate) mod postgres;
+pub(crate) mod programs;
 pub(crate) mod python;
 mod tally;
 pub(crate) mod venv;

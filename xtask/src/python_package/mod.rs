@@ -24,8 +24,9 @@ or `str`, never a `dict`, because a digest names exact bytes.
 "#;
 
 /// The public names of the modules that are written by hand.
-const BY_HAND: [(&str, &[&str]); 6] = [
+const BY_HAND: [(&str, &[&str]); 9] = [
     ("_call", &["Document", "JsonFile"]),
+    ("_counters", &["Counter", "MemoryCounter", "RedisCounter"]),
     (
         "_errors",
         &[
@@ -33,13 +34,16 @@ const BY_HAND: [(&str, &[&str]); 6] = [
             "Error",
             "NetworkError",
             "RefusedError",
+            "ReviewNeededError",
             "SiteError",
             "StatusError",
         ],
     ),
+    ("_guard", &["guard"]),
     ("_hits", &["Hit", "Hits"]),
     ("_keys", &["keygen"]),
     ("_network", &["fetch", "fetch_card", "fetch_listing", "search"]),
+    ("_pins", &["Agent", "pin", "pin_async", "resolve", "resolve_async"]),
     ("_site", &["Built", "build"]),
 ];
 

@@ -73,6 +73,9 @@ fn typed_dict(name: &str, definition: &Value) -> String {
     if others.is_empty() {
         return format!("\n\nclass {name}(TypedDict):\n{about}\n{required}");
     }
+    if required.is_empty() {
+        return format!("\n\nclass {name}(TypedDict, total=False):\n{about}\n{others}");
+    }
     format!(
         "\n\nclass _{name}(TypedDict):\n{required}\n\nclass {name}(_{name}, total=False):\n{about}\n{others}"
     )

@@ -19,6 +19,13 @@ pub(crate) struct Audit {
     /// of the project's agents is held against its `source`
     #[arg(value_name = "MANIFEST|URL")]
     target: Option<PathBuf>,
+    /// Also send requests that the Descriptor rules out, and report whether the agent refuses them. An offering is
+    /// called only if it is marked read-only
+    #[arg(long, requires = "target")]
+    probe: bool,
+    /// Let the probe call this offering too. An agent that does not refuse will do the work
+    #[arg(long, value_name = "ID", requires = "probe")]
+    offering: Vec<String>,
     #[command(flatten)]
     format: FormatArgs,
 }
@@ -31,7 +38,14 @@ impl Audit {
             });
         };
         let audit = match as_url(target)? {
+            Some(url) if self.probe => {
+                let audit = context.client.audit_url(&url)?;
+                audit.and(context.client.probe(&url, &self.offering)?)
+            }
             Some(url) => context.client.audit_url(&url)?,
+            None if self.probe => {
+                return Err(anyhow::anyhow!("`--probe` needs the agent's URL").into());
+            }
             None => context
                 .read(target)
                 .map(|manifest| context.client.audit(&manifest.name, &manifest.bytes))?,

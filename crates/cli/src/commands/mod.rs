@@ -10,6 +10,7 @@ mod diff;
 mod drift;
 mod init;
 mod network;
+mod pin;
 mod preflight;
 mod project;
 mod publish;
@@ -72,6 +73,9 @@ pub(crate) enum Command {
     Audit(audit::Audit),
     /// Find agents in a registry, and verify each
     Search(search::Search),
+    /// Record the agents that you rely on, and learn when one changes
+    #[command(subcommand)]
+    Pin(pin::Pin),
     /// Fetch a Descriptor, check it, and write its exact bytes
     Fetch(network::Fetch),
     /// Check a Descriptor's signature, and its key or digest if you give one
@@ -160,6 +164,7 @@ impl Command {
             Self::Publish(command) => command.run(context),
             Self::Revoke(command) => command.run(context),
             Self::Takedown(command) => command.run(),
+            Self::Pin(command) => command.run(context),
             Self::Fetch(command) => command.run(context),
             Self::Search(command) => command.run(context),
             Self::Watch(command) => command.run(context),

@@ -4,6 +4,7 @@ pub(crate) mod answers;
 pub(crate) mod github;
 pub(crate) mod junit;
 mod location;
+pub(crate) mod pins;
 pub(crate) mod reach;
 pub(crate) mod sarif;
 

@@ -146,7 +146,7 @@ fn a_proxy_is_used_and_its_password_is_never_printed() {
     ] {
         fetch(&malformed).exits(2).says("cannot use `--proxy`");
     }
-    assert_eq!(target.seen().len(), 1);
+    assert_eq!(target.seen().len(), 3);
 }
 
 #[test]

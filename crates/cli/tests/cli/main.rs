@@ -17,6 +17,8 @@ mod keys;
 mod locations;
 mod mcp;
 mod page;
+mod pins;
+mod probe;
 mod project_file;
 mod projections;
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! The requests that knock at an A2A endpoint without starting work.
 //!
-//! The official SDKs run the agent for any valid message, whatever the card says of security. So the only
+//! The official SDKs run the agent for any valid message, whatever the card says of security. So an audit's only
 //! requests are for a task that does not exist, a send that has no message, and a method that does not exist.
 
 use agent_descriptor_checker::json::Digest;
@@ -93,6 +93,29 @@ impl<'i> Endpoint<'i> {
 
     pub(super) fn send_nothing(&self, media_type: &str) -> Request {
         self.post_nothing(["SendMessage", "message/send"], "message:send", media_type)
+    }
+
+    /// The one request that may start work, for a probe. Each input is a member of one data part.
+    pub(super) fn send(&self, offering: &str, inputs: &Value) -> Request {
+        let id = Digest::of(&getrandom::u64().unwrap_or_default().to_le_bytes()).to_hex();
+        let metadata = json!({
+            "https://agentmessaging.ai/extensions/offering/v1": {"offering": offering},
+            "agentmesh.offering": offering,
+        });
+        let mut message = match (self.version, self.is_json_rpc) {
+            (Some(_), _) => json!({"role": "ROLE_USER", "parts": [{"data": inputs}]}),
+            (None, true) => {
+                json!({"kind": "message", "role": "user", "parts": [{"kind": "data", "data": inputs}]})
+            }
+            (None, false) => json!({"role": "ROLE_USER", "content": [{"data": {"data": inputs}}]}),
+        };
+        (message["messageId"], message["metadata"]) = (id.into(), metadata);
+        let (params, media_type) = (json!({"message": message}), self.usual_media_type());
+        if self.is_json_rpc {
+            self.call(["SendMessage", "message/send"], params, media_type)
+        } else {
+            self.request(Method::POST, &["message:send"]).body(media_type, params.to_string())
+        }
     }
 
     pub(super) fn call_unknown_method(&self) -> Request {

@@ -1,6 +1,6 @@
 //! Holds a capability manifest against the live agent.
 //!
-//! An audit sends nothing that could start a task or call a tool. Past the search for its first document,
+//! Apart from a probe, an audit sends nothing that could start a task or call a tool. Past the search for its first document,
 //! every address is a stranger's choice, and gets no credential.
 
 mod a2a;
@@ -18,11 +18,13 @@ mod door;
 mod evidence;
 mod log;
 mod mcp;
+mod probe;
 mod recorder;
+mod ruled_out;
 mod rules;
 mod skills;
 
-use agent_descriptor_checker::{Conforming, Report};
+use agent_descriptor_checker::{Conforming, Finding, Report};
 use agent_descriptor_diagnostics::{Document, Findings};
 use agent_descriptor_projections::{
     __private::{Manifest, tool_digest},
@@ -222,8 +224,23 @@ fn leads_elsewhere(kind: Option<DocumentKind>) -> bool {
 }
 
 impl Audit {
+    /// This audit, followed by another.
+    #[must_use]
+    pub fn and(self, next: Self) -> Self {
+        let name = self.report.path.unwrap_or_default();
+        Self::new(
+            [self.report.findings, next.report.findings].concat(),
+            [self.checks, next.checks].concat(),
+            &name,
+        )
+    }
+
     fn of(log: Log<'_>, name: &str) -> Self {
         let (findings, checks) = log.finish();
+        Self::new(findings, checks, name)
+    }
+
+    fn new(findings: Vec<Finding>, checks: Vec<Check>, name: &str) -> Self {
         let details = serde_json::json!({"checks": checks});
         Self { report: Report::from(findings).with_path(name).with_details(&details), checks }
     }

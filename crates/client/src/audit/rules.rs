@@ -12,6 +12,16 @@ declare_rules! {
     pub(super) VERSION("audit-version", "capability manifest", Error, Decides::Always)
         => "make the manifest say what the server does";
 
+    /// The agent took a request that its Descriptor rules out.
+    ///
+    /// Callers who rely on `preflight` lose nothing by that, but nothing holds the others to what is declared.
+    ///
+    /// Example: a tool that answers although a required argument is missing.
+    ///
+    /// Use instead: the `guard` of the Python or the JavaScript package, around the agent.
+    pub(super) NOT_REFUSED("audit-not-refused", "agent-descriptor", Error, Decides::Always)
+        => "put the guard in front of the agent, or make the Descriptor say what the agent takes";
+
     /// The manifest's endpoint is not one of the card's, or the card is not where the manifest says.
     ///
     /// Callers would reach different servers, depending on which document they read.

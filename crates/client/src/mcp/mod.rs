@@ -1,6 +1,6 @@
 //! Asks an MCP server who it is and what it offers, in either generation of the protocol.
 //!
-//! Nothing here calls a tool, and nothing judges what the server says.
+//! Nothing here judges what the server says. Only `audit --probe` calls a tool.
 
 mod list;
 mod process;

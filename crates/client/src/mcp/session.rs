@@ -152,7 +152,7 @@ impl Session {
         Ok(Opening::Open { server, is_discovery_guarded })
     }
 
-    pub(super) fn call(
+    pub(crate) fn call(
         &mut self,
         transport: &mut impl Transport,
         method: &str,
@@ -231,7 +231,11 @@ impl Session {
     fn post(&self, method: &str, message: &Value) -> Request {
         let request = match method {
             "initialize" => self.request(Method::POST),
-            _ if self.is_stateless => self.versioned(Method::POST).header("mcp-method", method),
+            _ if self.is_stateless => {
+                let request = self.versioned(Method::POST).header("mcp-method", method);
+                let name = message["params"]["name"].as_str();
+                name.into_iter().fold(request, |request, name| request.header("mcp-name", name))
+            }
             _ => self.versioned(Method::POST),
         };
         request.body("application/json", message.to_string())

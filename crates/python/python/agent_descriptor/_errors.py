@@ -2,7 +2,7 @@
 
 import json
 
-from ._types import Report
+from ._types import PinReport, Report
 
 
 class Error(Exception):
@@ -21,6 +21,17 @@ class RefusedError(Error, ValueError):
     def __init__(self, message: str, report_json: str) -> None:
         super().__init__(message, report_json)
         self.report = Report(json.loads(report_json))
+
+
+class ReviewNeededError(RefusedError):
+    """An agent is not handed over, because a person must look at it first."""
+
+    report: PinReport
+    """What has changed, and the `verdict`."""
+
+    def __init__(self, message: str, report_json: str) -> None:
+        super().__init__(message, report_json)
+        self.report = PinReport(json.loads(report_json))
 
 
 class NetworkError(Error):

@@ -9,6 +9,7 @@ from ._call import ANY, Document, JsonFile, Unpinned, as_file, as_inputs, call, 
 from ._types import (
     A2aVersion,
     ActsFor,
+    Addresses,
     AgentdocFormat,
     ConfigReport,
     DiffReport,
@@ -25,6 +26,7 @@ from ._types import (
     Level,
     ListingReport,
     MeetsReport,
+    PinReport,
     PreflightReport,
     Produced,
     Profile,
@@ -1161,6 +1163,112 @@ def revoke(
         },
     )
     return Produced(answer).document
+
+
+def locate_pin(
+    *,
+    lock: Document | None = None,
+    name: str | None = None,
+    url: str | None = None,
+    registry: str | None = None,
+    subject: str | Unpinned = ANY,
+    requirements: JsonFile | None = None,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    now: datetime | str | None = None,
+) -> Addresses:
+    """Says which URLs to read for `judge-pin`.
+
+    Args:
+        lock: The content of `agents.lock`.
+        name: The pin's name. With a `url` or a `registry`, it may be a new one.
+        url: The agent's domain or site, or its Descriptor's URL.
+        registry: A registry's URL, in place of `url`. It needs a `subject`.
+        subject: The public key that must be the subject's.
+        requirements: What the agent must meet, in place of the pin's requirements.
+        edition: The edition of the standard that decides conformance. The default is 0.26.
+        max_bytes: The size of the largest document that is read. The default is 1 MiB.
+        now: The time in RFC 3339, in place of the clock's.
+
+    Raises:
+        RefusedError: The input was refused. Its `report` says why.
+
+    """
+    answer = call(
+        "locate-pin",
+        [
+            ("lock", lock),
+            ("requirements", as_file(requirements)),
+        ],
+        {
+            "name": name,
+            "url": url,
+            "registry": registry,
+            "subject": pin("subject", subject),
+            "edition": edition,
+            "max_bytes": max_bytes,
+            "now": now,
+        },
+    )
+    return Addresses(answer)
+
+
+def judge_pin(
+    descriptor: Document,
+    *,
+    listing: Document | None = None,
+    revocation: Document | None = None,
+    allow_private: bool = False,
+    lock: Document | None = None,
+    name: str | None = None,
+    url: str | None = None,
+    registry: str | None = None,
+    subject: str | Unpinned = ANY,
+    requirements: JsonFile | None = None,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    now: datetime | str | None = None,
+) -> PinReport:
+    """Judges what an agent publishes now against its pin, as `pin check` does.
+
+    Args:
+        descriptor: The Descriptor that is served now.
+        listing: What is served at the listing's URL. Anything but a listing counts as none.
+        revocation: What is served at the revocation's URL. Anything but a revocation counts as
+            none.
+        allow_private: Whether to give endpoints at loopback and private addresses.
+        lock: The content of `agents.lock`.
+        name: The pin's name. With a `url` or a `registry`, it may be a new one.
+        url: The agent's domain or site, or its Descriptor's URL.
+        registry: A registry's URL, in place of `url`. It needs a `subject`.
+        subject: The public key that must be the subject's.
+        requirements: What the agent must meet, in place of the pin's requirements.
+        edition: The edition of the standard that decides conformance. The default is 0.26.
+        max_bytes: The size of the largest document that is read. The default is 1 MiB.
+        now: The time in RFC 3339, in place of the clock's.
+
+    """
+    answer = call(
+        "judge-pin",
+        [
+            ("descriptor", descriptor),
+            ("listing", listing),
+            ("revocation", revocation),
+            ("lock", lock),
+            ("requirements", as_file(requirements)),
+        ],
+        {
+            "allow_private": allow_private or None,
+            "name": name,
+            "url": url,
+            "registry": registry,
+            "subject": pin("subject", subject),
+            "edition": edition,
+            "max_bytes": max_bytes,
+            "now": now,
+        },
+    )
+    return PinReport(answer)
 
 
 def preflight(

@@ -124,6 +124,16 @@ ListingStatus: TypeAlias = Literal[
 ]
 """Whether an agent still takes calls."""
 
+PinVerdict: TypeAlias = Literal[
+    "new",
+    "unchanged",
+    "harmless",
+    "changed",
+    "unfit",
+    "untrusted",
+]
+"""How what is published stands to a pin."""
+
 Profile: TypeAlias = Literal[
     "chapter",
     "floor",
@@ -248,6 +258,37 @@ class Report(Answer):
         """Everything that was found."""
         value = self._members["findings"]
         return [Finding(item) for item in value]
+
+
+class Addresses(Answer):
+    """The URLs of what an agent publishes."""
+
+    @property
+    def descriptor(self) -> str:
+        """The current Descriptor."""
+        value: str = self._members["descriptor"]
+        return value
+
+    @property
+    def listing(self) -> str | None:
+        """The listing.
+
+        A Descriptor at a path of its own has none.
+        """
+        value: str | None = self._members["listing"]
+        return value
+
+    @property
+    def revocation(self) -> str:
+        """The revocation."""
+        value: str = self._members["revocation"]
+        return value
+
+    @property
+    def is_a_registry(self) -> bool:
+        """Whether they are a registry's, which may be on loopback."""
+        value: bool = self._members["is_a_registry"]
+        return value
 
 
 class BoundaryRefusal(Answer):
@@ -880,10 +921,7 @@ class MeetsReport(Report):
         return value
 
 
-class _Operator(TypedDict):
-
-
-class Operator(_Operator, total=False):
+class Operator(TypedDict, total=False):
     """Who answers for the agent."""
 
     name: str
@@ -892,6 +930,112 @@ class Operator(_Operator, total=False):
     """Their site."""
     contact: str
     """Where to escalate a problem."""
+
+
+class PinReport(Report):
+    """Whether a pinned agent can still be relied on.
+
+    The members beyond a plain report's are absent if the question itself was refused.
+    """
+
+    @property
+    def verdict(self) -> PinVerdict | None:
+        """How what is published stands to the pin."""
+        value: PinVerdict | None = self._members.get("verdict")
+        return value
+
+    @property
+    def subject(self) -> str | None:
+        """The agent's key, if it is known."""
+        value: str | None = self._members.get("subject")
+        return value
+
+    @property
+    def pinned_version(self) -> str | None:
+        """The `agent_version` that is pinned."""
+        value: str | None = self._members.get("pinned_version")
+        return value
+
+    @property
+    def agent_version(self) -> str | None:
+        """The `agent_version` that is published, if it can be trusted."""
+        value: str | None = self._members.get("agent_version")
+        return value
+
+    @property
+    def status(self) -> ListingStatus | None:
+        """Whether the agent takes calls.
+
+        It is unknown without a listing.
+        """
+        value: ListingStatus | None = self._members.get("status")
+        return value
+
+    @cached_property
+    def endpoints(self) -> list[Endpoint] | None:
+        """Where requests go, the preferred endpoint of each protocol first."""
+        value = self._members.get("endpoints")
+        return None if value is None else [Endpoint(item) for item in value]
+
+    @property
+    def sign_in(self) -> list[dict[str, Any]] | None:
+        """The ways to sign in, as OpenAPI security schemes.
+
+        Any one will do, and an empty list says that none is needed.
+        """
+        value: list[dict[str, Any]] | None = self._members.get("sign_in")
+        return value
+
+    @property
+    def admission(self) -> Admission | None:
+        """Who is let in."""
+        value: Admission | None = self._members.get("admission")
+        return value
+
+    @cached_property
+    def operator(self) -> Operator | None:
+        """Who answers for the agent."""
+        value = self._members.get("operator")
+        return None if value is None else Operator(value)
+
+    @property
+    def site(self) -> str | None:
+        """The site that serves the Descriptor."""
+        value: str | None = self._members.get("site")
+        return value
+
+    @property
+    def retires_on(self) -> str | None:
+        """The agent's last day."""
+        value: str | None = self._members.get("retires_on")
+        return value
+
+    @property
+    def replaced_by(self) -> str | None:
+        """The agent or endpoint that takes its place."""
+        value: str | None = self._members.get("replaced_by")
+        return value
+
+    @property
+    def listing_sequence(self) -> int | None:
+        """The sequence of the listing that says all this."""
+        value: int | None = self._members.get("listing_sequence")
+        return value
+
+    @property
+    def listing_out_of_date(self) -> bool | None:
+        """Whether that listing names another version of the Descriptor."""
+        value: bool | None = self._members.get("listing_out_of_date")
+        return value
+
+    @property
+    def lock(self) -> str | None:
+        """The text of the lock file with this pin in it.
+
+        It is given for a `name` with a `url` or a `registry`, unless a person must look.
+        """
+        value: str | None = self._members.get("lock")
+        return value
 
 
 class Place(Answer):

@@ -8,7 +8,7 @@ function summary({ findings }: Report): string {
 
 /** A function that produces something has refused to. */
 export class RefusedError extends Error {
-  override readonly name = "RefusedError";
+  override readonly name: string = "RefusedError";
   /** Every reason, each with its place. */
   readonly report: Report;
 

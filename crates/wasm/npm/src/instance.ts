@@ -11,6 +11,13 @@ let isStarted = false;
 /** True from the start of a call until its end, so it stays true after a trap. */
 let isSpoilt = false;
 
+let restarts = 0;
+
+function replace(): void {
+  restarts += 1;
+  restart();
+}
+
 export interface Reply {
   outcome: Outcome;
   text: string;
@@ -30,15 +37,20 @@ function call(operation: string, json: Uint8Array, documents: Reply["documents"]
 }
 
 export function send(operation: string, json: Uint8Array, documents: Reply["documents"]): Reply {
+  return withInstance(() => call(operation, json, documents));
+}
+
+/** Runs `work` on a sound instance. It is told the instance's number, since no object outlives its instance. */
+export function withInstance<Result>(work: (instance: number) => Result): Result {
   if (!isStarted) initSync({ module: compile() });
   isStarted = true;
   try {
-    if (isSpoilt) restart();
+    if (isSpoilt) replace();
     isSpoilt = true;
-    const reply = call(operation, json, documents);
-    if (memoryPages() > MOST_PAGES) restart();
+    const result = work(restarts);
+    if (memoryPages() > MOST_PAGES) replace();
     isSpoilt = false;
-    return reply;
+    return result;
   } catch (cause) {
     throw new Error("agent-descriptor could not finish, as happens when memory or stack runs out", { cause });
   }

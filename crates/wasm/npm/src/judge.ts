@@ -60,6 +60,16 @@ export function drift(descriptor: Data, projection: Data, options?: Options.Drif
   return perform("drift", { descriptor, projection }, options);
 }
 
+/** Says which URLs to read for `judgePin`. In Node, `resolve` of `agent-descriptor/node` does both. */
+export function locatePin(options: Options.LocatePinOptions): Schema.Addresses {
+  return perform("locate-pin", {}, options);
+}
+
+/** Judges what an agent publishes now against its pin, as `pin check` does. */
+export function judgePin(descriptor: Data, options: Options.JudgePinOptions): Schema.PinReport {
+  return perform("judge-pin", { descriptor }, options);
+}
+
 /** Verifies an agent's listing against its Descriptor, and gives the endpoints, the sign-in and the operator. */
 export function readListing(descriptor: Data, listing: Data, options?: Options.ReadListingOptions): Schema.ListingReport {
   return perform("read-listing", { descriptor, listing }, options);

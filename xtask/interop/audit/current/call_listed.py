@@ -4,7 +4,7 @@ import asyncio
 import json
 import sys
 
-from a2a.client import create_client
+from a2a.client import ClientConfig, create_client
 from a2a.helpers import get_stream_response_text, new_text_message
 from a2a.types import AgentCard, AgentInterface, Role, SendMessageRequest
 from mcp import Client
@@ -23,7 +23,8 @@ async def call(endpoint: dict[str, str]) -> None:
         protocol_version=endpoint["version"],
     )
     request = SendMessageRequest(message=new_text_message("Dear all", role=Role.ROLE_USER))
-    async with await create_client(AgentCard(supported_interfaces=[interface])) as client:
+    config = ClientConfig(supported_protocol_bindings=[endpoint["binding"]])
+    async with await create_client(AgentCard(supported_interfaces=[interface]), config) as client:
         async for response in client.send_message(request):
             print(get_stream_response_text(response))
 

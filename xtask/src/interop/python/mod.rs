@@ -6,7 +6,9 @@ mod installs;
 
 use std::path::Path;
 
-use super::{binary::Binary, command, folders, harnesses, tally::Tally, venv::Venv};
+use super::{
+    binary::Binary, command, folders, harnesses, programs::Programs, tally::Tally, venv::Venv,
+};
 use crate::{dist::python::Maturin, root};
 
 /// The environment for the scripts in `xtask/interop/python`, with this wheel in it.
@@ -43,6 +45,7 @@ pub(super) fn run() -> anyhow::Result<()> {
     tally.claim("a harness on its public API passes the vectors", passes);
 
     caller::run(&binary, &venv, &mut tally)?;
+    Programs::in_python(&venv, "python/programs")?.run(&binary, &mut tally)?;
     installs::run(&binary, &maturin, &wheel, &mut tally)?;
     tally.finish()
 }

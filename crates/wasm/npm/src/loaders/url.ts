@@ -1,0 +1,7 @@
+// For `import` of `agent-descriptor/node`: the module is a file of the package.
+
+import { readFileSync } from "node:fs";
+
+export function compile(): WebAssembly.Module {
+  return new WebAssembly.Module(readFileSync(new URL("../agent-descriptor.wasm", import.meta.url)));
+}
