@@ -79,7 +79,7 @@ fn for_another_sort_of_file(source: &[u8]) -> Option<String> {
             DocumentKind::Card => {
                 Some("this looks like an A2A card; try `check --as card`, or `init --from`".into())
             }
-            // A Descriptor that lacks its first members has those of a registration.
+            // A Descriptor that lacks `does` and its first members has those of a registration.
             DocumentKind::Descriptor | DocumentKind::Registration => None,
             kind => Some(format!("this looks like another kind of file; try `check --as {kind}`")),
         },

@@ -28,6 +28,8 @@ declare_rules! {
 #[derive(Debug)]
 pub struct Findings<'d> {
     document: &'d Document<'d>,
+    /// The part of the document that is being checked.
+    root: &'d Node<'d>,
     edition: Edition,
     list: Vec<Finding>,
     omitted: usize,
@@ -46,6 +48,7 @@ impl<'d> Findings<'d> {
     pub fn under(edition: Edition, document: &'d Document<'d>) -> Self {
         Self {
             document,
+            root: document.root(),
             edition,
             list: Vec::new(),
             omitted: 0,
@@ -68,9 +71,19 @@ impl<'d> Findings<'d> {
         self.document
     }
 
-    /// The document's tree.
+    /// The document's tree, or inside [`Self::within`] that part of it.
     pub fn root(&self) -> &'d Node<'d> {
-        self.document.root()
+        self.root
+    }
+
+    /// Runs `check` on a document that this one holds. Pointers given to `report` then start at `part`. A
+    /// part that is signed gets no fixes, since they would break its signature.
+    pub fn within(&mut self, part: &'d Node<'d>, check: impl FnOnce(&mut Self)) {
+        let outer = (self.root, self.offers_fixes);
+        self.root = part;
+        self.offers_fixes &= part.items("signatures").is_empty();
+        check(self);
+        (self.root, self.offers_fixes) = outer;
     }
 
     /// Adds a finding at the rule's own severity.
@@ -103,7 +116,7 @@ impl<'d> Findings<'d> {
                 return Reported { finding: None, to_fix: None };
             }
         }
-        let place = self.document.place(at);
+        let place = self.document.place(at.locate(self.root));
         self.list.push(Finding::weighed(rule, (severity, is_decisive), place, message));
         Reported {
             finding: self.list.last_mut(),

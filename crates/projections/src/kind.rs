@@ -80,7 +80,12 @@ impl DocumentKind {
                 Some(Likeness::Declared)
             }
             Self::Descriptor => {
-                has_any(root, &["format", "agent_version"]).then_some(Likeness::Marked)
+                // A registration has `offerings` too, but says `description` for `does`.
+                let is_a_first_draft = has_any(root, &["does"])
+                    && has_any(root, &["offerings"])
+                    && !has_any(root, &["id", "description", "agentdoc"]);
+                (is_a_first_draft || has_any(root, &["format", "agent_version"]))
+                    .then_some(Likeness::Marked)
             }
             Self::Deployment => {
                 let own = ["descriptor_url", "a2a", "mcp", "mesh", "manifest", "operator"];

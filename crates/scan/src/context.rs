@@ -32,6 +32,8 @@ enum Place {
     Inputs,
     /// Under the `headers` of one of those.
     Headers,
+    /// Under the `variables` of a header that carries a secret.
+    SecretVariables,
     Elsewhere,
 }
 
@@ -54,7 +56,9 @@ impl Context {
         let in_access = match self.place {
             Place::Schema(described) => return Self::keyword(member.name(), described),
             Place::SchemaNames => return Self::schema_of(member.name()),
-            Place::Inputs | Place::Headers => return self.of_an_input(object, member),
+            Place::Inputs | Place::Headers | Place::SecretVariables => {
+                return self.of_an_input(object, member);
+            }
             // A catalog may hold a server card inline.
             Place::Root | Place::Elsewhere
                 if matches!(member.name(), "remotes" | "packages")
@@ -86,7 +90,7 @@ impl Context {
     /// An input of an MCP server is a header, a variable or an argument. Its value may be a template.
     fn of_an_input(self, input: &Node<'_>, member: &Member<'_>) -> Self {
         let place = if member.name() == "headers" { Place::Headers } else { self.place };
-        if !matches!(member.name(), "value" | "default") {
+        if !matches!(member.name(), "value" | "default" | "variables") {
             return Self { name: Name::of(member.name()), place };
         }
         let own_name = input.text("name").unwrap_or_default();
@@ -96,12 +100,20 @@ impl Context {
         let carries_one = ["authorization", "proxy-authorization", "cookie"]
             .into_iter()
             .any(|header| own_name.eq_ignore_ascii_case(header));
+        if member.name() == "variables" {
+            let fills_a_secret = place == Place::Headers
+                && (is_marked || carries_one || Name::of(own_name) == Name::Secret);
+            let place = if fills_a_secret { Place::SecretVariables } else { place };
+            return Self { name: Name::Other, place };
+        }
         let name = match Name::of(own_name) {
             _ if member.value().as_str().is_some_and(is_a_template) => Name::Other,
-            _ if place == Place::Headers && (is_marked || carries_one) => Name::Secret,
+            _ if place != Place::Inputs && (is_marked || carries_one) => Name::Secret,
             _ if self.name == Name::Secret => Name::Secret,
             // A secret variable's default may be the path of the file that holds it.
             name if is_marked && name != Name::Secret => Name::PerhapsSecret,
+            // It may be the token, or only the user's name.
+            _ if place == Place::SecretVariables => Name::PerhapsSecret,
             name => name,
         };
         Self { name, place }

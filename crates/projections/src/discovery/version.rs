@@ -28,7 +28,8 @@ pub(crate) fn fault(version: &str) -> Option<&'static str> {
         || ["__", "%", "@"].into_iter().any(is_between);
     // After the numbers, an `x` is only a label, as in `1.0.0-rc.x`.
     let numbers = text.split(['-', '+']).next().unwrap_or_default();
-    let is_a_range = text.starts_with(['^', '~', '<', '>', '=', '!', '[', '('])
+    let is_a_range = text.starts_with(['^', '~', '=', '!', '[', '('])
+        || text.contains(['<', '>'])
         || text.contains("||")
         || text.contains(" - ")
         || numbers.split('.').any(|part| matches!(part, "x" | "*"));
@@ -56,6 +57,7 @@ mod tests {
         for version in ["^1.2.3", "~1.2", ">=1", "<2", "1.x", "1.2.*", "*", "1 - 2", "1 || 2"] {
             assert_eq!(fault(version), Some("a range"), "{version}");
         }
+        assert_eq!(fault("1.0.0 <2.0.0"), Some("a range"));
         for version in ["${VERSION}", "{{ version }}", "<version>", "__VERSION__", "Latest", " "] {
             assert_eq!(fault(version), Some("a placeholder"), "{version}");
         }

@@ -3,7 +3,7 @@
 use agent_descriptor_projections::DocumentKind;
 use serde_json::json;
 
-use super::{read, remote, server};
+use super::{A2A, MCP, catalog, edit, entry, read, remote, server};
 use crate::sandbox::Sandbox;
 
 #[test]
@@ -94,4 +94,64 @@ fn a_file_in_snake_case_gets_one_finding_and_its_fix() {
     sandbox.ok("check s.json --fix --deny-warnings");
     let package = &read(&sandbox, "s.json")["packages"][0];
     assert_eq!(package["environmentVariables"][0]["isRequired"], true);
+}
+
+#[test]
+fn a_card_inside_a_catalog_is_judged_like_one_in_a_file() {
+    let sandbox = Sandbox::new();
+    let hold = |media_type, data| {
+        let mut entry = entry("sorter", media_type, "");
+        entry.as_object_mut().unwrap().remove("url");
+        entry["data"] = data;
+        sandbox.write("c.json", catalog(&[entry]).to_string());
+    };
+    for (media_type, data, rule, pointer) in [
+        (A2A, json!({"name": "Sorter"}), "card-invalid", "/entries/0/data"),
+        (MCP, remote("https://10.0.0.1/mcp"), "url-private", "/entries/0/data/remotes/0/url"),
+        (MCP, json!({"$schema": "server-card"}), "server-invalid", "/entries/0/data/$schema"),
+    ] {
+        hold(media_type, data);
+        sandbox.run("check c.json --format json").exits(1).says(rule).says(&format!("{pointer}\""));
+    }
+    hold(MCP, remote("https://mail.example/mcp"));
+    sandbox.ok("check c.json --deny-warnings");
+    hold(A2A, read(&sandbox, "tracker-card.json"));
+    sandbox.ok("check c.json");
+
+    let mut card = read(&sandbox, "tracker-card.json");
+    card["capabilities"]["streaming"] = "true".into();
+    hold(A2A, card.clone());
+    sandbox.ok("check c.json --fix --unsafe-fixes");
+    card["signatures"] = json!([{"protected": "e30", "signature": ""}]);
+    hold(A2A, card.clone());
+    sandbox.run("check c.json --fix --unsafe-fixes").exits(1);
+    assert_eq!(read(&sandbox, "c.json")["entries"][0]["data"], card);
+}
+
+#[test]
+fn a_secret_in_a_variable_of_a_secret_header_is_found() {
+    let sandbox = Sandbox::new();
+    for (default, status) in [("q8Zr1xLm29vTTa0pWc7", 1), ("guest", 0)] {
+        let mut file = remote("https://mail.example/mcp");
+        file["remotes"][0]["headers"] = json!([
+            {"name": "Authorization", "value": "Bearer {t}", "variables": {"t": {"default": default}}},
+        ]);
+        sandbox.write("s.json", file.to_string());
+        sandbox.run("check s.json").exits(status).never_says("q8Zr1x");
+    }
+}
+
+#[test]
+fn a_draft_without_its_first_members_is_not_taken_for_a_registration() {
+    let sandbox = Sandbox::new();
+    edit(&sandbox, "clause-reviewer.json", |draft| {
+        let draft = draft.as_object_mut().unwrap();
+        draft.remove("format");
+        draft.remove("agent_version");
+    });
+    sandbox
+        .run("check clause-reviewer.json")
+        .exits(1)
+        .says("required-member")
+        .never_says("registration");
 }

@@ -20,6 +20,7 @@ use crate::{
         shape::{Survey, renaming},
         version,
     },
+    formats::DocumentKind,
     scrutiny::Scrutiny,
 };
 
@@ -30,16 +31,17 @@ const RENAMED: [(&str, &str); 2] = [("mediaType", "type"), ("inline", "data")];
 
 struct Checker<'f, 'd> {
     findings: &'f mut Findings<'d>,
+    scrutiny: &'f Scrutiny,
     private: Severity,
 }
 
 pub(super) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
     let root = findings.root();
-    Checker { findings, private: scrutiny.private }.catalog(root, 0);
+    Checker { findings, scrutiny, private: scrutiny.private }.catalog(root, 0);
 }
 
-impl Checker<'_, '_> {
-    fn catalog(&mut self, catalog: &Node<'_>, level: usize) {
+impl<'d> Checker<'_, 'd> {
+    fn catalog(&mut self, catalog: &'d Node<'d>, level: usize) {
         let Some(entries) = catalog.get("entries").and_then(Node::as_array) else {
             self.findings.report(
                 &NOT_A_CATALOG,
@@ -72,7 +74,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn entry(&mut self, entry: &Node<'_>, level: usize) {
+    fn entry(&mut self, entry: &'d Node<'d>, level: usize) {
         let mut survey = Survey::of(entry, "the entry", ENTRY);
         survey.missing.retain(|(name, ..)| *name != "type" || entry.get("mediaType").is_none());
         survey.report((Severity::Error, &INVALID), self.private, self.findings);
@@ -94,9 +96,24 @@ impl Checker<'_, '_> {
                     "catalogs are nested more than four deep here, and readers stop before this one",
                 )
             }
+            (None, Some(data)) => return self.inline_card(entry, data),
             _ => return,
         };
         self.findings.report(&INVALID, at, fault);
+    }
+
+    /// A card or a server card that an entry holds is judged as it would be in a file of its own.
+    fn inline_card(&mut self, entry: &Node<'_>, data: &'d Node<'d>) {
+        let kind = match (kind_of(entry), DocumentKind::of(data)) {
+            (Some(Target::ServerCard), Some(DocumentKind::ServerJson)) => DocumentKind::ServerJson,
+            (Some(kind), _) => kind.into(),
+            (None, _) => return,
+        };
+        if let Some(format) = kind.format() {
+            self.findings.within(data, |findings| {
+                format.check(self.scrutiny, findings);
+            });
+        }
     }
 
     /// A digest by another algorithm cannot be judged.
