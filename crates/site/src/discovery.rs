@@ -7,7 +7,7 @@ use agent_descriptor_checker::{
 use agent_descriptor_diagnostics::{Place, declare_rules};
 use agent_descriptor_projections::{
     __private::{Catalog, is_derived_server_card},
-    DocumentKind, Projector,
+    DocumentKind, Inspector, Projector, Reach,
 };
 
 use crate::{
@@ -15,7 +15,8 @@ use crate::{
     error::Error,
     layout,
     note::Note,
-    source::Site,
+    release::Release,
+    source::{Reader, Site},
 };
 
 declare_rules! {
@@ -47,6 +48,31 @@ pub(crate) fn merged(
         update(&mut catalog);
         (path, catalog)
     })
+}
+
+/// The catalogs in `folder` that list an agent, each without that agent's entries. A file that cannot be read as
+/// a catalog is passed over.
+pub(crate) fn without_agent(
+    folder: &Site,
+    is_a_version: &dyn Fn(Digest) -> bool,
+    reader: &Reader<'_>,
+) -> Vec<(&'static str, Vec<u8>)> {
+    let without = |path| {
+        let mut catalog = reader.catalog(folder, path).ok()??;
+        catalog.withdraw(is_a_version).then(|| (path, catalog.to_json().into_bytes()))
+    };
+    catalog_paths().filter_map(without).collect()
+}
+
+/// A warning for the first error in what a person wrote, which is published as it is.
+fn fault_in(kept: &Catalog, path: &str, release: &Release<'_>) -> Option<Finding> {
+    let policy = &release.policy;
+    let inspector = Inspector::new(&policy.options).allow_private(policy.allow_private);
+    let report = inspector.check(DocumentKind::Catalog, kept.to_json().as_bytes());
+    let error = report.findings.iter().find(|finding| finding.is_error())?;
+    let message = format!("{path} has an error in the part that was kept: {}", error.message);
+    let finding = Finding::new(error.rule, Place::whole(None), message).into_advice();
+    Some(finding.with_help("`agent-descriptor check` on that file shows each error and its place"))
 }
 
 impl Derived {
@@ -100,8 +126,17 @@ impl Derived {
             None => return Ok(()),
         };
         let earlier = earlier_catalogs(inputs, notes)?;
+        // An entry has no way to say that its agent has retired.
+        let (descriptor, today) = (inputs.descriptor.descriptor(), options.now.unwrap_or_else(now));
+        let is_retired =
+            Reach::of_deployment(descriptor, inputs.release.deployment, today).is_retired();
+        notes.extend((is_retired && text.is_some()).then_some(Note::RetiredFromCatalog));
         for (path, catalog) in merged(&earlier, |catalog| catalog.update(&fresh, &is_a_version)) {
-            self.files.push((path, (!catalog.is_empty()).then(|| catalog.to_json())));
+            let mut kept = catalog.clone();
+            kept.withdraw(&is_a_version);
+            self.findings.extend(fault_in(&kept, path, inputs.release));
+            let shown = if is_retired { &kept } else { &catalog };
+            self.files.push((path, (!catalog.is_empty()).then(|| shown.to_json())));
         }
         Ok(())
     }

@@ -33,6 +33,10 @@ pub enum Note {
     JekyllSite,
     /// The previous site has a file at a catalog's path that is none, so nothing was taken over from it.
     CatalogUnread { file: String, reason: String },
+    /// The agent's last day has passed, so the catalog does not list it.
+    RetiredFromCatalog,
+    /// Agents that no longer list themselves were taken out of the shared catalog in `folder`.
+    Withdrawn { folder: PathBuf },
     /// Several agents are listed in the catalog in `folder`, which readers find only at their origin's root.
     SharedCatalog { agents: usize, folder: PathBuf, is_at_the_root: bool },
     /// The agent in `folder` is not in the shared catalog, where another has its identifier.
@@ -101,6 +105,14 @@ impl fmt::Display for Note {
                     "warning: nothing was kept from {file}, which this site replaces: {reason}"
                 )
             }
+            Self::RetiredFromCatalog => {
+                f.write_str("The agent has retired, so the catalog does not list it")
+            }
+            Self::Withdrawn { folder } => write!(
+                f,
+                "Took an agent that is no longer listed out of the catalog in {}. Deploy that too",
+                folder.join(".well-known").display()
+            ),
             Self::SharedCatalog { agents, folder, is_at_the_root } => {
                 let folder = folder.join(".well-known");
                 write!(

@@ -8,17 +8,18 @@ use agent_descriptor_projections::{DocumentKind, Revocation, Unchecked};
 
 use crate::{
     changes::Changes,
-    discovery::catalog_paths,
+    discovery::{catalog_paths, without_agent},
     error::Error,
     hosting, layout,
     lock::Lock,
     note::Note,
     release::Observer,
+    shared::has_version,
     source::{Reader, Site},
 };
 
-/// Adds a revocation to the built site in `out`, which must be that key's. Every version stays, and the
-/// page is replaced by a notice.
+/// Adds a revocation to the built site in `out`, which must be that key's. Every version stays, the
+/// page is replaced by a notice, and the agent leaves the folder's catalog.
 pub fn revoke(
     out: &Path,
     revocation: &Revocation,
@@ -37,6 +38,9 @@ pub fn revoke(
     let mut changes = Changes::under(&lock);
     changes.set(layout::REVOCATION, Some(revocation.bytes().into()));
     changes.set(layout::PAGE, Some(page(revocation.subject()).into()));
+    for (path, bytes) in without_agent(&site, &|digest| has_version(out, digest), &reader) {
+        changes.set(path, Some(bytes));
+    }
     let derived =
         DocumentKind::projections().filter_map(layout::path_of).chain(catalog_paths().skip(1));
     let others = [layout::VERSIONS, layout::JWKS, layout::SECOND_JWKS];

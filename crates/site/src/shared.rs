@@ -11,7 +11,7 @@ use agent_descriptor_projections::__private::Catalog;
 
 use crate::{
     changes::Changes,
-    discovery::{catalog_paths, merged},
+    discovery::{catalog_paths, merged, without_agent},
     error::Error,
     layout,
     lock::Lock,
@@ -33,6 +33,8 @@ struct Member<'a> {
 ///
 /// `outs` are the agents' built folders. The catalog goes into one of them, or into the folder that holds them as
 /// their URLs do: `site`, for `site/a` at `/a/` and `site/b` at `/b/`. That folder is never above `project`.
+///
+/// An agent that its own folder no longer lists, such as a retired or revoked one, leaves the shared catalog too.
 pub fn share_catalogs(
     outs: &[&Path],
     project: &Path,
@@ -40,18 +42,45 @@ pub fn share_catalogs(
     observer: &dyn Observer,
 ) -> Result<Vec<Note>, Error> {
     let (reader, mut notes) = (Reader::new(policy, observer), Vec::new());
+    let listed: Vec<_> = outs.iter().filter_map(|out| Member::read(out, &reader)).collect();
+    let is_gone = |out: &&Path| {
+        listed.iter().all(|member| member.out != *out)
+            && catalog_paths().all(|path| reader.catalog(&Site::Folder(out.into()), path).is_ok())
+    };
+    let gone: Vec<_> = outs.iter().copied().filter(is_gone).collect();
+    // Two folders may have one Descriptor, and only one of them a catalog.
+    let has_left = |digest| {
+        gone.iter().any(|out| has_version(out, digest))
+            && !listed.iter().any(|member| has_version(member.out, digest))
+    };
+    let above = gone.iter().flat_map(|out| out.ancestors()).filter(|it| is_inside(it, project));
+    for folder in outs.iter().copied().chain(above) {
+        let changed = || without_agent(&Site::Folder(folder.into()), &has_left, &reader);
+        if gone.is_empty() || changed().is_empty() {
+            continue;
+        }
+        let lock = Lock::take(folder, policy.timeout, observer, &mut notes)?;
+        let mut changes = Changes::under(&lock);
+        for (path, bytes) in changed() {
+            changes.set(path, Some(bytes));
+        }
+        changes.commit()?;
+        notes.push(Note::Withdrawn { folder: folder.into() });
+    }
+
     let mut sites = BTreeMap::<_, Vec<_>>::new();
-    for member in outs.iter().filter_map(|out| Member::read(out, &reader)) {
+    for member in listed {
         sites.entry(member.descriptor_url.origin().ascii_serialization()).or_default().push(member);
     }
     for mut members in sites.into_values() {
         // Folders for one address are alternatives, and never served together.
         let mut urls = HashSet::new();
         members.retain(|member| urls.insert(member.descriptor_url.clone()));
-        if members.len() < 2 {
-            continue;
-        }
-        let (folder, path) = home(&members, project);
+        let place = match &members[..] {
+            [last] => last.listed_above(project, &reader),
+            _ => Some(home(&members, project)),
+        };
+        let Some((folder, path)) = place else { continue };
         let is_at_the_root = path.is_empty();
         members.sort_by_key(|member| member.out != folder);
         let mut identifiers = HashSet::new();
@@ -79,7 +108,15 @@ pub fn share_catalogs(
     Ok(notes)
 }
 
-fn has_version(out: &Path, digest: Digest) -> bool {
+fn real(path: &Path) -> Option<PathBuf> {
+    Path::new(".").join(path).canonicalize().ok()
+}
+
+fn is_inside(folder: &Path, project: &Path) -> bool {
+    real(folder).zip(real(project)).is_some_and(|(folder, project)| folder.starts_with(project))
+}
+
+pub(crate) fn has_version(out: &Path, digest: Digest) -> bool {
     out.join(layout::version(digest)).is_file()
 }
 
@@ -93,15 +130,21 @@ impl<'a> Member<'a> {
         Some(Self { out, catalog, identifier, descriptor_url })
     }
 
+    /// The folder above its own whose catalog lists it. That one must be kept true after the others have left.
+    fn listed_above(&self, project: &Path, reader: &Reader<'_>) -> Option<(PathBuf, &str)> {
+        self.folders(project).into_iter().skip(1).rev().find(|(folder, _)| {
+            let read = |path| reader.catalog(&Site::Folder(folder.clone()), path).ok()?;
+            let is_a_version = |digest| has_version(self.out, digest);
+            catalog_paths().filter_map(read).any(|it| !it.of_agent(&is_a_version).is_empty())
+        })
+    }
+
     /// Its folder with the path at which that is served, then each folder above for as long as the two agree.
     fn folders(&self, project: &Path) -> Vec<(PathBuf, &str)> {
         let whole = self.descriptor_url.path();
         let path =
             whole.rsplit_once("/.well-known/").or(whole.rsplit_once('/')).unwrap_or_default().0;
-        let is_the_project = |folder: &Path| {
-            let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-            real(folder) == real(project)
-        };
+        let is_the_project = |folder: &Path| real(folder) == real(project);
         let up = |(folder, path): &(PathBuf, &'_ str)| {
             let (above, name) = path.rsplit_once('/')?;
             let agrees = folder.file_name()? == name && !is_the_project(folder);

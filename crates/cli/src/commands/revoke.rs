@@ -8,7 +8,7 @@ use agent_descriptor_site as site;
 use anyhow::{Context as _, anyhow};
 use clap::ArgGroup;
 
-use super::network::registry;
+use super::{build::share_catalogs, network::registry};
 use crate::{
     context::Context,
     git,
@@ -84,7 +84,8 @@ impl Revoke {
         }
         sent.transpose()?;
         added.transpose()?;
-        Ok(Status::Fine)
+        // This comes last, so that no fault in a catalog holds the revocation up.
+        if self.out.is_some() { share_catalogs(context) } else { Ok(Status::Fine) }
     }
 }
 

@@ -141,7 +141,7 @@ impl Build {
 }
 
 /// Gives the project's agents that share a site one catalog.
-fn share_catalogs(context: &Context) -> Outcome {
+pub(super) fn share_catalogs(context: &Context) -> Outcome {
     let Some(project) = &context.project else { return Ok(Status::Fine) };
     let outs: Vec<_> = project.agents.iter().filter_map(|agent| agent.out.as_deref()).collect();
     let folder = project.path.parent().unwrap_or(Path::new(""));

@@ -179,3 +179,87 @@ fn an_agent_with_anothers_name_is_left_out_and_said_to_be() {
     assert_eq!(read(&sandbox, CATALOG)["entries"][0]["displayName"], "a");
     assert_digests_hold(&sandbox);
 }
+
+fn revoke(sandbox: &Sandbox, key: &str, out: &str) {
+    sandbox.ok(&format!("revoke --key {key} -o revocation.json"));
+    sandbox.ok(&format!("revoke revocation.json --out {out}"));
+}
+
+fn retire(facts: &mut Value) {
+    facts["retires_on"] = "2020-01-01".into();
+}
+
+#[test]
+fn a_retired_agent_leaves_the_catalog_until_it_is_brought_back() {
+    let sandbox = built();
+    let facts = sandbox.read("deployment.json");
+    edit(&sandbox, CATALOG, add_a_guide);
+    edit(&sandbox, "deployment.json", retire);
+    sandbox.run(BUILD).exits(0).says("the catalog does not list it");
+    assert_eq!([names(&sandbox, CATALOG), names(&sandbox, ARD)], [["guide"], ["guide"]]);
+    sandbox.ok(&format!("drift {DESCRIPTOR} {CATALOG} --deployment deployment.json"));
+    sandbox.write("deployment.json", facts);
+    sandbox.ok(BUILD);
+    assert_eq!(names(&sandbox, CATALOG).len(), 4);
+}
+
+#[test]
+fn a_revoked_agent_leaves_the_catalog_and_a_broken_file_does_not_stop_that() {
+    let sandbox = built();
+    edit(&sandbox, CATALOG, add_a_guide);
+    sandbox.write(ARD, "{");
+    revoke(&sandbox, "a.key", "site");
+    assert_eq!(names(&sandbox, CATALOG), ["guide"]);
+    assert_eq!(sandbox.read(ARD), "{");
+}
+
+#[test]
+fn a_shared_catalog_stays_true_when_an_agent_leaves() {
+    for (first, how) in [("", "revoked"), ("/a", "revoked"), ("/a", "retired"), ("/a", "removed")] {
+        let sandbox = project(&[("A", first), ("B", "/b")]);
+        sandbox.ok("build --keys keys");
+        match how {
+            "revoked" => revoke(&sandbox, "keys/1.key", "site/b"),
+            "retired" => edit(&sandbox, "d1.json", retire),
+            _ => {
+                let project = sandbox.read("agent-descriptor.toml");
+                sandbox.write("agent-descriptor.toml", project.rsplit_once("[[agent]]").unwrap().0);
+            }
+        }
+        sandbox.replace("d0.json", "\"A\"", "\"C\"");
+        sandbox.run("build --keys keys").exits(i32::from(how == "revoked"));
+        assert_digests_hold(&sandbox);
+        let names = names(&sandbox, CATALOG);
+        assert_eq!(names[..3], ["c:descriptor", "c:a2a", "c:mcp"], "{how}");
+        assert_eq!(names.len(), if how == "removed" { 6 } else { 3 }, "{how}");
+    }
+}
+
+#[test]
+fn a_further_version_of_a_persons_entry_reaches_both_files() {
+    let sandbox = built();
+    for version in ["1", "2"] {
+        edit(&sandbox, CATALOG, |catalog| {
+            add_a_guide(catalog);
+            let entries = catalog["entries"].as_array_mut().unwrap();
+            entries.last_mut().unwrap()["version"] = version.into();
+        });
+        sandbox.ok(BUILD);
+    }
+    assert_eq!(read(&sandbox, CATALOG), read(&sandbox, ARD));
+    edit(&sandbox, CATALOG, |catalog| catalog["entries"][4]["version"] = "3".into());
+    sandbox.ok(BUILD);
+    assert_eq!(names(&sandbox, CATALOG).len(), 5);
+}
+
+#[test]
+fn an_error_in_a_persons_entry_is_not_published_in_silence() {
+    let sandbox = built();
+    edit(&sandbox, CATALOG, |catalog| {
+        add_a_guide(catalog);
+        catalog["entries"][3]["metadata"] = json!({"api_key": "q8Zr1xLm29vTTa0pWc7"});
+    });
+    sandbox.run(&format!("{BUILD} --deny-warnings")).exits(1).says("credential");
+    assert_eq!(names(&sandbox, ARD).len(), 3);
+    sandbox.run(BUILD).exits(0).says("the part that was kept").never_says("q8Zr1x");
+}

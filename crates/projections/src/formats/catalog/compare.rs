@@ -30,6 +30,11 @@ pub(super) fn compare(
     let expected = derived.as_ref().map(|catalog| catalog.items("entries")).unwrap_or_default();
     let entries = entries_of_the_agent(comparison, expected);
     if entries.is_empty() {
+        // `build` takes an agent that has retired out of the catalog.
+        let last_day = scrutiny.deployment.as_ref().and_then(|it| it.facts.last_day());
+        if last_day.zip(scrutiny.options.now).is_some_and(|(day, now)| day.has_passed(now)) {
+            return;
+        }
         let at = root.get("entries").unwrap_or(root);
         return comparison.disagree(Severity::Error, at, "", "no entry is for this agent");
     }

@@ -1,6 +1,6 @@
 //! A site's catalog, in which one agent's entries are replaced and all else is kept.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use agent_descriptor_checker::{
     Options, Report,
@@ -54,17 +54,38 @@ impl Catalog {
         entry.text("identifier").zip(entry.text("url"))
     }
 
-    /// Adds the entries of `other` whose identifiers are new here, and its members that are.
+    /// Adds the entries of `other` whose identifiers are new here, and its members that are. A further version
+    /// is added only if `other` has all those that are here, so that an edited version is not brought back.
     pub fn complete_from(&mut self, other: &Self) {
-        let key = |entry: &Node<'_>| entry.get("identifier").unwrap_or(entry).to_canonical();
-        let known: HashSet<_> = self.entries.iter().map(key).collect();
-        let new = other.entries.iter().filter(|entry| !known.contains(&key(entry)));
+        let (here, there) = (self.versions(), other.versions());
+        let new = other.entries.iter().filter(|entry| {
+            let (identifier, version) = key(entry);
+            here.get(&identifier)
+                .zip(there.get(&identifier))
+                .is_none_or(|(here, there)| !here.contains(&version) && here.is_subset(there))
+        });
         self.entries.extend(new.cloned());
         for member in other.top.members() {
             if self.top.get(member.name()).is_none() {
                 self.top.insert(member.name().to_owned(), member.value().clone());
             }
         }
+    }
+
+    /// The versions that each identifier is listed with.
+    fn versions(&self) -> HashMap<String, HashSet<Option<String>>> {
+        let mut versions = HashMap::<_, HashSet<_>>::new();
+        for (identifier, version) in self.entries.iter().map(key) {
+            versions.entry(identifier).or_default().insert(version);
+        }
+        versions
+    }
+
+    /// Takes out the entries that were derived for one agent. Returns whether there were any.
+    pub fn withdraw(&mut self, is_a_version: IsAVersion<'_>) -> bool {
+        let (is_derived, before) = (self.derived_for(None, is_a_version), self.entries.len());
+        self.entries.retain(|entry| !is_derived(entry));
+        self.entries.len() < before
     }
 
     /// The same catalog with only the entries that were derived for one agent.
@@ -123,6 +144,11 @@ impl Catalog {
             self.entries.iter().filter(is_the_agents).filter_map(release).collect();
         move |entry| release(entry).is_some_and(|release| releases.contains(&release))
     }
+}
+
+fn key(entry: &Node<'_>) -> (String, Option<String>) {
+    let identifier = entry.get("identifier").unwrap_or(entry).to_canonical();
+    (identifier, entry.text("version").map(str::to_owned))
 }
 
 fn is_a_descriptor(entry: &Node<'_>) -> bool {
