@@ -15,6 +15,7 @@ mod dist;
 mod interop;
 mod package;
 mod python_package;
+mod retrieval;
 mod rules_page;
 #[cfg(test)]
 mod weight;
@@ -35,6 +36,9 @@ enum Task {
         /// The benchmarks to run; all by default
         #[arg(value_parser = bench::names())]
         benchmarks: Vec<String>,
+        /// Also measure `search` with the model in this folder
+        #[arg(long, value_name = "DIR")]
+        model: Option<PathBuf>,
     },
     /// Package every crate, then install and use the packages outside the checkout
     Package,
@@ -55,6 +59,14 @@ enum Task {
         /// The folder
         dir: PathBuf,
     },
+    /// Measure how well a search ranks, on a folder with a tools.json and a queries.tsv
+    Retrieval {
+        /// The folder
+        dir: PathBuf,
+        /// Search with the model in this folder
+        #[arg(long, value_name = "DIR")]
+        model: Option<PathBuf>,
+    },
     /// Test against outside programs, installing pinned versions under target/interop
     Interop {
         /// The suites to run. Without any, all run
@@ -65,12 +77,13 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
-        Task::Bench { benchmarks } => bench::run(&benchmarks),
+        Task::Bench { benchmarks, model } => bench::run(&benchmarks, model.as_deref()),
         Task::Package => package::run(),
         Task::Dist { parts } => dist::run(&parts),
         Task::Codegen { check: true } => codegen::check(),
         Task::Codegen { check: false } => codegen::write(),
         Task::Corpus { dir } => corpus::check(&dir),
+        Task::Retrieval { dir, model } => retrieval::run(&dir, model.as_deref()),
         Task::Interop { suites } => interop::run(&suites),
     }
 }

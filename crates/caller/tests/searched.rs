@@ -1,7 +1,7 @@
 //! A search by words reads the members that the table marks as `searched`, and no others.
 #![cfg(test)]
 
-use agent_descriptor_caller::index::terms;
+use agent_descriptor_caller::index::Entry;
 use agent_descriptor_checker::{Conforming, Options};
 use serde_json::{Value, json};
 use testkit::members::{EVERY_MEMBER, each_varied};
@@ -10,9 +10,11 @@ use testkit::members::{EVERY_MEMBER, each_varied};
 fn is_indexed(pointer: &str) -> bool {
     let mut document: Value = serde_json::from_str(EVERY_MEMBER).unwrap();
     let value = document.pointer_mut(pointer).unwrap();
-    *value = if value.is_array() { json!(["xyzzy"]) } else { json!("xyzzy") };
+    *value = if value.is_array() { json!(["xyzzq"]) } else { json!("xyzzq") };
     let descriptor = Conforming::check(document.to_string(), &Options::new());
-    descriptor.is_ok_and(|descriptor| terms(&descriptor).contains("xyzzy"))
+    descriptor.is_ok_and(|descriptor| {
+        Entry::of(&descriptor).parts.iter().any(|part| part.weights.contains_key("xyzzq"))
+    })
 }
 
 #[test]
@@ -25,6 +27,7 @@ fn a_member_brings_words_only_if_it_is_searched() {
     }
     // As `docs/directory.md` lists them.
     let of_the_agent = ["does", "name", "summary"].map(|name| format!("Descriptor.{name}"));
-    let of_an_offering = ["does", "id", "name", "tags"].map(|name| format!("Offering.{name}"));
+    let of_an_offering =
+        ["does", "examples", "id", "name", "tags"].map(|name| format!("Offering.{name}"));
     assert_eq!(searched, [&of_the_agent[..], &of_an_offering].concat());
 }

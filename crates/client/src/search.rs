@@ -45,6 +45,13 @@ pub struct Hit {
     pub descriptor: Trusted,
     /// The ids of the offerings that match.
     pub offerings: Vec<String>,
+    /// The words of the query that the agent has.
+    pub matched: Vec<String>,
+    /// Whether it has none of them. The registry's model finds its meaning alike, and only the filters
+    /// have been checked here.
+    pub by_meaning: bool,
+    /// How well the words fit, on the registry's word. It says nothing of how good the agent is.
+    pub score: Option<f64>,
     /// Whether another agent claims the same handle, on the registry's word. `None` if it does not say.
     pub handle_shared: Option<bool>,
     /// Where the agent is called, by its listing, which has been fetched and verified too.
@@ -70,19 +77,28 @@ struct Page {
 struct Listed {
     subject: String,
     digest: String,
+    #[serde(flatten)]
+    remarks: Remarks,
+}
+
+/// What the registry says beside where to look.
+#[derive(Clone, Debug, Deserialize)]
+struct Remarks {
     handle_shared: Option<bool>,
+    score: Option<f64>,
+    #[serde(default)]
+    by_meaning: bool,
     status: Option<IgnoredAny>,
     #[serde(default)]
     endpoints: Vec<IgnoredAny>,
 }
 
 /// What the registry says of one result.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Claim {
     subject: PublicKey,
     digest: Digest,
-    handle_shared: Option<bool>,
-    has_a_listing: bool,
+    remarks: Remarks,
 }
 
 /// The results of a search in the registry's order, fetched as they are asked for.
@@ -174,18 +190,12 @@ impl Hits<'_> {
         let page: Page = serde_json::from_slice(&self.download(url)?)
             .map_err(|_| Error::unreachable(url, "its answer is not a page of results"))?;
         self.fruitless_pages += 1;
-        for Listed { subject, digest, handle_shared, status, endpoints } in page.results {
-            let has_a_listing = status.is_some() || !endpoints.is_empty();
+        for Listed { subject, digest, remarks } in page.results {
             match subject.parse().ok().zip(digest.parse().ok()) {
                 Some((subject, _)) if !self.subjects.insert(subject) => {}
                 Some((subject, digest)) => {
                     self.fruitless_pages = 0;
-                    self.listed.push_back(Ok(Claim {
-                        subject,
-                        digest,
-                        handle_shared,
-                        has_a_listing,
-                    }));
+                    self.listed.push_back(Ok(Claim { subject, digest, remarks }));
                 }
                 None => {
                     self.listed.push_back(Err(missed("a result names no key and digest".into())));
@@ -208,28 +218,48 @@ impl Hits<'_> {
         Ok(())
     }
 
-    fn confirm(&self, claim: Claim) -> Result<Hit, Error> {
-        let Claim { subject, digest, handle_shared, has_a_listing } = claim;
+    fn confirm(&self, Claim { subject, digest, remarks }: Claim) -> Result<Hit, Error> {
         let (url, pins) = (self.registry.by_digest(digest), Pins::new(Some(digest), Some(subject)));
         let fetched = self.client.fetch_pointed(&url, Chosen::AsRegistry, pins, &self.wanted);
         let descriptor = fetched.map_err(|error| match error {
             Error::Status { url, status: status @ (404 | 410), .. } => {
                 Error::Missed { url, reason: format!("it is listed, and answered {status}") }
             }
+            // A registry that is only busy says when to come back. This version is damaged.
+            Error::Status { url, status: 503, retry_after: None, detail } => {
+                Error::Missed { url, reason: format!("it is listed, and answered 503{detail}") }
+            }
             error => error,
         })?;
-        let Some(offerings) = self.search.matches(&descriptor, self.now) else {
+        let Remarks { handle_shared, score, by_meaning, status, endpoints } = remarks;
+        let has_a_listing = status.is_some() || !endpoints.is_empty();
+        let by_words = self.search.matches(&descriptor, self.now);
+        let by_meaning = by_meaning && by_words.is_none();
+        let offerings =
+            if by_meaning { self.search.admits(&descriptor, self.now) } else { by_words };
+        let Some(offerings) = offerings else {
             let message = format!("the registry listed {subject}, which does not match the search");
             let finding = Finding::new(&HIT_WRONG, Place::whole(None), message);
             return Err(descriptor.report_with(vec![finding]).into());
         };
+        let matched = self.search.words_in(descriptor.descriptor(), &offerings);
+        let matched = matched.into_iter().map(String::from).collect();
         let offerings = offerings.iter().map(|offering| offering.id.clone()).collect();
         let standing =
             if has_a_listing { self.standing(subject, &descriptor)? } else { Standing::default() };
         if standing.reach.is_retired() && !self.search.includes_retired() {
             return Err(descriptor.report_with(standing.for_a_decision()).into());
         }
-        Ok(Hit { subject, descriptor, offerings, handle_shared, standing })
+        Ok(Hit {
+            subject,
+            descriptor,
+            offerings,
+            matched,
+            by_meaning,
+            score,
+            handle_shared,
+            standing,
+        })
     }
 
     /// A registry withholds the listing of a revoked key, so only then is the revocation asked for.

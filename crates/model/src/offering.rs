@@ -106,6 +106,7 @@ record! {
             examples: List<String> {
                 diff: Wording,
                 shown: row("Ask it").when_stated().unless_open_ended(),
+                searched: true,
                 since: V0_42,
             },
             /// How widely the offering applies, as written. Readers go by `effective_scope`.

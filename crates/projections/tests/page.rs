@@ -116,7 +116,7 @@ fn a_last_day_that_has_passed_is_said_in_the_past_tense_and_warned_of() {
     assert!(is_warned(&gone));
 
     let part = retiring(json!({"skills": {"sort": {"retires_on": "2029-12-31"}}}));
-    assert!(words(&part).contains("Hire it for Send Everything"));
+    assert!(words(&part).contains("Hire it for Send It needs"));
     assert!(words(&part).contains("Sort It was retired on 2029-12-31") && is_warned(&part));
 
     let mut options = Options::new();

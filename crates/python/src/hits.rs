@@ -15,6 +15,9 @@ pub(crate) struct Hit {
     handle_shared: Option<bool>,
     does: String,
     offerings: Vec<String>,
+    matched: Vec<String>,
+    by_meaning: bool,
+    score: Option<f64>,
     signature: &'static str,
     descriptor: Vec<u8>,
     /// The JSON of a `ListingReport`.
@@ -24,7 +27,17 @@ pub(crate) struct Hit {
 impl From<client::Hit> for Hit {
     fn from(hit: client::Hit) -> Self {
         let handle = hit.handle().map(String::from);
-        let client::Hit { subject, descriptor, offerings, handle_shared, standing, .. } = hit;
+        let client::Hit {
+            subject,
+            descriptor,
+            offerings,
+            matched,
+            by_meaning,
+            score,
+            handle_shared,
+            standing,
+            ..
+        } = hit;
         Self {
             subject: subject.to_string(),
             digest: descriptor.digest().to_string(),
@@ -33,6 +46,9 @@ impl From<client::Hit> for Hit {
             handle_shared,
             does: descriptor.does().into(),
             offerings,
+            matched,
+            by_meaning,
+            score,
             signature: descriptor.signature().as_str(),
             descriptor: descriptor.bytes().into(),
             listing: errors::as_json(&standing.report(&descriptor)),

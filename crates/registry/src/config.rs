@@ -1,6 +1,7 @@
 use std::{
     collections::{HashMap, HashSet},
     fmt,
+    path::PathBuf,
     time::Duration,
 };
 
@@ -12,6 +13,8 @@ use agent_descriptor_checker::{
 use ipnet::IpNet;
 use subtle::ConstantTimeEq;
 use url::Url;
+
+use crate::index::Model;
 
 /// How a registry is run.
 #[derive(Clone, Debug, Default)]
@@ -35,9 +38,15 @@ pub struct Config {
     /// The proxies whose entries in that header are believed. The client is the last entry that is none
     /// of these. If there are none, one proxy is believed: the peer, if its address is private.
     pub trusted_proxies: Vec<IpNet>,
-    /// Whether this replica leaves the directory's index to others. While that is behind, a search reads
-    /// every subject.
+    /// The folder for the directory's index. Without it, that is beside an SQLite store, and otherwise in
+    /// memory, where it is built again at each start.
+    pub index: Option<PathBuf>,
+    /// Whether to build the index again, even if the folder has a sound one.
+    pub reindex: bool,
+    /// Whether to keep no index in a folder, and to index only when a search asks. That search waits.
     pub no_index: bool,
+    /// The model by which a search also goes by meaning. All replicas need the same.
+    pub model: Option<Model>,
     /// The limits.
     pub limits: Limits,
 }

@@ -8,11 +8,17 @@ import { chromium } from "playwright-core";
 
 const [executablePath, origin, width, scheme, folder] = process.argv.slice(2);
 
-const browser = await chromium.launch({ executablePath });
+const HEIGHT = 720;
+
+// People's browsers keep pages for Back, so this one does too.
+const browser = await chromium.launch({
+  executablePath,
+  ignoreDefaultArgs: ["--disable-back-forward-cache"],
+});
 const page = await browser.newPage({
   colorScheme: scheme === "dark" ? "dark" : "light",
   javaScriptEnabled: false,
-  viewport: { width: Number(width), height: 800 },
+  viewport: { width: Number(width), height: HEIGHT },
 });
 
 /** @type {string[]} */
@@ -49,20 +55,39 @@ function results() {
   return page.getByRole("heading", { level: 3 }).allInnerTexts();
 }
 
-try {
-  await page.goto(origin);
-  await see("everyone", "3 agents");
+/**
+ * @param {string} text
+ * @returns {Promise<void>}
+ */
+async function isOnTheFirstScreen(text) {
+  const box = await page.getByText(text).first().boundingBox();
+  assert.ok(box !== null && box.y + box.height <= HEIGHT, `"${text}" is at ${box?.y}`);
+}
 
-  await page.getByLabel("Words").fill("Contracts");
+try {
+  await page.goto(`${origin}/?limit=2&utm_source=mail`);
+  await see("everyone", "1 to 2");
+  await follow("Next page");
+  await see("second-page", "3 to 3");
+  await follow("Previous page");
+  await page.getByText("1 to 2").waitFor();
+
+  await page.getByLabel("Words").fill("review my supplier contract for risks");
   await page.keyboard.press("Enter");
-  await see("words", "2 agents");
+  await see("words", "Open-ended offerings of 1 agent are hidden");
   assert.deepEqual(await results(), ["Clause Reviewer", "<script>alert(1)</script>"]);
 
-  await page.getByLabel("Takes").fill("application/pdf");
+  await page.getByLabel("Takes").fill("PDF");
   await page.getByLabel("no training").check();
-  await page.getByLabel("Claims standard").fill("hipaa");
+  await page.getByLabel("Claims standard").fill("ISO 9001");
   await page.getByRole("button", { name: "Search" }).click();
   await see("nothing", "No agent matches");
+
+  await page.evaluate("history.back()");
+  await see("back", "2 agents");
+  assert.equal(await page.getByLabel("Takes").inputValue(), "");
+  assert.ok(!(await page.getByLabel("no training").isChecked()));
+  await page.evaluate("history.forward()");
 
   await follow("Drop Claims standard");
   await see("filtered", "1 agent");
@@ -71,6 +96,12 @@ try {
 
   await follow("Clause Reviewer");
   await see("agent", "Only the key says which agent this is");
+  await isOnTheFirstScreen("Reviews supplier contracts");
+  await isOnTheFirstScreen("the signature holds");
+  await isOnTheFirstScreen("contract (application/pdf)");
+  await follow("the other agent");
+  await see("other", "and-more");
+  await follow("the other agent");
   await follow("History");
   await see("history", "2 versions");
   await follow("What changed");
@@ -82,8 +113,9 @@ try {
     follow("Exact bytes"),
   ]);
   assert.match(await bytes.text(), /"agent_version": "1\.3\.0"/u);
-  await page.goBack();
-  await follow("Directory");
+  await page.goto(`${origin}/v1/agents/UWRONG/agentdoc.html`);
+  await see("wrong", "Nothing is at this address");
+  await follow("Search the directory");
   await page.getByText("3 agents").waitFor();
   assert.deepEqual(otherRequests, []);
 } finally {

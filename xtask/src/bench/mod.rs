@@ -14,37 +14,40 @@ mod search;
 mod tools;
 mod writes;
 
+use std::path::Path;
+
 use clap::builder::PossibleValuesParser;
 
-type Benchmark = fn() -> anyhow::Result<()>;
+/// It is given the folder of a model, if there is one.
+type Benchmark = fn(Option<&Path>) -> anyhow::Result<()>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
-    ("check", check::documents),
-    ("process", check::process),
-    ("stream", check::stream),
-    ("node", node::run),
-    ("python", python::run),
-    ("guard", guard::run),
-    ("pins", pins::run),
-    ("scaling", scaling::run),
-    ("tools", tools::run),
-    ("registry", registry::run),
-    ("writes", writes::run),
+    ("check", |_| check::documents()),
+    ("process", |_| check::process()),
+    ("stream", |_| check::stream()),
+    ("node", |_| node::run()),
+    ("python", |_| python::run()),
+    ("guard", |_| guard::run()),
+    ("pins", |_| pins::run()),
+    ("scaling", |_| scaling::run()),
+    ("tools", |_| tools::run()),
+    ("registry", |_| registry::run()),
+    ("writes", |_| writes::run()),
     ("search", search::run),
-    ("overload", overload::run),
+    ("overload", |_| overload::run()),
 ];
 
 pub(crate) fn names() -> PossibleValuesParser {
     BENCHMARKS.iter().map(|(name, _)| *name).into()
 }
 
-pub(crate) fn run(chosen: &[String]) -> anyhow::Result<()> {
+pub(crate) fn run(chosen: &[String], model: Option<&Path>) -> anyhow::Result<()> {
     for (name, benchmark) in BENCHMARKS
         .iter()
         .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|choice| choice == name))
     {
         println!("bench: {name}");
-        benchmark()?;
+        benchmark(model)?;
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
-use testkit::endpoint::Endpoint;
+use testkit::{endpoint::Endpoint, http::Message};
 
 use super::{
     documents::{key, signed, small, write_export},
@@ -44,6 +44,13 @@ fn agent(number: usize, mut draft: Value) -> anyhow::Result<String> {
     Ok(signed(&draft, &key(number)?)?.to_pretty())
 }
 
+/// The costliest query: all the words of the small document, joined by `+`.
+fn every_shared_word() -> anyhow::Result<String> {
+    let text = small()?.to_string();
+    let words = text.split(|one: char| !one.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+    Ok(words.collect::<Vec<_>>().join("+"))
+}
+
 /// Writes the documents to `agents/`, and an export of each size.
 fn write_agents(folder: &Path) -> anyhow::Result<()> {
     let draft = small()?;
@@ -59,10 +66,11 @@ fn write_agents(folder: &Path) -> anyhow::Result<()> {
     Ok(fs::write(folder.join("requirements.json"), requirements().to_string())?)
 }
 
-/// Only an answer from an index that has caught up says whether a handle is shared.
 pub(super) fn until_indexed(registry: &Daemon) -> anyhow::Result<()> {
     let (endpoint, started) = (Endpoint { origin: registry.origin() }, Instant::now());
-    while !endpoint.get("/v1/search?limit=1").json()["results"][0]["handle_shared"].is_boolean() {
+    let is_whole =
+        |answer: Message| answer.target() == "200" && answer.json()["indexing"].is_null();
+    while !is_whole(endpoint.get("/v1/search?limit=1")) {
         ensure!(started.elapsed() < Duration::from_mins(30), "the index does not catch up");
         thread::sleep(Duration::from_millis(100));
     }
@@ -95,29 +103,42 @@ impl Bench<'_> {
     }
 
     /// A registry of this size, and the seconds that its index took.
-    fn filled(&self, store: &str, size: usize) -> anyhow::Result<(Daemon, f64)> {
+    fn filled(&self, store: &str, size: usize, flags: &[&str]) -> anyhow::Result<(Daemon, f64)> {
         command::run(self.command().args(["import", &format!("{size}.jsonl"), "--store", store]))?;
-        let (started, registry) = (Instant::now(), self.serve(store, &[])?);
+        let (started, registry) = (Instant::now(), self.serve(store, flags)?);
         until_indexed(&registry)?;
         Ok((registry, started.elapsed().as_secs_f64()))
     }
 
-    fn store(&self, name: &str, stores: &[String; 2], meets: f64) -> anyhow::Result<()> {
-        let (small, _) = self.filled(&stores[0], SIZES[0])?;
-        let (large, indexing) = self.filled(&stores[1], SIZES[1])?;
+    fn store(
+        &self,
+        name: &str,
+        stores: &[String; 2],
+        flags: &[&str],
+        meets: f64,
+    ) -> anyhow::Result<()> {
+        let (small, _) = self.filled(&stores[0], SIZES[0], flags)?;
+        let (large, indexing) = self.filled(&stores[1], SIZES[1], flags)?;
         println!("  {name}: {} subjects are indexed in {indexing:.0} s", SIZES[1]);
         let registries = [&small, &large].map(|daemon| Endpoint { origin: daemon.origin() });
-        let requirements = requirements().to_string();
-        for (query, body, expected) in [
-            ("", Some(&requirements), WANTED),
-            ("q=zeppelin+contract", None, WANTED),
-            ("q=contract&limit=20", None, 20),
+        let (requirements, every_word) = (requirements().to_string(), every_shared_word()?);
+        for (label, query, body, expected) in [
+            ("a selective requirements file", "", Some(&requirements), WANTED),
+            ("a rare word", "q=zeppelin&limit=10", None, WANTED),
+            ("a word that all share", "q=contract&limit=20", None, 20),
+            (
+                "the same, with filters",
+                "q=contract&accepts=application/pdf&promise=no_training&limit=20",
+                None,
+                20,
+            ),
+            ("every word that all share", &format!("q={every_word}&limit=20"), None, 20),
+            ("no words", "limit=20", None, 20),
         ] {
             let [few, many] =
                 alternate(101, |size| search(&registries[size], query, body, expected))?;
             println!(
-                "    {}: {:.1} ms, {:.2} times that with {} ({:.1} ms), {:.0} times as fast as `meets`",
-                body.map_or(query, |_| "selective requirements"),
+                "    {label}: {:.1} ms, {:.2} times that with {} ({:.1} ms), {:.0} times as fast as `meets`",
                 many * 1e3,
                 many / few,
                 SIZES[0],
@@ -127,15 +148,15 @@ impl Bench<'_> {
         }
         println!("    {} MB at most", peak_megabytes(large.id()).context("the peak is unknown")?);
         drop((small, large));
-        self.publishing(&stores[1])
+        self.publishing(&stores[1], flags)
     }
 
     /// With the index, the clock runs until that has caught up.
-    fn publishing(&self, store: &str) -> anyhow::Result<()> {
+    fn publishing(&self, store: &str, flags: &[&str]) -> anyhow::Result<()> {
         let mut next = SIZES[1];
         let [with, without] = alternate(3, |subject| {
             let is_indexed = subject == 0;
-            let registry = self.serve(store, if is_indexed { &[] } else { &["--no-index"] })?;
+            let registry = self.serve(store, if is_indexed { flags } else { &["--no-index"] })?;
             let catch_up = || if is_indexed { until_indexed(&registry) } else { Ok(()) };
             catch_up()?;
             next += NEW_SUBJECTS;
@@ -165,13 +186,19 @@ fn search(
     Ok(took)
 }
 
-pub(super) fn run() -> anyhow::Result<()> {
+pub(super) fn run(model: Option<&Path>) -> anyhow::Result<()> {
     let (binary, folder) = (binary()?, tempfile::tempdir()?);
     let bench = Bench { binary: &binary, folder: folder.path() };
     write_agents(bench.folder)?;
     let meets = bench.meets()?;
     println!("  `meets` over {} files: {meets:.1} s", SIZES[1]);
-    bench.store("SQLite", &SIZES.map(|size| format!("{size}.db")), meets)?;
+    bench.store("SQLite", &SIZES.map(|size| format!("{size}.db")), &[], meets)?;
+    if let Some(model) = model {
+        let flag = format!("--model={}", fs::canonicalize(model)?.display());
+        let stores = SIZES.map(|size| format!("{size}-model.db"));
+        bench.store("SQLite, with the model", &stores, &[&flag], meets)?;
+    }
     let servers = [postgres::Server::start()?, postgres::Server::start()?];
-    bench.store("PostgreSQL", &servers.each_ref().map(|it| format!("{}/postgres", it.url())), meets)
+    let stores = servers.each_ref().map(|it| format!("{}/postgres", it.url()));
+    bench.store("PostgreSQL", &stores, &[], meets)
 }

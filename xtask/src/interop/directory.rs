@@ -20,7 +20,7 @@ fn chromium() -> anyhow::Result<PathBuf> {
     places.find(|program| program.is_file()).context("there is no chromium on PATH")
 }
 
-fn publish_agents(registry: &Endpoint) -> anyhow::Result<()> {
+pub(super) fn publish_agents(registry: &Endpoint) -> anyhow::Result<()> {
     for file in ["clause-reviewer.json", "clause-reviewer-1.3.json"] {
         let example = folders::read(&crate::root().join("docs/examples").join(file))?;
         let mut members: Value = serde_json::from_str(&example)?;
@@ -55,8 +55,8 @@ pub(super) fn run() -> anyhow::Result<()> {
     let mut tally = Tally::default();
     tally.claim("the script passes its linter and type checker", [package.lint()]);
     tally.claim(
-        "a desktop and a phone search, filter, and open an agent and its history, without script",
-        [["1280", "light"], ["375", "dark"]].map(visit),
+        "a desktop and a phone search, filter, page, go back, and open an agent and its history, without script",
+        [["1280", "light"], ["390", "dark"]].map(visit),
     );
     tally.finish()
 }

@@ -3,6 +3,7 @@
 //! A suite is a function in [`SUITES`]. Its scripts and pinned versions are in `xtask/interop/`, or
 //! in `conformance/` if they are published. Whatever it installs or writes goes under `target/interop/`.
 
+mod agents;
 mod audit;
 pub(crate) mod binary;
 mod cards;
@@ -33,6 +34,7 @@ use clap::builder::PossibleValuesParser;
 type Suite = fn() -> anyhow::Result<()>;
 
 const SUITES: &[(&str, Suite)] = &[
+    ("agents", agents::run),
     ("audit", audit::run),
     ("cards", cards::run),
     ("directory", directory::run),

@@ -61,13 +61,12 @@ impl Database {
 
     /// Leaves the store as the first release would have it, but for its count of bytes.
     pub fn back_to_layout_1(&self) {
-        let terms = if self.folder.is_some() { "DROP TABLE registry_index_terms;" } else { "" };
-        self.execute(&format!(
-            "DROP TABLE registry_index; DROP TABLE registry_index_progress; DROP TABLE registry_notices; {terms}
+        self.execute(
+            "DROP TABLE registry_notices;
              ALTER TABLE registry_subjects DROP COLUMN bytes;
              ALTER TABLE registry_totals DROP COLUMN probe;
-             DELETE FROM registry_migrations WHERE version > 1"
-        ));
+             DELETE FROM registry_migrations WHERE version > 1",
+        );
     }
 
     /// Takes the lock that writers need, until the result is dropped.

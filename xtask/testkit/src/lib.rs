@@ -13,6 +13,7 @@ pub mod endpoint;
 pub mod http;
 pub mod members;
 pub mod mock;
+pub mod model;
 pub mod proxy;
 pub mod relay;
 pub mod replica;

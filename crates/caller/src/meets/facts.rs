@@ -1,9 +1,9 @@
 //! What an index needs to pass over the Descriptors that cannot meet some requirements.
 //!
-//! A Descriptor that meets them states one fact of each condition. The reverse need not hold, so
-//! `meets` still decides.
+//! A Descriptor that meets them has an offering that, together with the agent, states one fact of each
+//! condition. The reverse need not hold, so `meets` still decides.
 
-use std::fmt::Display;
+use std::{collections::BTreeSet, fmt::Display};
 
 use agent_descriptor_checker::{Conforming, SignatureState, kinds::Kind};
 use agent_descriptor_model::{
@@ -34,13 +34,13 @@ fn is_so(holds: bool) -> Option<&'static str> {
     holds.then_some(BARE)
 }
 
-pub(crate) fn stated(conforming: &Conforming) -> Vec<String> {
+/// The facts that hold whichever offering is meant.
+pub(crate) fn of_the_agent(conforming: &Conforming) -> Vec<String> {
     let descriptor = conforming.descriptor();
     let mut all = facts("signed", is_so(conforming.signature() == SignatureState::Verified));
     all.extend(of_agent(descriptor));
     all.extend(descriptor.data_use.get().into_iter().flat_map(of_data_use));
     all.extend(descriptor.triggers.get().into_iter().flat_map(of_triggers));
-    all.extend(descriptor.offerings.readable().flat_map(of_offering));
     all
 }
 
@@ -84,11 +84,16 @@ fn of_triggers(triggers: &Triggers) -> Vec<String> {
     .concat()
 }
 
-fn of_offering(offering: &Offering) -> Vec<String> {
+/// What an offering takes and returns.
+pub(crate) fn of_kinds(offering: &Offering) -> BTreeSet<String> {
+    let takes = facts("accepts", Kinds::taken_by(offering).keys());
+    takes.into_iter().chain(facts("produces", Kinds::returned_by(offering).keys())).collect()
+}
+
+pub(crate) fn of_offering(offering: &Offering) -> Vec<String> {
     [
         facts("offering", [&offering.id]),
-        facts("accepts", Kinds::taken_by(offering).keys()),
-        facts("produces", Kinds::returned_by(offering).keys()),
+        of_kinds(offering).into_iter().collect(),
         facts("reporting", offering.reporting.get().map(|reporting| reporting.level)),
         facts("trial", is_so(offering.trial.get().is_some())),
         facts("scope", [offering.effective_scope()]),

@@ -1,58 +1,97 @@
 //! What a registry's index holds and is asked. It is no part of the public API.
 //!
-//! Whenever a search matches a Descriptor, each of its [`conditions`] has one of that Descriptor's
-//! [`terms`]. The index only narrows, and [`Search::matches`] decides.
+//! Whenever a search matches a Descriptor, one [`Part`] of its [`Entry`] meets all the conditions of the
+//! search's [`Plan`]. The plan says whether the reverse holds too. If not, [`Search::matches`] decides.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use agent_descriptor_checker::Conforming;
+use super::Search;
+pub use super::{
+    entry::{Entry, Part},
+    handle::{handle, handle_term},
+    passage::FULL_WEIGHT,
+};
+use crate::{
+    Requirements,
+    meets::facts::{self, fact},
+};
 
-pub use super::handle::{handle, handle_term};
-use super::{Search, words::Vocabulary};
-use crate::meets::facts::{self, fact};
+/// Leaving out a requirement's condition only gives more candidates, so a plan can be kept this small.
+const MOST_CONDITIONS: usize = 64;
+const MOST_ALTERNATIVES: usize = 72;
 
-/// Raise it whenever a Descriptor's terms change, and each registry builds its index again. A test in
-/// the registry's `store/index.rs` fails until you do.
-pub const VERSION: u64 = 2;
-
-/// The most terms of one sort, such as words or offerings' ids. Past that, one term stands for them all.
-const MOST_OF_A_SORT: usize = 4096;
-
-/// The term that stands for all of the same sort. A word has no `=`.
-fn any_like(term: &str) -> String {
-    format!("any {}", term.split_once('=').map_or("word", |(name, _)| name))
+/// When a part that meets a plan is sure to be a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sure {
+    /// The facts say all.
+    Always,
+    /// Unless the part is approximate.
+    IfExact,
+    /// Only the Descriptor can tell.
+    Never,
 }
 
-/// Everything that a Descriptor can be found by.
-pub fn terms(conforming: &Conforming) -> BTreeSet<String> {
-    let descriptor = conforming.descriptor();
-    let of_offerings = descriptor.offerings.readable().map(Vocabulary::of);
-    let words = of_offerings.chain([Vocabulary::of(descriptor)]).flat_map(|words| words.0);
-    let handle = handle(descriptor).map(handle_term);
-    words.chain(handle).chain(facts::stated(conforming)).collect()
+/// A search, in the terms of an index.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The query, or nothing if no words were asked for.
+    pub text: String,
+    /// The term of each word, and the word as it was typed.
+    pub words: Vec<(String, String)>,
+    /// The terms of an agent whose title, or whose key, is the whole query.
+    pub naming: [String; 2],
+    /// A part must have one fact of each.
+    pub conditions: BTreeSet<Vec<String>>,
+    /// The facts that must not have lapsed.
+    pub lasting: Vec<String>,
+    /// Whether agents that have retired are found too.
+    pub includes_retired: bool,
+    /// Whether an open-ended part counts only if the query names its agent.
+    pub hides_open_ended: bool,
+    /// Whether the conditions say all.
+    pub sure: Sure,
 }
 
-/// No more terms than a limit, which meet every condition that `terms` do.
-pub fn abridged(terms: &BTreeSet<String>) -> BTreeSet<String> {
-    let mut sorts = BTreeMap::<_, BTreeSet<_>>::new();
-    for term in terms {
-        sorts.entry(any_like(term)).or_default().insert(term.clone());
+impl Plan {
+    /// The plan of a search.
+    pub fn of(search: &Search) -> Self {
+        let handles = search.handles.iter().map(|handle| vec![handle.clone()]);
+        let scopes: Vec<_> = search.scopes.iter().map(|scope| fact("scope", scope)).collect();
+        let required = (search.requirements.iter().flat_map(facts::conditions))
+            .filter(|facts| facts.len() <= MOST_ALTERNATIVES)
+            .take(MOST_CONDITIONS);
+        let has_several_scopes = scopes.iter().any(|scope| *scope != scopes[0]);
+        let sure = if search.requirements.is_some() || has_several_scopes {
+            Sure::Never
+        } else if search.filters == Requirements::new() {
+            Sure::Always
+        } else {
+            Sure::IfExact
+        };
+        Self {
+            text: search.query.clone(),
+            words: search.words.iter().map(|it| (it.term.clone(), it.text.to_string())).collect(),
+            naming: search.naming_terms(),
+            conditions: (handles.chain((!scopes.is_empty()).then_some(scopes)))
+                .chain(facts::conditions(&search.filters))
+                .chain(required)
+                .collect(),
+            lasting: search
+                .filters
+                .compliance
+                .readable()
+                .map(|it| fact("compliance", it))
+                .collect(),
+            includes_retired: search.includes_retired,
+            hides_open_ended: search.scopes.is_empty() && search.asks_for_work(),
+            sure,
+        }
     }
-    let bounded = |(any, terms): (String, BTreeSet<String>)| {
-        if terms.len() > MOST_OF_A_SORT { [any].into() } else { terms }
-    };
-    sorts.into_iter().flat_map(bounded).collect()
-}
 
-/// For each condition, the terms that meet it.
-pub fn conditions(search: &Search) -> Vec<BTreeSet<String>> {
-    let words = search.words.iter().map(|word| word.forms.clone());
-    let handles = search.handles.iter().map(|handle| vec![handle.clone()]);
-    let scopes = search.scopes.iter().map(|scope| vec![fact("scope", scope)]);
-    let required = [&search.filters].into_iter().chain(&search.requirements);
-    let nothing = search.has_only_signs.then(Vec::new);
-    let exact = words.chain(handles).chain(scopes).chain(nothing);
-    (exact.chain(required.flat_map(facts::conditions)))
-        .map(|terms| terms.into_iter().flat_map(|term| [any_like(&term), term]).collect())
-        .collect()
+    /// Those of the offerings that have the most of the words, given each one's terms.
+    pub fn best<T>(&self, offerings: Vec<(T, Vec<String>)>) -> Vec<T> {
+        let asked: BTreeSet<_> = self.words.iter().map(|(term, _)| term).collect();
+        let count = |terms: &[String]| terms.iter().filter(|term| asked.contains(term)).count();
+        super::with_the_most(offerings.into_iter().map(|(it, terms)| (it, count(&terms))).collect())
+    }
 }

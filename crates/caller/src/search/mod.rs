@@ -1,15 +1,20 @@
 //! Whether an agent is what a search asks for. A registry and its clients decide that alike.
 
+mod english;
+mod entry;
+mod folding;
 mod handle;
 pub mod index;
 mod parameters;
+mod passage;
 mod words;
 
 use std::collections::HashSet;
 
 use agent_descriptor_checker::Conforming;
 use agent_descriptor_model::{Descriptor, Offering, Scope, Timestamp};
-use words::{Vocabulary, Word};
+use passage::Passage;
+use words::Word;
 
 use crate::{Requirements, meets};
 
@@ -18,9 +23,9 @@ use crate::{Requirements, meets};
 pub struct Search {
     /// As they were given.
     parameters: Vec<(String, String)>,
-    words: Vec<Word>,
-    /// Whether words were asked for with none in them, as by `*`, which finds nothing.
-    has_only_signs: bool,
+    /// The text of every `q`. It may have no words, as `*` has none.
+    query: String,
+    words: Vec<Word<'static>>,
     handles: Vec<String>,
     scopes: Vec<Scope>,
     includes_retired: bool,
@@ -38,8 +43,8 @@ impl Default for Search {
     fn default() -> Self {
         Self {
             parameters: Vec::new(),
+            query: String::new(),
             words: Vec::new(),
-            has_only_signs: false,
             handles: Vec::new(),
             scopes: Vec::new(),
             includes_retired: false,
@@ -55,6 +60,11 @@ fn names_a_kind(required: &Requirements) -> bool {
 
 fn is_open_ended(offering: &Offering) -> bool {
     offering.effective_scope() == Scope::OpenEnded
+}
+
+fn with_the_most<T>(counted: Vec<(T, usize)>) -> Vec<T> {
+    let most = counted.iter().map(|(_, count)| *count).max();
+    counted.into_iter().filter(|(_, count)| Some(*count) == most).map(|(one, _)| one).collect()
 }
 
 impl Search {
@@ -81,7 +91,8 @@ impl Search {
 
     /// The offerings that match, if the agent does at `now`. There may be none.
     ///
-    /// Words and kinds say which work is wanted, and never give an open-ended offering unless its
+    /// The agent must pass every filter, and have one of the words unless they are its key, handle or
+    /// name. Words and kinds say which work is wanted, and never give an open-ended offering unless its
     /// scope is asked for.
     pub fn matches<'d>(
         &self,
@@ -89,8 +100,23 @@ impl Search {
         now: Timestamp,
     ) -> Option<Vec<&'d Offering>> {
         let descriptor = conforming.descriptor();
+        self.admits(conforming, now).filter(|offerings| {
+            self.query.is_empty()
+                || self.names(descriptor)
+                || !self.words_in(descriptor, offerings).is_empty()
+        })
+    }
+
+    /// As [`Self::matches`], for an agent that need have none of the words. A registry with a model
+    /// finds such agents by their meaning.
+    pub fn admits<'d>(
+        &self,
+        conforming: &'d Conforming,
+        now: Timestamp,
+    ) -> Option<Vec<&'d Offering>> {
+        let descriptor = conforming.descriptor();
         let claimed = handle::handle(descriptor).map(handle::handle_term);
-        if self.has_only_signs || self.handles.iter().any(|one| Some(one) != claimed.as_ref()) {
+        if self.handles.iter().any(|one| Some(one) != claimed.as_ref()) {
             return None;
         }
         let mut offerings = self.meeting_all(conforming, now)?;
@@ -99,10 +125,10 @@ impl Search {
             return None;
         }
 
-        let asks_for_work = !self.words.is_empty() || names_a_kind(&self.filters);
+        let asks_for_work = self.asks_for_work();
         if !self.scopes.is_empty() {
             offerings.retain(|offering| self.scopes.contains(&offering.effective_scope()));
-        } else if asks_for_work || self.requires_work() {
+        } else if (asks_for_work || self.requires_work()) && !self.names(descriptor) {
             offerings.retain(|offering| !is_open_ended(offering));
         }
         // What such an agent says of itself is about the offerings that were just ruled out.
@@ -110,7 +136,40 @@ impl Search {
         {
             return None;
         }
-        self.with_the_words(descriptor, offerings)
+        if self.words.is_empty() {
+            return Some(offerings);
+        }
+        let count = |offering| (offering, self.found_in(&[Passage::of_offering(offering)]).len());
+        Some(with_the_most(offerings.into_iter().map(count).collect()))
+    }
+
+    /// The words, as they were typed, that the agent itself or one of these offerings has.
+    pub fn words_in(&self, descriptor: &Descriptor, offerings: &[&Offering]) -> Vec<&str> {
+        if self.words.is_empty() {
+            return Vec::new();
+        }
+        let of_offerings = offerings.iter().map(|offering| Passage::of_offering(offering));
+        self.found_in(&of_offerings.chain([Passage::of_agent(descriptor)]).collect::<Vec<_>>())
+    }
+
+    fn found_in(&self, passages: &[Passage]) -> Vec<&str> {
+        let terms: HashSet<_> = passages.iter().flat_map(Passage::terms).collect();
+        let found = self.words.iter().filter(|word| terms.contains(word.term.as_str()));
+        found.map(|word| &*word.text).collect()
+    }
+
+    fn naming_terms(&self) -> [String; 2] {
+        [handle::title_term(&self.query), handle::key_term(&self.query)]
+    }
+
+    /// Whether the query is the agent's key, handle or name.
+    fn names(&self, descriptor: &Descriptor) -> bool {
+        let asked = self.naming_terms();
+        !self.query.is_empty() && handle::naming_terms(descriptor).any(|it| asked.contains(&it))
+    }
+
+    fn asks_for_work(&self) -> bool {
+        !self.query.is_empty() || names_a_kind(&self.filters)
     }
 
     /// Whether the requirements say which work is wanted, and do not ask for open-ended work.
@@ -136,28 +195,5 @@ impl Search {
             offerings.retain(|offering| met.contains(&offering.id));
         }
         Some(offerings)
-    }
-
-    /// Each word must be the agent's or one of these offerings'. Those that have the most words match.
-    fn with_the_words<'d>(
-        &self,
-        descriptor: &Descriptor,
-        offerings: Vec<&'d Offering>,
-    ) -> Option<Vec<&'d Offering>> {
-        if self.words.is_empty() {
-            return Some(offerings);
-        }
-        let of_the_agent = Vocabulary::of(descriptor);
-        let mut missing: Vec<_> =
-            self.words.iter().filter(|word| !of_the_agent.has(word)).collect();
-        let mut counts = Vec::new();
-        for offering in &offerings {
-            let vocabulary = Vocabulary::of(*offering);
-            missing.retain(|word| !vocabulary.has(word));
-            counts.push(self.words.iter().filter(|word| vocabulary.has(word)).count());
-        }
-        let most = counts.iter().max().copied();
-        let best = offerings.into_iter().zip(counts).filter(|(_, count)| Some(*count) == most);
-        missing.is_empty().then(|| best.map(|(offering, _)| offering).collect())
     }
 }

@@ -4,14 +4,21 @@ use agent_descriptor_checker::kinds::Kind;
 use agent_descriptor_diagnostics::{listed, quoted};
 use agent_descriptor_model::{List, Promise, Scope, Standard, Stated};
 
-use super::{InvalidSearch, Search, handle::handle_term, words::Word};
+use super::{InvalidSearch, Search, handle::handle_term, words::asked_for};
 
 const NAMES: [&str; 8] =
     ["q", "accepts", "produces", "promise", "compliance", "handle", "scope", "retired"];
 
+/// The formats that people know by another name than their extension.
+const FORMATS: [(&str, &str); 4] =
+    [("excel", "xlsx"), ("markdown", "md"), ("powerpoint", "pptx"), ("word", "docx")];
+
 const MAX_PARAMETERS: usize = 32;
 const MAX_VALUE_BYTES: usize = 512;
-const MAX_WORDS: usize = 32;
+
+/// The rest of a longer query is passed over.
+const MOST_QUERY_BYTES: usize = 8 << 10;
+const MOST_WORDS: usize = 128;
 
 fn push<T>(list: &mut Stated<List<T>>, entry: T) {
     match list {
@@ -27,12 +34,24 @@ fn kind(text: &str) -> Result<Kind, String> {
     })
 }
 
+/// The kind of "pdf", ".pdf", "pdfs", "pdf file" or "word".
+fn kind_meant(typed: &str) -> Option<String> {
+    let word = typed.split_whitespace().next()?;
+    let word =
+        FORMATS.iter().find(|(name, _)| *name == word).map_or(word, |(_, extension)| extension);
+    let meant = |word: &str| match word.parse::<Kind>() {
+        Ok(kind) => Some(kind.to_string()),
+        Err(error) => error.suggestion().map(String::from),
+    };
+    meant(word).or_else(|| meant(word.strip_suffix('s')?))
+}
+
 impl Search {
     /// Adds one parameter of `GET /v1/search`. All that are added must hold.
     ///
     /// | Name | Value |
     /// |---|---|
-    /// | `q` | Words of the agent's name, `does` or summary, or of its offerings and their tags |
+    /// | `q` | What is needed, in any words; or an agent's key, handle or name |
     /// | `accepts`, `produces` | A kind or media type that one offering takes or returns |
     /// | `promise` | A promise about data, such as `no_training` |
     /// | `compliance` | A standard that is claimed and has not expired, such as `soc2` |
@@ -44,7 +63,7 @@ impl Search {
         if !NAMES.contains(&name) {
             return refuse(format!("{} is no filter; they are {}", quoted(name), listed(NAMES)));
         }
-        if value.len() > MAX_VALUE_BYTES {
+        if name != "q" && value.len() > MAX_VALUE_BYTES {
             return refuse(format!("`{name}` is too long: the limit is {MAX_VALUE_BYTES} bytes"));
         }
         if self.parameters.len() == MAX_PARAMETERS {
@@ -52,14 +71,37 @@ impl Search {
                 "`{name}` is one too many: the limit is {MAX_PARAMETERS} filters"
             ));
         }
+        let value = &value[..value.floor_char_boundary(MOST_QUERY_BYTES)];
         if let Err(expected) = self.read(name, value.trim()) {
             return refuse(format!("`{name}` is {}, and must be {expected}", quoted(value)));
         }
-        if self.words.len() > MAX_WORDS {
-            return refuse(format!("`q` is too long: the limit is {MAX_WORDS} words"));
-        }
         self.parameters.push((name.into(), value.into()));
         Ok(self)
+    }
+
+    /// Whether [`Self::with`] knows this name.
+    pub fn takes(name: &str) -> bool {
+        NAMES.contains(&name)
+    }
+
+    /// The values that a person may mean by what they typed for a filter, the likeliest first. There is
+    /// always one. "PDF" means `application/pdf`, and "SOC 2" means `soc2` or `soc-2`.
+    pub fn spellings(name: &str, typed: &str) -> Vec<String> {
+        let (typed, lower_case) = (typed.trim(), typed.trim().to_lowercase());
+        let pieces: Vec<_> =
+            lower_case.split([' ', '-', '_']).filter(|it| !it.is_empty()).collect();
+        let spellings = match name {
+            "accepts" | "produces" => {
+                vec![typed.into(), kind_meant(&lower_case).unwrap_or_default()]
+            }
+            "compliance" => vec![typed.into(), pieces.concat(), pieces.join("-")],
+            "promise" => vec![pieces.join("_")],
+            "scope" => vec![pieces.join("-")],
+            _ => Vec::new(),
+        };
+        let is_valid = |value: &String| Self::default().read(name, value).is_ok();
+        let valid: Vec<_> = spellings.into_iter().filter(is_valid).collect();
+        if valid.is_empty() { vec![typed.into()] } else { valid }
     }
 
     /// The error says what was expected.
@@ -83,9 +125,10 @@ impl Search {
             "handle" if value.is_empty() => return Err("a handle".into()),
             "handle" => self.handles.push(handle_term(value)),
             _ => {
-                let words = Word::all_of(value);
-                self.has_only_signs |= words.is_empty() && !value.is_empty();
-                self.words.extend(words);
+                self.query = format!("{} {value}", self.query).trim().into();
+                self.query.truncate(self.query.floor_char_boundary(MOST_QUERY_BYTES));
+                self.words = asked_for(&self.query);
+                self.words.truncate(MOST_WORDS);
             }
         }
         Ok(())

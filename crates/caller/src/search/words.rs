@@ -1,49 +1,35 @@
-//! Text as the words that a search compares: without case or accents, and with simple plurals.
+//! Text as the words that a search compares.
 
-use std::collections::HashSet;
+use std::{borrow::Cow, collections::HashSet};
 
-use agent_descriptor_diagnostics::render::is_hidden;
-use agent_descriptor_model::__private::Read;
-use unicode_normalization::{
-    UnicodeNormalization,
-    char::{decompose_compatible, is_combining_mark},
+use unicode_normalization::char::is_combining_mark;
+
+use super::{
+    english::{is_small, stem},
+    folding::{folded, is_invisible},
 };
 
-/// Left out of a query that has other words. `s` is what an apostrophe leaves of "agent's".
-const FILLERS: [&str; 18] = [
-    "a", "an", "and", "for", "from", "i", "in", "into", "me", "my", "of", "on", "our", "s", "that",
-    "the", "to", "with",
-];
+/// The Arabic article is written as part of its word, alone or after "and", "with", "like" or "for".
+const ARABIC_ARTICLES: [&str; 5] = ["ال", "وال", "بال", "كال", "لل"];
 
-/// Letters that Unicode does not take apart, as people type them without the key.
-const PLAIN_LETTERS: [(char, &str); 10] = [
-    ('ß', "ss"),
-    ('æ', "ae"),
-    ('œ', "oe"),
-    ('ø', "o"),
-    ('ł', "l"),
-    ('đ', "d"),
-    ('ð', "d"),
-    ('þ', "th"),
-    ('ı', "i"),
-    ('ς', "σ"),
-];
-
-/// The endings after which a plural has `es`.
-const TAKE_ES: [&str; 6] = ["s", "x", "z", "ch", "sh", "o"];
-
-/// Words that look like a plural of another, and are not.
-const NO_PLURALS: [&str; 3] = ["goods", "means", "news"];
-
-/// The accents of Latin, Greek and Cyrillic letters. In other scripts a mark is part of the spelling.
-fn is_accent(character: char) -> bool {
-    ('\u{300}'..='\u{36f}').contains(&character)
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Plain,
+    /// A word such as "the", which a query has use for only if it has no other.
+    Small,
+    /// An identifier such as `YouTube`, whose pieces follow as words of their own.
+    Compound,
+    /// One character of a script without spaces, for a query of just that one.
+    Character,
 }
 
-/// A soft hyphen, a variation selector and the like, which a reader does not see.
-fn is_invisible(character: char) -> bool {
-    let is_a_selector = ('\u{fe00}'..='\u{fe0f}').contains(&character);
-    is_a_selector || character == '\u{ad}' || (is_hidden(character) && !character.is_whitespace())
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Word<'t> {
+    /// What is compared.
+    pub(super) term: String,
+    /// As it was written.
+    pub(super) text: Cow<'t, str>,
+    pub(super) role: Role,
 }
 
 /// Whether it is of a script in which no space ends a word: Thai, Lao, Burmese, Khmer, Japanese, Chinese,
@@ -61,122 +47,107 @@ fn is_unspaced(character: char) -> bool {
     )
 }
 
-/// The text without case, accents or invisible characters.
-pub(super) fn folded(text: &str) -> String {
-    if text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
-        return text.to_ascii_lowercase();
-    }
-    let mut folded = String::with_capacity(text.len());
-    let mut push = |part: char| {
-        for letter in part.to_lowercase().filter(|letter| !is_accent(*letter)) {
-            match PLAIN_LETTERS.iter().find(|(special, _)| *special == letter) {
-                Some((_, plain)) => folded.push_str(plain),
-                None => folded.push(letter),
-            }
-        }
-    };
-    for character in text.chars().filter(|character| !is_invisible(*character)) {
-        // A sign such as ™ would come apart into letters.
-        if character.is_alphanumeric() {
-            decompose_compatible(character, &mut push);
-        } else {
-            push(character);
-        }
-    }
-    folded.nfc().collect()
+fn is_in_a_word(character: char) -> bool {
+    character.is_alphanumeric() || is_combining_mark(character)
 }
 
-/// Where no space says what a word is, each two neighbours count as one. A text that is searched also
-/// has each character alone, for a query of just one.
-fn words(text: &str, is_searched: bool) -> Vec<String> {
+/// The pieces of an identifier such as `readPDFFile`. Neither `iOS` nor `PDFs` has more than one.
+fn pieces(run: &str) -> Vec<&str> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    let capitals = run.char_indices().skip(2).filter(|(_, letter)| letter.is_uppercase());
+    for (index, _) in capitals {
+        let mut lower_case = run[index..].chars().skip(1).take_while(|next| next.is_lowercase());
+        let starts_a_word =
+            lower_case.next().is_some_and(|next| next != 's' || lower_case.next().is_some());
+        if starts_a_word || run[..index].ends_with(char::is_lowercase) {
+            pieces.push(&run[start..index]);
+            start = index;
+        }
+    }
+    pieces.push(&run[start..]);
+    pieces
+}
+
+fn term(word: &str) -> String {
+    let bare = ARABIC_ARTICLES.iter().find_map(|article| word.strip_prefix(article));
+    bare.filter(|bare| bare.chars().nth(2).is_some()).map_or_else(|| stem(word), String::from)
+}
+
+/// Where no space says what a word is, each two neighbours count as one.
+fn add_unspaced(run: &str, words: &mut Vec<Word<'_>>) {
+    let characters: Vec<_> = run.chars().collect();
+    let alone = if characters.len() == 1 { Role::Plain } else { Role::Character };
+    let pairs = characters.windows(2).map(|pair| (String::from_iter(pair), Role::Plain));
+    let all = pairs.chain(characters.iter().map(|character| (character.to_string(), alone)));
+    words.extend(all.map(|(term, role)| Word { text: term.clone().into(), term, role }));
+}
+
+fn add_piece<'t>(piece: &'t str, role: Role, words: &mut Vec<Word<'t>>) {
+    let plain = folded(piece);
+    for run in plain.split(|character| !is_in_a_word(character)) {
+        for word in run.split(is_unspaced).filter(|word| !word.is_empty()) {
+            let text = if word == plain { piece.into() } else { word.to_owned().into() };
+            let role = if is_small(word) { Role::Small } else { role };
+            words.push(Word { term: term(word), text, role });
+        }
+        if role == Role::Plain && !run.is_ascii() {
+            run.split(|one| !is_unspaced(one)).for_each(|run| add_unspaced(run, words));
+        }
+    }
+}
+
+pub(super) fn words(text: &str) -> Vec<Word<'_>> {
     let mut words = Vec::new();
-    let is_in_a_word = |one: char| one.is_alphanumeric() || is_combining_mark(one);
-    for run in folded(text).split(|one| !is_in_a_word(one)) {
-        words.extend(run.split(is_unspaced).filter(|word| !word.is_empty()).map(String::from));
-        for unspaced in run.split(|one| !is_unspaced(one)) {
-            let characters: Vec<_> = unspaced.chars().collect();
-            words.extend(characters.windows(2).map(String::from_iter));
-            if is_searched || characters.len() == 1 {
-                words.extend(characters.iter().map(char::to_string));
-            }
+    let runs = text.split(|character| !is_in_a_word(character) && !is_invisible(character));
+    for run in runs.filter(|run| !run.is_empty()) {
+        let pieces = pieces(run);
+        if pieces.len() > 1 {
+            add_piece(run, Role::Compound, &mut words);
+        }
+        for piece in pieces {
+            add_piece(piece, Role::Plain, &mut words);
         }
     }
     words
 }
 
-/// The words of an agent, or of one offering.
-pub(super) struct Vocabulary(pub(super) HashSet<String>);
-
-impl Vocabulary {
-    /// The member table says which members are `searched`.
-    pub(super) fn of(record: &impl Read) -> Self {
-        let mut texts = Vec::new();
-        record.add_searched(&mut texts);
-        Self(texts.into_iter().flat_map(|text| words(text, true)).collect())
+/// The words that a query asks for, each once and in order.
+pub(super) fn asked_for(query: &str) -> Vec<Word<'static>> {
+    let mut words = words(query);
+    // "IT" and "WHO" are not small, unless the whole query is in capitals.
+    let has_lower_case = query.contains(char::is_lowercase);
+    let is_an_acronym = |text: &str| {
+        text.len() > 1
+            && !text.contains(char::is_lowercase)
+            && !["AND", "OR", "NOT"].contains(&text)
+    };
+    let tells = |word: &Word<'_>| match word.role {
+        Role::Plain | Role::Compound => true,
+        Role::Small => has_lower_case && is_an_acronym(&word.text),
+        Role::Character => false,
+    };
+    if words.iter().any(tells) {
+        words.retain(tells);
     }
-
-    pub(super) fn has(&self, word: &Word) -> bool {
-        word.forms.iter().any(|form| self.0.contains(form))
-    }
-}
-
-/// A word of a query.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Word {
-    /// The word itself, and what its singular or plural may be.
-    pub(super) forms: Vec<String>,
-}
-
-impl Word {
-    pub(super) fn all_of(query: &str) -> Vec<Self> {
-        let mut words = words(query, false);
-        let is_filler = |word: &String| FILLERS.contains(&word.as_str());
-        if !words.iter().all(is_filler) {
-            words.retain(|word| !is_filler(word));
-        }
-        words.sort();
-        words.dedup();
-        words.iter().map(|word| Self::new(word)).collect()
-    }
-
-    fn new(word: &str) -> Self {
-        let singulars = [("s", ""), ("es", ""), ("zes", ""), ("ies", "y")]
-            .into_iter()
-            .filter_map(|(plural, singular)| Some([word.strip_suffix(plural)?, singular].concat()))
-            .filter(|singular| plurals(singular).iter().any(|plural| plural == word));
-        Self {
-            forms: [word.to_owned()].into_iter().chain(singulars).chain(plurals(word)).collect(),
-        }
-    }
-}
-
-fn plurals(word: &str) -> Vec<String> {
-    if word.len() < 2 || !word.is_ascii() {
-        return Vec::new();
-    }
-    [
-        (!word.ends_with('s')).then(|| format!("{word}s")),
-        TAKE_ES.iter().any(|ending| word.ends_with(ending)).then(|| format!("{word}es")),
-        word.ends_with('z').then(|| format!("{word}zes")),
-        word.strip_suffix('y').map(|stem| format!("{stem}ies")),
-    ]
-    .into_iter()
-    .flatten()
-    .filter(|plural| !NO_PLURALS.contains(&plural.as_str()))
-    .collect()
+    let mut seen = HashSet::new();
+    words.retain(|word| seen.insert(word.term.clone()));
+    let owned = |Word { term, text, role }| Word { term, text: text.into_owned().into(), role };
+    words.into_iter().map(owned).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Vocabulary, Word};
+    use super::{asked_for, words};
 
-    fn finds(query: &str, text: &str) -> bool {
-        let vocabulary = Vocabulary::of(&text.to_owned());
-        Word::all_of(query).iter().all(|word| vocabulary.has(word))
+    /// How many of the query's words the text has, and how many it lacks.
+    fn found(query: &str, text: &str) -> (usize, usize) {
+        let (asked, text) = (asked_for(query), words(text));
+        let found = asked.iter().filter(|word| text.iter().any(|it| it.term == word.term)).count();
+        (found, asked.len() - found)
     }
 
     #[test]
-    fn case_accents_and_plurals_make_no_difference_either_way() {
+    fn case_accents_and_endings_make_no_difference_either_way() {
         for (one, other) in [
             ("RÉSUMÉS", "resume"),
             ("re\u{301}sume\u{301}", "résumé"),
@@ -197,8 +168,21 @@ mod tests {
             ("Trans\u{ad}lation", "translation"),
             ("one\ntwo", "two one"),
             ("e-mail", "E mail"),
+            ("summarise", "Summarizing"),
+            ("summary", "summarizes"),
+            ("analyse", "analysis"),
+            ("colours", "color"),
+            ("reviewer", "reviewed"),
+            ("API", "APIs"),
+            ("ad", "ads"),
+            ("close_ticket", "closes tickets"),
+            ("مُرَاجَعَةُ العُقُودِ", "مراجعة عقود"),
+            ("إدارة", "اداره"),
+            ("חוֹזֶה", "חוזה"),
         ] {
-            assert!(finds(one, other) && finds(other, one), "{one}, {other}");
+            for (query, text) in [(one, other), (other, one)] {
+                assert!(matches!(found(query, text), (1.., 0)), "{query}, {text}");
+            }
         }
     }
 
@@ -209,24 +193,37 @@ mod tests {
             ("planes", "plan"),
             ("news", "new"),
             ("new", "news"),
-            ("ストート", "トースト"),
             ("loss", "los"),
             ("is", "i"),
+            ("io", "iOS"),
+            ("os", "iOS"),
             ("con", "contract"),
             ("the", "a contract"),
+            ("can you sort my mail", "You can have my seat"),
             ("कम", "काम"),
-            ("contract OR invoice", "contract"),
+            ("契約", "約契"),
         ] {
-            assert!(!finds(query, text), "{query}");
+            assert_eq!(found(query, text).0, 0, "{query}");
         }
     }
 
     #[test]
-    fn fillers_and_missing_spaces_hide_nothing() {
-        assert!(finds("summarize a document for me", "Summarizes documents."));
-        for query in ["契約", "書", "pdf 確認"] {
-            assert!(finds(query, "英語でPDFの契約書を確認します"), "{query}");
+    fn small_words_identifiers_and_missing_spaces_hide_nothing() {
+        for (query, text) in [
+            ("please summarize a document for me", "Summarizes documents."),
+            ("read a pdf file", "readPDFFile"),
+            ("html to text", "HTMLToText"),
+            ("youtube", "YouTube"),
+            ("ios apps", "iOSApp"),
+            ("who", "Who is who"),
+            ("契約", "英語でPDFの契約書を確認します"),
+            ("書", "英語でPDFの契約書を確認します"),
+            ("pdf 確認", "英語でPDFの契約書を確認します"),
+            ("สัญญา", "ตรวจสอบสัญญา"),
+            ("계약서", "계약서를 검토합니다"),
+        ] {
+            assert!(matches!(found(query, text), (1.., 0)), "{query}");
         }
-        assert!(finds("สัญญา", "ตรวจสอบสัญญา") && finds("계약서", "계약서를 검토합니다"));
+        assert_eq!(found("ask for IT support", "IT"), (1, 2));
     }
 }

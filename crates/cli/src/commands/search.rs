@@ -28,7 +28,7 @@ const MOST_OFFERINGS: usize = 20;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Search {
-    /// Words of the agent's name, what it does, or its offerings. All must be there
+    /// What you need, in your own words; or an agent's key, handle or name. The best fit comes first
     words: Vec<String>,
     /// The registry to search
     #[arg(long, value_name = "URL", value_parser = registry)]
@@ -178,6 +178,9 @@ fn json(hit: &Hit) -> String {
         "does": descriptor.does(),
         "agent_version": descriptor.agent_version(),
         "offerings": hit.offerings,
+        "score": hit.score,
+        "matched": hit.matched,
+        "by_meaning": hit.by_meaning,
         "scopes": open_scopes(hit),
         "signature": descriptor.signature(),
         "self_declared": true,
@@ -209,6 +212,11 @@ fn text(hit: &Hit) -> String {
         row("handle", handle, remark);
     }
     row("does", descriptor.does(), "");
+    if hit.by_meaning {
+        row("matched", "none of your words", " (the registry finds its meaning alike)");
+    } else if !hit.matched.is_empty() {
+        row("matched", &hit.matched.join(", "), "");
+    }
     let scopes = open_scopes(hit);
     for id in hit.offerings.iter().take(MOST_OFFERINGS) {
         row("offering", id, &scopes.get(id).map(|scope| format!(" ({scope})")).unwrap_or_default());

@@ -10,7 +10,7 @@ use std::{
 
 use agent_descriptor_checker::signing::PublicKey;
 use agent_descriptor_client::Url;
-use agent_descriptor_registry::{Config, IpNet, Limits, PlatformToken, Server, Store};
+use agent_descriptor_registry::{Config, IpNet, Limits, Model, PlatformToken, Server, Store};
 use anyhow::{Context as _, ensure};
 use clap::builder::RangedU64ValueParser;
 
@@ -54,12 +54,19 @@ pub(crate) struct Serve {
     /// The header is X-Forwarded-For, unless `--client-header` names another
     #[arg(long, value_name = "ADDRESS|CIDR", value_parser = network, value_delimiter = ',')]
     trusted_proxy: Vec<IpNet>,
-    /// Build the directory's index again from the log, while serving
+    /// A folder for the directory's index [default: STORE-index beside an SQLite store, or else memory]
+    #[arg(long, value_name = "DIR")]
+    index: Option<PathBuf>,
+    /// Build the index again from the log
     #[arg(long)]
     reindex: bool,
-    /// Leave the index to other replicas. While it is behind, a search reads every subject
-    #[arg(long, conflicts_with = "reindex")]
+    /// Index only when a search asks, and only in memory. For a replica that takes no searches
+    #[arg(long, conflicts_with_all = ["index", "reindex"])]
     no_index: bool,
+    /// Also search by meaning, with the model in this folder.
+    /// To get one: `hf download minishlab/potion-base-8M --local-dir DIR`
+    #[arg(long, value_name = "DIR")]
+    model: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -198,7 +205,10 @@ impl Serve {
         config.client_header = self.client_header.clone().or(usual_header);
         config.trusted_proxies.clone_from(&self.trusted_proxy);
         config.hosts = self.host.iter().cloned().collect();
-        config.no_index = self.no_index;
+        config.index.clone_from(&self.index);
+        (config.reindex, config.no_index) = (self.reindex, self.no_index);
+        let model = self.model.as_deref().map(Model::load).transpose();
+        config.model = model.context("cannot load the model")?;
         config.edition = context.options.edition;
         config.allow_handle_change = self.allow_handle_change;
         if let Some(path) = &self.allowed_subjects {
@@ -236,9 +246,6 @@ impl Serve {
             let stop = stop_signal().context("cannot listen for signals")?;
             let store =
                 Store::open(&self.store.store).await.map_err(|error| self.store.describe(error))?;
-            if self.reindex {
-                store.discard_index().await.context("cannot discard the index")?;
-            }
             let server = Server::bind(self.listen, store, config)
                 .await
                 .with_context(|| format!("cannot listen on {}", self.listen))?;

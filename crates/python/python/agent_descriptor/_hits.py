@@ -28,6 +28,12 @@ class Hit:
     """What the agent does."""
     offerings: list[str]
     """The ids of the offerings that match."""
+    matched: list[str]
+    """The words of the query that the agent has."""
+    by_meaning: bool
+    """Whether it has none of them, and the registry's model finds its meaning alike."""
+    score: float | None
+    """How well the words fit, on the registry's word. It is no rating of the agent."""
     signature: SignatureState
     """`verified`, unless unsigned Descriptors were allowed."""
     descriptor: bytes = field(repr=False)

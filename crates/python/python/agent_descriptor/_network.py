@@ -126,13 +126,13 @@ def search(
     headers: Mapping[str, str] | None = None,
     proxy: str | None = None,
 ) -> Hits:
-    """Find the agents of a registry that match all that is given.
+    """Find the agents of a registry that pass every filter, the best fit for the words first.
 
     Each result is fetched, verified and held to the search again. The registry can still leave an
     agent out, or list an earlier version.
 
     Args:
-        words: Words of the agent's name, what it does, or its offerings.
+        words: What you need, in your own words; or an agent's key, handle or name.
         registry: The registry's URL.
         requirements: What the agent must meet, as for `meets`.
         accepts: Kinds or media types that one offering takes.

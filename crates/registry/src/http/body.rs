@@ -1,10 +1,12 @@
 //! A request's body, within its size limit and the memory for uploads.
 
+use agent_descriptor_checker::redact;
 use axum::{
     body::{Body, Bytes, HttpBody},
     http::StatusCode,
 };
 use http_body_util::BodyExt;
+use serde::de::DeserializeOwned;
 
 use super::{client::Client, limit::Limit, problem::Problem, state::Registry};
 
@@ -42,4 +44,13 @@ pub(super) async fn read(
         };
     }
     upload?.finish()
+}
+
+/// A body in JSON, after any byte order mark. The error quotes none of it but what could not be read.
+pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T, Problem> {
+    serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).map_err(
+        |error| {
+            Problem::bad_request(format!("the body is not {what}: {}", redact(&error.to_string())))
+        },
+    )
 }

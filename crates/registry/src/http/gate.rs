@@ -12,7 +12,7 @@ use std::{
 use axum::{
     Router,
     body::{self, HttpBody},
-    http::{HeaderValue, Method, Request, StatusCode, header},
+    http::{HeaderValue, Method, Request, StatusCode, Uri, header},
     response::{IntoResponse, Response},
 };
 use hyper::body::Incoming;
@@ -20,6 +20,7 @@ use tower_service::Service;
 
 use super::{
     client::{self, Client},
+    directory::ard,
     limit::{self, Limit},
     problem::Problem,
     reads,
@@ -55,13 +56,14 @@ pub(super) async fn answer(
         && registry.rates.count(client, started) > limits.rate
     {
         let error = format!("over the rate limit of {} requests a second", limits.rate);
-        Problem::over_limit(limit::RATE, error).into_response()
+        refusal(request.uri())(Problem::over_limit(limit::RATE, error))
     } else if method == Method::OPTIONS {
         let headers = [
             (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, HEAD, POST, PUT"),
             (
                 header::ACCESS_CONTROL_ALLOW_HEADERS,
-                "authorization, content-type, if-none-match, last-event-id, x-descriptor-sequence",
+                "authorization, content-type, if-none-match, last-event-id, x-descriptor-sequence, \
+                 mcp-method, mcp-name, mcp-protocol-version",
             ),
         ];
         (StatusCode::NO_CONTENT, headers).into_response()
@@ -100,6 +102,11 @@ pub(super) async fn answer(
     response
 }
 
+/// ARD has a form of its own for errors.
+fn refusal(uri: &Uri) -> fn(Problem) -> Response {
+    if uri.path().starts_with("/ard/") { ard::refusal } else { Problem::into_response }
+}
+
 /// Counts an answer against its client until it is sent, so that one who does not read stops only itself.
 async fn within_share(registry: &Registry, client: Client, response: Response) -> reads::Answer {
     let (head, body) = response.into_parts();
@@ -124,6 +131,7 @@ async fn route(
     if let Some(committing) = &committing {
         request.extensions_mut().insert(committing.clone());
     }
+    let refuse = refusal(request.uri());
     let time_limit = registry.config.limits.request_timeout;
     if let Ok(Ok(response)) = tokio::time::timeout(time_limit, router.call(request)).await {
         return response;
@@ -131,5 +139,5 @@ async fn route(
     let error = format!("the request took over {} seconds", time_limit.as_secs());
     let problem = Problem::over_limit(limit::REQUEST_TIMEOUT, error);
     let is_uncertain = committing.is_some_and(|committing| committing.0.load(Relaxed));
-    if is_uncertain { problem.uncertain() } else { problem }.into_response()
+    refuse(if is_uncertain { problem.uncertain() } else { problem })
 }

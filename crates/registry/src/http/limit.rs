@@ -58,6 +58,7 @@ pub(super) const STATEMENT_BYTES: Limit =
     Limit::lasting("max-statement-bytes", StatusCode::PAYLOAD_TOO_LARGE);
 pub(super) const REQUIREMENTS_BYTES: Limit =
     Limit::lasting("max-requirements-bytes", StatusCode::BAD_REQUEST);
+pub(super) const SEARCH_BYTES: Limit = Limit::lasting("max-search-bytes", StatusCode::BAD_REQUEST);
 
 pub(super) const RATE: Limit = Limit::shed("rate").answering(StatusCode::TOO_MANY_REQUESTS);
 pub(super) const SUBSCRIBERS: Limit =
@@ -66,6 +67,7 @@ pub(super) const QUEUE: Limit = Limit::shed("max-queue");
 pub(super) const UPLOAD_BYTES: Limit = Limit::shed("max-upload-bytes");
 pub(super) const ANSWER_BYTES: Limit = Limit::shed("max-answer-bytes");
 pub(super) const CONNECTIONS: Limit = Limit::shed("max-connections");
+pub(super) const INDEX_WAIT: Limit = Limit::shed("index-wait");
 
 pub(super) const REQUEST_TIMEOUT: Limit =
     Limit::timed_out("request-timeout").answering(StatusCode::REQUEST_TIMEOUT);
@@ -76,7 +78,7 @@ pub(super) const HEALTH_TIMEOUT: Limit = Limit::timed_out("health-timeout");
 
 /// Those that the metrics count.
 pub(super) fn counted() -> impl Iterator<Item = Limit> {
-    let shed = [RATE, SUBSCRIBERS, QUEUE, UPLOAD_BYTES, ANSWER_BYTES, CONNECTIONS];
+    let shed = [RATE, SUBSCRIBERS, QUEUE, UPLOAD_BYTES, ANSWER_BYTES, CONNECTIONS, INDEX_WAIT];
     let timed_out = [REQUEST_TIMEOUT, HEADER_TIMEOUT, SEND_TIMEOUT, QUEUE_TIMEOUT, HEALTH_TIMEOUT];
     shed.into_iter().chain(timed_out).chain(Wait::ALL.map(|wait| Limit::timed_out(wait.limit)))
 }

@@ -10,7 +10,7 @@ mod events;
 mod feed;
 mod gate;
 mod health;
-mod index_progress;
+mod index_state;
 mod judge;
 mod limit;
 mod memory;

@@ -2,7 +2,7 @@
 
 use std::{io, time::Duration};
 
-use agent_descriptor_checker::json::Digest;
+use agent_descriptor_checker::{json::Digest, signing::PublicKey};
 use axum::body::Bytes;
 use quick_cache::{
     DefaultHashBuilder, OptionsBuilder, Weighter,
@@ -23,12 +23,20 @@ const REFUSAL_BYTES: usize = 64 << 10;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Format {
     Json,
-    /// `None` if the index cannot tell.
     Html {
-        shares_handle: Option<bool>,
+        sharing: Sharing,
         /// The digest of the listing that is shown, and whether its agent has retired.
         listing: Option<(Digest, bool)>,
     },
+}
+
+/// Whether another subject claims an agent's handle.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Sharing {
+    Alone,
+    With(PublicKey),
+    /// The index cannot tell yet.
+    Unknown,
 }
 
 #[derive(Clone)]

@@ -2,18 +2,24 @@
 
 use std::time::Duration;
 
-use agent_descriptor_checker::{Bound, Options, json::Digest};
+use agent_descriptor_checker::{Bound, Options, json::Digest, signing::PublicKey};
 use agent_descriptor_projections::{
     Deployment, Listing, Projector,
     deployment::{Facts, WebUrl},
 };
-use axum::{body::Bytes, extract::State, http::StatusCode, response::IntoResponse};
+use axum::{
+    body::Bytes,
+    extract::State,
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response},
+};
 use jiff::Timestamp;
 use tokio::time::Instant;
 
 use super::{
-    directory, limit,
-    page_cache::Format,
+    directory::View,
+    limit,
+    page_cache::{Format, Sharing},
     page_size::{LIGHT_PAGE_BYTES, estimate},
     problem::{Problem, json_text},
     queue::LIGHT_BYTES,
@@ -27,22 +33,45 @@ use super::{
 const INDEX_WAIT: Duration = Duration::from_millis(250);
 
 pub(super) async fn json(State(registry): Shared, Segment(key): Segment) -> Answer {
-    let digest = current_digest(&registry, subject(&key)?).await?;
-    Ok(json_text(StatusCode::OK, page(&registry, digest, Format::Json, None).await?))
+    Ok(json_text(StatusCode::OK, as_json(&registry, subject(&key)?).await?))
 }
 
-pub(super) async fn html(State(registry): Shared, Segment(key): Segment) -> Answer {
-    let subject = subject(&key)?;
-    let digest = current_digest(&registry, subject).await?;
-    let shares_handle = match directory::caught_up(&registry, INDEX_WAIT).await {
-        Some(_) => registry.store.shares_handle(subject).await.ok(),
-        None => None,
-    };
-    let listing = current_listing(&registry, subject).await?;
+pub(super) async fn as_json(registry: &Registry, subject: PublicKey) -> Result<Bytes, Problem> {
+    page(registry, current_digest(registry, subject).await?, Format::Json, None).await
+}
+
+pub(super) async fn html(
+    State(registry): Shared,
+    Segment(key): Segment,
+    headers: HeaderMap,
+) -> Response {
+    match as_html(&registry, &key).await {
+        Ok(page) => (site::HEADERS, page).into_response(),
+        Err(problem) => site::refuse_for_an_agent(&headers, problem),
+    }
+}
+
+async fn as_html(registry: &Registry, key: &str) -> Result<Bytes, Problem> {
+    let subject = subject(key)?;
+    let digest = current_digest(registry, subject).await?;
+    let sharing = sharing(registry, subject).await;
+    let listing = current_listing(registry, subject).await?;
     let state =
         |it: &Listing| (Digest::of(it.bytes()), it.reach(digest, Timestamp::now()).is_retired());
-    let format = Format::Html { shares_handle, listing: listing.as_ref().map(state) };
-    Ok((site::HEADERS, page(&registry, digest, format, listing).await?).into_response())
+    let format = Format::Html { sharing, listing: listing.as_ref().map(state) };
+    page(registry, digest, format, listing).await
+}
+
+async fn sharing(registry: &Registry, subject: PublicKey) -> Sharing {
+    if registry.config.no_index {
+        return Sharing::Unknown;
+    }
+    let Ok(view) = View::take(registry, [INDEX_WAIT; 2]).await else { return Sharing::Unknown };
+    match view.snapshot.sharing_the_handle_of(subject) {
+        Ok(Some(other)) => Sharing::With(other),
+        Ok(None) if view.lacking == 0 => Sharing::Alone,
+        _ => Sharing::Unknown,
+    }
 }
 
 async fn page(
@@ -76,7 +105,7 @@ async fn render(
         drop(turn);
         turn = registry.queues.heavy.turn(since).await?;
     }
-    let url = format!("{}/v1/descriptors/{}", base_url(registry), digest.to_hex());
+    let url = format!("{}/v1/descriptors/{}", registry.base_url(), digest.to_hex());
     let text = turn.run(move || assemble(bytes, &url, format, listing.as_ref())).await?;
     registry.metrics.pages_rendered.inc();
     Ok(match text {
@@ -84,11 +113,6 @@ async fn render(
         Ok(text) => Ok(registry.answers.keep(text.into())?),
         Err(refusal) => Err(refusal),
     })
-}
-
-fn base_url(registry: &Registry) -> &str {
-    let public_url = registry.config.public_url.as_ref();
-    public_url.map_or(&registry.origin, |url| url.as_str().trim_end_matches('/'))
 }
 
 fn too_large(most: usize, digest: Digest) -> Problem {
@@ -118,13 +142,8 @@ fn assemble(
     }
     Ok(match format {
         Format::Json => agentdoc.json().to_owned(),
-        Format::Html { shares_handle, .. } => {
-            let has_a_handle = descriptor.subject().handle.get().is_some();
-            agentdoc.html_under(&site::banner(if has_a_handle {
-                shares_handle
-            } else {
-                Some(false)
-            }))
+        Format::Html { sharing, .. } => {
+            agentdoc.html_under(&site::banner(descriptor.subject().handle.text(), sharing))
         }
     })
 }

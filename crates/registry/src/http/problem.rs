@@ -9,7 +9,7 @@ use axum::{
 use serde_json::{Value, json};
 
 use super::limit::{Kind, Limit};
-use crate::store::StoreError;
+use crate::{index, store::StoreError};
 
 pub(super) const JSON: HeaderValue = HeaderValue::from_static("application/json; charset=utf-8");
 
@@ -65,6 +65,10 @@ impl Problem {
         self.with("error", error).with("uncertain", true)
     }
 
+    pub(super) fn status(&self) -> StatusCode {
+        self.status
+    }
+
     pub(super) fn message(&self) -> &str {
         self.body["error"].as_str().unwrap_or_default()
     }
@@ -110,6 +114,13 @@ impl From<StoreError> for Problem {
                 .with("damaged", json!([row])),
             _ => unavailable("the registry's store failed, so nothing is acknowledged".into()),
         }
+    }
+}
+
+impl From<index::Error> for Problem {
+    fn from(error: index::Error) -> Self {
+        tracing::error!(%error, "the index cannot be read");
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "the registry's index cannot be read")
     }
 }
 

@@ -40,6 +40,8 @@ pub(super) struct Queues {
     pub(super) large_reads: Queue,
     /// A search keeps its turn while it reads the store, so searches leave connections for other reads.
     pub(super) searches: Queue,
+    /// Only the task that feeds the index uses it, so no load on the others holds that up.
+    pub(super) index: Queue,
 }
 
 impl Queues {
@@ -53,6 +55,7 @@ impl Queues {
             heavy: queue(1)?,
             large_reads: queue(LIGHT_FACTOR)?,
             searches: queue(SEARCH_FACTOR)?,
+            index: Queue::start(1, 1, Duration::from_hours(1))?,
         })
     }
 

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use axum::{Router, http::StatusCode, routing::get};
+use axum::{
+    Router,
+    http::StatusCode,
+    routing::{get, post},
+};
 
 use super::{
     directory, events, pages,
@@ -21,6 +25,10 @@ pub(super) fn router(registry: Arc<Registry>) -> Router {
     Router::new()
         .route("/", get(site::search))
         .route("/v1/search", get(directory::get).post(directory::post))
+        .route("/ard/search", post(directory::ard::search))
+        .route("/ard/explore", post(directory::ard::not_implemented))
+        .route("/ard/agents", get(directory::ard::not_implemented))
+        .route("/mcp", post(directory::mcp::post))
         .route("/v1/descriptors/{digest}", get(reads::by_digest))
         .route("/v1/agents", get(reads::subjects))
         .route("/v1/agents/{key}/descriptor", get(reads::current).put(writes::put))
@@ -45,7 +53,7 @@ pub(super) fn router(registry: Arc<Registry>) -> Router {
         .route("/healthz", get(status::health))
         .route("/metrics", get(status::metrics))
         .route("/openapi.json", get(async || problem::json_text(StatusCode::OK, openapi())))
-        .fallback(async || Problem::not_found("there is no such route; see /openapi.json"))
+        .fallback(site::not_found)
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method")
         })

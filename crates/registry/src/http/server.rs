@@ -74,8 +74,6 @@ impl Server {
         {
             tracing::warn!("stopped with connections still open");
         }
-        // So that a store which is opened again has nothing to catch up on.
-        directory::caught_up(&self.registry, directory::INDEX_WAIT).await;
         indexing.shutdown().await;
     }
 

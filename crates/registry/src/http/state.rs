@@ -11,7 +11,7 @@ use super::{
     client::Rates,
     feed::Feed,
     health::Health,
-    index_progress::IndexProgress,
+    index_state::IndexState,
     limit,
     memory::Budget,
     metrics::Metrics,
@@ -42,7 +42,7 @@ pub(super) struct Registry {
     pub(super) unsent: Shares,
     pub(super) rates: Rates,
     pub(super) feed: Feed,
-    pub(super) index: IndexProgress,
+    pub(super) index: IndexState,
     pub(super) health: Health,
     pub(super) metrics: Metrics,
 }
@@ -65,11 +65,17 @@ impl Registry {
             unsent: Shares::of(limits.max_answer_bytes),
             rates: Rates::default(),
             feed: Feed::new(limits.max_subscribers),
-            index: IndexProgress::default(),
+            index: IndexState::default(),
             health: Health::default(),
             metrics: Metrics::default(),
             config,
         })
+    }
+
+    /// Where clients reach the registry, with no slash at its end.
+    pub(super) fn base_url(&self) -> &str {
+        let public_url = self.config.public_url.as_ref();
+        public_url.map_or(&self.origin, |url| url.as_str().trim_end_matches('/'))
     }
 
     /// The bytes of a version, from memory or else from the store.

@@ -35,7 +35,7 @@ pub(super) async fn current_listing(
     Ok(bytes.and_then(|bytes| open(&bytes, subject).ok()))
 }
 
-fn open(bytes: &[u8], subject: PublicKey) -> Result<Listing, Report> {
+pub(super) fn open(bytes: &[u8], subject: PublicKey) -> Result<Listing, Report> {
     Listing::open("the listing", bytes, Some(subject), &Options::new())
 }
 

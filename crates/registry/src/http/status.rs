@@ -1,5 +1,7 @@
 //! `/healthz` and `/metrics`.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use axum::{
     extract::State,
     http::{StatusCode, header},
@@ -37,7 +39,7 @@ pub(super) async fn metrics(State(registry): Shared) -> Answer {
         (
             "indexed_versions",
             "The entries that the directory's index has taken in",
-            *registry.index.last_event.borrow(),
+            Some(registry.index.last_event.load(Relaxed)),
         ),
         ("subscribers", "The open event streams", Some(registry.feed.subscribers() as u64)),
         ("queued", "Requests that wait for a worker or have one", Some(queued as u64)),

@@ -1,10 +1,10 @@
 //! The little that the store asks of a database.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use super::{
     error::StoreError,
-    statement::{Access, Cell, Dialect, Row, Statement, Unmet},
+    statement::{Access, Cell, Row, Statement, Unmet},
 };
 
 /// With both features off it has no variant, and only a `match` on `*self` compiles for that.
@@ -42,12 +42,13 @@ impl Database {
         }
     }
 
-    pub(super) fn dialect(&self) -> Dialect {
+    /// The path of a database that is a file.
+    pub(super) fn file(&self) -> Option<&Path> {
         match *self {
             #[cfg(feature = "sqlite")]
-            Self::Sqlite(_) => Dialect::Sqlite,
+            Self::Sqlite(ref database) => Some(&database.path),
             #[cfg(feature = "postgres")]
-            Self::Postgres(_) => Dialect::Postgres,
+            Self::Postgres(_) => None,
         }
     }
 

@@ -52,7 +52,7 @@ const LAYOUT_2: &str = "
     ALTER TABLE registry_totals ADD COLUMN probe BYTEA;
 ";
 
-/// The directory's index. It starts empty, and a running registry fills it.
+/// An index for the directory, which a later step removes.
 macro_rules! layout_3 {
     ($place:literal, $terms:literal, $by_terms:literal) => {
         concat!(
@@ -155,13 +155,22 @@ const LAYOUT_4_POSTGRES: &str = concat!(layout_4!(), same_rights_on!("registry_n
 /// The first layout that has `registry_notices`.
 pub(super) const WITH_NOTICES: u64 = 4;
 
+/// Each replica now keeps the directory's index for itself.
+const WITHOUT_INDEX_POSTGRES: &str = "DROP TABLE registry_index, registry_index_progress;";
+const WITHOUT_INDEX_SQLITE: &str = "
+    DROP TABLE registry_index;
+    DROP TABLE registry_index_terms;
+    DROP TABLE registry_index_progress;
+";
+
 /// An export can read a store at any of them.
-fn steps(dialect: Dialect) -> [&'static str; 4] {
+fn steps(dialect: Dialect) -> [&'static str; 5] {
     [
         LAYOUT_1,
         LAYOUT_2,
         dialect.either(LAYOUT_3_SQLITE, LAYOUT_3_POSTGRES),
         dialect.either(layout_4!(), LAYOUT_4_POSTGRES),
+        dialect.either(WITHOUT_INDEX_SQLITE, WITHOUT_INDEX_POSTGRES),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! A store, and the ways to open one.
 
 use std::{
+    path::PathBuf,
     sync::atomic::AtomicUsize,
     time::{Duration, Instant},
 };
@@ -44,6 +45,13 @@ impl Store {
             failed_bytes: AtomicUsize::new(0),
             summed_in_vain: Mutex::default(),
         })
+    }
+
+    /// Where a registry keeps its index unless it is told: `registry.db-index` for `registry.db`.
+    pub(crate) fn index_folder(&self) -> Option<PathBuf> {
+        let mut name = self.database.file()?.as_os_str().to_owned();
+        name.push("-index");
+        Some(name.into())
     }
 
     pub(crate) fn set_timeout(&mut self, timeout: Duration) {

@@ -24,6 +24,7 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
 pub(super) struct Sqlite {
+    pub(super) path: PathBuf,
     writer: Arc<tokio::sync::Mutex<Connection>>,
     idle_readers: Arc<Mutex<Vec<Connection>>>,
     reader_permits: Arc<Semaphore>,
@@ -60,7 +61,7 @@ impl Sqlite {
         // A bare name such as `:memory:` or an empty one would give a store that is lost at exit.
         let path = PathBuf::from(".").join(path);
         // Asked once, since the first connection makes a log of its own.
-        let had_log = has_log(&path);
+        let (had_log, own_path) = (has_log(&path), path.clone());
         let connect = move || match access {
             Access::Create => {
                 connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)
@@ -81,6 +82,7 @@ impl Sqlite {
             // A first read opens the log, which could fail later for want of a file descriptor.
             let readers = (0..READERS).map(|_| connect().and_then(has_read)).collect::<Result<_, _>>()?;
             Ok(Self {
+                path: own_path,
                 writer: Arc::new(has_read(writer)?.into()),
                 idle_readers: Arc::new(Mutex::new(readers)),
                 reader_permits: Arc::new(Semaphore::new(READERS)),

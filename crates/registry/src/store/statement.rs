@@ -15,7 +15,7 @@ pub(super) enum Access {
     Read,
 }
 
-/// Both databases run the same SQL, apart from the index, for which each has its own full-text search.
+/// Both databases run the same SQL, apart from some steps of their layouts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(dead_code, reason = "either database may be left out of a build")]
 pub(super) enum Dialect {
@@ -72,7 +72,7 @@ impl Row {
 /// Why a transaction was rolled back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unmet {
-    /// Another writer came first: the entry is not the next of its subject's history, or the index has moved on.
+    /// Another writer came first: the entry is not the next of its subject's history.
     Sequence,
     StoreFull,
     SubjectFull,

@@ -9,7 +9,6 @@ use jiff::Timestamp;
 use super::{
     entry::{Entry, Kind, version_hash},
     error::StoreError,
-    index,
     open::Store,
     statement::{Cell, Statement, Unmet},
 };
@@ -210,7 +209,7 @@ impl Addition {
             "UPDATE registry_history SET version_hash = $3 WHERE subject = $1 AND sequence = $2";
         let version = version_hash(&self.agent_version);
         let parameters = vec![subject.to_string().into(), sequence.into(), version.into()];
-        vec![keep_bytes(digest, self.bytes), Statement::new(sql, parameters), index::revisit()]
+        vec![keep_bytes(digest, self.bytes), Statement::new(sql, parameters)]
     }
 }
 
@@ -264,7 +263,7 @@ impl Store {
 
     /// Puts sound bytes in the place of damaged ones.
     pub(crate) async fn mend(&self, digest: Digest, bytes: Bytes) -> Result<(), StoreError> {
-        self.database.transact(vec![keep_bytes(digest, bytes), index::revisit()]).await.map(drop)
+        self.database.transact(vec![keep_bytes(digest, bytes)]).await.map(drop)
     }
 
     /// Fails if a write would. It tries one and rolls it back, which cannot show a full disk. So after

@@ -151,7 +151,9 @@ fn assert_as_filled(database: &Database) {
 fn all_survives_a_restart_a_rebuilt_index_and_an_export() {
     let (database, copy) = (filled(), Database::empty());
     assert_as_filled(&database);
-    block_on(async { Store::open(&database.location).await?.discard_index().await }).unwrap();
+    let rebuilt = Replica::configured(&database, |config| config.reindex = true);
+    assert_eq!(rebuilt.search("q=mail", None).len(), 2);
+    rebuilt.stop();
     assert_as_filled(&database);
     let exported = export(&database);
     assert!(exported.starts_with(r#"{"format":"agent-descriptor-export-v2","entries":16}"#));

@@ -1,6 +1,7 @@
 //! The store, and the service over loopback. `cargo xtask interop postgres` runs the same tests on PostgreSQL.
 #![cfg(test)]
 
+mod agents;
 mod bars;
 mod connections;
 mod damage;
@@ -9,6 +10,7 @@ mod limits;
 mod listings;
 mod overload;
 mod postgres;
+mod ranking;
 mod rewind;
 mod routes;
 mod search;

@@ -24,7 +24,7 @@ fn page(byte: u8, format: &str) -> String {
     format!("/v1/agents/{}/agentdoc.{format}", key(byte).public_key())
 }
 
-/// It keeps no index either, so only requests take its workers.
+/// It indexes only when asked, so only requests take its workers.
 fn without_a_queue(database: &Database) -> Replica {
     Replica::configured(database, |config| (config.limits.max_queue, config.no_index) = (0, true))
 }
@@ -34,7 +34,8 @@ fn a_flood_of_searches_is_shed_and_a_write_is_not() {
     let database = Database::empty();
     let registry = without_a_queue(&database);
     registry.publish(&key(1), &crowded(&key(1), 1, 15_000));
-    let search = |_| connect(&registry.origin, "GET /v1/search?q=sort", &[], b"").unwrap();
+    eventually(|| registry.get("/v1/search").json()["indexing"].is_null());
+    let search = |_| connect(&registry.origin, "POST /v1/search?q=sort", &[], b"{}").unwrap();
     let sent: Vec<_> = (0..8).map(search).collect();
     registry.publish(&key(2), &version(&key(2), 1));
     let answers = sent.into_iter().map(|mut connection| Message::read(&mut connection).unwrap());

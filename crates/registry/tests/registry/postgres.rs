@@ -50,7 +50,7 @@ fn a_role_needs_no_more_rights_than_its_work() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn a_role_from_before_an_upgrade_can_keep_the_index() {
+fn a_role_from_before_an_upgrade_can_write_and_search() {
     let database = Database::postgres();
     block_on(Store::open(&database.location)).unwrap();
     database.back_to_layout_1();

@@ -87,6 +87,7 @@ fn every_route_serves_what_was_stored() {
     registry.send("listing", &key, &testkit::documents::listing(&key, 1, &new, &json!({})));
     let document = registry.get("/openapi.json").json();
     let mut paths: Vec<_> = document["paths"].as_object().unwrap().keys().collect();
+    paths.retain(|path| document["paths"][path]["get"].is_object());
     paths.sort_by_key(|path| path.contains("revocation"));
     for path in paths {
         if path.contains("revocation") {

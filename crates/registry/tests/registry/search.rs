@@ -60,7 +60,7 @@ pub(crate) fn brief(results: &[Value]) -> String {
 pub(crate) const EVERYONE: &str = "1:review,translate 2:screen 3:talk 4:errands,sort 5:";
 
 #[test]
-fn words_and_filters_find_the_same_with_and_without_the_index() {
+fn words_and_filters_find_the_same_whether_the_index_is_kept_or_made_on_demand() {
     for no_index in [false, true] {
         let database = Database::empty();
         let registry = Replica::configured(&database, |config| config.no_index = no_index);
@@ -69,13 +69,14 @@ fn words_and_filters_find_the_same_with_and_without_the_index() {
             ("", EVERYONE),
             ("q=", EVERYONE),
             ("limit=1", EVERYONE),
-            ("q=CAFE", "1:review,translate"),
+            ("q=PAPERS", "1:review,translate"),
             ("q=translate", "1:translate"),
             ("q=language", "1:translate"),
             ("q=a+resume+policy", "2:screen"),
             ("q=shortlist", "2:screen"),
             ("q=french&q=risky", "1:review,translate"),
             ("q=french&accepts=application/pdf", ""),
+            ("q=french+resume&accepts=application/pdf", "2:screen"),
             ("q=holds", "5:"),
             ("q=holds&produces=text", ""),
             ("accepts=application/pdf", "1:review 2:screen"),
@@ -99,7 +100,7 @@ fn words_and_filters_find_the_same_with_and_without_the_index() {
             ("q=%25", ""),
             ("q=%00%ff", ""),
             ("q=contr*", ""),
-            ("q=contract+OR+resume", ""),
+            ("q=zeppelin+AND+resume", "2:screen"),
             ("q=%22risky%22+-contract:", "1:review"),
             ("q=';DROP+TABLE+registry_index;--", ""),
             ("q=unreadable", ""),
@@ -131,15 +132,15 @@ fn a_result_is_marked_as_a_claim_and_says_when_its_handle_is_shared() {
     let database = Database::empty();
     let registry = Replica::start(&database);
     publish_catalog(&registry);
-    eventually(|| registry.search("", None)[0]["handle_shared"] == true);
     let current = registry.get(&format!("/v1/agents/{}/descriptor", key(3).public_key())).body;
     assert_eq!(
         registry.get("/v1/search?handle=talk@example.org&limit=1").json(),
-        json!({"next": null, "self_declared": true, "results": [{
+        json!({"total": 1, "previous": null, "next": null, "self_declared": true, "results": [{
+            "bytes": current.len(), "score": null, "matched": [], "by_meaning": false,
             "subject": key(3).public_key(), "digest": Digest::of(&current).to_hex(), "name": null,
             "handle": "talk@example.org", "handle_shared": false, "does": "Answers about any contract.",
             "agent_version": "1.0.0", "signature": "verified",
-            "offerings": ["talk"], "scopes": {"talk": "open-ended"},
+            "offerings": ["talk"], "offering_names": {"talk": "talk"}, "scopes": {"talk": "open-ended"},
             "status": null, "endpoints": [], "sign_in": null, "admission": null, "operator": null, "site": null,
             "retires_on": null, "replaced_by": null, "listing_sequence": null, "listing_out_of_date": false,
         }]})
@@ -184,7 +185,6 @@ fn paging_repeats_and_skips_nothing_while_agents_publish() {
 fn bad_input_is_a_400_that_names_it() {
     let database = Database::empty();
     let registry = Replica::start(&database);
-    let many_words: Vec<_> = (0..33).map(|number| format!("w{number}")).collect();
     for (query, named) in [
         ("promises=no_training", "\"promises\" is no filter"),
         ("promise=no_trainig", "`promise` is \"no_trainig\""),
@@ -195,8 +195,13 @@ fn bad_input_is_a_400_that_names_it() {
         ("handle=", "`handle`"),
         ("limit=ten", "`limit`"),
         ("after=1&after=2", "`after`"),
-        (&format!("q={}", "a".repeat(513)), "`q` is too long"),
-        (&format!("q={}", many_words.join("+")), "32 words"),
+        ("before=1.2.3", "`before`"),
+        ("q=mail&after=1.2.3.____", "`after`"),
+        ("q=mail&after=1", "other words"),
+        ("q=mail&after=1.2.3.", "other words"),
+        ("retired=yes", "`retired`"),
+        ("utm_source=mail", "is no filter"),
+        (&format!("handle={}", "a".repeat(513)), "`handle` is too long"),
         (&"accepts=text&".repeat(33), "32 filters"),
     ] {
         let answer = registry.get(&format!("/v1/search?{query}"));

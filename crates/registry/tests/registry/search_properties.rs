@@ -1,8 +1,9 @@
-//! A search by requirements gives exactly the subjects for which `meets` says yes.
+//! A search by requirements gives exactly the subjects for which `meets` says yes. One by words and filters,
+//! which the index answers alone, gives exactly those that a client would accept.
 
 use std::{cell::RefCell, collections::BTreeSet};
 
-use agent_descriptor_caller::{Requirements, meets};
+use agent_descriptor_caller::{Requirements, Search, meets};
 use agent_descriptor_checker::{Conforming, Options, Origin, Wanted, sign};
 use agent_descriptor_registry::Target;
 use jiff::Timestamp;
@@ -19,6 +20,7 @@ use testkit::{
     documents::{bound, key, listing, revocation},
     replica::Replica,
 };
+use url::form_urlencoded::Serializer;
 
 type Values = BoxedStrategy<Value>;
 type Words = &'static [&'static str];
@@ -50,6 +52,8 @@ const ROLES: Words = &["role-a", "role-b"];
 const ACCESS: Words = &["read", "write", "trigger"];
 const REPORTING: Words = &["records_only", "check_ins"];
 const AUTHORITY: Words = &["reads-files", "writes-files", "runs-commands"];
+const WORK: Words = &["Stamps", "Weighs", "Stamps parcels"];
+const QUERIES: Words = &["mail", "stamp", "weigh a parcel", "zeppelin", "the"];
 const SCOPES: Words = &["task-specific", "open-with-focus", "open-ended"];
 
 fn one(words: Words) -> Values {
@@ -118,7 +122,7 @@ fn offerings() -> Values {
     ]);
     each(vec(offering, 0..=3).prop_map(Value::from).boxed(), |index, offering| {
         let mut offering = offering.clone();
-        (offering["id"], offering["name"]) = (IDS[index].into(), "Work".into());
+        (offering["id"], offering["name"]) = (IDS[index].into(), WORK[index].into());
         offering
     })
 }
@@ -267,6 +271,34 @@ fn give_notice(registry: &Replica, database: &Database, agent: &mut Agent, notic
     }
 }
 
+/// The parameters of some searches.
+fn filters() -> impl Strategy<Value = Vec<Vec<(&'static str, &'static str)>>> {
+    let values = [
+        ("q", QUERIES),
+        ("accepts", KINDS),
+        ("accepts", TYPES),
+        ("produces", KINDS),
+        ("promise", PROMISES),
+        ("compliance", STANDARDS),
+        ("scope", SCOPES),
+        ("scope", SCOPES),
+    ];
+    let all = values.map(|(name, values)| (Just(name), select(values))).to_vec();
+    vec(all.prop_flat_map(|all| subsequence(all, 1..=3)), 30)
+}
+
+/// Each result's digest and offerings, in no order.
+fn accepted(histories: &Histories, filters: &[(&str, &str)]) -> BTreeSet<String> {
+    let with = |search: Search, (name, value): &(&str, &str)| search.with(name, value).unwrap();
+    let search = filters.iter().fold(Search::default(), with);
+    let result = |current: &Conforming| {
+        let offerings = search.matches(current, Timestamp::now())?;
+        let ids: Vec<_> = offerings.iter().map(|offering| &offering.id).collect();
+        Some(json!([current.digest().to_hex(), ids]).to_string())
+    };
+    in_search(histories).filter_map(|agent| result(agent.history.last()?)).collect()
+}
+
 /// A subject, its next version, whether that is signed, and a rollback to make instead.
 type Write = (u8, Value, bool, Option<Index>);
 
@@ -331,28 +363,34 @@ fn through_replacements_rollbacks_and_notices() {
     let telling = RefCell::new(BTreeSet::new());
     let config =
         Config { cases: 12, max_shrink_iters: 50, failure_persistence: None, ..Config::default() };
-    let rounds = vec((writes(), notices(), requirements()), 2);
+    let rounds = vec((writes(), notices(), requirements(), filters()), 2);
     let outcome = TestRunner::new(config).run(&rounds, |rounds| {
         let (database, mut histories) = (Database::empty(), Histories::new());
         let registry = Replica::start(&database);
-        for (writes, notices, all_required) in rounds {
+        for (writes, notices, all_required, all_filters) in rounds {
             for one in writes {
                 write(&registry, &mut histories, one);
             }
             for (which, notice) in notices {
                 give_notice(&registry, &database, which.get_mut(&mut histories), notice);
             }
+            for filters in all_filters {
+                let query = Serializer::new(String::new()).extend_pairs(&filters).finish();
+                let results = registry.search(&format!("{query}&limit=4"), None);
+                let found =
+                    results.iter().map(|it| json!([it["digest"], it["offerings"]]).to_string());
+                let accepted = accepted(&histories, &filters);
+                prop_assert_eq!(&found.collect::<BTreeSet<_>>(), &accepted, "{}", query);
+                let total = registry.get(&format!("/v1/search?{query}")).json()["total"].clone();
+                prop_assert_eq!((total, results.len()), (json!(accepted.len()), accepted.len()));
+            }
             for required in all_required {
                 let results = registry.search("limit=4", Some(&required));
                 let found: Vec<_> =
                     results.iter().map(|it| json!([it["digest"], it["offerings"]])).collect();
                 prop_assert_eq!(&found, &expected(&histories, &required), "{}", required);
-                let is_from_the_index = results.iter().any(|it| it["handle_shared"].is_boolean());
                 let members = required.as_object().unwrap();
-                if is_from_the_index
-                    && found.len() < in_search(&histories).count()
-                    && members.len() == 1
-                {
+                if (1..in_search(&histories).count()).contains(&found.len()) && members.len() == 1 {
                     telling.borrow_mut().extend(members.keys().cloned());
                 }
             }

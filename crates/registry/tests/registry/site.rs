@@ -43,12 +43,53 @@ fn no_results_names_the_filter_to_drop() {
     );
     assert!(found.contains(r#"href="./?q=resume&amp;accepts=application%2Fpdf""#), "{found}");
     assert!(!found.contains("Drop <strong>Takes") && !found.contains("Show those"), "{found}");
-    assert!(
-        page(&registry, "/?q=resume+zzz")
-            .contains(r#"href="./?q=resume">Drop <strong>Word: <bdi>zzz"#)
-    );
     assert!(page(&registry, "/?q=errands").contains("./?q=errands&amp;scope=open-ended"));
-    assert!(page(&registry, "/?q=nothing&compliance=hipaa").contains("more than one filter"));
+    assert!(page(&registry, "/?q=contract").contains("Open-ended offerings of 1 agent are hidden"));
+    assert!(!page(&registry, "/?q=resume").contains("hidden, because"));
+}
+
+#[test]
+fn every_search_that_an_empty_page_offers_has_results() {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    publish_catalog(&registry);
+    for (query, offers) in [
+        ("q=read+my+resume+for+me&promise=no_training", 2),
+        ("q=the+zeppelin&q=of+mine&accepts=text", 1),
+        ("q=resume&compliance=hipaa&compliance=pci&retired=true", 1),
+        ("q=errands&compliance=hipaa", 1),
+        ("q=zeppelin", 1),
+    ] {
+        let empty = page(&registry, &format!("/?{query}"));
+        let (_, advice) = empty.split_once("No agent matches").unwrap();
+        let links = advice.split("href=\"./").skip(1).map(|link| link.split('"').next().unwrap());
+        let links: Vec<_> = links.map(|link| link.replace("&amp;", "&")).collect();
+        assert_eq!(links.len(), offers, "{query}: {links:?}");
+        for link in links {
+            assert!(page(&registry, &format!("/{link}")).contains("<article>"), "{query}: {link}");
+        }
+    }
+}
+
+#[test]
+fn the_form_takes_what_people_type() {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    publish_catalog(&registry);
+    let mut review = offering("review-1", "Reads one.", "text/markdown");
+    review["name"] = "Review a paper".into();
+    let members = json!({"offerings": [review], "compliance": [{"standard": "pci-dss"}]});
+    registry.publish(&key(6), &listed(&key(6), None, &members));
+    for (query, shown) in [
+        ("accepts=PDF&compliance=SOC+2&utm_source=mail", "Clause Café"),
+        ("accepts=.pdf&promise=No+training&compliance=SOC-2&fbclid=1", "Clause Café"),
+        ("accepts=PDF+files&produces=Text&compliance=GDPR", "Clause Café"),
+        ("accepts=Markdown&compliance=PCI+DSS", "<bdi>Review a paper</bdi>"),
+        ("q=Reading+it&compliance=PCI-DSS", "<mark><bdi>Reading</bdi></mark>"),
+    ] {
+        let found = page(&registry, &format!("/?{query}"));
+        assert!(found.contains("<h2>1 agent</h2>") && found.contains(shown), "{query}: {found}");
+    }
 }
 
 #[test]
@@ -60,8 +101,15 @@ fn results_are_paged_and_a_shared_handle_is_flagged() {
         |path: &str| page(&registry, path).matches("Another key claims this handle").count();
     eventually(|| flagged("/") == 2 && flagged(&of_agent(1, "agentdoc.html")) == 1);
     assert_eq!(flagged(&of_agent(3, "agentdoc.html")), 0);
-    assert!(page(&registry, "/?limit=2").contains("./?limit=2&amp;after=2"));
-    assert!(!page(&registry, "/?limit=2&after=3").contains("Next page"));
+    let other = format!(r#"href="../{}/agentdoc.html""#, key(2).public_key());
+    assert!(page(&registry, &of_agent(1, "agentdoc.html")).contains(&other));
+
+    let [first, second, last] =
+        ["", "&after=2", "&after=4"].map(|after| page(&registry, &format!("/?limit=2{after}")));
+    assert!(first.contains("./?limit=2&amp;after=2") && !first.contains("Previous page"));
+    assert!(second.contains("<h2>5 agents</h2>") && second.contains("3 to 4"), "{second}");
+    assert!(last.contains("./?limit=2&amp;before=4") && !last.contains("Next page"));
+    assert_eq!(page(&registry, "/?limit=2&before=4"), second);
 }
 
 #[test]
@@ -70,7 +118,10 @@ fn a_refusal_is_a_page_for_a_browser_and_json_for_others() {
     let registry = Replica::start(&database);
     publish_catalog(&registry);
     for (path, status) in [
-        ("/?accepts=pdf".to_owned(), "400"),
+        ("/?accepts=zeppelin".to_owned(), "400"),
+        (of_agent(9, "agentdoc.html"), "404"),
+        (of_agent(1, ""), "404"),
+        ("/v1/agents/Ushort/agentdoc.html".into(), "404"),
         (of_agent(9, "history.html"), "404"),
         (of_agent(1, "history.html?sequence=x"), "400"),
         (of_agent(1, "changes.html"), "404"),
@@ -179,7 +230,7 @@ fn text_stays_text_on_every_page() {
     let typed = "%22%3E%3Cscript%3Enone%E2%80%AE";
     let own = ["agentdoc.html", "history.html", "changes.html"].map(|name| of_agent(1, name));
     let asked = ["q", "handle", "accepts"].map(|name| format!("/?{name}={typed}"));
-    for path in own.into_iter().chain(asked).chain(["/".into(), format!("/?{typed}=1")]) {
+    for path in own.into_iter().chain(asked).chain(["/".into(), format!("/?q=script+{typed}")]) {
         let page = String::from_utf8(registry.get_with(&path, "accept", "text/html").body).unwrap();
         assert!(page.contains("&lt;script&gt;"), "{path}");
         assert!(!page.contains("<script") && !page.contains('\u{202e}'), "{path}");

@@ -28,6 +28,7 @@ fn stored(signal: &str) -> Sandbox {
 
 fn files(sandbox: &Sandbox) -> BTreeMap<String, Vec<u8>> {
     let paths = fs::read_dir(sandbox.path("copy")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| !path.ends_with("r.db-index"));
     paths.map(|path| (path.display().to_string(), fs::read(&path).unwrap())).collect()
 }
 

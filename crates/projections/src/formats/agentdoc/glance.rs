@@ -11,7 +11,10 @@ use super::{
     view::View,
 };
 
-/// Who signed it, and what it can be hired for.
+/// So many offerings have their needs at the top.
+const MOST_NEEDS: usize = 2;
+
+/// Who signed it, what it can be hired for, and what that needs.
 pub(super) fn rows(view: &View) -> Vec<Row> {
     let descriptor = &view.descriptor;
     let is_signed =
@@ -28,11 +31,41 @@ pub(super) fn rows(view: &View) -> Vec<Row> {
             .detail(Some("the signature holds"))
         }
     };
-    let on_offer =
-        descriptor.offerings.readable().filter(|one| !view.published.has_retired(&one.id));
-    let offerings = few(on_offer.map(|offering| offering.name.as_str()));
+    let on_offer: Vec<_> = descriptor
+        .offerings
+        .readable()
+        .filter(|one| !view.published.has_retired(&one.id))
+        .collect();
+    let offerings = few(on_offer.iter().map(|offering| offering.name.as_str()));
     let nothing = descriptor.offerings.get().map(|_| "nothing".to_owned());
-    vec![Row::of("Signed by", [signer]), Row::text("Hire it for", offerings.or(nothing))]
+    let mut rows =
+        vec![Row::of("Signed by", [signer]), Row::text("Hire it for", offerings.or(nothing))];
+    rows.extend((!on_offer.is_empty()).then(|| needs(&on_offer)));
+    rows
+}
+
+fn needs(offerings: &[&Offering]) -> Row {
+    let entry = |offering: &&Offering| {
+        let purpose = (offerings.len() > 1).then(|| format!("for {}", offering.name));
+        Entry::new(required_inputs(offering)).detail(purpose)
+    };
+    let others = offerings.len().checked_sub(MOST_NEEDS).filter(|others| *others > 0);
+    let others = others.map(|others| Entry::new(format!("see below for {others} more")));
+    Row::of("It needs", offerings.iter().take(MOST_NEEDS).map(entry).chain(others))
+}
+
+/// An input that is not said to be optional may be needed, so it is among them.
+fn required_inputs(offering: &Offering) -> String {
+    let needed = |input: &Input| match (input.one_of.text(), input.required.get()) {
+        (Some(group), _) => Some(format!("{group} (one of several)")),
+        (None, Some(true)) => Some(format!("{} ({})", input.name, input.kind)),
+        (None, Some(false)) => None,
+        (None, None) => Some(format!("perhaps {} ({})", input.name, input.kind)),
+    };
+    let mut names: Vec<_> = offering.inputs.readable().filter_map(needed).collect();
+    names.extend(offering.inputs.lost_any().then(|| "an input that could not be read".into()));
+    let none = if offering.inputs.is_silent() { "inputs not stated" } else { "no required input" };
+    few(names.iter().map(String::as_str)).unwrap_or_else(|| none.into())
 }
 
 /// What can harm the reader, a line for each sort of harm however many offerings there are.

@@ -8,7 +8,7 @@ use axum::{
     extract::State,
     http::{StatusCode, Uri},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     finder::{Finder, Results},
@@ -37,18 +37,33 @@ pub(in crate::http) async fn post(
 ) -> Answer {
     let bytes =
         body::read(&registry, client, body, (limit::REQUIREMENTS_BYTES, LIGHT_BYTES)).await?;
-    let query = Query::read(pairs(&uri))?;
+    let mut query = Query::read(pairs(&uri))?;
     let mut finder = Finder::start(&registry).await?;
     let parsed = finder.run(move || Requirements::parse(None, &bytes, &Options::new())).await?;
     let requirements = parsed.map_err(|report| {
         Problem::of_report(StatusCode::BAD_REQUEST, "the requirements file", report)
     })?;
-    answer(&registry, finder, Query { search: query.search.requiring(requirements), ..query }).await
+    query.search = query.search.requiring(requirements);
+    answer(&registry, finder, query).await
 }
 
 async fn answer(registry: &Registry, mut finder: Finder<'_>, query: Query) -> Answer {
-    let (after, limit) = (query.after.unwrap_or(0), query.limit.unwrap_or(DEFAULT_PAGE));
-    let Results { hits, next, damaged } = finder.find(query.search, after, limit).await?;
-    let next = next.map(|place| place.to_string());
-    list(registry, json!({"results": hits, "next": next, "self_declared": true}), damaged)
+    let limit = query.limit.unwrap_or(DEFAULT_PAGE);
+    list(registry, page(&finder.find(query, limit).await?), Vec::new())
+}
+
+pub(super) fn page(results: &Results) -> Value {
+    let Results { hits, total, previous, next, indexing, damaged, .. } = results;
+    let [previous, next] =
+        [previous, next].map(|position| position.as_ref().map(ToString::to_string));
+    let mut page = json!({
+        "results": hits, "total": total, "previous": previous, "next": next, "self_declared": true,
+    });
+    if *indexing > 0 {
+        page["indexing"] = json!(indexing);
+    }
+    if !damaged.is_empty() {
+        page["damaged"] = json!(damaged);
+    }
+    page
 }

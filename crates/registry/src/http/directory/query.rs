@@ -1,15 +1,20 @@
-//! A search's query string.
+//! What a search is asked, by any route.
 
 use agent_descriptor_caller::Search;
 use axum::http::Uri;
 use url::form_urlencoded;
 
+use super::position::Position;
 use crate::http::{problem::Problem, reads::MAX_PAGE};
 
+#[derive(Default)]
 pub(in crate::http) struct Query {
     pub(in crate::http) search: Search,
-    /// The place of the last subject that an earlier page looked at.
-    pub(in crate::http) after: Option<u64>,
+    /// Further conditions, of each of which a result has one fact.
+    pub(super) conditions: Vec<Vec<String>>,
+    /// Where the page starts, or where it ends if it is read backwards.
+    pub(in crate::http) position: Option<Position>,
+    pub(super) is_backwards: bool,
     pub(in crate::http) limit: Option<u64>,
 }
 
@@ -21,19 +26,30 @@ impl Query {
     pub(in crate::http) fn read(
         pairs: impl Iterator<Item = (String, String)>,
     ) -> Result<Self, Problem> {
-        let (mut search, mut after, mut limit) = (Search::default(), None, None);
+        let mut query = Self::default();
         for (name, value) in pairs {
-            let (number, expected) = match name.as_str() {
-                "after" => (&mut after, "the `next` of an earlier page"),
-                "limit" => (&mut limit, "a number"),
-                _ => {
-                    search = search.with(&name, &value).map_err(Problem::bad_request)?;
-                    continue;
+            let bad =
+                |expected| Problem::bad_request(format!("`{name}` must be {expected}, given once"));
+            match name.as_str() {
+                "after" | "before" => {
+                    query.is_backwards = name == "before";
+                    let expected = if query.is_backwards {
+                        "the `previous` of a later page"
+                    } else {
+                        "the `next` of an earlier page"
+                    };
+                    let position = value.parse().ok().filter(|_| query.position.is_none());
+                    query.position = Some(position.ok_or_else(|| bad(expected))?);
                 }
-            };
-            let bad = || Problem::bad_request(format!("`{name}` must be {expected}, given once"));
-            *number = Some(value.parse().ok().filter(|_| number.is_none()).ok_or_else(bad)?);
+                "limit" => {
+                    let limit = value.parse::<u64>().ok().filter(|_| query.limit.is_none());
+                    query.limit = Some(limit.ok_or_else(|| bad("a number"))?.clamp(1, MAX_PAGE));
+                }
+                _ => {
+                    query.search = query.search.with(&name, &value).map_err(Problem::bad_request)?
+                }
+            }
         }
-        Ok(Self { search, after, limit: limit.map(|limit: u64| limit.clamp(1, MAX_PAGE)) })
+        Ok(query)
     }
 }

@@ -1,46 +1,50 @@
-//! Work on a candidate's Descriptor.
+//! Work on a stored Descriptor.
 
 use agent_descriptor_checker::{Conforming, Options, json};
-use tokio::time::Instant;
+
+use jiff::Timestamp;
 
 use crate::{
-    http::{problem::Problem, queue::Turn, state::Registry},
-    store::{Candidate, Found, unless_damaged},
+    http::statements,
+    index::{Documents, Model, Origin},
+    store::{Found, Present},
 };
 
-pub(super) enum Stored<T> {
-    Read(T),
-    /// An earlier release stored it, and `meets` would refuse it today. It is still served, under its handle.
-    Refused {
-        handle: Option<String>,
-    },
+/// `None` if an earlier release stored it, and `meets` would refuse it today.
+pub(super) fn conforming(bytes: &[u8]) -> Option<Conforming> {
+    // The first edition admits all that a later one does.
+    Conforming::check(bytes, &Options::new().with_max_bytes(usize::MAX)).ok()
+}
+
+pub(super) enum Prepared {
+    Ready(Documents),
+    /// Its listing is damaged, and counts as none until it is mended.
+    WithoutListing(Documents),
+    /// It has not been read yet.
+    Large,
     Damaged,
 }
 
-/// Checks the Descriptor, and runs `work` on it. A large one takes a heavy turn, and the others `turn`.
-pub(super) async fn examine<T: Send + 'static>(
-    registry: &Registry,
-    turn: &mut Turn,
-    candidate: Candidate,
-    work: impl FnOnce(&Conforming) -> T + Send + 'static,
-) -> Result<Stored<T>, Problem> {
-    let mut heavy = None;
-    let bytes = match (candidate.bytes, candidate.digest) {
-        (Found::Bytes(bytes), _) => Some(bytes),
-        (Found::TooLarge, Some(digest)) => {
-            heavy = Some(registry.queues.heavy.turn(Instant::now()).await?);
-            unless_damaged(registry.store.bytes(digest).await)?
-        }
-        _ => None,
+/// What the index is to hold of a subject.
+pub(super) fn prepare(present: Option<Present>, model: Option<&Model>) -> Prepared {
+    let Some(Present { subject, place, since, bytes, listing }) = present else {
+        return Prepared::Ready(Documents::default());
     };
-    let Some(bytes) = bytes else { return Ok(Stored::Damaged) };
-    // The first edition admits all that a later one does.
-    let check = move || match Conforming::check(&*bytes, &Options::new().with_max_bytes(usize::MAX))
-    {
-        Ok(descriptor) => Stored::Read(work(&descriptor)),
-        Err(_) => Stored::Refused { handle: handle(&bytes) },
+    let bytes = match bytes {
+        Found::Nothing => return Prepared::Damaged,
+        Found::TooLarge => return Prepared::Large,
+        Found::Bytes(bytes) => bytes,
     };
-    heavy.as_mut().unwrap_or(turn).run(check).await
+    let origin = Origin { subject, place, since };
+    let Some(descriptor) = conforming(&bytes) else {
+        return Prepared::Ready(Documents::unlisted(origin, handle(&bytes).as_deref()));
+    };
+    let is_damaged = listing.as_ref().is_some_and(|stored| stored.bytes.is_none());
+    let listing = listing.and_then(|stored| statements::open(&stored.bytes?, subject).ok());
+    // Before any last day, so that the index holds what stays true.
+    let reach = listing.map(|listing| listing.reach(descriptor.digest(), Timestamp::MIN));
+    let documents = Documents::of(origin, &descriptor, &reach.unwrap_or_default(), model);
+    if is_damaged { Prepared::WithoutListing(documents) } else { Prepared::Ready(documents) }
 }
 
 fn handle(bytes: &[u8]) -> Option<String> {

@@ -8,9 +8,9 @@ use super::layout::clipped;
 
 /// Each filter that is typed: its name, its label, and an example.
 const TYPED: [(&str, &str, &str); 4] = [
-    ("accepts", "Takes", "application/pdf"),
-    ("produces", "Returns", "text/markdown"),
-    ("compliance", "Claims standard", "soc2"),
+    ("accepts", "Takes", "PDF"),
+    ("produces", "Returns", "Markdown"),
+    ("compliance", "Claims standard", "SOC 2"),
     ("handle", "Handle", "a@example.org"),
 ];
 
@@ -29,6 +29,7 @@ const KINDS: [&str; 9] = [
 /// A query shows no more of itself than a search takes.
 const MOST_VALUES: usize = 32;
 const LONGEST_VALUE: usize = 512;
+const LONGEST_WORDS: usize = 8 << 10;
 
 /// The filled-in fields of the form.
 #[derive(Clone)]
@@ -50,20 +51,26 @@ impl Form {
         self
     }
 
-    /// The same search, with each word as a filter of its own.
-    pub(super) fn word_by_word(&self) -> Self {
-        let words = self.values("q").flat_map(str::split_whitespace);
-        let others = self.0.iter().filter(|(name, _)| name != "q").cloned();
-        Self(words.map(|word| ("q".into(), word.into())).chain(others).collect())
+    /// The same filters, with all the words as one.
+    pub(super) fn with_one_query(&self) -> Self {
+        let words = self.values("q").collect::<Vec<_>>().join(" ");
+        let words = (!words.is_empty()).then(|| ("q".into(), words));
+        Self(
+            words
+                .into_iter()
+                .chain(self.0.iter().filter(|(name, _)| name != "q").cloned())
+                .collect(),
+        )
     }
 
+    /// A browser must not fill it in again after Back, or it would show another search than the results are of.
     pub(super) fn draw(&self) -> Markup {
         let words = self.values("q").collect::<Vec<_>>().join(" ");
         let is_chosen = |name, word: &str| self.values(name).any(|value| value == word);
         html! {
-            form role="search" action="./" {
+            form role="search" action="./" autocomplete="off" {
                 div.words {
-                    input type="search" name="q" value=(clipped(&words, LONGEST_VALUE)) aria-label="Words"
+                    input type="search" name="q" value=(clipped(&words, LONGEST_WORDS)) aria-label="Words"
                         placeholder="What should it do?";
                     button { "Search" }
                 }
@@ -84,6 +91,10 @@ impl Form {
                                 (word.replace('_', " "))
                             }
                         }
+                    }
+                    label.retired {
+                        input type="checkbox" name="retired" value="true" checked[is_chosen("retired", "true")];
+                        "Retired too"
                     }
                 }
                 datalist #kinds { @for kind in KINDS { option value=(kind) {} } }
@@ -111,7 +122,8 @@ impl Form {
 pub(super) fn describe(name: &str, value: &str) -> Markup {
     let typed = TYPED.iter().find(|(one, ..)| *one == name).map(|(_, label, _)| *label);
     let label = typed.unwrap_or(match name {
-        "q" => "Word",
+        "q" => "Words",
+        "retired" => "Retired too",
         "promise" => "Promise",
         _ => "Scope",
     });

@@ -2,14 +2,16 @@
 //!
 //! Every link is relative, so they work under any path of a proxy.
 
+mod advice;
 mod changes;
 mod difference;
 mod form;
 mod history;
 mod layout;
+mod result;
 mod search;
 
 pub(super) use changes::changes;
 pub(super) use history::history;
-pub(super) use layout::{HEADERS, banner};
+pub(super) use layout::{HEADERS, banner, not_found, refuse_for_an_agent};
 pub(super) use search::search;

@@ -1,20 +1,22 @@
 //! `/`: the form, and its results.
 
-use agent_descriptor_checker::{SignatureState, model::Scope};
+use agent_descriptor_caller::Search;
 use agent_descriptor_diagnostics::render::count;
 use axum::{
     extract::State,
-    http::{HeaderMap, Uri},
+    http::{HeaderMap, HeaderValue, Uri, header},
     response::Response,
 };
 use maud::{Markup, html};
 
 use super::{
-    form::{Form, describe},
-    layout::{PERHAPS_SHARED, SHARED_HANDLE, clipped, page, respond},
+    advice::{open_ended, what_to_drop},
+    form::Form,
+    layout::{page, respond},
+    result::result,
 };
 use crate::http::{
-    directory::{Finder, Hit, Query, Results, pairs},
+    directory::{Finder, Query, Results, pairs},
     problem::Problem,
     reads::Shared,
     state::Registry,
@@ -23,22 +25,33 @@ use crate::http::{
 const DEFAULT_RESULTS: u64 = 20;
 const MAX_RESULTS: u64 = 100;
 
-const MOST_OFFERINGS: usize = 8;
-const LONGEST_HANDLE: usize = 320;
-
-/// How many filters are tried for dropping.
-const MOST_TRIED: usize = 8;
+const PAGING: [&str; 3] = ["after", "before", "limit"];
 
 pub(in crate::http) async fn search(
     State(registry): Shared,
     uri: Uri,
     headers: HeaderMap,
 ) -> Response {
-    // A browser sends the fields that are left empty too.
-    let form = Form(pairs(&uri).filter(|(_, value)| !value.trim().is_empty()).collect());
-    let drawn = outcome(&registry, &form).await;
+    // A browser sends the fields that are left empty too, and a shared link gains parameters of others'.
+    let is_ours = |name: &str| Search::takes(name) || PAGING.contains(&name);
+    let typed = pairs(&uri).filter(|(name, value)| is_ours(name) && !value.trim().is_empty());
+    let mut form = Form(typed.collect());
+    let drawn = outcome(&registry, &mut form).await;
     let drawn = drawn.map(|outcome| page("Agent directory", &around(&form, &outcome)));
-    respond(&registry, &headers, drawn, |alert| around(&form, &alert))
+    let mut response = respond(&registry, &headers, drawn, |alert| around(&form, &alert));
+    keep_from_back(response.headers_mut());
+    response
+}
+
+/// A browser that kept the page for Back would keep what has since been typed into its form. Chromium keeps
+/// even a page that says `no-store`, unless a cookie changes. So one is set and at once removed.
+fn keep_from_back(headers: &mut HeaderMap) {
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    for cookie in
+        ["searched=1; HttpOnly; SameSite=Strict", "searched=; Max-Age=0; HttpOnly; SameSite=Strict"]
+    {
+        headers.append(header::SET_COOKIE, HeaderValue::from_static(cookie));
+    }
 }
 
 fn around(form: &Form, outcome: &Markup) -> Markup {
@@ -54,27 +67,31 @@ fn around(form: &Form, outcome: &Markup) -> Markup {
         }
         main { (outcome) }
         footer {
-            "Agents are listed in the order in which they first published, and are not ranked. "
+            "Agents are ranked by how well their words fit yours, and never by how good they are. "
             a href="openapi.json" { "The API" }
         }
     }
 }
 
-async fn outcome(registry: &Registry, form: &Form) -> Result<Markup, Problem> {
-    let Query { search, after, limit } = Query::read(form.0.iter().cloned())?;
-    let filters =
-        Form(search.parameters().map(|(name, value)| (name.into(), value.into())).collect());
-    let limit = limit.unwrap_or(DEFAULT_RESULTS).min(MAX_RESULTS);
+async fn outcome(registry: &Registry, form: &mut Form) -> Result<Markup, Problem> {
     let mut finder = Finder::start(registry).await?;
-    let results = finder.find(search, after.unwrap_or(0), limit).await?;
-    if !results.hits.is_empty() || results.next.is_some() || after.is_some() {
-        return Ok(listing(&results, form, after.is_some()));
+    *form = Form(finder.as_meant(form.0.clone()));
+    let query = Query::read(form.0.iter().cloned())?;
+    let filters = query.search.parameters().map(|(name, value)| (name.into(), value.into()));
+    let (filters, size) = (Form(filters.collect()).with_one_query(), query.limit);
+    let results = finder.find(query, size.unwrap_or(DEFAULT_RESULTS).min(MAX_RESULTS)).await?;
+    let notes =
+        html! { (gaps(&results)) (open_ended(&mut finder, &filters, results.hidden).await?) };
+    if !results.hits.is_empty() || results.next.is_some() || results.previous.is_some() {
+        let pages =
+            size.into_iter().fold(filters, |form, size| form.with("limit", size.to_string()));
+        return Ok(listing(&results, &pages, &notes));
     }
     if registry.store.last_event().await?.is_none() {
         return Ok(how_to_publish(&registry.origin));
     }
     let advice = what_to_drop(&mut finder, &filters).await?;
-    Ok(html! { section { div.heading { h2 { "No agent matches" } } (damage(&results)) (advice) } })
+    Ok(html! { section { div.heading { h2 { "No agent matches" } } (notes) (advice) } })
 }
 
 fn how_to_publish(origin: &str) -> Markup {
@@ -92,126 +109,42 @@ fn how_to_publish(origin: &str) -> Markup {
     }
 }
 
-/// `None` if the request's bounds were reached first.
-async fn finds_any(finder: &mut Finder<'_>, form: &Form) -> Result<Option<bool>, Problem> {
-    let Ok(query) = Query::read(form.0.iter().cloned()) else { return Ok(Some(false)) };
-    let Results { hits, next, .. } = finder.find(query.search, 0, 1).await?;
-    Ok((!hits.is_empty() || next.is_none()).then_some(!hits.is_empty()))
-}
-
-/// Names the words and filters without which there are results, or else offers to drop any.
-async fn what_to_drop(finder: &mut Finder<'_>, filters: &Form) -> Result<Markup, Problem> {
-    let (mut helping, mut others, mut has_tried_all) = (Vec::new(), Vec::new(), true);
-    let filters = filters.word_by_word();
-    for (index, (name, value)) in filters.0.iter().enumerate() {
-        let mut without = filters.clone();
-        without.0.remove(index);
-        let helps = if index < MOST_TRIED { finds_any(finder, &without).await? } else { None };
-        has_tried_all &= helps.is_some();
-        let link =
-            html! { li { a href=(without.link()) { "Drop " strong { (describe(name, value)) } } } };
-        if helps == Some(true) { &mut helping } else { &mut others }.push(link);
-    }
-    let open_ended = filters.clone().with("scope", Scope::OpenEnded.as_str());
-    let has_a_scope = filters.0.iter().any(|(name, _)| name == "scope");
-    let is_only_open_ended = !has_a_scope && finds_any(finder, &open_ended).await? == Some(true);
-    Ok(html! {
-        @if !helping.is_empty() {
-            p { "There are results if you drop one filter:" }
-            ul { @for link in helping { (link) } }
-        } @else if !others.is_empty() {
-            p { @if has_tried_all { "Try to drop more than one filter:" } @else { "Try to drop a filter:" } }
-            ul { @for link in others { (link) } }
-        }
-        @if is_only_open_ended {
-            p {
-                "Open-ended offerings take on any work, so they are listed only when you ask. "
-                a href=(open_ended.link()) { "Show those that match" }
-            }
-        }
-    })
-}
-
-fn damage(results: &Results) -> Markup {
+/// What the search could not look at.
+fn gaps(results: &Results) -> Markup {
     html! {
         @if !results.damaged.is_empty() {
             p.alert role="note" {
                 (count(results.damaged.len(), "agent")) " could not be searched, because the store is damaged."
             }
         }
+        @if results.indexing > 0 { p.notice { "The latest versions of some agents are still being indexed." } }
     }
 }
 
-fn listing(results: &Results, form: &Form, is_a_later_page: bool) -> Markup {
-    let agents = count(results.hits.len(), if is_a_later_page { "more agent" } else { "agent" });
+fn listing(results: &Results, filters: &Form, notes: &Markup) -> Markup {
+    let Results { hits, total, at_most, earlier, previous, next, .. } = results;
+    let link = |name, position: String| filters.clone().with(name, position).link();
     html! {
         section {
             div.heading {
-                h2 { (agents) @if results.next.is_some() { " so far" } }
-                p.from { "self-declared" }
-            }
-            (damage(results))
-            @for hit in &results.hits { (result(hit)) }
-            @if let Some(next) = results.next {
-                p { a href=(form.clone().with("after", next.to_string()).link()) rel="next" { "Next page" } }
-            }
-        }
-    }
-}
-
-fn result(hit: &Hit) -> Markup {
-    let address = |page| format!("v1/agents/{}/{page}", hit.subject);
-    let title = hit.name.as_ref().or(hit.handle.as_ref()).filter(|title| !title.trim().is_empty());
-    let title = title.map_or("Unnamed agent".into(), |title| clipped(title, 100));
-    html! {
-        article {
-            h3 dir="auto" { a href=(address("agentdoc.html")) { (title) } }
-            @if hit.reach.is_retired() { p.alert role="note" { "This agent has retired." } }
-            p dir="auto" { (clipped(&hit.does, 400)) }
-            dl {
-                @if !hit.offerings.is_empty() { div { dt { "Offerings" } dd { (offerings(hit)) } } }
-                div {
-                    dt { @if hit.handle.is_some() { "Handle, key" } @else { "Key" } }
-                    dd { (identity(hit)) }
+                h2 {
+                    @if let Some(total) = total { (count(*total, "agent")) } @else { "At most " (count(*at_most, "agent")) }
                 }
-                div {
-                    dt { "Version" }
-                    dd {
-                        bdi { (clipped(&hit.agent_version, 60)) } " · "
-                        @if hit.signature == SignatureState::Verified { "signed by its key" }
-                        @else { strong.caution { "unsigned" } }
-                        " · " a href=(address("history.html")) { "History" }
+                p.from {
+                    @if total.is_some_and(|total| total > hits.len()) && !hits.is_empty() {
+                        (earlier + 1) " to " (earlier + hits.len()) " · "
                     }
+                    "self-declared"
                 }
             }
-        }
-    }
-}
-
-fn offerings(hit: &Hit) -> Markup {
-    html! {
-        @for (index, id) in hit.offerings.iter().take(MOST_OFFERINGS).enumerate() {
-            @if index > 0 { ", " }
-            code { bdi { (clipped(id, 80)) } }
-            @if let Some(scope) = hit.scopes.get(id) { " " strong.caution { (scope) } }
-        }
-        @if hit.offerings.len() > MOST_OFFERINGS { " and " (hit.offerings.len() - MOST_OFFERINGS) " more" }
-    }
-}
-
-fn identity(hit: &Hit) -> Markup {
-    html! {
-        @if let Some(handle) = &hit.handle { bdi { (clipped(handle, LONGEST_HANDLE)) } }
-        small { code { (hit.subject) } }
-        @match (&hit.handle, hit.handle_shared) {
-            (Some(handle), Some(true)) => {
-                strong.caution { (SHARED_HANDLE) } " "
-                @if handle.len() <= LONGEST_HANDLE {
-                    a href=(Form(Vec::new()).with("handle", handle).link()) { "See which" }
+            (notes)
+            @for hit in hits { (result(hit)) }
+            @if previous.is_some() || next.is_some() {
+                nav.pages aria-label="Pages" {
+                    @if let Some(it) = previous { a href=(link("before", it.to_string())) rel="prev" { "Previous page" } }
+                    @if let Some(it) = next { a href=(link("after", it.to_string())) rel="next" { "Next page" } }
                 }
-            },
-            (Some(_), None) => small { (PERHAPS_SHARED) },
-            _ => {},
+            }
         }
     }
 }
