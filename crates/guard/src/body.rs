@@ -51,3 +51,21 @@ fn is_utf8(content_type: &str) -> bool {
         _ => false,
     }
 }
+
+/// A value takes far more memory once it is read than its few bytes, so their number has a limit of its own.
+pub(crate) fn refuse_a_crowd(body: &[u8], max_body_bytes: usize) -> Result<(), Fault> {
+    let most = (max_body_bytes / 16).max(1024);
+    if body.len() <= most {
+        return Ok(());
+    }
+    let (mut values, mut is_in_a_string, mut is_escaped) = (0, false, false);
+    for &byte in body {
+        is_in_a_string ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        values += usize::from(!is_in_a_string && matches!(byte, b',' | b'[' | b'{'));
+    }
+    if values > most {
+        return Err(Fault::new(Code::BodyTooLarge, format_args!("the body has more than {most} values")));
+    }
+    Ok(())
+}

@@ -80,10 +80,11 @@ fn to_a_tool_call<'d>(params: &Node<'_>, gate: &'d Gate) -> Objection<'d> {
         Some(Value::Object(arguments)) => arguments.members(),
         Some(_) => return Fault::new(Code::Invalid, "`arguments` is not an object").into(),
     };
-    let inputs: Vec<_> =
-        members.iter().map(|member| (member.name(), value(member.value()))).collect();
-    let faults = gate.faults(name, inputs.iter().map(|(name, payload)| (*name, payload)));
     let offering = gate.descriptor().descriptor().offering(name).map(|(_, offering)| offering);
+    let input = |name: &str| offering?.inputs.readable().find(|input| input.name == name);
+    let inputs: Vec<_> =
+        members.iter().map(|it| (it.name(), value(input(it.name()), it.value()))).collect();
+    let faults = gate.faults(name, inputs.iter().map(|(name, payload)| (*name, payload)));
     Objection { faults: faults.iter().map(Fault::of).collect(), offering }
 }
 

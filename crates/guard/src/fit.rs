@@ -17,7 +17,7 @@ use agent_descriptor_checker::{
 use agent_descriptor_diagnostics::quoted;
 
 use crate::{
-    message::{Content, Message, Part},
+    message::{Content, Message, Part, decoded_size},
     refusal::{Code, Fault},
 };
 
@@ -135,6 +135,11 @@ impl<'a> Fit<'a> {
                 return Err(self.why_untaken(faults, content));
             }
             takers.push(faults.iter().map(Vec::is_empty).collect::<Vec<_>>());
+        }
+        if !each_has_its_own_input(&takers, open.len()) {
+            let id = quoted(&self.offering.1.id);
+            let words = format_args!("the message has more files and data parts than {id} takes");
+            return Err(vec![Fault::new(Code::Invalid, words)]);
         }
         for content in texts.iter().take(if are_free_words { 0 } else { MOST_TEXTS }) {
             takers
@@ -261,6 +266,15 @@ fn assign(
     })
 }
 
+/// The same search as for needs, with parts and inputs in each other's roles.
+fn each_has_its_own_input(takers: &[Vec<bool>], inputs: usize) -> bool {
+    let parts: Vec<_> = (0..takers.len()).map(|part| vec![part]).collect();
+    let takes: Vec<Vec<_>> =
+        (0..inputs).map(|input| takers.iter().map(|fits| fits[input]).collect()).collect();
+    let mut holders = vec![None; inputs];
+    (0..parts.len()).all(|part| assign(part, &parts, &takes, &mut holders, &mut vec![false; inputs]))
+}
+
 fn can_be_words(input: &Input) -> bool {
     let Kind::File(media_type) = &input.kind else { return true };
     media_type.essence().starts_with("text/")
@@ -270,8 +284,7 @@ fn can_be_words(input: &Input) -> bool {
 
 /// What a part is to `preflight`, when it is given for `input`.
 fn payload(input: Option<&Input>, content: &Content<'_>) -> Payload {
-    let takes_a_file =
-        input.is_some_and(|it| it.kind.is_file() && it.json_schema.is_silent() && !it.is_grant());
+    let takes_a_file = input.is_some_and(takes_a_file);
     let file = |size, media_type: &Option<MediaType>| {
         // A file of no stated type may well be of the right one.
         let media_type = media_type.clone().or_else(|| input.map(|input| input.kind.mode()));
@@ -291,11 +304,33 @@ fn payload(input: Option<&Input>, content: &Content<'_>) -> Payload {
         Content::Data(data) if takes_a_file && data.as_str().is_none() => {
             file(data.to_canonical().len() as u64, &"application/json".parse().ok())
         }
-        Content::Data(data) => value(data),
+        Content::Data(data) => value(input, data),
     }
 }
 
-pub(crate) fn value(node: &Node<'_>) -> Payload {
+fn takes_a_file(input: &Input) -> bool {
+    input.kind.is_file() && input.json_schema.is_silent() && !input.is_grant()
+}
+
+/// JSON has no other way to carry a file than as Base64 or as a `data:` URL.
+fn encoded_file(text: &str, input: &Input) -> Option<Payload> {
+    /// Anything shorter is more likely a word.
+    const SHORTEST: usize = 16;
+    let url = text.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
+    let (stated, base64) = url.unwrap_or(("", text));
+    let is_a_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(&byte);
+    ((url.is_some() || base64.len() >= SHORTEST) && base64.bytes().all(is_a_digit)).then(|| {
+        let media_type = Some(stated.parse().unwrap_or_else(|_| input.kind.mode()));
+        Payload::File { size: decoded_size(base64), media_type }
+    })
+}
+
+/// What a JSON value is to `preflight`, when it is given for `input`.
+pub(crate) fn value(input: Option<&Input>, node: &Node<'_>) -> Payload {
+    let encoded = node.as_str().zip(input.filter(|it| takes_a_file(it) && !can_be_words(it)));
+    if let Some(file) = encoded.and_then(|(text, input)| encoded_file(text, input)) {
+        return file;
+    }
     // Writing a tree cannot fail.
     serde_json::to_value(node).unwrap_or_default().into()
 }

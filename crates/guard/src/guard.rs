@@ -11,7 +11,7 @@ use agent_descriptor_projections::{Reach, web_url};
 use serde_json::Value;
 
 use crate::{
-    body::decoded,
+    body::{decoded, refuse_a_crowd},
     call::{Call, Method, Objection},
     refusal::{Code, Excess, Fault, Refusal},
     routes::{Framing, Routes},
@@ -147,6 +147,7 @@ impl Guard {
     pub fn judge(&self, request: &Request<'_>, excess: Option<Excess>, now: Timestamp) -> Verdict {
         let Some(framing) = self.routes.find(request.path) else { return Verdict::Pass(0) };
         let judged = decoded(request, self.max_body_bytes).and_then(|body| {
+            refuse_a_crowd(&body, self.max_body_bytes)?;
             let root = json::parse_with_limit(&body, usize::MAX).map_err(|error| {
                 Fault::new(
                     Code::Unreadable,

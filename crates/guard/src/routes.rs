@@ -47,11 +47,11 @@ impl Routes {
         let leads_here =
             |(framing, base): &&(Framing, Vec<String>)| match (framing, path.split_last()) {
                 (Framing::JsonRpc, _) => *base == path || *base == [ANY],
-                // A tenant and `v1` may come between the endpoint and the method.
+                // Libraries put a tenant before the endpoint's path or after it, and a tenant may hold slashes.
                 (Framing::Rest, Some((method, before))) => {
                     matches!(&**method, "message:send" | "message:stream")
                         && (*base == [ANY]
-                            || before.strip_prefix(&**base).is_some_and(|rest| rest.len() <= 2))
+                            || (0..=before.len()).any(|start| before[start..].starts_with(base)))
                 }
                 (Framing::Rest, None) => false,
             };

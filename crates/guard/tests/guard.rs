@@ -160,6 +160,9 @@ fn a_message_is_refused_only_if_no_reading_of_its_parts_fits() {
             Some("CONTENT_TYPE_NOT_SUPPORTED"),
         ),
         (Some("review"), json!([party, party, pdf]), Some("INPUT_INVALID")),
+        (Some("review"), json!([party, pdf, pdf]), Some("INPUT_INVALID")),
+        (Some("review"), json!([party, pdf, {"text": [long]}]), Some("INPUT_INVALID")),
+        (Some("review"), json!([party, {"text": "A contract", "raw": null}]), None),
     ] {
         assert_eq!(code(&message(offering, &parts)).as_deref(), expected, "{offering:?} {parts}");
     }
@@ -208,6 +211,12 @@ fn no_framing_is_a_way_around() {
     for path in ["/mcp/", "//MCP", "/%6dcp", "/mcp\n"] {
         assert!(post(path, &bad).is_some(), "{path}");
     }
+
+    for path in ["/tenant/rest/message:send", "/rest/a%2Fb%2Fc/message:send"] {
+        assert!(post(path, &message(Some("other"), &json!([]))).is_some(), "{path}");
+    }
+    let crowd = tool("close", &json!({"note": vec![0; 300_000]}));
+    assert_eq!(post("/mcp", &crowd).unwrap().0, 413);
 
     let gzip = |bytes: &[u8]| {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
@@ -274,4 +283,17 @@ fn a_site_that_is_changed_or_names_no_endpoint_does_not_open() {
     }
     assert!(refusal(&files(json!({}))[..1]).contains("nothing would be guarded"));
     assert!(refusal(&[]).contains("has no"));
+}
+
+#[test]
+fn a_tool_takes_a_file_as_a_data_url() {
+    for (contract, is_taken) in [
+        ("data:application/pdf;base64,AAAAAAAA", true),
+        ("data:application/pdf;base64,AAAAAAAAAA==", false),
+        ("data:image/png;base64,AAAA", false),
+        ("A contract", false),
+    ] {
+        let refusal = post("/mcp", &tool("review", &json!({"party": "Acme", "contract": contract})));
+        assert_eq!(refusal.is_none(), is_taken, "{contract}");
+    }
 }

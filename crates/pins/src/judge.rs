@@ -23,7 +23,8 @@ use crate::{
 declare_rules! {
     /// A pinned agent has changed in a way that only a person can judge.
     ///
-    /// That is a change of a price or of a need, of a member that is not understood, or the loss of the listing.
+    /// That is a change of a price or of a need, of a member that is not understood, of which endpoint comes first,
+    /// or the loss of the listing.
     ///
     /// Example: a new version in which a revision costs more.
     ///
@@ -182,13 +183,6 @@ impl Expectation {
             (None, _) => PinVerdict::New,
         };
         findings.extend(changes.into_iter().flatten());
-        if let Some(old) = self.held.as_ref().and_then(|pin| pin.listing.as_ref()) {
-            // A new endpoint breaks nobody, and so it must not take the calls either.
-            let pinned = old.reach(old.descriptor(), now).endpoints;
-            let rank =
-                |url: &str| pinned.iter().position(|old| old.url == url).unwrap_or(usize::MAX);
-            summary.reach.endpoints.sort_by_key(|endpoint| rank(&endpoint.url));
-        }
         summary.subject = Some(new.subject);
         summary.agent_version = Some(new.descriptor.agent_version().into());
         let report = new.descriptor.report_with(findings).with_details(&summary);
@@ -215,12 +209,14 @@ impl Expectation {
             .held
             .iter()
             .filter(|old| old.descriptor.agent_version() == descriptor.agent_version());
-        let replaced = same_number.flat_map(|old| old.replaced.iter().copied().chain([old.digest]));
+        let replaced =
+            same_number.flat_map(|old| old.replaced.iter().copied().chain([content(&old.descriptor)]));
+        let own = content(&descriptor);
         let pin = Pin {
             source: self.source.clone(),
             subject,
             digest: descriptor.digest(),
-            replaced: replaced.filter(|digest| *digest != descriptor.digest()).collect(),
+            replaced: replaced.filter(|digest| *digest != own).collect(),
             requirements: self.requirements.clone(),
             listing: standing.listing.clone(),
             descriptor,
@@ -253,13 +249,22 @@ impl Judgement {
     }
 }
 
+/// The digest of what is signed. Anyone can change a version's layout or add a signature, and it stays the same.
+fn content(descriptor: &Conforming) -> Digest {
+    let mut root = descriptor.document().root().clone();
+    if let Some(members) = root.as_object_mut() {
+        members.remove("signatures");
+    }
+    Digest::of(root.to_canonical().as_bytes())
+}
+
 /// An error for each difference that a person must look at.
 fn changes(old: &Pin, new: &Pin, now: Timestamp) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let content = |pin: &Pin| pin.descriptor.document().root().to_canonical();
-    if content(old) != content(new) {
-        let advanced =
-            Latest::new(&old.descriptor, old.replaced.iter().copied()).advance(&new.descriptor);
+    let own = content(&new.descriptor);
+    if content(&old.descriptor) != own {
+        let has_returned = old.replaced.contains(&own).then_some(new.digest);
+        let advanced = Latest::new(&old.descriptor, has_returned).advance(&new.descriptor);
         findings.extend(advanced.err().into_iter().flat_map(|rollback| rollback.findings));
         findings.extend(of_the_descriptor(&old.descriptor, &new.descriptor));
         findings.extend(of_the_tools(&old.descriptor, &new.descriptor));
@@ -271,6 +276,10 @@ fn changes(old: &Pin, new: &Pin, now: Timestamp) -> Vec<Finding> {
             );
             let [is, was] = [new, old].map(|one| one.reach(one.descriptor(), now));
             findings.extend(is.breaks_since(&was, Some(new.name())));
+            findings.extend(is.ahead_of(&was).into_iter().map(|endpoint| {
+                let message = format!("{} now comes before the pinned endpoint, and would get the calls", quoted(&endpoint.url));
+                Finding::new(&NEEDS_REVIEW, Place::whole(Some(new.name())), message)
+            }));
         }
         (Some(_), None) => {
             let message = "the listing is no longer served, so no endpoint is signed";
@@ -319,7 +328,10 @@ fn behind(old: &Pin, new: &Pin) -> Option<Finding> {
     let [old_listing, new_listing] =
         [old, new].map(|pin| pin.listing.as_ref().map(Listing::sequence));
     let message = if old.digest != new.digest {
-        format!("there is a harmless new version: {is}, where {was} is pinned")
+        let ids = new.descriptor.descriptor().offerings.readable().map(|offering| &offering.id);
+        let added: Vec<_> = ids.filter(|id| old.descriptor.descriptor().offering(id).is_none()).collect();
+        let added = if added.is_empty() { String::new() } else { format!("; it adds {}", listed(added)) };
+        format!("there is a harmless new version: {is}, where {was} is pinned{added}")
     } else if old_listing != new_listing {
         "there is a harmless new listing".into()
     } else {

@@ -111,13 +111,16 @@ fn a_harmless_change_passes_is_mentioned_and_is_moved_to() {
 #[test]
 fn a_new_endpoint_does_not_take_the_calls() {
     let pinned = Pinned::new();
-    let endpoints = ["https://new.example/", MCP].map(|url| json!({"protocol": "mcp", "url": url}));
+    let mut endpoints = [MCP, "https://new.example/"].map(|url| json!({"protocol": "mcp", "url": url}));
     pinned.serve(relisted(3, json!({"endpoints": endpoints})));
     let report = pinned.run("check --format json").exits(0).reports().remove(0);
     assert_eq!(
         [&report["name"], &report["verdict"], &report["endpoints"][0]["url"]],
         ["mail", "harmless", MCP]
     );
+    endpoints.reverse();
+    pinned.serve(relisted(3, json!({"endpoints": endpoints})));
+    pinned.run("update").exits(1).says("would get the calls");
 }
 
 #[test]
@@ -176,6 +179,9 @@ fn an_earlier_version_under_the_same_number_is_a_rollback() {
     pinned.serve(with_listing(1, listed(&key(1), None, &reworded), 3, json!({})));
     pinned.run("update --accept").exits(0);
     pinned.serve(relisted(4, json!({})));
+    pinned.run("check").exits(1).says("already replaced");
+    let [descriptor, listing, _] = relisted(4, json!({}));
+    pinned.serve([[&descriptor, &b" "[..]].concat(), listing, Vec::new()]);
     pinned.run("check").exits(1).says("already replaced");
 }
 

@@ -10,10 +10,15 @@ use crate::sandbox::Sandbox;
 
 /// An agent whose offering `look` is read-only and whose `burn` is not. Every call gets `answer`.
 fn agent(status: u16, answer: Value) -> Mock {
+    let letter = json!([{"name": "letter", "kind": "text", "required": true, "max_bytes": 9}]);
+    agent_that_takes([letter.clone(), letter], status, answer)
+}
+
+/// `inputs` are those of `look` and of `burn`.
+fn agent_that_takes(inputs: [Value; 2], status: u16, answer: Value) -> Mock {
     Mock::start(move |request, origin| {
-        let offering = |id, read_only| {
-            let inputs =
-                json!([{"name": "letter", "kind": "text", "required": true, "max_bytes": 9}]);
+        let offering = |id, read_only: bool| {
+            let inputs = &inputs[usize::from(!read_only)];
             json!({"id": id, "name": id, "inputs": inputs, "effects": {"read_only": read_only}})
         };
         let descriptor = listed(
@@ -89,4 +94,15 @@ fn an_offering_is_called_only_if_it_is_read_only_or_named() {
     );
     let named = sent("--probe --offering burn");
     assert!(named.contains("burn") && named.contains(unknown_offering));
+}
+
+#[test]
+fn no_probe_has_a_second_fault_or_fits_an_offering_that_is_spared() {
+    let code = json!({"name": "code", "kind": "text", "required": true, "json_schema": {"pattern": "^[A-Z]{3}$", "type": "string"}});
+    let inputs = [json!([code, {"name": "note", "kind": "text", "max_bytes": 9}]), json!([])];
+    let refusal = json!({"jsonrpc": "2.0", "error": {"code": -32602, "message": "No"}});
+    let (outcomes, sent) = probe(&agent_that_takes(inputs, 200, refusal), "--probe");
+    // The empty request and the unknown tool, both over MCP.
+    assert_eq!(outcomes, ["passed"; 2]);
+    assert!(!sent.contains("note") && !sent.contains("SendMessage"), "{sent}");
 }

@@ -61,7 +61,13 @@ impl Client {
                 at: format!("/offerings/{index}"),
                 request,
             };
-            probes.extend(for_an_offering(&gate, (index, offering)).into_iter().map(probe));
+            let (requests, is_complete) = for_an_offering(&gate, (index, offering));
+            probes.extend(requests.into_iter().map(probe));
+            if !is_complete {
+                let id = quoted(&offering.id);
+                let why = format_args!("no request that fits {id} can be made up, so single faults were not tried");
+                log.not_checked("probe", &format!("/offerings/{index}"), why);
+            }
         }
         let request = RuledOut { what: "a name that is not declared".into(), inputs: json!({}) };
         let unknown = Some(Probe { offering: UNDECLARED, at: "/offerings".into(), request });
@@ -94,12 +100,11 @@ impl Client {
                 probe_mcp(&mut log, address, chosen, probes.iter().chain(&unknown));
             } else if endpoint.is_a2a() {
                 // An agent that ignores the name would run any one of its offerings.
-                probe_a2a(
-                    &mut log,
-                    endpoint,
-                    chosen,
-                    probes.iter().chain(unknown.iter().filter(|_| spared.is_empty())),
-                );
+                let is_safe = |probe: &&Probe<'_>| {
+                    spared.iter().all(|(_, other)| !probe.request.fits(&gate, other))
+                };
+                let unknown = unknown.iter().filter(|_| spared.is_empty());
+                probe_a2a(&mut log, endpoint, chosen, probes.iter().filter(is_safe).chain(unknown));
             }
         }
         log.require_an_answer();

@@ -20,9 +20,19 @@ pub(super) struct RuledOut {
     pub(super) inputs: Value,
 }
 
-/// One request for each sort of fault that this offering can have. Each has only that fault, as far as a value
-/// for the other inputs can be made up.
-pub(super) fn for_an_offering(gate: &Gate, (index, offering): (usize, &Offering)) -> Vec<RuledOut> {
+impl RuledOut {
+    /// Whether this offering would take it.
+    pub(super) fn fits(&self, gate: &Gate, offering: &Offering) -> bool {
+        let members = self.inputs.as_object().into_iter().flatten();
+        let inputs: Vec<_> =
+            members.map(|(name, value)| (name.as_str(), Payload::from(value.clone()))).collect();
+        gate.faults(&offering.id, inputs.iter().map(|(name, payload)| (*name, payload))).is_empty()
+    }
+}
+
+/// One request for each sort of fault that this offering can have, each with only that fault. The flag says
+/// whether a request that fits could be made up to start from. If not, only the empty request is given.
+pub(super) fn for_an_offering(gate: &Gate, (index, offering): (usize, &Offering)) -> (Vec<RuledOut>, bool) {
     let fits = |input: (usize, &Input), value: &Value| {
         gate.faults_of_one((index, offering), input, &value.clone().into()).is_empty()
     };
@@ -52,18 +62,14 @@ pub(super) fn for_an_offering(gate: &Gate, (index, offering): (usize, &Offering)
             [json!(UNDECLARED), json!([false])].into_iter().find(|value| !fits(input, value))?;
         Some(with("a wrong value for", &input.1.name, value))
     });
-    let mut all = vec![
-        RuledOut { what: "no input".into(), inputs: json!({}) },
-        with("the undeclared input", UNDECLARED, "x".into()),
-    ];
-    all.extend(oversized.into_iter().chain(wrong));
-    all.retain(|request| {
-        let members = request.inputs.as_object().into_iter().flatten();
-        let inputs: Vec<_> =
-            members.map(|(name, value)| (name.as_str(), Payload::from(value.clone()))).collect();
-        !gate.faults(&offering.id, inputs.iter().map(|(name, payload)| (*name, payload))).is_empty()
-    });
-    all
+    let mut all = vec![RuledOut { what: "no input".into(), inputs: json!({}) }];
+    let has_a_start = RuledOut { what: String::new(), inputs: usual.clone().into() }.fits(gate, offering);
+    if has_a_start {
+        all.push(with("the undeclared input", UNDECLARED, "x".into()));
+        all.extend(oversized.into_iter().chain(wrong));
+    }
+    all.retain(|request| !request.fits(gate, offering));
+    (all, has_a_start)
 }
 
 fn guesses(input: &Input) -> impl Iterator<Item = Value> {

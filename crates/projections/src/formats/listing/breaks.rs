@@ -57,6 +57,23 @@ impl Reach {
         messages.into_iter().map(finding).collect()
     }
 
+    /// The endpoints that now come first for their protocol or binding, before one that callers of `old` took
+    /// and that is still there.
+    pub fn ahead_of(&self, old: &Self) -> Vec<&Endpoint> {
+        let is_ahead = |&(index, is): &(usize, &Endpoint)| {
+            [false, true].into_iter().any(|by_binding| {
+                let is_a_rival = |it: &&Endpoint| {
+                    it.protocol == is.protocol && (!by_binding || it.binding == is.binding)
+                };
+                let (before, from_it) = self.endpoints.split_at(index);
+                let was = old.endpoints.iter().find(is_a_rival);
+                !before.iter().any(|it| is_a_rival(&it))
+                    && was.and_then(|was| from_it.iter().position(|it| serves_callers_of(it, was))) > Some(0)
+            })
+        };
+        self.endpoints.iter().enumerate().filter(is_ahead).map(|(_, is)| is).collect()
+    }
+
     fn loss_of(&self, was: &Endpoint) -> String {
         let lost = format!("the {} endpoint {}", quoted(&was.protocol), quoted(&was.url));
         let mut others = self.endpoints.iter().filter(|is| is.protocol == was.protocol);
