@@ -52,6 +52,14 @@ fn spam(number: u8, words: &[&str]) -> Value {
     json!({"does": "Works.", "offerings": offerings.collect::<Value>()})
 }
 
+/// Stays under the size at which a Descriptor counts as a pile, and puts its share of the words in names.
+fn modest_spam(number: u8, words: &[&str]) -> Value {
+    // Every seventh word, so that neighbours in the alphabet, which often share a stem, are kept apart.
+    let own: Vec<_> = words.iter().copied().cycle().skip(usize::from(number) * 53).step_by(7).take(380).collect();
+    let offering = |(id, words): (usize, &[&str])| json!({"id": format!("o{id}"), "name": words.join(" ")});
+    json!({"does": "Works.", "offerings": own.chunks(13).enumerate().map(offering).collect::<Value>()})
+}
+
 fn words_of<'t>(texts: impl Iterator<Item = &'t str>) -> Vec<&'t str> {
     let words = texts.flat_map(|text| text.split(|one: char| !one.is_alphabetic()));
     words.filter(|word| !word.is_empty()).collect::<BTreeSet<_>>().into_iter().collect()
@@ -95,10 +103,11 @@ pub(crate) fn run(dir: &Path, model: Option<&Path>) -> anyhow::Result<()> {
     let described = || tools.iter().flat_map(|(name, does)| [name.as_str(), does]);
     let asked = requests.iter().map(|(_, request)| *request);
     let lists = [
-        ("the tools", words_of(described())),
-        ("tools and requests", words_of(described().chain(asked))),
+        ("the tools", words_of(described()), spam as fn(u8, &[&str]) -> Value),
+        ("tools and requests", words_of(described().chain(asked)), spam),
+        ("the tools, 380 each", words_of(described()), modest_spam),
     ];
-    for (source, words) in lists {
+    for (source, words, spam) in lists {
         for number in 0..SPAMMERS {
             let mut members = spam(number, &words);
             members["agent_version"] = source.into();

@@ -13,7 +13,7 @@ fn is_indexed(pointer: &str) -> bool {
     *value = if value.is_array() { json!(["xyzzq"]) } else { json!("xyzzq") };
     let descriptor = Conforming::check(document.to_string(), &Options::new());
     descriptor.is_ok_and(|descriptor| {
-        Entry::of(&descriptor).parts.iter().any(|part| part.weights.contains_key("xyzzq"))
+        Entry::of(&descriptor, None).parts.iter().any(|part| part.weights.contains_key("xyzzq"))
     })
 }
 
@@ -30,4 +30,16 @@ fn a_member_brings_words_only_if_it_is_searched() {
     let of_an_offering =
         ["does", "examples", "id", "name", "tags"].map(|name| format!("Offering.{name}"));
     assert_eq!(searched, [&of_the_agent[..], &of_an_offering].concat());
+}
+
+#[test]
+fn a_typed_filter_loses_only_a_filler_word() {
+    for (name, typed, meant) in [
+        ("accepts", "PDF files", "application/pdf"),
+        ("accepts", "plain text", "text"),
+        ("accepts", "PDF or Word", "PDF or Word"),
+        ("compliance", "ISO/IEC 27001", "iso27001"),
+    ] {
+        assert_eq!(agent_descriptor_caller::Search::spellings(name, typed)[0], meant);
+    }
 }

@@ -233,20 +233,21 @@ impl Hits<'_> {
         })?;
         let Remarks { handle_shared, score, by_meaning, status, endpoints } = remarks;
         let has_a_listing = status.is_some() || !endpoints.is_empty();
-        let by_words = self.search.matches(&descriptor, self.now);
+        let standing =
+            if has_a_listing { self.standing(subject, &descriptor)? } else { Standing::default() };
+        let search = self.search.for_one_listed_as(standing.listing.as_ref().and_then(|it| it.agent_name()));
+        let by_words = search.matches(&descriptor, self.now);
         let by_meaning = by_meaning && by_words.is_none();
         let offerings =
-            if by_meaning { self.search.admits(&descriptor, self.now) } else { by_words };
+            if by_meaning { search.admits(&descriptor, self.now) } else { by_words };
         let Some(offerings) = offerings else {
             let message = format!("the registry listed {subject}, which does not match the search");
             let finding = Finding::new(&HIT_WRONG, Place::whole(None), message);
             return Err(descriptor.report_with(vec![finding]).into());
         };
-        let matched = self.search.words_in(descriptor.descriptor(), &offerings);
+        let matched = search.words_in(descriptor.descriptor(), &offerings);
         let matched = matched.into_iter().map(String::from).collect();
         let offerings = offerings.iter().map(|offering| offering.id.clone()).collect();
-        let standing =
-            if has_a_listing { self.standing(subject, &descriptor)? } else { Standing::default() };
         if standing.reach.is_retired() && !self.search.includes_retired() {
             return Err(descriptor.report_with(standing.for_a_decision()).into());
         }

@@ -53,10 +53,10 @@ pub struct Part<'d> {
 }
 
 impl<'d> Entry<'d> {
-    /// The entry of a Descriptor.
-    pub fn of(conforming: &'d Conforming) -> Self {
+    /// The entry of a Descriptor, and of the name that its listing gives.
+    pub fn of(conforming: &'d Conforming, listed_name: Option<&str>) -> Self {
         let descriptor = conforming.descriptor();
-        let own = Passage::of_agent(descriptor);
+        let own = Passage::of_agent(descriptor, listed_name);
         let offerings: Vec<_> =
             descriptor.offerings.readable().map(|one| (one, Passage::of_offering(one))).collect();
         let passages = || offerings.iter().map(|(_, passage)| passage).chain([&own]);
@@ -65,7 +65,7 @@ impl<'d> Entry<'d> {
 
         let mut own_facts = facts::of_the_agent(conforming);
         own_facts.extend(handle(descriptor).map(handle_term));
-        let (titles, is_in_doubt) = (titles(descriptor, focus), is_in_doubt(conforming));
+        let (titles, is_in_doubt) = (titles(descriptor, listed_name, focus), is_in_doubt(conforming));
         let part = |offerings: &[&(&'d Offering, Passage)]| {
             let passages: Vec<_> = offerings.iter().map(|(_, it)| it).chain([&own]).collect();
             let weighed = weigh(&passages, focus);
@@ -104,12 +104,12 @@ impl<'d> Entry<'d> {
     }
 }
 
-/// A name is anyone's to take, so it counts no more than the agent's words do. So does a handle that
-/// could pass for a word.
-fn titles(descriptor: &Descriptor, focus: f64) -> Vec<(String, f64)> {
-    let name = descriptor.name.text().map(|name| (title_term(name), focus));
+/// A name is anyone's to take, so it counts half, and less in a pile of words. So does a handle that could pass for
+/// a word.
+fn titles(descriptor: &Descriptor, listed_name: Option<&str>, focus: f64) -> Vec<(String, f64)> {
+    let name = descriptor.name.text().or(listed_name).map(|name| (title_term(name), focus / 2.0));
     let handle =
-        handle(descriptor).map(|it| (title_term(it), if it.contains('@') { 1.0 } else { focus }));
+        handle(descriptor).map(|it| (title_term(it), if it.contains('@') { 1.0 } else { focus / 2.0 }));
     let key = descriptor.subject.get().map(|subject| (key_term(&subject.id), 1.0));
     let all = [name, handle, key].into_iter().flatten();
     all.map(|(term, share)| (term, share * FULL_WEIGHT)).collect()

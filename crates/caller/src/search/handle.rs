@@ -26,7 +26,7 @@ pub(super) fn key_term(key: &str) -> String {
 }
 
 /// The terms of the queries that name this agent.
-pub(super) fn naming_terms(descriptor: &Descriptor) -> impl Iterator<Item = String> {
-    let titles = descriptor.name.text().into_iter().chain(handle(descriptor));
+pub(super) fn naming_terms(descriptor: &Descriptor, listed_name: Option<&str>) -> impl Iterator<Item = String> {
+    let titles = descriptor.name.text().or(listed_name).into_iter().chain(handle(descriptor));
     titles.map(title_term).chain(descriptor.subject.get().map(|subject| key_term(&subject.id)))
 }

@@ -32,6 +32,8 @@ pub struct Search {
     /// The parameters that are requirements by another name.
     filters: Requirements,
     requirements: Option<Requirements>,
+    /// What its listing calls the one agent that is being judged.
+    listed_name: Option<String>,
 }
 
 /// Why a parameter is refused. The message names it.
@@ -50,6 +52,7 @@ impl Default for Search {
             includes_retired: false,
             filters: Requirements::new(),
             requirements: None,
+            listed_name: None,
         }
     }
 }
@@ -72,6 +75,12 @@ impl Search {
     #[must_use]
     pub fn requiring(self, requirements: Requirements) -> Self {
         Self { requirements: Some(requirements), ..self }
+    }
+
+    /// The same search, to judge an agent whose listing gives this name. That counts if its Descriptor has none.
+    #[must_use]
+    pub fn for_one_listed_as(&self, name: Option<&str>) -> Self {
+        Self { listed_name: name.map(String::from), ..self.clone() }
     }
 
     /// The names and values that were added, in order.
@@ -149,7 +158,8 @@ impl Search {
             return Vec::new();
         }
         let of_offerings = offerings.iter().map(|offering| Passage::of_offering(offering));
-        self.found_in(&of_offerings.chain([Passage::of_agent(descriptor)]).collect::<Vec<_>>())
+        let own = Passage::of_agent(descriptor, self.listed_name.as_deref());
+        self.found_in(&of_offerings.chain([own]).collect::<Vec<_>>())
     }
 
     fn found_in(&self, passages: &[Passage]) -> Vec<&str> {
@@ -165,7 +175,8 @@ impl Search {
     /// Whether the query is the agent's key, handle or name.
     fn names(&self, descriptor: &Descriptor) -> bool {
         let asked = self.naming_terms();
-        !self.query.is_empty() && handle::naming_terms(descriptor).any(|it| asked.contains(&it))
+        let mut own = handle::naming_terms(descriptor, self.listed_name.as_deref());
+        !self.query.is_empty() && own.any(|it| asked.contains(&it))
     }
 
     fn asks_for_work(&self) -> bool {

@@ -10,8 +10,8 @@ const NAMES: [&str; 8] =
     ["q", "accepts", "produces", "promise", "compliance", "handle", "scope", "retired"];
 
 /// The formats that people know by another name than their extension.
-const FORMATS: [(&str, &str); 4] =
-    [("excel", "xlsx"), ("markdown", "md"), ("powerpoint", "pptx"), ("word", "docx")];
+const FORMATS: [(&str, &str); 6] =
+    [("excel", "xlsx"), ("json lines", "jsonl"), ("markdown", "md"), ("plain text", "text"), ("powerpoint", "pptx"), ("word", "docx")];
 
 const MAX_PARAMETERS: usize = 32;
 const MAX_VALUE_BYTES: usize = 512;
@@ -36,9 +36,16 @@ fn kind(text: &str) -> Result<Kind, String> {
 
 /// The kind of "pdf", ".pdf", "pdfs", "pdf file" or "word".
 fn kind_meant(typed: &str) -> Option<String> {
-    let word = typed.split_whitespace().next()?;
+    let mut words: Vec<_> = typed.split_whitespace().collect();
+    if words.len() > 1 {
+        words.pop_if(|last| ["document", "file", "format", "image"].contains(&last.trim_end_matches('s')));
+    }
+    let word = &*words.join(" ");
     let word =
         FORMATS.iter().find(|(name, _)| *name == word).map_or(word, |(_, extension)| extension);
+    if word.contains(' ') {
+        return None;
+    }
     let meant = |word: &str| match word.parse::<Kind>() {
         Ok(kind) => Some(kind.to_string()),
         Err(error) => error.suggestion().map(String::from),
@@ -89,7 +96,7 @@ impl Search {
     pub fn spellings(name: &str, typed: &str) -> Vec<String> {
         let (typed, lower_case) = (typed.trim(), typed.trim().to_lowercase());
         let pieces: Vec<_> =
-            lower_case.split([' ', '-', '_']).filter(|it| !it.is_empty()).collect();
+            lower_case.split([' ', '-', '_', '/']).filter(|it| !["", "iec"].contains(it)).collect();
         let spellings = match name {
             "accepts" | "produces" => {
                 vec![typed.into(), kind_meant(&lower_case).unwrap_or_default()]

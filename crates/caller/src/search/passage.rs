@@ -22,6 +22,9 @@ pub const FULL_WEIGHT: f64 = K1 + 1.0;
 /// It stands in for the mean length, which a few huge Descriptors would move.
 const USUAL_LENGTH: f64 = 25.0;
 
+/// A longer name is a list of words, which count no more than others.
+const MOST_WORDS_OF_A_NAME: usize = 5;
+
 const MOST_MENTIONS: usize = 3;
 
 /// An offering's id, name and `does` may well say the same. Further copies are repetition.
@@ -83,10 +86,10 @@ pub(super) fn searched(record: &impl Read) -> Vec<&str> {
 }
 
 impl Passage {
-    /// An agent without a name goes by the start of its handle.
-    pub(super) fn of_agent(descriptor: &Descriptor) -> Self {
-        let nickname = handle(descriptor).filter(|_| descriptor.name.text().is_none());
-        let nickname = nickname.and_then(|handle| handle.split('@').next());
+    /// An agent without a name goes by the one in its listing, or else by the start of its handle.
+    pub(super) fn of_agent(descriptor: &Descriptor, listed_name: Option<&str>) -> Self {
+        let nickname = listed_name.or_else(|| handle(descriptor)?.split('@').next());
+        let nickname = nickname.filter(|_| descriptor.name.text().is_none());
         let texts = searched(descriptor).into_iter().chain(nickname);
         Self::new(descriptor.name.text().or(nickname).unwrap_or_default(), texts)
     }
@@ -151,7 +154,9 @@ pub(super) fn weigh<'p>(passages: &[&'p Passage], focus: f64) -> Weighed<'p> {
             mentions.entry(other).or_default();
         }
     }
-    let named: BTreeSet<_> = passages.iter().flat_map(|passage| passage.name.terms()).collect();
+    let names = passages.iter().map(|passage| &passage.name);
+    let named: BTreeSet<_> =
+        names.filter(|name| name.words.len() <= MOST_WORDS_OF_A_NAME).flat_map(Text::terms).collect();
     let credit = focus * (real(varied.max(1)) / real(length.max(1)) / USUAL_VARIETY).min(1.0);
     let dilution = K1 * (1.0 - B + B * real(length) / USUAL_LENGTH);
     let weight = |(term, count): (&'p str, usize)| {

@@ -43,13 +43,13 @@ fn name(text: &str) -> String {
 }
 
 impl Card {
-    pub(super) fn of(subject: PublicKey, conforming: &Conforming, reach: &Reach) -> Self {
+    pub(super) fn of(subject: PublicKey, conforming: &Conforming, reach: &Reach, listed_name: Option<&str>) -> Self {
         let descriptor = conforming.descriptor();
         Self {
             subject: subject.to_string(),
             digest: conforming.digest().to_hex(),
             bytes: conforming.bytes().len(),
-            name: descriptor.name.text().map(name),
+            name: descriptor.name.text().or(listed_name).map(name),
             handle: index::handle(descriptor).map(name),
             does: shortened(conforming.does(), LONGEST_SENTENCE).into(),
             agent_version: name(conforming.agent_version()),

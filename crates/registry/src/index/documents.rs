@@ -2,7 +2,7 @@
 
 use agent_descriptor_caller::index::{self, Entry, Part};
 use agent_descriptor_checker::{Conforming, model::Expiry, signing::PublicKey};
-use agent_descriptor_projections::Reach;
+use agent_descriptor_projections::Listing;
 use jiff::Timestamp;
 use serde_json::json;
 use tantivy::TantivyDocument;
@@ -71,14 +71,17 @@ impl Documents {
     pub(crate) fn of(
         origin: Origin,
         conforming: &Conforming,
-        reach: &Reach,
+        listing: Option<&Listing>,
         model: Option<&Model>,
     ) -> Self {
-        let Entry { parts, counted, mut lapses } = Entry::of(conforming);
+        // Before any last day, so that the index holds what stays true.
+        let reach = listing.map(|it| it.reach(conforming.digest(), Timestamp::MIN)).unwrap_or_default();
+        let listed_name = listing.and_then(Listing::agent_name);
+        let Entry { parts, counted, mut lapses } = Entry::of(conforming, listed_name);
         let last_day = reach.retires_on.as_ref().map(Expiry::last_moment);
         let retired_after = if reach.is_retired() { Some(Timestamp::MIN) } else { last_day };
         lapses.extend(retired_after.map(|time| (ACTIVE.into(), time)));
-        let card = Card::of(origin.subject, conforming, reach);
+        let card = Card::of(origin.subject, conforming, &reach, listed_name);
         let ways_in =
             [card.a2a_card().map(|_| SPEAKS_A2A), card.mcp_endpoints().next().map(|_| SPEAKS_MCP)];
         let mut documents: Vec<_> =
@@ -127,7 +130,7 @@ mod tests {
         members::original,
     };
 
-    use super::{Documents, FIELDS, Origin, Reach, VERSION};
+    use super::{Documents, FIELDS, Origin, VERSION};
 
     /// The digest of the samples' documents under each version of the index, from 1. Replace the last one
     /// only if a sample itself changed, as when `every_member.json` gains an offering.
@@ -146,7 +149,7 @@ mod tests {
     fn the_documents_change_only_with_the_version() {
         let origin = Origin { subject: key(1).public_key(), place: 1, since: 1 };
         let documents = samples()
-            .map(|sample| Documents::of(origin, &sample, &Reach::default(), None).0)
+            .map(|sample| Documents::of(origin, &sample, None, None).0)
             .concat();
         let text: String = documents.iter().map(|one| one.to_json(&FIELDS.schema)).collect();
         assert_eq!(

@@ -115,8 +115,8 @@ impl Question {
             self.weighed().zip(0..).map(|(((term, _), weight), at)| (&**term, weight, 1 << at));
         let [title, key] = &self.plan.naming;
         words.chain([
-            (&**title, all_else, 1 << MOST_WEIGHED),
-            (key, 3 * all_else, 2 << MOST_WEIGHED),
+            (&**title, 4 * all_else, 1 << MOST_WEIGHED),
+            (key, 6 * all_else, 2 << MOST_WEIGHED),
         ])
     }
 

@@ -29,8 +29,8 @@ pub(crate) struct Progress {
     /// The number and the mark of the last event that was looked at.
     pub(crate) event: u64,
     pub(crate) mark: String,
-    /// The subjects whose current version is large, and still waits its turn.
-    pub(crate) large: VecDeque<String>,
+    /// The subjects whose current version is large, and still waits its turn. Each has its place.
+    pub(crate) large: VecDeque<(String, u64)>,
     /// The subjects whose current version could not be read.
     pub(crate) damaged: BTreeSet<String>,
     /// The subjects that are indexed without their listing, which could not be read.

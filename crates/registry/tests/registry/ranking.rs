@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use testkit::{
     database::Database,
-    documents::{key, listed, offering},
+    documents::{key, listed, listing, offering},
     endpoint::Endpoint,
     replica::Replica,
 };
@@ -100,6 +100,45 @@ fn an_agent_that_takes_anothers_key_for_its_handle_comes_after_it() {
     registry.publish(&key(1), &listed(&key(1), Some(&wanted), &json!({})));
     registry.publish(&key(2), &listed(&key(2), None, &json!({})));
     assert_eq!(found(&registry, &wanted), [2, 1]);
+}
+
+#[test]
+fn a_name_finds_a_large_agent_and_one_that_only_its_listing_names() {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    let tool = |number| offering(&format!("t{number}"), &format!("Lists w{number}x."), "text");
+    publish_all(
+        &registry,
+        [
+            json!({"name": "Zendesk exporter", "does": "Exports Zendesk."}),
+            json!({"name": "Zendesk", "does": "Helps.", "offerings": (0..150).map(tool).collect::<Value>()}),
+            json!({"name": "agent1@\u{AD}example.org", "does": "Is agent1, by example."}),
+        ],
+    );
+    let unnamed = listed(&key(4), None, &json!({"does": "Reads."}));
+    registry.publish(&key(4), &unnamed);
+    registry.send("listing", &key(4), &listing(&key(4), 1, &unnamed, &json!({"name": "Lexomat"})));
+    assert_eq!(found(&registry, "Zendesk"), [2, 1]);
+    assert_eq!(found(&registry, "agent1@example.org")[0], 1);
+    assert_eq!(registry.search("q=lexomat", None)[0]["name"], "Lexomat");
+}
+
+#[test]
+fn a_large_version_that_is_indexed_between_pages_is_on_one_of_them() {
+    let database = Database::empty();
+    let registry = Replica::start(&database);
+    let zebras = |does| json!({"does": does});
+    publish_all(&registry, ["Zebras.", "Feeds zebras.", "Feeds wild zebras.", "Feeds shy wild zebras."].map(zebras));
+    assert_eq!(found(&registry, "zebras"), [1, 2, 3, 4]);
+    let tool = |number| offering(&format!("t{number}"), &format!("Lists w{number}x."), "text");
+    let large = json!({"agent_version": "2", "does": "Zebras.", "offerings": (0..2000).map(tool).collect::<Value>()});
+    registry.publish(&key(1), &listed(&key(1), Some("agent1@example.org"), &large));
+    let first = registry.get("/v1/search?q=zebras&limit=2").json();
+    testkit::eventually(|| registry.get("/v1/search?limit=1").json()["indexing"].is_null());
+    let rest = registry.get(&format!("/v1/search?q=zebras&after={}", first["next"].as_str().unwrap())).json();
+    let mut all = [first, rest].map(|page| numbers(page["results"].as_array().unwrap())).concat();
+    all.sort_unstable();
+    assert_eq!(all, [1, 2, 3, 4]);
 }
 
 #[test]

@@ -122,7 +122,7 @@ impl Listing {
         self.content == content(other)
     }
 
-    pub(crate) fn agent_name(&self) -> Option<&str> {
+    pub fn agent_name(&self) -> Option<&str> {
         self.members.name.text()
     }
 }

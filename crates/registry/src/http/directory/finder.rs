@@ -1,6 +1,6 @@
 //! One page of a search's results.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use agent_descriptor_caller::{
     Search,
@@ -24,7 +24,7 @@ use crate::{
         queue::{LIGHT_BYTES, Turn},
         state::Registry,
     },
-    index::{Offered, Question, Ranking, Row, Weights},
+    index::{Offered, Progress, Question, Ranking, Row, Weights},
     store::{Found, StoreError, unless_damaged},
 };
 
@@ -90,6 +90,18 @@ fn keep_first(rows: &mut Vec<Row>, most: usize, is_backwards: bool) {
         rows.shrink_to_fit();
     }
     rows.sort_unstable_by(order);
+}
+
+/// What the later pages must know of the first.
+fn first_basis(progress: &Progress, ranking: &Ranking, rows: &[Row]) -> Basis {
+    let next = progress.large.iter().take(Basis::MOST_WAITING);
+    let mut waiting: BTreeMap<_, _> = next.map(|(_, place)| (*place, 0)).collect();
+    for row in rows {
+        if let Some(event) = waiting.get_mut(&row.place) {
+            *event = ranking.since(row);
+        }
+    }
+    Basis { event: progress.event, weights: ranking.question.weights.clone(), waiting }
 }
 
 impl<'a> Finder<'a> {
@@ -194,18 +206,17 @@ impl<'a> Finder<'a> {
         let (given, snapshot) = (given.flatten().cloned(), self.view.snapshot.clone());
         let (model, now) = (self.registry.config.model.clone(), self.now);
         let rank = move || {
-            let Basis { event, weights } = match given {
-                Some(basis) => basis,
-                None => Basis {
-                    event: snapshot.progress.event,
-                    weights: Weights::of(&plan, &snapshot)?,
-                },
+            let weights = match &given {
+                Some(basis) => basis.weights.clone(),
+                None => Weights::of(&plan, &snapshot)?,
             };
-            let question = Question::new(plan, weights.clone(), model.as_ref());
-            let basis = question.has_text().then_some(Basis { event, weights });
+            let question = Question::new(plan, weights, model.as_ref());
             let (ranking, mut rows) = Ranking::of(&snapshot, question, now)?;
+            let first = || first_basis(&snapshot.progress, &ranking, &rows);
+            let basis = ranking.question.has_text().then(|| given.unwrap_or_else(first));
             let mut replaced = Vec::new();
-            for (at, row) in rows.iter_mut().enumerate().filter(|_| basis.is_some()) {
+            for (at, row) in rows.iter_mut().enumerate() {
+                let Some(event) = basis.as_ref().map(|it| it.event_for(row.place)) else { break };
                 // One that was not there for the first page comes after all that were.
                 if row.place > event {
                     row.score = 0;
@@ -222,7 +233,11 @@ impl<'a> Finder<'a> {
         }
         for (at, event) in replaced {
             let (row, ranking) = (&mut rows[at], ranking.clone());
-            let score = move |then: &Conforming| ranking.question.score_of(&Entry::of(then));
+            let found = *row;
+            let score = move |then: &Conforming| {
+                let name = ranking.show(&found).ok().and_then(|shown| shown.card.name);
+                ranking.question.score_of(&Entry::of(then, name.as_deref()))
+            };
             row.score = match self.registry.store.version_at(row.place, event).await? {
                 Some(digest) => unless_damaged(self.examine(digest, score).await?)?.unwrap_or(0),
                 None => 0,
@@ -240,7 +255,7 @@ impl<'a> Finder<'a> {
         rows: &[Row],
         limit: usize,
     ) -> Result<usize, Problem> {
-        let (search, mut taken, mut text_bytes) = (Arc::new(search), 0, 0);
+        let (mut taken, mut text_bytes) = (0, 0);
         while taken < rows.len() {
             let batch = &rows[taken..rows.len().min(taken + BATCH.min(limit) + 1)];
             for (row, mut hit) in batch.iter().zip(self.show(ranking, batch).await?) {
@@ -299,10 +314,10 @@ impl<'a> Finder<'a> {
     async fn judge(
         &mut self,
         hit: &mut Hit,
-        search: &Arc<Search>,
+        search: &Search,
     ) -> Result<Result<bool, StoreError>, Problem> {
         let Ok(digest) = hit.card.digest.parse() else { return Ok(Ok(false)) };
-        let (search, now) = (search.clone(), self.now);
+        let (search, now) = (search.for_one_listed_as(hit.card.name.as_deref()), self.now);
         let judge = if hit.by_meaning { Search::admits } else { Search::matches };
         let matching = move |conforming: &Conforming| {
             let offerings = judge(&search, conforming, now)?;

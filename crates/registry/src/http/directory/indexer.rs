@@ -204,9 +204,9 @@ impl Indexer {
             if self.busy_with.take_if(|busy_with| *busy_with == name).is_some() {
                 self.task = JoinSet::new();
             }
-            progress.large.retain(|waiting| *waiting != name);
+            progress.large.retain(|(waiting, _)| *waiting != name);
             match prepared {
-                Prepared::Large => progress.large.push_back(name),
+                Prepared::Large(place) => progress.large.push_back((name, place)),
                 Prepared::Damaged if !progress.damaged.insert(name.clone()) => {}
                 Prepared::Damaged => replacements.push((subject, Documents::default())),
                 Prepared::WithoutListing(documents) => {
@@ -259,7 +259,7 @@ impl Indexer {
             self.revisited = Instant::now();
         }
         self.busy_with =
-            self.progress.large.front().cloned().or_else(|| self.to_revisit.pop_front());
+            self.progress.large.front().map(|(name, _)| name.clone()).or_else(|| self.to_revisit.pop_front());
         let Some(name) = self.busy_with.clone() else { return };
         let registry = self.registry.clone();
         self.task.spawn(async move {
@@ -275,7 +275,7 @@ impl Indexer {
     async fn take(&mut self, prepared: Option<(PublicKey, Prepared)>) -> Result<(), Fault> {
         let busy_with = self.busy_with.take();
         let Progress { large, damaged, .. } = &mut self.progress;
-        let was_large = large.front().is_some_and(|first| Some(first) == busy_with.as_ref());
+        let was_large = large.front().is_some_and(|(first, _)| Some(first) == busy_with.as_ref());
         let was_missing = was_large || busy_with.is_some_and(|name| damaged.contains(&name));
         match prepared {
             Some((_, Prepared::WithoutListing(_))) if !was_missing => {}

@@ -2,8 +2,6 @@
 
 use agent_descriptor_checker::{Conforming, Options, json};
 
-use jiff::Timestamp;
-
 use crate::{
     http::statements,
     index::{Documents, Model, Origin},
@@ -20,8 +18,8 @@ pub(super) enum Prepared {
     Ready(Documents),
     /// Its listing is damaged, and counts as none until it is mended.
     WithoutListing(Documents),
-    /// It has not been read yet.
-    Large,
+    /// It has not been read yet. The number is its place.
+    Large(u64),
     Damaged,
 }
 
@@ -32,7 +30,7 @@ pub(super) fn prepare(present: Option<Present>, model: Option<&Model>) -> Prepar
     };
     let bytes = match bytes {
         Found::Nothing => return Prepared::Damaged,
-        Found::TooLarge => return Prepared::Large,
+        Found::TooLarge => return Prepared::Large(place),
         Found::Bytes(bytes) => bytes,
     };
     let origin = Origin { subject, place, since };
@@ -41,9 +39,7 @@ pub(super) fn prepare(present: Option<Present>, model: Option<&Model>) -> Prepar
     };
     let is_damaged = listing.as_ref().is_some_and(|stored| stored.bytes.is_none());
     let listing = listing.and_then(|stored| statements::open(&stored.bytes?, subject).ok());
-    // Before any last day, so that the index holds what stays true.
-    let reach = listing.map(|listing| listing.reach(descriptor.digest(), Timestamp::MIN));
-    let documents = Documents::of(origin, &descriptor, &reach.unwrap_or_default(), model);
+    let documents = Documents::of(origin, &descriptor, listing.as_ref(), model);
     if is_damaged { Prepared::WithoutListing(documents) } else { Prepared::Ready(documents) }
 }
 
