@@ -16,7 +16,7 @@ use url::form_urlencoded::byte_serialize;
 
 use crate::interop::{binary::Binary, daemon::Daemon, folders};
 
-/// The least nDCG@5 on ToolE, and the least share of it that spam leaves.
+/// The least nDCG@5 on the data set, and the least share of it that spam leaves.
 const LEAST: f64 = 0.52;
 const LEAST_KEPT: f64 = 0.9;
 
@@ -55,8 +55,10 @@ fn spam(number: u8, words: &[&str]) -> Value {
 /// Stays under the size at which a Descriptor counts as a pile, and puts its share of the words in names.
 fn modest_spam(number: u8, words: &[&str]) -> Value {
     // Every seventh word, so that neighbours in the alphabet, which often share a stem, are kept apart.
-    let own: Vec<_> = words.iter().copied().cycle().skip(usize::from(number) * 53).step_by(7).take(380).collect();
-    let offering = |(id, words): (usize, &[&str])| json!({"id": format!("o{id}"), "name": words.join(" ")});
+    let own: Vec<_> =
+        words.iter().copied().cycle().skip(usize::from(number) * 53).step_by(7).take(380).collect();
+    let offering =
+        |(id, words): (usize, &[&str])| json!({"id": format!("o{id}"), "name": words.join(" ")});
     json!({"does": "Works.", "offerings": own.chunks(13).enumerate().map(offering).collect::<Value>()})
 }
 

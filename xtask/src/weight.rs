@@ -16,7 +16,9 @@ fn has(tree: &str, package: &str) -> bool {
 
 #[test]
 fn no_pure_crate_changes_how_serde_json_orders_members() {
-    for name in ["signing", "checker", "caller", "projections", "pins", "guard", "operations"] {
+    for name in
+        ["signing", "checker", "caller", "projections", "pins", "guard", "assist", "operations"]
+    {
         let tree = tree(name, &[]);
         assert!(has(&tree, "serde_json") && !tree.contains("preserve_order"), "{name}:\n{tree}");
     }

@@ -70,6 +70,7 @@ pub(crate) struct GlobalArgs {
 pub(crate) struct Context {
     pub(crate) options: Options,
     pub(crate) now: Timestamp,
+    pub(crate) flags: Flags,
     pub(crate) deny_warnings: bool,
     pub(crate) all_findings: bool,
     pub(crate) allow_private: bool,
@@ -81,6 +82,14 @@ pub(crate) struct Context {
     selection: Selection,
     /// Kept so that findings can be shown with their source.
     inputs: RefCell<Vec<Input>>,
+}
+
+/// What the flags said, for a command that outlives one project file and one reading of the clock.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Flags {
+    pub(crate) edition: Option<Edition>,
+    pub(crate) now: Option<Timestamp>,
+    pub(crate) no_project: bool,
 }
 
 impl Context {
@@ -119,6 +128,11 @@ impl Context {
         Ok(Self {
             options,
             now,
+            flags: Flags {
+                edition: arguments.edition,
+                now: arguments.now,
+                no_project: arguments.no_project,
+            },
             deny_warnings,
             all_findings: arguments.all_findings,
             allow_private,

@@ -32,6 +32,27 @@ static FLAGS: &[(&Rule, &str)] = &[
     (&projections::PROJECTION_KEY, "pass `--key` with the seed of `subject.id`"),
 ];
 
+/// For the rules with these names, the command that helps.
+static COMMANDS: &[(&[&str], &str)] = &[
+    (
+        &["floor-signature", "subject-invalid", "draft-signed", "signatures-unreadable"],
+        "`agent-descriptor sign` signs it",
+    ),
+    (&["draft-lacks-acts-for"], "`--acts-for` or the project file can also give it then"),
+    (&["file-invalid", "listing-invalid"], "`agent-descriptor schema` prints each file's format"),
+    (
+        &[
+            "card-invalid",
+            "catalog-invalid",
+            "catalog-unrecognised",
+            "manifest-invalid",
+            "registration-invalid",
+            "server-invalid",
+        ],
+        "`agent-descriptor project` derives one",
+    ),
+];
+
 fn add(finding: &mut Finding, hint: &str) {
     finding.help = format!("{}; {hint}", finding.help).into();
 }
@@ -53,6 +74,11 @@ pub(crate) fn with_flags(mut report: Report, source: Option<&[u8]>) -> Report {
     let was_cut_short = report.digest.is_none();
     for finding in &mut report.findings {
         if let Some((_, hint)) = FLAGS.iter().find(|(rule, _)| *rule == finding.rule) {
+            add(finding, hint);
+        } else if let Some((_, hint)) =
+            COMMANDS.iter().find(|(names, _)| names.contains(&finding.rule.name))
+            && finding.help == finding.rule.help
+        {
             add(finding, hint);
         } else if *finding.rule == checker::JSON_LIMIT && was_cut_short {
             add(finding, "`--max-bytes` sets the size limit");
@@ -159,4 +185,23 @@ fn for_a_package(package: &Package) -> Vec<String> {
         lines.push(format!("It needs {} in the environment.", listed(&package.variables)));
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_hint_is_for_a_rule_that_exists() {
+        for name in COMMANDS.iter().flat_map(|(names, _)| *names) {
+            assert!(Rule::named(name).is_some(), "{name}");
+        }
+    }
+
+    #[test]
+    fn no_rule_only_says_to_correct_it() {
+        for rule in crate::catalog::rules() {
+            assert!(!rule.help.starts_with("correct it") && rule.help != "add it", "{}", rule.name);
+        }
+    }
 }

@@ -17,6 +17,7 @@ mod identity;
 mod input;
 mod key;
 mod keyring;
+mod lsp;
 mod outcome;
 mod output;
 mod patch;

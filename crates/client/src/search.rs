@@ -59,6 +59,15 @@ pub struct Hit {
 }
 
 impl Hit {
+    /// The agent's name, from its Descriptor or else from its listing.
+    pub fn name(&self) -> Option<&str> {
+        self.descriptor
+            .descriptor()
+            .name
+            .text()
+            .or_else(|| self.standing.listing.as_ref()?.agent_name())
+    }
+
     /// The handle that the agent claims.
     pub fn handle(&self) -> Option<&str> {
         self.descriptor.descriptor().subject.get()?.handle.text()
@@ -235,11 +244,11 @@ impl Hits<'_> {
         let has_a_listing = status.is_some() || !endpoints.is_empty();
         let standing =
             if has_a_listing { self.standing(subject, &descriptor)? } else { Standing::default() };
-        let search = self.search.for_one_listed_as(standing.listing.as_ref().and_then(|it| it.agent_name()));
+        let search =
+            self.search.for_one_listed_as(standing.listing.as_ref().and_then(|it| it.agent_name()));
         let by_words = search.matches(&descriptor, self.now);
         let by_meaning = by_meaning && by_words.is_none();
-        let offerings =
-            if by_meaning { search.admits(&descriptor, self.now) } else { by_words };
+        let offerings = if by_meaning { search.admits(&descriptor, self.now) } else { by_words };
         let Some(offerings) = offerings else {
             let message = format!("the registry listed {subject}, which does not match the search");
             let finding = Finding::new(&HIT_WRONG, Place::whole(None), message);

@@ -9,8 +9,18 @@ use agent_descriptor_conformance::{
 };
 use serde_json::{Value, json};
 
-/// The suite has no operation that adopts an MCP server or syncs with one. The command's tests break these.
-const OUTSIDE_THE_SUITE: [&str; 3] = ["import-tool-invalid", "sync-changed", "sync-conflict"];
+/// The suite has no operation that adopts an MCP server, syncs with one or keeps a lock file. The command's tests
+/// break these.
+const OUTSIDE_THE_SUITE: &[&str] = &[
+    "import-tool-invalid",
+    "lock-invalid",
+    "pin-behind",
+    "pin-needs-review",
+    "pin-tool-changed",
+    "pin-unusable",
+    "sync-changed",
+    "sync-conflict",
+];
 
 fn index() -> Value {
     serde_json::from_slice(&vector_files()["index.json"]).unwrap()

@@ -65,7 +65,10 @@ pub(crate) fn refuse_a_crowd(body: &[u8], max_body_bytes: usize) -> Result<(), F
         values += usize::from(!is_in_a_string && matches!(byte, b',' | b'[' | b'{'));
     }
     if values > most {
-        return Err(Fault::new(Code::BodyTooLarge, format_args!("the body has more than {most} values")));
+        return Err(Fault::new(
+            Code::BodyTooLarge,
+            format_args!("the body has more than {most} values"),
+        ));
     }
     Ok(())
 }

@@ -272,7 +272,8 @@ fn each_has_its_own_input(takers: &[Vec<bool>], inputs: usize) -> bool {
     let takes: Vec<Vec<_>> =
         (0..inputs).map(|input| takers.iter().map(|fits| fits[input]).collect()).collect();
     let mut holders = vec![None; inputs];
-    (0..parts.len()).all(|part| assign(part, &parts, &takes, &mut holders, &mut vec![false; inputs]))
+    (0..parts.len())
+        .all(|part| assign(part, &parts, &takes, &mut holders, &mut vec![false; inputs]))
 }
 
 fn can_be_words(input: &Input) -> bool {

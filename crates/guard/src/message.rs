@@ -1,6 +1,9 @@
 //! Reads an A2A message, in the layouts of 1.0 and 0.3 and in both spellings of Protocol Buffers' JSON.
 
-use agent_descriptor_checker::{json::{Node, Value}, kinds::MediaType};
+use agent_descriptor_checker::{
+    json::{Node, Value},
+    kinds::MediaType,
+};
 
 use crate::refusal::{Code, Fault};
 
@@ -109,13 +112,8 @@ fn contents<'n>(part: &'n Node<'n>) -> impl Iterator<Item = Part<'n>> {
             .filter_map(move |member| part.text(member).or_else(|| file.text(member)))
     };
     let mut all = Vec::from_iter(part.text("text").map(|text| Content::Text(text, media_type())));
-    all.extend(
-        texts(BYTES).map(|it| Content::Bytes(decoded_size(it), media_type())),
-    );
-    all.extend(
-        texts(URLS)
-            .map(|url| Content::Url(url, media_type())),
-    );
+    all.extend(texts(BYTES).map(|it| Content::Bytes(decoded_size(it), media_type())));
+    all.extend(texts(URLS).map(|url| Content::Url(url, media_type())));
     all.extend(part.get("data").map(Content::Data));
     let input = part.get("metadata").and_then(|metadata| metadata.text("input"));
     all.into_iter().map(move |content| Part { input, content })

@@ -293,7 +293,8 @@ fn a_tool_takes_a_file_as_a_data_url() {
         ("data:image/png;base64,AAAA", false),
         ("A contract", false),
     ] {
-        let refusal = post("/mcp", &tool("review", &json!({"party": "Acme", "contract": contract})));
+        let refusal =
+            post("/mcp", &tool("review", &json!({"party": "Acme", "contract": contract})));
         assert_eq!(refusal.is_none(), is_taken, "{contract}");
     }
 }

@@ -72,6 +72,7 @@ impl<T: Serialize> Serialize for List<T> {
 
 impl<T: Read> Read for List<T> {
     const FORM: Form = Form::List(&T::FORM);
+    const SHAPE: &str = "[…]";
 
     fn add_searched<'a>(&'a self, texts: &mut Vec<&'a str>) {
         self.readable().for_each(|entry| entry.add_searched(texts));
@@ -134,6 +135,7 @@ impl<T: Serialize> Serialize for Map<T> {
 
 impl<T: Read> Read for Map<T> {
     const FORM: Form = Form::Map(&T::FORM);
+    const SHAPE: &str = "{…}";
 
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         let members = reader.expect(node, node.as_object(), "an object")?.members();

@@ -91,6 +91,12 @@ macro_rules! __record {
 
             impl Read for $name {
                 const FORM: Form = Form::Record(TABLE);
+                const SHAPE: &str = concat!(
+                    "{",
+                    $($("\"", first!($($rw,)? stringify!($r)), "\": …, ",)*)?
+                    $($("\"", first!($($ew,)? stringify!($e)), "\": …, ",)*)?
+                    "…}",
+                );
 
                 fn read(node: &$crate::json::Node<'_>, reader: &mut Reader) -> Option<Self> {
                     let mut members = reader.members(node, TABLE)?;
@@ -195,6 +201,7 @@ macro_rules! __vocabulary {
 
         impl $crate::__private::Read for $name {
             const FORM: $crate::__private::table::Form = $crate::__private::table::Form::Word(Self::WORDS);
+            const SHAPE: &str = concat!($("\"", $word, "\" | ",)*).split_at(concat!($("\"", $word, "\" | ",)*).len() - 3).0;
 
             fn read(node: &$crate::json::Node<'_>, reader: &mut $crate::__private::Reader) -> Option<Self> {
                 node.as_str().and_then(Self::from_word).or_else(|| reader.outside(node, Self::WORDS))

@@ -49,7 +49,10 @@ pub struct Problem {
 #[non_exhaustive]
 pub enum Fault {
     /// The object cannot be understood without this member.
-    Missing,
+    Missing {
+        /// What its value looks like, such as `[…]`.
+        shape: &'static str,
+    },
     /// The text is empty, or only white space.
     Blank,
     /// The value has another JSON type.

@@ -14,6 +14,9 @@ pub trait Read: Sized {
     /// What the member table records of the type.
     const FORM: Form = Form::Plain;
 
+    /// How help shows a value of the type.
+    const SHAPE: &str = "\"…\"";
+
     /// The value, or `None` once the reason has been reported to `reader`.
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self>;
 
@@ -228,18 +231,18 @@ impl Members<'_, '_, '_> {
     }
 
     /// Takes a member whose absence is a problem.
-    pub fn expected<T>(&mut self, read: ReadFn<T>) -> Stated<T> {
+    pub fn expected<T: Read>(&mut self, read: ReadFn<T>) -> Stated<T> {
         let member = &self.table.members[self.next];
         let result = self.optional(read);
         if result.is_absent() {
             self.enter(member, member.name());
-            self.reader.report(self.span, Fault::Missing);
+            self.reader.report(self.span, Fault::Missing { shape: T::SHAPE });
         }
         result
     }
 
     /// Takes a member without which the record is lost.
-    pub fn required<T>(&mut self, read: ReadFn<T>) -> Option<T> {
+    pub fn required<T: Read>(&mut self, read: ReadFn<T>) -> Option<T> {
         if let Stated::Is(value) = self.expected(read) { Some(value) } else { None }
     }
 

@@ -117,6 +117,8 @@ record! {
 
 /// A whole number, or `null` for none.
 impl Read for Option<u64> {
+    const SHAPE: &str = "NUMBER | null";
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         if *node.value() == Value::Null { Some(None) } else { u64::read(node, reader).map(Some) }
     }

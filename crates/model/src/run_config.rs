@@ -301,6 +301,8 @@ impl fmt::Display for SettingValue {
 }
 
 impl Read for SettingValue {
+    const SHAPE: &str = "\"…\" | NUMBER | true | false";
+
     fn read(node: &Node<'_>, _: &mut Reader) -> Option<Self> {
         Some(node.into())
     }

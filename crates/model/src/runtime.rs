@@ -204,6 +204,7 @@ record! {
 
 impl Read for Ceiling {
     const FORM: Form = CeilingObject::FORM;
+    const SHAPE: &str = "NUMBER";
 
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         if node.as_object().is_none() {

@@ -24,12 +24,16 @@ impl Read for String {
 }
 
 impl Read for bool {
+    const SHAPE: &str = "true | false";
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         reader.expect(node, node.as_bool(), expected::FLAG)
     }
 }
 
 impl Read for u64 {
+    const SHAPE: &str = "NUMBER";
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         let number = reader.expect(node, node.as_number(), expected::NUMBER)?;
         reader.valid(node, number.as_u64(), "a whole number from 0 to 9007199254740991")
@@ -37,6 +41,8 @@ impl Read for u64 {
 }
 
 impl Read for Number<'static> {
+    const SHAPE: &str = "NUMBER";
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         reader
             .expect(node, node.as_number(), expected::NUMBER)
@@ -45,6 +51,8 @@ impl Read for Number<'static> {
 }
 
 impl Read for NonZeroU64 {
+    const SHAPE: &str = "NUMBER";
+
     fn read(node: &Node<'_>, reader: &mut Reader) -> Option<Self> {
         let number = reader.expect(node, node.as_number(), expected::NUMBER)?;
         reader.valid(
@@ -105,6 +113,8 @@ impl Read for Pointer {
 
 /// Any value, carried as it is.
 impl Read for Node<'static> {
+    const SHAPE: &str = "…";
+
     fn read(node: &Node<'_>, _: &mut Reader) -> Option<Self> {
         Some(node.clone().into_owned())
     }

@@ -12,6 +12,7 @@ mod schema;
 mod settings;
 mod values;
 
+pub use agent_descriptor_assist as assist;
 pub use agent_descriptor_checker as checker;
 pub use answer::{Produced, Reply};
 pub use call::Call;

@@ -27,6 +27,9 @@ pub(crate) fn visit_each(visitor: &mut impl Visitor) {
     visitor.visit::<ops::FitsSchemaRequest>("fits-schema");
     visitor.visit::<ops::KindRequest>("kind");
     visitor.visit::<ops::RecognizeRequest>("recognize");
+    visitor.visit::<ops::CompleteRequest>("complete");
+    visitor.visit::<ops::HoverRequest>("hover");
+    visitor.visit::<ops::ExplainRequest>("explain");
     visitor.visit::<ops::ProjectRequest>("project");
     visitor.visit::<ops::ProjectA2aRequest>("project-a2a");
     visitor.visit::<ops::ProjectRegistrationRequest>("project-registration");

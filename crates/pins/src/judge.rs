@@ -209,8 +209,8 @@ impl Expectation {
             .held
             .iter()
             .filter(|old| old.descriptor.agent_version() == descriptor.agent_version());
-        let replaced =
-            same_number.flat_map(|old| old.replaced.iter().copied().chain([content(&old.descriptor)]));
+        let replaced = same_number
+            .flat_map(|old| old.replaced.iter().copied().chain([content(&old.descriptor)]));
         let own = content(&descriptor);
         let pin = Pin {
             source: self.source.clone(),
@@ -277,7 +277,10 @@ fn changes(old: &Pin, new: &Pin, now: Timestamp) -> Vec<Finding> {
             let [is, was] = [new, old].map(|one| one.reach(one.descriptor(), now));
             findings.extend(is.breaks_since(&was, Some(new.name())));
             findings.extend(is.ahead_of(&was).into_iter().map(|endpoint| {
-                let message = format!("{} now comes before the pinned endpoint, and would get the calls", quoted(&endpoint.url));
+                let message = format!(
+                    "{} now comes before the pinned endpoint, and would get the calls",
+                    quoted(&endpoint.url)
+                );
                 Finding::new(&NEEDS_REVIEW, Place::whole(Some(new.name())), message)
             }));
         }
@@ -329,8 +332,10 @@ fn behind(old: &Pin, new: &Pin) -> Option<Finding> {
         [old, new].map(|pin| pin.listing.as_ref().map(Listing::sequence));
     let message = if old.digest != new.digest {
         let ids = new.descriptor.descriptor().offerings.readable().map(|offering| &offering.id);
-        let added: Vec<_> = ids.filter(|id| old.descriptor.descriptor().offering(id).is_none()).collect();
-        let added = if added.is_empty() { String::new() } else { format!("; it adds {}", listed(added)) };
+        let added: Vec<_> =
+            ids.filter(|id| old.descriptor.descriptor().offering(id).is_none()).collect();
+        let added =
+            if added.is_empty() { String::new() } else { format!("; it adds {}", listed(added)) };
         format!("there is a harmless new version: {is}, where {was} is pinned{added}")
     } else if old_listing != new_listing {
         "there is a harmless new listing".into()

@@ -60,6 +60,11 @@ pub(crate) trait Format {
     /// How much a document looks like this format, if at all.
     fn recognise(&self, root: &Node<'_>) -> Option<Likeness>;
 
+    /// Members that other JSON seldom has. A recognised document with two of them is surely of this format.
+    fn telltales(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Checks a document on its own. Returns the state of its signature, if that was looked at.
     fn check(&self, scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState>;
 

@@ -74,6 +74,46 @@ impl DocumentKind {
         }
     }
 
+    /// As [`Self::of_file`], for a file that nobody has asked about, and that is most likely another program's.
+    pub fn beyond_doubt(name: &str, root: &Node<'_>) -> Option<Self> {
+        let count = |names: &[&str]| names.iter().filter(|name| root.get(name).is_some()).count();
+        let own = count(&["agent_version", "does", "offerings"]);
+        let is_begun = root.as_object().is_some_and(|object| {
+            own > 0 || object.members().len() == count(&["format", "name", "summary", "$schema"])
+        });
+        let is_a_draft = is_begun && Self::is_the_name_of_a_descriptor(name);
+        let Some(kind) = Self::of_file(name, Some(root)) else {
+            return is_a_draft.then_some(Self::Descriptor);
+        };
+        let has_inside = |outer, inner| root.get(outer).is_some_and(|node| has_any(node, &[inner]));
+        let is_sure = match kind {
+            _ if Self::of_file(name, None) == Some(kind) && kind != Self::ServerJson => true,
+            Self::Descriptor => {
+                let format = root.text("format").unwrap_or_default();
+                format.starts_with("agent-descriptor") || own >= 2 || is_a_draft
+            }
+            Self::Deployment => {
+                count(&["descriptor_url"]) > 0
+                    || has_inside("a2a", "interfaces")
+                    || has_inside("mcp", "endpoint")
+                    || name.ends_with("deployment.json")
+            }
+            _ => {
+                kind.likeness(root) == Some(Likeness::Declared)
+                    || count(kind.format()?.telltales()) >= 2
+            }
+        };
+        if is_sure { Some(kind) } else { is_a_draft.then_some(Self::Descriptor) }
+    }
+
+    /// Whether a path ends in a name that authors give to a Descriptor, such as `agent.json`.
+    pub fn is_the_name_of_a_descriptor(path: &str) -> bool {
+        let path = format!("/{}", path.replace('\\', "/").to_lowercase());
+        // Older A2A cards are served under this name.
+        let is_a_card = path.ends_with("/.well-known/agent.json");
+        (path.ends_with("/agent.json") && !is_a_card) || path.ends_with("descriptor.json")
+    }
+
     fn likeness(self, root: &Node<'_>) -> Option<Likeness> {
         match self {
             Self::Descriptor if root.text("format") == Some(model::Format::V1.as_str()) => {

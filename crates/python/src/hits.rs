@@ -27,6 +27,7 @@ pub(crate) struct Hit {
 impl From<client::Hit> for Hit {
     fn from(hit: client::Hit) -> Self {
         let handle = hit.handle().map(String::from);
+        let name = hit.name().map(String::from);
         let client::Hit {
             subject,
             descriptor,
@@ -41,7 +42,7 @@ impl From<client::Hit> for Hit {
         Self {
             subject: subject.to_string(),
             digest: descriptor.digest().to_string(),
-            name: descriptor.descriptor().name.text().map(String::from),
+            name,
             handle,
             handle_shared,
             does: descriptor.does().into(),

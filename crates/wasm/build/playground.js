@@ -17,6 +17,7 @@ function policy(script) {
   return [
     "default-src 'none'",
     `script-src 'sha256-${hash}' 'wasm-unsafe-eval'`,
+    "worker-src blob:",
     // The editor and the AgentDoc page bring their own styles, and the editor draws with `data:` images.
     "style-src 'unsafe-inline'",
     "img-src data:",
@@ -42,30 +43,40 @@ function licences(inputs) {
 }
 
 /**
- * @param {string} folder
- * @param {string} version
- * @returns {Promise<void>}
+ * @param {string} entry
+ * @returns {Promise<{script: string, inputs: string[]}>}
  */
-export async function writePlayground(folder, version) {
+async function bundle(entry) {
   const { outputFiles, metafile } = await build({
-    entryPoints: ["playground/main.ts"],
+    entryPoints: [entry],
     bundle: true,
     minify: true,
     target: "es2022",
     loader: { ".json": "text" },
-    banner: { js: `/*! Holds CodeMirror and other libraries. Their licences are in ${NOTICES}. */` },
+    banner: { js: `/*! Holds other people's libraries. Their licences are in ${NOTICES}. */` },
     metafile: true,
     write: false,
   });
   const script = outputFiles.map(({ text }) => text).join("");
   if (/<!--|<\/script/iu.test(script)) throw new Error("the script holds text that would confuse the HTML parser");
+  return { script, inputs: Object.keys(metafile.inputs) };
+}
+
+/**
+ * @param {string} folder
+ * @param {string} version
+ * @returns {Promise<void>}
+ */
+export async function writePlayground(folder, version) {
+  const [{ script, inputs }, judge] = await Promise.all([bundle("playground/main.ts"), bundle("playground/judge.ts")]);
+  const style = await readFile("playground/style.css", "utf8");
   /** @type {Record<string, string>} */
-  const parts = { policy: policy(script), script, style: await readFile("playground/style.css", "utf8"), version };
+  const parts = { policy: policy(script), script, worker: judge.script, style, version };
   const template = await readFile("playground/index.html", "utf8");
   const page = template.replaceAll(/\{\{(\w+)\}\}/gu, (whole, name) => parts[name] ?? whole);
 
   const ofTheModule = await readFile(join("node_modules/agent-descriptor", NOTICES), "utf8");
-  const notices = [...(await licences(Object.keys(metafile.inputs))), ofTheModule].join("");
+  const notices = [...(await licences(inputs)), ofTheModule].join("");
   await mkdir(folder, { recursive: true });
   await Promise.all([writeFile(join(folder, "index.html"), page), writeFile(join(folder, NOTICES), notices)]);
 }

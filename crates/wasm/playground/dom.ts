@@ -18,7 +18,11 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function button(className: string, action: () => void, ...children: (Node | string)[]): HTMLButtonElement {
+export function button(
+  className: string,
+  action: (event: MouseEvent) => void,
+  ...children: (Node | string)[]
+): HTMLButtonElement {
   const made = element("button", className, ...children);
   made.type = "button";
   made.addEventListener("click", action);

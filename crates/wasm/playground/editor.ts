@@ -23,15 +23,17 @@ function common(label: string): Extension {
   ];
 }
 
-export function createEditor(parent: HTMLElement, onChange: () => void): EditorView {
+/** Undo stops at `doc`. */
+export function createEditor(parent: HTMLElement, doc: string, help: Extension, onChange: () => void): EditorView {
   const findingKeys = [{ key: "F8", run: nextDiagnostic, shift: previousDiagnostic }];
   const extensions = [
     common("The document to check"),
+    help,
     lintGutter(),
     history(),
     bracketMatching(),
     indentOnInput(),
-    placeholder("Paste or drop a Descriptor or an A2A card."),
+    placeholder("Paste or drop a Descriptor, or a document that is derived from one."),
     keymap.of([...findingKeys, ...defaultKeymap, ...historyKeymap]),
     // The page opens a dropped file in place of the text. CodeMirror would insert it.
     EditorView.domEventHandlers({ drop: (event) => (event.dataTransfer?.files.length ?? 0) > 0 }),
@@ -39,7 +41,7 @@ export function createEditor(parent: HTMLElement, onChange: () => void): EditorV
       if (update.docChanged) onChange();
     }),
   ];
-  return new EditorView({ parent, extensions });
+  return new EditorView({ parent, doc, extensions });
 }
 
 export function createViewer(parent: HTMLElement): EditorView {
@@ -49,6 +51,10 @@ export function createViewer(parent: HTMLElement): EditorView {
 /** Makes a change that one undo takes back. */
 export function change(view: EditorView, changes: ChangeSpec): void {
   view.dispatch({ changes, annotations: isolateHistory.of("full") });
+}
+
+export function setText(view: EditorView, insert: string): void {
+  view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
 }
 
 /** Puts `text` in the view. Lines that stay at its start and end are not touched, so the view keeps its place. */

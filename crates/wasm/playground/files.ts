@@ -7,11 +7,13 @@ const MOST_MEGABYTES = 8;
 
 export async function textOf(file: File): Promise<string> {
   if (file.size > MOST_MEGABYTES * 1e6) throw new Error(`${file.name} is larger than ${MOST_MEGABYTES} MB.`);
-  const bytes = await file.arrayBuffer();
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const refusal = new Error(`${file.name} is not UTF-8 text, which a Descriptor or a card must be.`);
+  if (bytes.includes(0)) throw refusal;
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    throw new Error(`${file.name} is not UTF-8 text, which a Descriptor or a card must be.`);
+    throw refusal;
   }
 }
 

@@ -36,11 +36,18 @@ export function rangeOf(text: Text, finding: Finding): { from: number; to: numbe
   return { from: offsetAt(text, line, column), to: offsetAt(text, end_line, end_column) };
 }
 
-export function changesOf(text: Text, fix: Fix): ChangeSpec {
-  const source = text.toString();
+export function offsetOfByte(text: string, byte: number): number {
+  return advance(text, byte, utf8Length);
+}
+
+export function byteAt(text: string, offset: number): number {
+  return new TextEncoder().encode(text.slice(0, offset)).length;
+}
+
+export function changesOf(source: string, fix: Fix): ChangeSpec {
   return fix.edits.map(({ start, end, text: insert }) => ({
-    from: advance(source, start, utf8Length),
-    to: advance(source, end, utf8Length),
+    from: offsetOfByte(source, start),
+    to: offsetOfByte(source, end),
     insert,
   }));
 }

@@ -1,70 +1,83 @@
-// The two tabs that show what is derived from the document.
+// The two tabs that show what is derived from the document. Only the open one is drawn.
 
-import type { Analysis, Derived } from "./analysis.js";
-import { byId, element, say, withCode } from "./dom.js";
-import { createViewer, replaceText } from "./editor.js";
+import { button, byId, element, say, withCode } from "./dom.js";
+import { createViewer, setText } from "./editor.js";
 import { showPage } from "./frame.js";
+import type { Analysis, Derived, ViewName } from "./judge.js";
 
-/** While the document has errors, a view keeps what it last showed, and says so. */
-class View {
-  readonly tab: HTMLButtonElement;
-  readonly #name: string;
-  readonly #draw: (text: string) => void;
-  #text = "";
+const NAMES = ["page", "json"] as const;
 
-  constructor(name: string, draw: (text: string) => void) {
-    this.tab = byId(`${name}-tab`, HTMLButtonElement);
-    this.#name = name;
-    this.#draw = draw;
-  }
+/** Laying out a longer page would hold up typing, so it waits to be asked for. */
+const MOST_PAGE_CHARACTERS = 200_000;
 
-  select(isSelected: boolean): void {
-    this.tab.ariaSelected = String(isSelected);
-    this.tab.tabIndex = isSelected ? 0 : -1;
-    byId(`${this.#name}-view`, HTMLElement).hidden = !isSelected;
-  }
+const viewer = createViewer(byId("json", HTMLElement));
+const tab = (name: ViewName): HTMLElement => byId(`${name}-tab`, HTMLElement);
+const view = (name: ViewName): HTMLElement => byId(`${name}-view`, HTMLElement);
+const notice = (name: ViewName): HTMLElement => byId(`${name}-notice`, HTMLElement);
+const drawn = { page: "", json: "" };
 
-  setText(text: string): void {
-    if (text !== this.#text) this.#draw(text);
-    this.#text = text;
-  }
+function draw(name: ViewName, text: string): void {
+  if (text === drawn[name]) return;
+  drawn[name] = text;
+  if (name === "page") showPage(byId("page", HTMLIFrameElement), text);
+  else setText(viewer, text);
+}
 
-  show(derived: Derived): void {
-    if ("text" in derived) this.setText(derived.text);
-    const earlier = this.#text === "" ? "" : " Below is an earlier version.";
-    say(byId(`${this.#name}-notice`, HTMLElement), "reason" in derived ? derived.reason + earlier : undefined);
-    byId(this.#name, HTMLElement).classList.toggle("stale", "reason" in derived);
+export function openView(): ViewName {
+  return tab("page").ariaSelected === "true" ? "page" : "json";
+}
+
+export function onViewChange(changed: () => void): void {
+  for (const [name, other] of [NAMES, NAMES.toReversed()] as [ViewName, ViewName][]) {
+    tab(name).addEventListener("click", () => {
+      for (const one of NAMES) {
+        tab(one).ariaSelected = String(one === name);
+        tab(one).tabIndex = one === name ? 0 : -1;
+        view(one).hidden = one !== name;
+      }
+      changed();
+    });
+    tab(name).addEventListener("keydown", ({ key }) => {
+      if (key !== "ArrowLeft" && key !== "ArrowRight") return;
+      tab(other).click();
+      tab(other).focus();
+    });
   }
 }
 
-const viewer = createViewer(byId("json", HTMLElement));
-const pageView = new View("page", (html) => showPage(byId("page", HTMLIFrameElement), html));
-const jsonView = new View("json", (text) => replaceText(viewer, text));
-
-for (const [view, other] of [[pageView, jsonView], [jsonView, pageView]] as const) {
-  view.tab.addEventListener("click", () => {
-    view.select(true);
-    other.select(false);
-  });
-  view.tab.addEventListener("keydown", ({ key }) => {
-    if (key !== "ArrowLeft" && key !== "ArrowRight") return;
-    other.tab.click();
-    other.tab.focus();
-  });
+/** Hides the views until they are drawn for the new text. They keep their content, and so their place. */
+export function hideViews(): void {
+  for (const name of NAMES) view(name).ariaBusy = "true";
+  const closed = openView() === "page" ? "json" : "page";
+  showView(closed, { text: "", remarks: [] });
 }
 
 export function clearViews(): void {
-  pageView.setText("");
-  jsonView.setText("");
+  for (const name of NAMES) showView(name, { text: "", remarks: [] });
 }
 
-export function showViews({ kind, page, json }: Analysis): void {
-  const title = kind === "card" ? "Draft Descriptor" : "A2A card";
-  if (jsonView.tab.textContent !== title) jsonView.setText("");
-  jsonView.tab.textContent = title;
-  pageView.show(page);
-  jsonView.show(json);
-  const remarks = "remarks" in json ? json.remarks : [];
-  byId("json-remarks", HTMLElement).replaceChildren(...remarks.map((one) => element("li", "", ...withCode(one))));
-  byId("adopt", HTMLElement).hidden = kind !== "card" || "reason" in json;
+export function showTitles({ kind }: Analysis): void {
+  tab("json").textContent = kind === "card" ? "Draft Descriptor" : "A2A card";
+}
+
+/** With `adopt`, the JSON is a draft that may take the place of the text. */
+export function showView(name: ViewName, derived: Derived, adopt?: (draft: string) => void): void {
+  const { text, remarks } = "text" in derived ? derived : { text: "", remarks: [] };
+  const isLong = name === "page" && text.length > MOST_PAGE_CHARACTERS && text !== drawn.page;
+  draw(name, isLong ? "" : text);
+  say(notice(name), "reason" in derived ? derived.reason : undefined);
+  if (isLong) {
+    const drawIt = (): void => {
+      say(notice(name));
+      draw(name, text);
+    };
+    say(notice(name), "This page is long, and takes a moment to draw. ");
+    notice(name).append(button("", drawIt, "Draw it"));
+  }
+  if (name === "json") {
+    const list = element("ul", "", ...remarks.map((one) => element("li", "", ...withCode(one))));
+    const offer = adopt && text !== "" ? [button("", () => adopt(text), "Edit this draft")] : [];
+    byId("json-caption", HTMLElement).replaceChildren(list, ...offer);
+  }
+  view(name).ariaBusy = "false";
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod documents;
+mod editor;
 mod guard;
 mod measure;
 mod node;
@@ -27,6 +28,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("stream", |_| check::stream()),
     ("node", |_| node::run()),
     ("python", |_| python::run()),
+    ("editor", |_| editor::run()),
     ("guard", |_| guard::run()),
     ("pins", |_| pins::run()),
     ("scaling", |_| scaling::run()),

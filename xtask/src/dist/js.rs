@@ -22,7 +22,7 @@ const CRATE: &str = "agent-descriptor-wasm";
 
 /// The most that the WebAssembly module may weigh once it is gzipped. It is a little above what
 /// the module weighs, so that growth is noticed.
-const MOST_GZIPPED_BYTES: usize = 2_500_000;
+const MOST_GZIPPED_BYTES: usize = 2_800_000;
 
 /// What a build leaves behind.
 pub(crate) struct Built {

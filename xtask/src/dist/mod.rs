@@ -3,6 +3,7 @@
 pub(crate) mod js;
 mod notices;
 pub(crate) mod python;
+pub(crate) mod vscode;
 
 use std::{fs, path::Path};
 
@@ -19,6 +20,7 @@ const PARTS: &[(&str, Build)] = &[
     ("wheel", python::wheel),
     ("sdist", python::sdist),
     ("js", js::build),
+    ("vscode", |out| vscode::build(out).map(drop)),
 ];
 
 pub(crate) fn part_names() -> PossibleValuesParser {

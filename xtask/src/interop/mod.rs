@@ -10,6 +10,7 @@ mod cards;
 pub(crate) mod command;
 pub(crate) mod daemon;
 mod directory;
+mod editors;
 mod events;
 pub(crate) mod folders;
 mod harnesses;
@@ -38,6 +39,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("audit", audit::run),
     ("cards", cards::run),
     ("directory", directory::run),
+    ("editors", editors::run),
     ("events", events::run),
     ("harnesses", harnesses::run),
     ("javascript", javascript::run),

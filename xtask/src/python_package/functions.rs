@@ -19,9 +19,10 @@ from ._call import ANY, Document, JsonFile, Unpinned, as_file, as_inputs, call, 
 "#;
 
 /// The operations whose function returns one member of the answer: its attribute and its type.
-const ONE_MEMBER: [(&str, &str, &str); 10] = [
+const ONE_MEMBER: [(&str, &str, &str); 11] = [
     ("canonical", "document", "bytes"),
     ("digest", "digest", "str"),
+    ("explain", "text", "str"),
     ("fits-schema", "valid", "bool"),
     ("preview-page", "document.decode()", "str"),
     ("read", "document", "dict[str, Any] | None"),

@@ -9,6 +9,7 @@
 pub mod agent;
 pub mod database;
 pub mod documents;
+pub mod editor;
 pub mod endpoint;
 pub mod http;
 pub mod members;

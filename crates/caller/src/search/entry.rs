@@ -65,7 +65,8 @@ impl<'d> Entry<'d> {
 
         let mut own_facts = facts::of_the_agent(conforming);
         own_facts.extend(handle(descriptor).map(handle_term));
-        let (titles, is_in_doubt) = (titles(descriptor, listed_name, focus), is_in_doubt(conforming));
+        let (titles, is_in_doubt) =
+            (titles(descriptor, listed_name, focus), is_in_doubt(conforming));
         let part = |offerings: &[&(&'d Offering, Passage)]| {
             let passages: Vec<_> = offerings.iter().map(|(_, it)| it).chain([&own]).collect();
             let weighed = weigh(&passages, focus);
@@ -108,8 +109,8 @@ impl<'d> Entry<'d> {
 /// a word.
 fn titles(descriptor: &Descriptor, listed_name: Option<&str>, focus: f64) -> Vec<(String, f64)> {
     let name = descriptor.name.text().or(listed_name).map(|name| (title_term(name), focus / 2.0));
-    let handle =
-        handle(descriptor).map(|it| (title_term(it), if it.contains('@') { 1.0 } else { focus / 2.0 }));
+    let handle = handle(descriptor)
+        .map(|it| (title_term(it), if it.contains('@') { 1.0 } else { focus / 2.0 }));
     let key = descriptor.subject.get().map(|subject| (key_term(&subject.id), 1.0));
     let all = [name, handle, key].into_iter().flatten();
     all.map(|(term, share)| (term, share * FULL_WEIGHT)).collect()

@@ -26,7 +26,10 @@ pub(super) fn key_term(key: &str) -> String {
 }
 
 /// The terms of the queries that name this agent.
-pub(super) fn naming_terms(descriptor: &Descriptor, listed_name: Option<&str>) -> impl Iterator<Item = String> {
+pub(super) fn naming_terms<'d>(
+    descriptor: &'d Descriptor,
+    listed_name: Option<&'d str>,
+) -> impl Iterator<Item = String> {
     let titles = descriptor.name.text().or(listed_name).into_iter().chain(handle(descriptor));
     titles.map(title_term).chain(descriptor.subject.get().map(|subject| key_term(&subject.id)))
 }

@@ -10,8 +10,14 @@ const NAMES: [&str; 8] =
     ["q", "accepts", "produces", "promise", "compliance", "handle", "scope", "retired"];
 
 /// The formats that people know by another name than their extension.
-const FORMATS: [(&str, &str); 6] =
-    [("excel", "xlsx"), ("json lines", "jsonl"), ("markdown", "md"), ("plain text", "text"), ("powerpoint", "pptx"), ("word", "docx")];
+const FORMATS: [(&str, &str); 6] = [
+    ("excel", "xlsx"),
+    ("json lines", "jsonl"),
+    ("markdown", "md"),
+    ("plain text", "text"),
+    ("powerpoint", "pptx"),
+    ("word", "docx"),
+];
 
 const MAX_PARAMETERS: usize = 32;
 const MAX_VALUE_BYTES: usize = 512;
@@ -38,7 +44,9 @@ fn kind(text: &str) -> Result<Kind, String> {
 fn kind_meant(typed: &str) -> Option<String> {
     let mut words: Vec<_> = typed.split_whitespace().collect();
     if words.len() > 1 {
-        words.pop_if(|last| ["document", "file", "format", "image"].contains(&last.trim_end_matches('s')));
+        words.pop_if(|last| {
+            ["document", "file", "format", "image"].contains(&last.trim_end_matches('s'))
+        });
     }
     let word = &*words.join(" ");
     let word =

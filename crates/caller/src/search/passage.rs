@@ -155,8 +155,10 @@ pub(super) fn weigh<'p>(passages: &[&'p Passage], focus: f64) -> Weighed<'p> {
         }
     }
     let names = passages.iter().map(|passage| &passage.name);
-    let named: BTreeSet<_> =
-        names.filter(|name| name.words.len() <= MOST_WORDS_OF_A_NAME).flat_map(Text::terms).collect();
+    let named: BTreeSet<_> = names
+        .filter(|name| name.words.len() <= MOST_WORDS_OF_A_NAME)
+        .flat_map(Text::terms)
+        .collect();
     let credit = focus * (real(varied.max(1)) / real(length.max(1)) / USUAL_VARIETY).min(1.0);
     let dilution = K1 * (1.0 - B + B * real(length) / USUAL_LENGTH);
     let weight = |(term, count): (&'p str, usize)| {

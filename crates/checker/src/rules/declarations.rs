@@ -38,7 +38,7 @@ declare_rules! {
     ///
     /// Use instead: `"sealing": "required", "encryption_key": "hSDwCYkwp1R0i33ctD73Wg2_Og0mOBr066SpjqqbTmo"`
     pub SEALING_WITHOUT_KEY("sealing-without-key", "6.9", Error, Decides::Always)
-        => "add `encryption_key`, a raw X25519 public key in unpadded base64url";
+        => "add `\"encryption_key\": \"…\"`, a raw X25519 public key in unpadded base64url";
 
     /// Data use is declared in two places, or on an offering.
     ///

@@ -19,7 +19,7 @@ declare_rules! {
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "started_by": ["person"],
     /// "example": {"inputs": {}, "good_result": "A sorted list."}}]`
     EXAMPLE_MISSING("example-missing", "6.13 of 0.42", Warning, Decides::Since(Edition::V0_42))
-        => "add `example`, with `inputs` and a `good_result`";
+        => "add `\"example\": {\"inputs\": {\"NAME\": \"a value\"}, \"good_result\": \"One sentence.\"}`";
 
     /// Under edition 0.42, an offering has neither `started_by` nor `example`.
     ///
@@ -29,7 +29,8 @@ declare_rules! {
     ///
     /// Use instead: an `example`, or a `started_by` that has only `agent`.
     EXAMPLE_ADVISED("example-advised", "6.13 of 0.42", Warning, Decides::Never)
-        => "add `example`, or `\"started_by\": [\"agent\"]` if no person starts it";
+        => "add `\"example\": {\"inputs\": {\"NAME\": \"a value\"}, \"good_result\": \"One sentence.\"}`, \
+            or `\"started_by\": [\"agent\"]` if no person starts it";
 
     /// An `example` is not a request that the offering would take.
     ///

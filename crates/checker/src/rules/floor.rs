@@ -17,7 +17,7 @@ declare_rules! {
     ///
     /// Use instead: the output of `agent-descriptor sign`.
     pub(crate) FLOOR_SIGNATURE("floor-signature", "floor", Error, Decides::Always)
-        => "bind and sign it with `agent-descriptor sign`";
+        => "bind it to a key, and sign it";
 
     /// There is no `acts_for`, under edition 0.42 if the Descriptor is bound, or under `--profile floor`.
     ///
@@ -40,6 +40,26 @@ declare_rules! {
     /// Use instead: a list, even an empty one.
     FLOOR_OFFERINGS("floor-offerings", "floor", Error, Decides::Always)
         => "only the operator can say: list them, or write `[]` if there are none";
+
+    /// Under edition 0.42, a draft has no `acts_for`, and so cannot be signed as it is.
+    ///
+    /// A draft may leave it to whoever binds it. A bound Descriptor must have it.
+    ///
+    /// Example: a draft that does not say whom the agent works for.
+    ///
+    /// Use instead: `person`, `anyone` or `organization`, in the draft or when it is signed.
+    DRAFT_LACKS_ACTS_FOR("draft-lacks-acts-for", "floor", Note, Decides::Never)
+        => "add `\"acts_for\": \"person\" | \"organization\" | \"anyone\"` before signing";
+
+    /// Under edition 0.42, a draft has no `offerings`, and so cannot be signed as it is.
+    ///
+    /// A bound Descriptor must list them, and an empty list is an answer.
+    ///
+    /// Example: a draft with only its three required members.
+    ///
+    /// Use instead: a list, even an empty one.
+    DRAFT_LACKS_OFFERINGS("draft-lacks-offerings", "floor", Note, Decides::Never)
+        => "add `\"offerings\": [{\"id\": \"…\", \"name\": \"…\", \"inputs\": [], \"outputs\": []}]`, or `[]`";
 
     /// Under edition 0.42 or `--profile floor`, the Descriptor has a `shape`.
     ///
@@ -82,9 +102,27 @@ pub(crate) fn check(
     }
     if by_profile || (by_edition && !descriptor.subject.is_absent()) {
         check_bound(descriptor, signature, findings);
+    } else if by_edition {
+        check_draft(descriptor, findings);
     }
     if by_profile || by_edition {
         check_any(findings);
+    }
+}
+
+/// Says what signing will refuse.
+fn check_draft(descriptor: &Descriptor, findings: &mut Findings<'_>) {
+    for (rule, member, is_absent) in [
+        (&DRAFT_LACKS_ACTS_FOR, "acts_for", descriptor.acts_for.is_absent()),
+        (&DRAFT_LACKS_OFFERINGS, "offerings", descriptor.offerings.is_absent()),
+    ] {
+        if is_absent {
+            findings.report(
+                rule,
+                "",
+                format_args!("the draft has no `{member}`, which signing needs"),
+            );
+        }
     }
 }
 

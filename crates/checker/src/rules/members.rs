@@ -49,7 +49,7 @@ declare_rules! {
     ///
     /// Use instead: no `subject` in a draft; `sign` fills it in.
     pub(crate) SUBJECT_INVALID("subject-invalid", "6.2", Error, Decides::Always)
-        => "leave `subject` out of a draft; `agent-descriptor sign` fills it in";
+        => "leave `subject` out of a draft; signing fills it in";
 
     /// An offering has no `id` or no `name`.
     ///
@@ -120,7 +120,7 @@ declare_rules! {
     ///
     /// Fix: corrects a word that is one letter off, or a value of the wrong type such as `"true"`.
     pub MEMBER_UNREADABLE("member-unreadable", "6.4", Warning, Decides::Never)
-        => "correct it, or leave it out";
+        => "write a value of the member's type and vocabulary, or leave the member out";
 
     /// A member of edition 0.42 that must be well formed is not.
     ///
@@ -134,7 +134,7 @@ declare_rules! {
     ///
     /// Fix: corrects a word that is one letter off, or a value of the wrong type such as `"true"`.
     pub MEMBER_INVALID("member-invalid", "6.2 of 0.42", Warning, Decides::Since(Edition::V0_42))
-        => "correct it";
+        => "write a value of the member's type and vocabulary";
 
     /// Part of `data_use`, `compliance` or `reporting` is unreadable, so all of it is dropped.
     ///
@@ -147,7 +147,7 @@ declare_rules! {
     /// Fix: corrects a word that is one letter off, or a value of the wrong type such as `"true"`. That
     /// is unsafe, because it puts the declaration in force.
     pub DECLARATION_DROPPED("declaration-dropped", "6.9", Warning, Decides::Never)
-        => "correct it; until then consumers see none of this declaration";
+        => "make each part readable; until then consumers see none of this declaration";
 
     /// An unknown member is one slip from a known member that is absent.
     ///
@@ -160,7 +160,7 @@ declare_rules! {
     /// Fix: renames it. That is unsafe if the name could be another word, or if the member promises or grants
     /// something.
     pub MEMBER_MISSPELT("member-misspelt", "6.2", Warning, Decides::Never)
-        => "correct the name";
+        => "write the known member's name";
 
     /// `via` names a grant mechanism that Agent SoW does not define.
     ///
@@ -235,7 +235,7 @@ pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Find
         _ => format!("use one of {}", listed(words)),
     };
     let (message, help) = match &problem.fault {
-        Fault::Missing if problem.rule == BadValue::Format => (
+        Fault::Missing { .. } if problem.rule == BadValue::Format => (
             "the document has no `format`".into(),
             Some(if is_like_a_card(findings.root()) {
                 "this looks like an A2A card; check it as a card, or import it as a draft".into()
@@ -243,17 +243,31 @@ pub(crate) fn report(rule: &'static Rule, problem: &Problem, findings: &mut Find
                 "add `\"format\": \"agent-descriptor-v1\"`".into()
             }),
         ),
-        Fault::Missing => (
+        Fault::Missing { .. } if *rule == KIND_INVALID => {
+            (format!("the {record} has no `{member}`"), None)
+        }
+        Fault::Missing { shape } => (
             format!("the {record} has no `{member}`"),
-            (*rule != KIND_INVALID).then(|| format!("add `{member}`")),
+            Some(format!("add `\"{member}\": {shape}`")),
         ),
-        Fault::Blank => (format!("`{member}` is blank"), None),
+        Fault::Blank => {
+            let is_of_its_own = [&REQUIRED_MEMBER, &SUBJECT_INVALID, &KIND_INVALID].contains(&rule);
+            (
+                format!("`{member}` is blank"),
+                (!is_of_its_own).then(|| "write some text between the quotes".into()),
+            )
+        }
         Fault::WrongType { expected, found } => (
             format!("`{member}` has {found} where {expected} belongs"),
             Some(format!("write {expected} here")),
         ),
         Fault::NotARecord { record, found } => {
-            (format!("the {record} is {found}, not an object"), None)
+            let is_general =
+                [&MEMBER_UNREADABLE, &MEMBER_INVALID, &DECLARATION_DROPPED].contains(&rule);
+            (
+                format!("the {record} is {found}, not an object"),
+                is_general.then(|| "write its members between `{` and `}`".into()),
+            )
         }
         Fault::OutsideVocabulary { words, nearest } | Fault::Unfamiliar { words, nearest } => (
             format!("{} is not a known value of `{member}`", value()),

@@ -43,7 +43,7 @@ declare_rules! {
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "Sort", "does": "Sorts one letter."}]`
     OFFERING_SENTENCE_MISSING("offering-sentence-missing", "6.2", Warning, Decides::Never)
-        => "add `does`, with one sentence";
+        => "add `\"does\": \"One sentence.\"`";
 
     /// An offering has both `does` and `description`, and they differ.
     ///

@@ -17,7 +17,7 @@ declare_rules! {
     ///
     /// Use instead: `descriptor_url`. `agent-descriptor schema deployment` lists every member.
     pub FILE_INVALID("file-invalid", "agent-descriptor", Error, Decides::Always)
-        => "correct it; `agent-descriptor schema` prints each file's format";
+        => "write it as the file's JSON Schema has it";
 }
 
 /// Reads a whole file of ours, in which every problem and every credential is an error. `check` may

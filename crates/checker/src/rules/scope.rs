@@ -41,7 +41,7 @@ declare_rules! {
     ///
     /// Use instead: `"offerings": [{"id": "a", "name": "A", "scope": "open-with-focus", "role": "role-editor"}]`
     ROLE_MISSING("role-missing", "6.11 of 0.42", Warning, Decides::Never)
-        => "add `role`, if a standard role fits";
+        => "add `\"role\": \"…\"`, if a standard role fits";
 
     /// A word of `authority` lacks the system or the ceiling that goes with it.
     ///

@@ -35,7 +35,7 @@ declare_rules! {
     ///
     /// Use instead: `"signatures": []`
     DRAFT_SIGNED("draft-signed", "6.6", Error, Decides::Always)
-        => "remove the entry, or bind the draft with `agent-descriptor sign`";
+        => "remove the entry, or bind the draft by signing it";
 
     /// `subject.id` is not a user nkey.
     ///
@@ -55,7 +55,7 @@ declare_rules! {
     ///
     /// Use instead: `"signatures": []`
     pub(crate) SIGNATURES_UNREADABLE("signatures-unreadable", "6.6", Warning, Decides::ByCase)
-        => "remove it; `agent-descriptor sign` writes the list";
+        => "remove it; signing writes the list";
 }
 
 /// Whether the document has a statement, good or bad.

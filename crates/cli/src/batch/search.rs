@@ -54,10 +54,7 @@ fn is_our_format(format: &str) -> bool {
 }
 
 fn has_our_name(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    // Older A2A cards are served under this name.
-    let is_a_card = path.ends_with(".well-known/agent.json");
-    (name == "agent.json" && !is_a_card) || name.ends_with("descriptor.json")
+    DocumentKind::is_the_name_of_a_descriptor(&path.to_string_lossy())
 }
 
 /// Cards and other tools' files have our names too. A Descriptor with a wrong `format` still has

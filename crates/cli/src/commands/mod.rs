@@ -9,6 +9,7 @@ mod conformance;
 mod diff;
 mod drift;
 mod init;
+mod lsp;
 mod network;
 mod pin;
 mod preflight;
@@ -57,6 +58,8 @@ pub(crate) enum Command {
     Sync(sync::Sync),
     /// Check a project, or files, folders and JSON Lines streams
     Check(check::Check),
+    /// Serve an editor with findings, fixes and completion, over the Language Server Protocol
+    Lsp(lsp::Lsp),
     /// Print a Descriptor for a person
     Show(show::Show),
     /// Compare two versions, and say what breaks callers
@@ -145,6 +148,7 @@ impl Command {
             Self::Init(command) => command.run(context),
             Self::Sync(command) => command.run(context),
             Self::Check(command) => command.run(context),
+            Self::Lsp(command) => command.run(context),
             Self::Keygen(command) => command.run(),
             Self::Pubkey(command) => command.run(context),
             Self::Sign(command) => command.run(context),

@@ -172,7 +172,7 @@ fn json(hit: &Hit) -> String {
     let mut members = json!({
         "subject": hit.subject,
         "digest": descriptor.digest(),
-        "name": descriptor.descriptor().name,
+        "name": hit.name(),
         "handle": hit.handle(),
         "handle_shared": hit.handle_shared,
         "does": descriptor.does(),
@@ -200,7 +200,7 @@ fn text(hit: &Hit) -> String {
         let _ =
             writeln!(text, "  {label:10}{}{remark}", printable(&shortened(value, LONGEST_TEXT)));
     };
-    if let Some(name) = descriptor.descriptor().name.text() {
+    if let Some(name) = hit.name() {
         row("name", name, "");
     }
     if let Some(handle) = hit.handle() {

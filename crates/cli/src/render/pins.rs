@@ -116,7 +116,8 @@ pub(crate) fn show(
         worst = worst.max(match &row.outcome {
             Ok(judgement) => context.status_of(&row.report(judgement)),
             Err(error) => {
-                output::complain(&anyhow::anyhow!("{} is not checked: {error}", row.name));
+                let hint = crate::hints::for_error(error);
+                output::complain(&anyhow::anyhow!("{} is not checked: {error}{hint}", row.name));
                 Status::CannotRun
             }
         });

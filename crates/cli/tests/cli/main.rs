@@ -15,6 +15,7 @@ mod fixes;
 mod init;
 mod keys;
 mod locations;
+mod lsp;
 mod mcp;
 mod page;
 mod pins;

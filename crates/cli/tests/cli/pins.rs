@@ -111,7 +111,8 @@ fn a_harmless_change_passes_is_mentioned_and_is_moved_to() {
 #[test]
 fn a_new_endpoint_does_not_take_the_calls() {
     let pinned = Pinned::new();
-    let mut endpoints = [MCP, "https://new.example/"].map(|url| json!({"protocol": "mcp", "url": url}));
+    let mut endpoints =
+        [MCP, "https://new.example/"].map(|url| json!({"protocol": "mcp", "url": url}));
     pinned.serve(relisted(3, json!({"endpoints": endpoints})));
     let report = pinned.run("check --format json").exits(0).reports().remove(0);
     assert_eq!(
@@ -232,7 +233,7 @@ fn the_lock_file_is_never_lost_or_believed_when_it_is_wrong() {
     pinned.run(&format!("add other {origin} --subject {other}")).exits(1).says("subject-mismatch");
     pinned.run(&format!("add mail {origin} --subject {other}")).exits(2).says("pinned already");
     pinned.run(&format!("add other {origin}/?key=sesame")).exits(2).never_says("sesame");
-    pinned.run("check male").exits(2).says("\"mail\"");
+    pinned.run("check male").exits(2).says("`mail`");
     pinned.run("remove mail male").exits(2);
     assert_eq!(pinned.lock(), before);
 

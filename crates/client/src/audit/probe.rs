@@ -65,7 +65,9 @@ impl Client {
             probes.extend(requests.into_iter().map(probe));
             if !is_complete {
                 let id = quoted(&offering.id);
-                let why = format_args!("no request that fits {id} can be made up, so single faults were not tried");
+                let why = format_args!(
+                    "no request that fits {id} can be made up, so single faults were not tried"
+                );
                 log.not_checked("probe", &format!("/offerings/{index}"), why);
             }
         }

@@ -32,7 +32,10 @@ impl RuledOut {
 
 /// One request for each sort of fault that this offering can have, each with only that fault. The flag says
 /// whether a request that fits could be made up to start from. If not, only the empty request is given.
-pub(super) fn for_an_offering(gate: &Gate, (index, offering): (usize, &Offering)) -> (Vec<RuledOut>, bool) {
+pub(super) fn for_an_offering(
+    gate: &Gate,
+    (index, offering): (usize, &Offering),
+) -> (Vec<RuledOut>, bool) {
     let fits = |input: (usize, &Input), value: &Value| {
         gate.faults_of_one((index, offering), input, &value.clone().into()).is_empty()
     };
@@ -63,7 +66,8 @@ pub(super) fn for_an_offering(gate: &Gate, (index, offering): (usize, &Offering)
         Some(with("a wrong value for", &input.1.name, value))
     });
     let mut all = vec![RuledOut { what: "no input".into(), inputs: json!({}) }];
-    let has_a_start = RuledOut { what: String::new(), inputs: usual.clone().into() }.fits(gate, offering);
+    let has_a_start =
+        RuledOut { what: String::new(), inputs: usual.clone().into() }.fits(gate, offering);
     if has_a_start {
         all.push(with("the undeclared input", UNDECLARED, "x".into()));
         all.extend(oversized.into_iter().chain(wrong));

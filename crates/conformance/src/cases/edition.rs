@@ -177,6 +177,8 @@ fn examples() -> Vec<Case> {
     [
         vec![
             later("example-with-a-packaged-file", &EXAMPLE, packaged("examples/a.pdf")).keeps(&["example-missing", "example-unfit", "example-advised"]),
+            later("draft-that-cannot-be-signed-yet", &EXAMPLE, json!({"name": "Unbound"})).note("draft-lacks-acts-for", "").note("draft-lacks-offerings", ""),
+            later("draft-that-can-be-signed", &EXAMPLE, json!({"acts_for": "anyone", "offerings": []})).keeps(&["draft-lacks-acts-for", "draft-lacks-offerings"]),
             later("example-advised", &EXAMPLE, offering(json!({}))).warning("example-advised", "/offerings/0"),
             released("example-with-a-link", with_a_page("tides")).keeps(&["address", "example-handle"]),
             released("example-with-a-linked-file", scan(json!({"url": "https://mail.example/a.pdf"}))).keeps(&["address"]),

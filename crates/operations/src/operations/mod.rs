@@ -1,5 +1,6 @@
 //! The requests and their answers. Doc comments here are also the descriptions in the schema.
 
+mod assist;
 mod bytes;
 mod check;
 mod compare;
@@ -13,6 +14,7 @@ mod projections;
 mod reading;
 mod views;
 
+pub use assist::*;
 pub use bytes::*;
 pub use check::*;
 pub use compare::*;

@@ -11,13 +11,16 @@ from ._types import (
     ActsFor,
     Addresses,
     AgentdocFormat,
+    Completions,
     ConfigReport,
     DiffReport,
     DigestAnswer,
     DocumentKind,
     DriftReport,
     Edition,
+    Explanation,
     FixReport,
+    Hovered,
     Imported,
     Input,
     KeyAnswer,
@@ -521,6 +524,106 @@ def recognize(
         {},
     )
     return Recognition(answer).kind
+
+
+def complete(
+    document: Document,
+    offset: int,
+    *,
+    kind: DocumentKind | None = None,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    now: datetime | str | None = None,
+) -> Completions:
+    """Lists the members or the values that could be typed at a place in a document.
+
+    Args:
+        document: The document, which may be half typed.
+        offset: The cursor, in bytes from the start.
+        kind: Its kind. The default is the kind that it looks like, or else a Descriptor.
+        edition: The edition of the standard that decides conformance. The default is 0.26.
+        max_bytes: The size of the largest document that is read. The default is 1 MiB.
+        now: The time in RFC 3339, in place of the clock's.
+
+    Raises:
+        RefusedError: The input was refused. Its `report` says why.
+
+    """
+    answer = call(
+        "complete",
+        [
+            ("document", document),
+        ],
+        {
+            "offset": offset,
+            "as": kind,
+            "edition": edition,
+            "max_bytes": max_bytes,
+            "now": now,
+        },
+    )
+    return Completions(answer)
+
+
+def hover(
+    document: Document,
+    offset: int,
+    *,
+    kind: DocumentKind | None = None,
+    edition: Edition | None = None,
+    max_bytes: int | None = None,
+    now: datetime | str | None = None,
+) -> Hovered:
+    """Explains the member at a place in a document.
+
+    Args:
+        document: The document, which may be half typed.
+        offset: A byte of the member's name or value, counted from the start.
+        kind: Its kind. The default is the kind that it looks like, or else a Descriptor.
+        edition: The edition of the standard that decides conformance. The default is 0.26.
+        max_bytes: The size of the largest document that is read. The default is 1 MiB.
+        now: The time in RFC 3339, in place of the clock's.
+
+    Raises:
+        RefusedError: The input was refused. Its `report` says why.
+
+    """
+    answer = call(
+        "hover",
+        [
+            ("document", document),
+        ],
+        {
+            "offset": offset,
+            "as": kind,
+            "edition": edition,
+            "max_bytes": max_bytes,
+            "now": now,
+        },
+    )
+    return Hovered(answer)
+
+
+def explain(
+    rule: str,
+) -> str:
+    """Explains a rule.
+
+    Args:
+        rule: The rule's name, as a finding has it.
+
+    Raises:
+        RefusedError: The input was refused. Its `report` says why.
+
+    """
+    answer = call(
+        "explain",
+        [],
+        {
+            "rule": rule,
+        },
+    )
+    return Explanation(answer).text
 
 
 def project(

@@ -61,6 +61,12 @@ Authority: TypeAlias = Literal[
 ]
 """Something that an offering may do beyond taking inputs and returning outputs."""
 
+CompletionRole: TypeAlias = Literal[
+    "member",
+    "value",
+]
+"""What a completion writes."""
+
 DecidedBy: TypeAlias = Literal[
     "rule",
     "model",
@@ -338,6 +344,65 @@ class Change(Answer):
         return value
 
 
+class Completion(Answer):
+    """One member or value that could be typed."""
+
+    @property
+    def label(self) -> str:
+        """The name or the value, without quotes."""
+        value: str = self._members["label"]
+        return value
+
+    @property
+    def role(self) -> CompletionRole:
+        """Which of the two it is."""
+        value: CompletionRole = self._members["role"]
+        return value
+
+    @property
+    def about(self) -> str:
+        """What it means, in Markdown."""
+        value: str = self._members["about"]
+        return value
+
+    @property
+    def text(self) -> str:
+        """The text to put in the document."""
+        value: str = self._members["text"]
+        return value
+
+    @property
+    def cursor(self) -> int:
+        """The offset in that text at which the author goes on typing."""
+        value: int = self._members["cursor"]
+        return value
+
+
+class Completions(Answer):
+    """What could be typed at one place."""
+
+    @property
+    def start(self) -> int:
+        """The offset of the first byte that each item replaces."""
+        value: int = self._members["start"]
+        return value
+
+    @property
+    def end(self) -> int:
+        """The offset after the last."""
+        value: int = self._members["end"]
+        return value
+
+    @cached_property
+    def items(self) -> list[Completion]:
+        """The choices.
+
+        Required members come first.
+        """
+        value = self._members["items"]
+        return [Completion(item) for item in value]
+
+
 class ConfigReport(Report):
     """The settings of a run, or why it has none.
 
@@ -551,6 +616,16 @@ class Endpoint(Answer):
         return value
 
 
+class Explanation(Answer):
+    """A rule's page."""
+
+    @property
+    def text(self) -> str:
+        """What the rule finds and why, with an example, in Markdown."""
+        value: str = self._members["text"]
+        return value
+
+
 class _FileInput(TypedDict):
     size: int
     """Its size in bytes."""
@@ -749,6 +824,41 @@ class GrantedInput(Answer):
         """The product that holds it, if that is stated."""
         value: str | None = self._members.get("provider")
         return value
+
+
+class Hover(Answer):
+    """What a name or a value means."""
+
+    @property
+    def start(self) -> int:
+        """The offset of the first byte of that name or value."""
+        value: int = self._members["start"]
+        return value
+
+    @property
+    def end(self) -> int:
+        """The offset after the last."""
+        value: int = self._members["end"]
+        return value
+
+    @property
+    def text(self) -> str:
+        """The explanation, in Markdown.
+
+        It repeats nothing from the document.
+        """
+        value: str = self._members["text"]
+        return value
+
+
+class Hovered(Answer):
+    """What is at a place in a document."""
+
+    @cached_property
+    def member(self) -> Hover | None:
+        """It is absent where there is no known member."""
+        value = self._members.get("member")
+        return None if value is None else Hover(value)
 
 
 class Imported(Report):

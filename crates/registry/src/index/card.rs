@@ -43,7 +43,12 @@ fn name(text: &str) -> String {
 }
 
 impl Card {
-    pub(super) fn of(subject: PublicKey, conforming: &Conforming, reach: &Reach, listed_name: Option<&str>) -> Self {
+    pub(super) fn of(
+        subject: PublicKey,
+        conforming: &Conforming,
+        reach: &Reach,
+        listed_name: Option<&str>,
+    ) -> Self {
         let descriptor = conforming.descriptor();
         Self {
             subject: subject.to_string(),

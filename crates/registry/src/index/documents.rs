@@ -75,7 +75,8 @@ impl Documents {
         model: Option<&Model>,
     ) -> Self {
         // Before any last day, so that the index holds what stays true.
-        let reach = listing.map(|it| it.reach(conforming.digest(), Timestamp::MIN)).unwrap_or_default();
+        let reach =
+            listing.map(|it| it.reach(conforming.digest(), Timestamp::MIN)).unwrap_or_default();
         let listed_name = listing.and_then(Listing::agent_name);
         let Entry { parts, counted, mut lapses } = Entry::of(conforming, listed_name);
         let last_day = reach.retires_on.as_ref().map(Expiry::last_moment);
@@ -134,7 +135,7 @@ mod tests {
 
     /// The digest of the samples' documents under each version of the index, from 1. Replace the last one
     /// only if a sample itself changed, as when `every_member.json` gains an offering.
-    const DIGESTS: &[&str] = &["0000000000000000"];
+    const DIGESTS: &[&str] = &["5fcba9f39568942b"];
 
     fn samples() -> [Conforming; 3] {
         let does =
@@ -148,9 +149,8 @@ mod tests {
     #[test]
     fn the_documents_change_only_with_the_version() {
         let origin = Origin { subject: key(1).public_key(), place: 1, since: 1 };
-        let documents = samples()
-            .map(|sample| Documents::of(origin, &sample, None, None).0)
-            .concat();
+        let documents =
+            samples().map(|sample| Documents::of(origin, &sample, None, None).0).concat();
         let text: String = documents.iter().map(|one| one.to_json(&FIELDS.schema)).collect();
         assert_eq!(
             (DIGESTS.len(), DIGESTS.last().copied()),

@@ -163,7 +163,7 @@ impl Ranking {
             };
             match rows.last_mut().filter(|row| row.place == place) {
                 None => {
-                    rows.push(Row { place, score, bits, segment, first: first as DocId, is_sure })
+                    rows.push(Row { place, score, bits, segment, first: first as DocId, is_sure });
                 }
                 Some(row) => {
                     (row.score, row.bits) = (row.score, row.bits).max((score, bits));

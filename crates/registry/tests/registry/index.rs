@@ -72,8 +72,9 @@ fn an_index_in_a_folder_is_kept_until_it_is_to_be_built_again() {
 fn a_damaged_index_is_built_again_and_no_other_file_is_touched() {
     let (database, folder) = (with_the_catalog(), tempfile::tempdir().unwrap());
     fs::write(folder.path().join("notes"), "mine").unwrap();
-    let spoilers: [(&str, fn(&Path)); 5] = [
-        ("nothing", |_| {}),
+    let nothing: fn(&Path) = |_| {};
+    let spoilers = [
+        ("nothing", nothing),
         (".idx", |file| fs::remove_file(file).unwrap()),
         (".store", |file| fs::write(file, "").unwrap()),
         (".term", |file| {
@@ -88,7 +89,9 @@ fn a_damaged_index_is_built_again_and_no_other_file_is_touched() {
         let files = files.map(|file| file.unwrap().path());
         let files: Vec<_> = files.filter(|file| file.to_str().unwrap().ends_with(ending)).collect();
         assert_eq!(files.is_empty(), ending == "nothing");
-        files.iter().for_each(|file| spoil(file));
+        for file in &files {
+            spoil(file);
+        }
         let registry = indexed_in(&database, folder.path());
         has_the_catalog(&registry);
         registry.stop();

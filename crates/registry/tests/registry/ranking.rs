@@ -128,14 +128,19 @@ fn a_large_version_that_is_indexed_between_pages_is_on_one_of_them() {
     let database = Database::empty();
     let registry = Replica::start(&database);
     let zebras = |does| json!({"does": does});
-    publish_all(&registry, ["Zebras.", "Feeds zebras.", "Feeds wild zebras.", "Feeds shy wild zebras."].map(zebras));
+    publish_all(
+        &registry,
+        ["Zebras.", "Feeds zebras.", "Feeds wild zebras.", "Feeds shy wild zebras."].map(zebras),
+    );
     assert_eq!(found(&registry, "zebras"), [1, 2, 3, 4]);
     let tool = |number| offering(&format!("t{number}"), &format!("Lists w{number}x."), "text");
     let large = json!({"agent_version": "2", "does": "Zebras.", "offerings": (0..2000).map(tool).collect::<Value>()});
     registry.publish(&key(1), &listed(&key(1), Some("agent1@example.org"), &large));
     let first = registry.get("/v1/search?q=zebras&limit=2").json();
     testkit::eventually(|| registry.get("/v1/search?limit=1").json()["indexing"].is_null());
-    let rest = registry.get(&format!("/v1/search?q=zebras&after={}", first["next"].as_str().unwrap())).json();
+    let rest = registry
+        .get(&format!("/v1/search?q=zebras&after={}", first["next"].as_str().unwrap()))
+        .json();
     let mut all = [first, rest].map(|page| numbers(page["results"].as_array().unwrap())).concat();
     all.sort_unstable();
     assert_eq!(all, [1, 2, 3, 4]);

@@ -1,5 +1,6 @@
 // The package's public API.
 
+export * from "./assist.js";
 export * from "./documents.js";
 export type { Bytes, Data } from "./encoding.js";
 export { RefusedError } from "./error.js";

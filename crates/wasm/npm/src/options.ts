@@ -14,12 +14,14 @@ interface Deciding {
 
 export type CanonicalOptions = Rest<"canonical", "document">;
 export type CheckOptions = Rest<"check", "document">;
+export type CompleteOptions = Rest<"complete", "document" | "offset">;
 export type ConfigOptions = Rest<"config", "descriptor"> & Deciding;
 export type DiffOptions = Rest<"diff", "old" | "new">;
 export type DigestOptions = Rest<"digest", "document">;
 export type DriftOptions = Rest<"drift", "descriptor" | "projection">;
 export type FitsSchemaOptions = Rest<"fits-schema", "document">;
 export type FixOptions = Rest<"fix", "document">;
+export type HoverOptions = Rest<"hover", "document" | "offset">;
 export type ImportCardOptions = Rest<"import-card", "document">;
 export type JudgePinOptions = Rest<"judge-pin", "descriptor">;
 export type LocatePinOptions = Rest<"locate-pin", never>;

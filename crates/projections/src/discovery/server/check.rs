@@ -28,7 +28,7 @@ declare_rules! {
     ///
     /// Fix: corrects a value of the wrong type, a transport's spelling, or a card's `$schema`.
     pub(crate) INVALID("server-invalid", "MCP", Error, Decides::Always)
-        => "correct it, or derive the file from a Descriptor with `agent-descriptor project`";
+        => "write it as MCP's schema has it, or derive the file from a Descriptor";
 
     /// The URL of a remote has a `{variable}` that the remote does not declare.
     ///

@@ -46,6 +46,10 @@ impl Format for AgentDocFormat {
         has_any(root, &["agentdoc"]).then_some(Likeness::Marked)
     }
 
+    fn telltales(&self) -> &'static [&'static str] {
+        &["agentdoc", "assembled_at", "subject", "sources", "not_stated"]
+    }
+
     fn check(&self, _: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
         check::check(findings);
         None

@@ -45,6 +45,16 @@ impl Format for CardFormat {
         .then_some(Likeness::Resembles)
     }
 
+    fn telltales(&self) -> &'static [&'static str] {
+        &[
+            "skills",
+            "capabilities",
+            "supportedInterfaces",
+            "defaultInputModes",
+            "defaultOutputModes",
+        ]
+    }
+
     fn check(&self, scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
         check::check(scrutiny, findings)
     }

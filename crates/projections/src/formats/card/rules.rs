@@ -13,7 +13,7 @@ declare_rules! {
     ///
     /// Fix: corrects a value of the wrong type, such as `"true"` or a number for a version.
     pub(super) CARD_INVALID("card-invalid", "A2A", Error, Decides::Always)
-        => "correct it, or derive the card from a Descriptor with `agent-descriptor project a2a`";
+        => "write it as A2A's schema has it, or derive the card from a Descriptor";
 
     /// A card's mode is not a media type.
     ///

@@ -41,6 +41,10 @@ impl Format for CatalogFormat {
         is_empty.then_some(Likeness::Resembles)
     }
 
+    fn telltales(&self) -> &'static [&'static str] {
+        &["specVersion", "entries", "host"]
+    }
+
     fn check(&self, scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
         check::check(scrutiny, findings);
         None

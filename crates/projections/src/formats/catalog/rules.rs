@@ -12,7 +12,7 @@ declare_rules! {
     ///
     /// Use instead: `{"specVersion": "0.9", "entries": []}`, with an entry for each service.
     pub(super) NOT_A_CATALOG("catalog-unrecognised", "AI Catalog", Error, Decides::Always)
-        => "move the file elsewhere, or make it a catalog; `agent-descriptor project catalog` writes one";
+        => "move the file elsewhere, or make it `{\"specVersion\": \"1.0\", \"entries\": […]}`";
 
     /// A catalog lacks a required member, has one of the wrong type, or repeats an identifier.
     ///
@@ -25,7 +25,7 @@ declare_rules! {
     ///
     /// Fix: corrects a value of the wrong type, or puts `sha256:` before a bare digest.
     pub(super) INVALID("catalog-invalid", "AI Catalog", Error, Decides::Always)
-        => "correct it, or derive the catalog with `agent-descriptor project catalog`";
+        => "write it as the AI Catalog's schema has it, or derive the catalog from a Descriptor";
 
     /// A catalog meets only one of AI Catalog and ARD, or lacks what ARD's search goes by.
     ///

@@ -68,7 +68,8 @@ impl Reach {
                 let (before, from_it) = self.endpoints.split_at(index);
                 let was = old.endpoints.iter().find(is_a_rival);
                 !before.iter().any(|it| is_a_rival(&it))
-                    && was.and_then(|was| from_it.iter().position(|it| serves_callers_of(it, was))) > Some(0)
+                    && was.and_then(|was| from_it.iter().position(|it| serves_callers_of(it, was)))
+                        > Some(0)
             })
         };
         self.endpoints.iter().enumerate().filter(is_ahead).map(|(_, is)| is).collect()

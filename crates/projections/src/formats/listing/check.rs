@@ -22,7 +22,7 @@ declare_rules! {
     ///
     /// Use instead: the listing that `agent-descriptor build` writes.
     LISTING_INVALID("listing-invalid", "agent-descriptor", Error, Decides::Always)
-        => "build the listing again; `agent-descriptor schema listing` lists its members";
+        => "build the listing again";
 }
 
 /// The size of the largest listing, in bytes.

@@ -122,6 +122,7 @@ impl Listing {
         self.content == content(other)
     }
 
+    /// What it calls the agent.
     pub fn agent_name(&self) -> Option<&str> {
         self.members.name.text()
     }

@@ -22,7 +22,7 @@ declare_rules! {
     ///
     /// Use instead: a manifest from `agent-descriptor project manifest`.
     MANIFEST_INVALID("manifest-invalid", "capability manifest", Error, Decides::Always)
-        => "correct it, or derive the manifest with `agent-descriptor project manifest`";
+        => "write it as the manifest's schema has it, or derive the manifest from a Descriptor";
 
     /// A capability manifest leaves out something that peers rely on.
     ///
@@ -32,7 +32,7 @@ declare_rules! {
     ///
     /// Use instead: `example.summarize`.
     MANIFEST_INCOMPLETE("manifest-incomplete", "capability manifest", Warning, Decides::Never)
-        => "add it";
+        => "state it, or derive the manifest from a Descriptor";
 
     /// A capability manifest has no verification key, or names no authentication scheme for an interface.
     ///
@@ -42,7 +42,7 @@ declare_rules! {
     ///
     /// Use instead: `"authentication": ["bearer"]`, or `[]` if there is nothing to present.
     MANIFEST_SECURITY("manifest-security-missing", "capability manifest", Warning, Decides::Never)
-        => "add it";
+        => "add `\"verificationKey\": \"…\"`, with the operator's public key";
 
     /// A manifest's `updatedAt` is in the future, or something in it is past its retirement date.
     ///
@@ -64,14 +64,18 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
     check_security(&manifest, findings);
     excluded::check(root, findings);
 
-    for member in ["cacheSeconds", "authority", "excluded"]
+    for (member, shape) in [("cacheSeconds", "3600"), ("authority", "{…}"), ("excluded", "[\"…\"]")]
         .into_iter()
-        .filter(|member| root.get(member).is_none())
+        .filter(|(member, _)| root.get(member).is_none())
     {
-        findings.report(&MANIFEST_INCOMPLETE, "", format_args!("the manifest has no `{member}`"));
+        findings
+            .report(&MANIFEST_INCOMPLETE, "", format_args!("the manifest has no `{member}`"))
+            .help(format_args!("add `\"{member}\": {shape}`"));
     }
     if manifest.operator.get().is_some_and(|operator| operator.contact.is_absent()) {
-        findings.report(&MANIFEST_INCOMPLETE, "/operator", "the operator has no `contact`");
+        findings
+            .report(&MANIFEST_INCOMPLETE, "/operator", "the operator has no `contact`")
+            .help("add `\"contact\": \"…\"`");
     }
     for (index, protocol) in manifest.protocols.indexed() {
         if matches!(&*protocol.name, "a2a" | "mcp")
@@ -126,11 +130,13 @@ pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) {
             );
         }
         if !skill.id.contains('.') {
-            findings.report(
-                &MANIFEST_INCOMPLETE,
-                &at("id"),
-                format_args!("the skill id {} has no namespace", id()),
-            );
+            findings
+                .report(
+                    &MANIFEST_INCOMPLETE,
+                    &at("id"),
+                    format_args!("the skill id {} has no namespace", id()),
+                )
+                .help("put a name and a dot before it, as in `legal.review`");
         }
         if let Some(date) = retired(&skill.retires_on) {
             findings.report(

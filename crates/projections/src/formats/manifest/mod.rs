@@ -35,6 +35,10 @@ impl Format for ManifestFormat {
         has_any(root, &["manifestVersion", "agentId"]).then_some(Likeness::Marked)
     }
 
+    fn telltales(&self) -> &'static [&'static str] {
+        &["manifestVersion", "agentId", "protocols", "cacheSeconds"]
+    }
+
     fn check(&self, scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
         check::check(scrutiny, findings);
         None

@@ -22,7 +22,7 @@ declare_rules! {
     ///
     /// Use instead: a manifest from `agent-descriptor project registration`.
     REGISTRATION_INVALID("registration-invalid", "Agent Messaging", Error, Decides::Always)
-        => "correct it, or derive the manifest with `agent-descriptor project registration`";
+        => "write it as the manifest's schema has it, or derive the manifest from a Descriptor";
 
     /// A registration manifest is not yet ready for a registry.
     ///
@@ -33,21 +33,24 @@ declare_rules! {
     ///
     /// Use instead: `mesh.node` in the deployment file, once the node has issued it.
     REGISTRATION_INCOMPLETE("registration-incomplete", "Agent Messaging", Warning, Decides::Never)
-        => "add it before registering";
+        => "state it before registering, or derive the manifest from a Descriptor";
 }
 
 pub(crate) fn check(scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
     let manifest: Registration = read_foreign_format(&REGISTRATION_INVALID, findings)?;
     let root = findings.root();
-    for member in ["protocol_version", "node", "capabilities", "descriptor"]
-        .into_iter()
-        .filter(|member| root.get(member).is_none())
+    for (member, shape) in [
+        ("protocol_version", "\"…\""),
+        ("node", "{…}"),
+        ("capabilities", "[…]"),
+        ("descriptor", "{…}"),
+    ]
+    .into_iter()
+    .filter(|(member, _)| root.get(member).is_none())
     {
-        findings.report(
-            &REGISTRATION_INCOMPLETE,
-            "",
-            format_args!("the manifest has no `{member}`"),
-        );
+        findings
+            .report(&REGISTRATION_INCOMPLETE, "", format_args!("the manifest has no `{member}`"))
+            .help(format_args!("add `\"{member}\": {shape}` before registering"));
     }
     if manifest.offerings.is_absent() {
         findings

@@ -31,6 +31,10 @@ impl Format for RegistrationFormat {
         (is_on_a_mesh || has_any(root, &own)).then_some(Likeness::Marked)
     }
 
+    fn telltales(&self) -> &'static [&'static str] {
+        &["protocol_version", "node", "offerings", "descriptor", "endpoint"]
+    }
+
     fn check(&self, scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
         check::check(scrutiny, findings)
     }

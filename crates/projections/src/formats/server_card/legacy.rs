@@ -31,8 +31,7 @@ pub(super) fn explain(
         let message = format!("this server card has the layout from before v1, with {old}");
         findings.report_as(Severity::Error, &LEGACY, "", message).help(
             "v1 has `$schema`, `name`, `version` and `description` at the top, the endpoint under \
-            `remotes`, and no tools; `agent-descriptor init` adopts the server from this file, and \
-            `build` then writes a v1 card",
+            `remotes`, and no tools; a Descriptor that is adopted from this file gives a v1 card",
         );
     } else {
         let message = format!("beside v1, this card has the older {old}, which v1 clients ignore");

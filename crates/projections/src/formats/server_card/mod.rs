@@ -45,6 +45,10 @@ impl Format for ServerCardFormat {
         (is_marked && !is_an_a2a_card(root)).then_some(Likeness::Marked)
     }
 
+    fn telltales(&self) -> &'static [&'static str] {
+        &["serverInfo", "remotes", "transport", "name"]
+    }
+
     fn check(&self, scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
         check::check(scrutiny, findings);
         None

@@ -45,6 +45,10 @@ impl Format for ServerJsonFormat {
         }
     }
 
+    fn telltales(&self) -> &'static [&'static str] {
+        &["packages", "remotes", "name"]
+    }
+
     fn check(&self, scrutiny: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
         check::check(scrutiny, findings);
         None

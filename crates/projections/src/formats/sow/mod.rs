@@ -29,6 +29,10 @@ impl Format for SowFormat {
         (is_a_reference || has_any(root, &["sow"])).then_some(Likeness::Marked)
     }
 
+    fn telltales(&self) -> &'static [&'static str] {
+        &["sow", "members", "digest", "signatures", "provider"]
+    }
+
     fn check(&self, _: &Scrutiny, findings: &mut Findings<'_>) -> Option<SignatureState> {
         Some(reference::read(findings).1)
     }

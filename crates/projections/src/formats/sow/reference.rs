@@ -40,7 +40,7 @@ declare_rules! {
     ///
     /// Use instead: the owner's key.
     pub PROPOSAL_INVALID("sow-invalid", "Agent SoW", Error, Decides::Always)
-        => "correct the proposal";
+        => "name the Descriptor's subject and offerings in the proposal, and sign with the provider's `owner_key`";
 }
 
 record! {

@@ -258,8 +258,12 @@ impl Indexer {
             self.to_revisit.extend(self.progress.to_revisit());
             self.revisited = Instant::now();
         }
-        self.busy_with =
-            self.progress.large.front().map(|(name, _)| name.clone()).or_else(|| self.to_revisit.pop_front());
+        self.busy_with = self
+            .progress
+            .large
+            .front()
+            .map(|(name, _)| name.clone())
+            .or_else(|| self.to_revisit.pop_front());
         let Some(name) = self.busy_with.clone() else { return };
         let registry = self.registry.clone();
         self.task.spawn(async move {

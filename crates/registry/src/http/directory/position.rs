@@ -73,7 +73,9 @@ impl FromStr for Position {
     fn from_str(text: &str) -> Result<Self, ()> {
         let (place, ranked) = match text.split('.').collect::<Vec<_>>()[..] {
             [place] => (place, None),
-            [place, score, event, weights, ref waiting @ ..] if waiting.len() <= Basis::MOST_WAITING => {
+            [place, score, event, weights, ref waiting @ ..]
+                if waiting.len() <= Basis::MOST_WAITING =>
+            {
                 let pair = |text: &&str| {
                     let (place, event) = text.split_once('-')?;
                     place.parse().ok().zip(event.parse().ok())

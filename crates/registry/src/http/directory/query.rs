@@ -46,7 +46,8 @@ impl Query {
                     query.limit = Some(limit.ok_or_else(|| bad("a number"))?.clamp(1, MAX_PAGE));
                 }
                 _ => {
-                    query.search = query.search.with(&name, &value).map_err(Problem::bad_request)?
+                    query.search =
+                        query.search.with(&name, &value).map_err(Problem::bad_request)?;
                 }
             }
         }

@@ -38,7 +38,7 @@ impl View {
             last.map_or((0, String::new()), |it| (it.event, mark(it.entry.as_ref())));
         loop {
             let mut view = None;
-            if let Some(snapshot) = shown {
+            if let Some(snapshot) = shown.take() {
                 let Progress { event, mark, large, .. } = &snapshot.progress;
                 if (*event == last && *mark == last_mark) || store.has_event(*event, mark).await? {
                     let (is_current, large) = (*event >= last, large.len() as u64);
@@ -57,7 +57,7 @@ impl View {
                     format!("the index is being built, and has {done} of {last} events; try again");
                 return view.ok_or_else(|| Problem::over_limit(limit::INDEX_WAIT, error));
             }
-            shown = snapshots.borrow_and_update().clone();
+            shown.clone_from(&snapshots.borrow_and_update());
         }
     }
 }

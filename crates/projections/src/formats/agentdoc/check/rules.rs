@@ -93,7 +93,7 @@ declare_rules! {
     ///
     /// Use instead: the time of assembly.
     pub ASSEMBLED_AT("assembled-at", "9.10", Error, Decides::Always)
-        => "add `assembled_at`";
+        => "add `\"assembled_at\": \"2027-01-31T12:00:00Z\"`, with the true time";
 
     /// An AgentDoc does not say when a source was fetched.
     ///
@@ -103,7 +103,7 @@ declare_rules! {
     ///
     /// Use instead: `fetched_at`, or `at` for an observation.
     pub FETCHED_AT("fetched-at", "9.10", Error, Decides::Always)
-        => "add `fetched_at`, or `at` for an observation";
+        => "add the time, as `\"fetched_at\": \"2027-01-31T12:00:00Z\"`, or as `at` for an observation";
 
     /// An AgentDoc leaves something out, and does not name it in `not_stated`.
     ///
