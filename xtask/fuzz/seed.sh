@@ -6,7 +6,7 @@ set -eu
 cd "$(dirname "$0")"
 vectors=../../conformance/vectors
 examples=../../docs/examples
-for target in card check events json keys kinds; do mkdir -p "corpus/$target"; done
+for target in card check events json keys kinds sketch; do mkdir -p "corpus/$target"; done
 
 # Copies the small files of some folders into a target's corpus.
 copy() {
@@ -24,6 +24,7 @@ strings_like() {
 
 copy json "$vectors/canonical" "$examples"
 copy check "$vectors/check" "$vectors/read" "$vectors/verify" "$examples"
+copy sketch "$examples"
 copy card "$vectors/import-card" "$vectors/check-projection" "$vectors/drift"
 strings_like keys 'S?U[A-Z2-7]{55,56}|[A-Za-z0-9+/]{86}=='
 strings_like kinds 'text|identifier|url|document|(application|image|text)/[^"]+'

@@ -43,7 +43,7 @@ async function declarations(schema, title) {
     // An editor's `$schema` member is of no use in code, and would make the type accept any name.
     if (key === "patternProperties" && "^\\$schema$" in value) return;
     // A union that takes anything would be dropped, with its name.
-    if (key === "anyOf") return value.map((/** @type {unknown} */ one) => (one === true ? { tsType: "unknown" } : one));
+    if (key === "anyOf") return Array.from(value, (one) => (one === true ? { tsType: "unknown" } : one));
     if (typeof value?.$ref !== "string") return value;
     return { description: value.description, tsType: typeName(nameIn(value.$ref)) };
   });

@@ -70,8 +70,7 @@ function item(finding: Finding, { reveal, applyFix }: Actions): HTMLLIElement {
 
 /** The findings that are listed and underlined, errors first. */
 export function shownOf({ findings }: Report): Finding[] {
-  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
-  return findings.toSorted((one, other) => rank(one) - rank(other)).slice(0, MOST_SHOWN);
+  return SEVERITIES.flatMap((one) => findings.filter(({ severity }) => severity === one)).slice(0, MOST_SHOWN);
 }
 
 function setVerdict(words: string, state: "ok" | "faulty" | "waiting" | "refused"): void {

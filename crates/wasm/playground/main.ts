@@ -130,9 +130,9 @@ function start(): void {
   own.disabled = true;
   examples.append(...Object.entries(EXAMPLES).map(([name, text]) => new Option(name, text)), own);
   examples.addEventListener("change", () => load(examples.value));
-  const option = ([value, name]: [string, string]): HTMLOptionElement =>
-    new Option(name, value, false, value === earlier.edition);
-  editions.append(...Object.entries(EDITIONS).map((entry) => option(entry)));
+  for (const [value, name] of Object.entries(EDITIONS)) {
+    editions.append(new Option(name, value, false, value === earlier.edition));
+  }
   editions.addEventListener("change", refresh);
 
   byId("fix-all", HTMLElement).addEventListener("click", () => enqueue(applySafeFixes));

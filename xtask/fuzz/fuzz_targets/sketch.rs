@@ -1,5 +1,4 @@
 //! Whatever is typed, completion, hover and the outline stay inside it.
-
 #![no_main]
 
 use agent_descriptor_assist::Sketch;

@@ -62,7 +62,7 @@ await test("addresses, headers, sizes and time are held to the policy", async (c
   });
   const refused = [url, url.replace("http:", "https:"), url.replace("http://127.0.0.1", "https://localhost")];
   await Promise.all(refused.map((one) => assert.rejects(resolve({ url: one }), /address policy/u)));
-  assert.equal(tokens.size, 0);
+  assert.deepEqual([...tokens], []);
 
   const moved = await serve(context, (request, response) => {
     response.writeHead(302, { location: url + request.url }).end();

@@ -44,6 +44,11 @@ fn edit(binary: &Binary, name: &str, mark: &str, ending: &str) -> anyhow::Result
     let [saved, fixed] = ["agent.json", "typed.json"].map(|file| fs::read(folder.join(file)));
     let (saved, fixed) = (saved?, fixed?);
     ensure!(fixed != unfixed, "{name}: `check --fix` changed nothing");
-    ensure!(saved == fixed, "{name}: agent.json and typed.json differ in {}", folder.display());
+    // An editor keeps a byte order mark to itself, where `check --fix` takes it out.
+    ensure!(
+        saved == [mark.as_bytes(), &fixed].concat(),
+        "{name}: agent.json and typed.json differ in {}",
+        folder.display()
+    );
     Ok(())
 }

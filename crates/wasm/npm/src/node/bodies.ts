@@ -11,7 +11,8 @@ export async function readBody(request: Request, most: number): Promise<{ body: 
   const reader = request.body?.getReader();
   const chunks: Uint8Array[] = [];
   let size = 0;
-  while (reader !== undefined && size <= most) {
+  while (size <= most) {
+    if (reader === undefined) break;
     // oxlint-disable-next-line no-await-in-loop -- The chunks come one after another.
     const { value } = await reader.read();
     if (value === undefined) break;
