@@ -84,9 +84,14 @@ impl Sketch<'_> {
 
     /// A quote that is not closed takes in the text after it, which must stay.
     fn replaced(&self, word: Option<&Word>, offset: usize) -> Range<usize> {
-        let Some(Word { span, .. }) = word else { return offset..offset };
-        let is_of_a_word = |byte: &u8| !b"{}[]:, \t".contains(byte);
-        let is_one_word = self.text[offset..span.end].iter().all(is_of_a_word);
+        let Some(Word { span, is_closed }) = word else { return offset..offset };
+        let is_of_a_word = |byte: &u8| !b"{}[]:,".contains(byte) && !byte.is_ascii_whitespace();
+        let is_one_word = if *is_closed {
+            // Text right after a quote shows that it opens the next string.
+            !self.text.get(span.end).is_some_and(is_of_a_word)
+        } else {
+            self.text[offset..span.end].iter().all(is_of_a_word)
+        };
         span.start..if is_one_word { span.end } else { offset }
     }
 

@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             key.verifies(message, signature)
         } else {
             let report = check(bytes, &options);
-            report.findings.is_empty() && report.signature == Some(SignatureState::Verified)
+            report.ok() && report.signature == Some(SignatureState::Verified)
         }
     });
     println!("{}", started.elapsed().as_nanos() / documents.len() as u128);

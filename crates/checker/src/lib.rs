@@ -73,6 +73,7 @@ pub mod refusal {
 
 /// The warnings that bear on what a program does with a Descriptor, for [`Report::find`].
 pub mod warning {
+    pub use crate::rules::floor::DRAFT_LACKS_ACTS_FOR;
     pub use crate::{
         binding::OTHER_SIGNATURES_STALE,
         rules::{

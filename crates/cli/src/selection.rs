@@ -2,7 +2,7 @@
 
 use std::{
     cell::LazyCell,
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs,
     path::{Path, PathBuf},
     sync::atomic::{AtomicBool, Ordering::Relaxed},
@@ -12,7 +12,7 @@ use agent_descriptor_checker::{
     Edition, Finding, Place, Report, Rule,
     diagnostics::{Level, Levels, Waiver, declare_rules},
     json::Position,
-    warning::MEMBER_UNKNOWN,
+    warning::{DRAFT_LACKS_ACTS_FOR, MEMBER_UNKNOWN},
 };
 use anyhow::ensure;
 
@@ -62,6 +62,8 @@ impl LevelArgs {
 pub(crate) struct Selection {
     pub(crate) levels: Levels,
     waivers: Vec<Tracked>,
+    /// The real paths of the drafts whose `acts_for` the project file gives.
+    given_acts_for: HashSet<PathBuf>,
     /// The indices of the waivers, by the real path of their file and by their pointer. `None` is every file.
     index: HashMap<Option<PathBuf>, HashMap<String, Vec<usize>>>,
 }
@@ -123,12 +125,16 @@ impl Selection {
             let pointer = tracked.waiver.pointer().to_string();
             index.entry(file).or_default().entry(pointer).or_default().push(number);
         }
-        Self { levels: project.levels.clone(), waivers, index }
+        let agents = project.agents.iter().filter(|agent| agent.acts_for.is_some());
+        let given_acts_for =
+            agents.filter_map(|it| fs::canonicalize(&it.descriptor).ok()).collect();
+        Self { levels: project.levels.clone(), waivers, given_acts_for, index }
     }
 
-    /// The real path of a file, if any waiver could need it.
+    /// The real path of a file, if anything could need it.
     fn real(&self, file: &Path) -> Option<PathBuf> {
-        (!self.waivers.is_empty()).then(|| fs::canonicalize(file).ok())?
+        (!self.waivers.is_empty() || !self.given_acts_for.is_empty())
+            .then(|| fs::canonicalize(file).ok())?
     }
 
     /// The waivers that match a finding in the file with this real path, in the order of the project file.
@@ -176,7 +182,9 @@ impl Selection {
             for tracked in &waivers {
                 tracked.has_matched.store(true, Relaxed);
             }
-            if waivers.iter().any(|tracked| tracked.waiver.excuses(finding)) {
+            let is_given = *finding.rule == DRAFT_LACKS_ACTS_FOR
+                && real.is_some_and(|real| self.given_acts_for.contains(&real));
+            if is_given || waivers.iter().any(|tracked| tracked.waiver.excuses(finding)) {
                 return false;
             }
             let is_lowered = self.levels.of(finding.rule).is_some_and(|level| level != Level::Deny);

@@ -89,8 +89,9 @@ impl DocumentKind {
         let is_sure = match kind {
             _ if Self::of_file(name, None) == Some(kind) && kind != Self::ServerJson => true,
             Self::Descriptor => {
-                let format = root.text("format").unwrap_or_default();
-                format.starts_with("agent-descriptor") || own >= 2 || is_a_draft
+                root.text("format").is_some_and(Self::is_the_format_of_a_descriptor)
+                    || own >= 2
+                    || is_a_draft
             }
             Self::Deployment => {
                 count(&["descriptor_url"]) > 0
@@ -104,6 +105,19 @@ impl DocumentKind {
             }
         };
         if is_sure { Some(kind) } else { is_a_draft.then_some(Self::Descriptor) }
+    }
+
+    /// Whether a `format` is that of a Descriptor, in any version.
+    pub fn is_the_format_of_a_descriptor(format: &str) -> bool {
+        let version = format.strip_prefix("agent-descriptor-v");
+        version.is_some_and(|version| version.starts_with(|first: char| first.is_ascii_digit()))
+    }
+
+    /// Whether bytes that are not JSON state a Descriptor's `format`, past curly quotes, a lost brace or UTF-16.
+    pub fn states_the_format_of_a_descriptor(bytes: &[u8]) -> bool {
+        let is_kept = |byte: &&u8| byte.is_ascii_graphic() && !b"\"'".contains(byte);
+        let text: String = bytes.iter().filter(is_kept).map(|byte| char::from(*byte)).collect();
+        text.split("format:").skip(1).any(Self::is_the_format_of_a_descriptor)
     }
 
     /// Whether a path ends in a name that authors give to a Descriptor, such as `agent.json`.

@@ -50,7 +50,7 @@ def test_a_pinned_agent_is_given_until_a_person_must_look(url: str, key: ad.KeyP
 
 
 def test_each_failure_has_its_own_error(url: str) -> None:
-    other = ad.pubkey(ad.keygen().seed)
+    other = ad.keygen().public
     with pytest.raises(ad.ReviewNeededError, match="subject"):
         ad.resolve(url=url, subject=other, allow_private=True)
     with pytest.raises(TypeError):

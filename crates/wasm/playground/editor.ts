@@ -9,7 +9,7 @@ import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } f
 import { classHighlighter } from "@lezer/highlight";
 import type { Finding } from "agent-descriptor";
 import { hangingIndent } from "./indent.js";
-import { rangeOf } from "./offsets.js";
+import { rangesIn } from "./offsets.js";
 
 function common(label: string): Extension {
   return [
@@ -72,8 +72,9 @@ export function replaceText(view: EditorView, text: string): void {
 
 /** Underlines each finding, and offers its fix on hover. */
 export function mark(view: EditorView, findings: Finding[], applyFix: (finding: Finding) => void): void {
+  const rangeOf = rangesIn(view.state.doc);
   const diagnostics = findings.map((finding): Diagnostic => {
-    const { from, to } = rangeOf(view.state.doc, finding);
+    const { from, to } = rangeOf(finding);
     const name = finding.fix?.applicability === "safe" ? "Fix" : "Unsafe fix";
     const apply = (): void => applyFix(finding);
     return {
@@ -90,7 +91,7 @@ export function mark(view: EditorView, findings: Finding[], applyFix: (finding: 
 }
 
 export function reveal(view: EditorView, finding: Finding): void {
-  const { from } = rangeOf(view.state.doc, finding);
+  const { from } = rangesIn(view.state.doc)(finding);
   view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
   view.focus();
 }

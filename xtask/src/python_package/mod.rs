@@ -48,8 +48,8 @@ const BY_HAND: [(&str, &[&str]); 9] = [
 ];
 
 /// The answers of which a function returns only one member.
-const NEVER_RETURNED: [&str; 5] =
-    ["DigestAnswer", "Reading", "Recognition", "SignatureAnswer", "Validity"];
+const NEVER_RETURNED: [&str; 6] =
+    ["DigestAnswer", "Explanation", "Reading", "Recognition", "SignatureAnswer", "Validity"];
 
 /// Each generated file's path in the workspace, and its content.
 pub(crate) fn files() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {

@@ -13,6 +13,7 @@ const OPENING: &str = r#""""The types of arguments and answers."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, TypedDict
 
@@ -43,13 +44,21 @@ pub(super) fn module(schema: &Value) -> Module {
             let annotation = annotation(definition, Direction::Out);
             let _ =
                 write!(unions, "\n{name}: TypeAlias = {annotation}\n{}", docstring(about, "", ""));
-        } else if definition["additionalProperties"] == false {
+        } else if definition["additionalProperties"] == false
+            && !is_part_of_an_answer(name, definitions)
+        {
             classes += &typed_dict(name, definition);
         } else {
             classes += &class(name, definition, definitions);
         }
     }
     Module { source: format!("{OPENING}{aliases}{classes}\n{unions}"), names }
+}
+
+fn is_part_of_an_answer(name: &str, definitions: &Value) -> bool {
+    let all = definitions.as_object().into_iter().flatten().map(|(_, definition)| definition);
+    let answers = all.filter(|definition| definition["properties"].get("findings").is_some());
+    answers.flat_map(members).any(|member| reference(member.schema) == Some(name))
 }
 
 fn words<'w>(name: &str, words: impl IntoIterator<Item = &'w Value>, about: &str) -> String {

@@ -72,8 +72,9 @@ impl Editor {
 
     /// The diagnostics of a document as it is now, or `None` if the server has never sent any.
     pub fn findings(&mut self, uri: &str) -> Option<Vec<Value>> {
-        // The server finishes its work on a document before it answers a question about it.
-        self.ask("textDocument/documentSymbol", &json!({"textDocument": {"uri": uri}}));
+        // The server finishes its work on a document before it says which actions there are.
+        let start = json!({"line": 0, "character": 0});
+        self.ask("textDocument/codeAction", &json!({"textDocument": {"uri": uri}, "range": {"start": start, "end": start}, "context": {"only": []}}));
         self.diagnostics.get(uri).cloned()
     }
 

@@ -48,7 +48,7 @@ declare_rules! {
     /// Example: a draft that does not say whom the agent works for.
     ///
     /// Use instead: `person`, `anyone` or `organization`, in the draft or when it is signed.
-    DRAFT_LACKS_ACTS_FOR("draft-lacks-acts-for", "floor", Note, Decides::Never)
+    pub DRAFT_LACKS_ACTS_FOR("draft-lacks-acts-for", "floor", Note, Decides::Never)
         => "add `\"acts_for\": \"person\" | \"organization\" | \"anyone\"` before signing";
 
     /// Under edition 0.42, a draft has no `offerings`, and so cannot be signed as it is.

@@ -42,15 +42,14 @@ pub(crate) fn descriptors(folder: &Path, max_bytes: usize) -> Vec<anyhow::Result
 
 fn is_a_descriptor(path: &Path, bytes: &[u8], max_bytes: usize) -> bool {
     match json::parse_with_limit(bytes, max_bytes) {
-        Ok(root) if root.text("format").is_some_and(is_our_format) => true,
+        Ok(root)
+            if root.text("format").is_some_and(DocumentKind::is_the_format_of_a_descriptor) =>
+        {
+            true
+        }
         Ok(root) => has_our_name(path) && !is_another_document(&root),
-        Err(_) => has_our_name(path) || mentions_our_format(bytes),
+        Err(_) => has_our_name(path) || DocumentKind::states_the_format_of_a_descriptor(bytes),
     }
-}
-
-fn is_our_format(format: &str) -> bool {
-    let version = format.strip_prefix("agent-descriptor-v");
-    version.is_some_and(|version| version.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 fn has_our_name(path: &Path) -> bool {
@@ -65,11 +64,4 @@ fn is_another_document(root: &Node<'_>) -> bool {
             || root.text("format").is_some_and(|format| format.contains("descriptor"));
     let is_empty = root.as_object().is_some_and(|object| object.members().is_empty());
     DocumentKind::of(root).is_some_and(DocumentKind::is_projection) || !(is_like_ours || is_empty)
-}
-
-/// For a file that is not JSON: a comment, a stray comma or UTF-16 must not hide a Descriptor.
-fn mentions_our_format(bytes: &[u8]) -> bool {
-    let is_kept = |byte: &&u8| byte.is_ascii_graphic() && !b"\"'".contains(byte);
-    let text: String = bytes.iter().filter(is_kept).map(|byte| char::from(*byte)).collect();
-    text.split("format:").skip(1).any(is_our_format)
 }

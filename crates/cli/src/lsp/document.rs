@@ -81,6 +81,13 @@ impl<'c> Document<'c> {
         self.was_ours || self.surroundings.listed_as.is_some()
     }
 
+    pub(super) fn recognise(&mut self) {
+        if !self.is_ours() {
+            let answer = IsOursRequest { document: self.input() }.perform(&self.options());
+            self.was_ours = answer.unwrap_or(false);
+        }
+    }
+
     /// The request that `check` makes for this file.
     fn request(&self) -> Result<CheckRequest, Error> {
         let kind = match self.surroundings.listed_as {
@@ -112,9 +119,7 @@ impl<'c> Document<'c> {
     fn check(&mut self) -> Result<(), Error> {
         let options = self.options();
         self.findings.clear();
-        if !self.is_ours() {
-            self.was_ours = IsOursRequest { document: self.input() }.perform(&options)?;
-        }
+        self.recognise();
         if self.is_ours() {
             let mut report = self.request()?.perform(&options)?;
             self.select(&mut report);

@@ -21,8 +21,27 @@ pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Frame>> {
     }
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body)?;
-    let message = serde_json::from_str(&String::from_utf8_lossy(&body));
+    let text = String::from_utf8_lossy(&body);
+    let message =
+        serde_json::from_str(&text).or_else(|_| serde_json::from_str(&without_half_pairs(&text)));
     Ok(Some(message.map_err(|error| format!("a message is not JSON-RPC: {error}"))))
+}
+
+/// An editor's text may hold half an emoji. Its escape becomes that of U+FFFD, which is as wide.
+fn without_half_pairs(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut mended, mut rest) = (String::new(), json);
+    while let Some(start) = rest.find('\\') {
+        let (plain, escape) = rest.split_at(start);
+        let (length, is_half) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (12, false),
+            (Some(0xD800..=0xDFFF), _) => (6, true),
+            _ => (escape.ceil_char_boundary(2), false),
+        };
+        mended.extend([plain, if is_half { "\\uFFFD" } else { &escape[..length] }]);
+        rest = &escape[length..];
+    }
+    mended + rest
 }
 
 /// Reads up to the end of the next header that states a length.

@@ -1,7 +1,7 @@
 //! Takes messages while there are any, and works on the documents in between. So a burst of edits costs one check.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, VecDeque},
     io,
     sync::mpsc::{self, Receiver, RecvTimeoutError},
     thread,
@@ -26,6 +26,9 @@ use crate::{context::Context, outcome::Status};
 /// How often an idle server looks at the project file and the built site. Not every editor watches files.
 const FILE_INTERVAL: Duration = Duration::from_millis(500);
 
+/// How many messages are read ahead.
+const MOST_WAITING: usize = 32;
+
 /// From this size on, findings are shown before the slower comparison with the built site is done.
 const LARGE_BYTES: usize = 64 << 10;
 
@@ -33,13 +36,21 @@ const LARGE_BYTES: usize = 64 << 10;
 pub(crate) fn serve(context: &Context) -> anyhow::Result<Status> {
     let mut server =
         Server { context, client: None, documents: BTreeMap::new(), is_shut_down: false };
-    let frames = read_apart();
+    let (frames, mut ahead) = (read_apart(), VecDeque::new());
     loop {
         let wait = if server.unfinished().is_some() { Duration::ZERO } else { FILE_INTERVAL };
-        match frames.recv_timeout(wait) {
+        match ahead.pop_front().map_or_else(|| frames.recv_timeout(wait), Ok) {
             Ok(Ok(Message::Notification(note))) if note.method == "exit" => break,
             Ok(Ok(Message::Notification(note))) => server.take(note)?,
-            Ok(Ok(Message::Request(request))) => server.answer(request)?,
+            Ok(Ok(Message::Request(request))) => {
+                ahead.extend(frames.try_iter().take(MOST_WAITING.saturating_sub(ahead.len())));
+                if ahead.iter().any(|frame| cancels(frame, &request)) {
+                    let code = ErrorCode::RequestCanceled as i32;
+                    client::send(Response::new_err(request.id, code, "it was cancelled".into()))?;
+                } else {
+                    server.answer(request)?;
+                }
+            }
             Ok(Ok(Message::Response(_))) => {}
             Ok(Err(fault)) => client::log(&fault)?,
             Err(RecvTimeoutError::Timeout) => server.work()?,
@@ -49,8 +60,13 @@ pub(crate) fn serve(context: &Context) -> anyhow::Result<Status> {
     Ok(if server.is_shut_down { Status::Fine } else { Status::Refused })
 }
 
+fn cancels(frame: &Frame, request: &Request) -> bool {
+    let Ok(Message::Notification(Notification { method, params })) = frame else { return false };
+    method == "$/cancelRequest" && params["id"] == serde_json::json!(request.id)
+}
+
 fn read_apart() -> Receiver<Frame> {
-    let (sender, receiver) = mpsc::sync_channel(16);
+    let (sender, receiver) = mpsc::sync_channel(MOST_WAITING);
     thread::spawn(move || {
         let mut stdin = io::stdin().lock();
         while let Ok(Some(frame)) = frames::read(&mut stdin)
@@ -153,7 +169,10 @@ impl<'c> Server<'c> {
         // An answer is about the text that the editor has, and never about an earlier one.
         if let Some((document, client)) = self.documents.get_mut(&uri).zip(self.client) {
             document.follow_files(false);
-            while document.progress != Progress::Done {
+            document.recognise();
+            let needs_findings =
+                matches!(&*method, "textDocument/hover" | "textDocument/codeAction");
+            while needs_findings && document.progress != Progress::Done {
                 advance(document, client)?;
             }
         }

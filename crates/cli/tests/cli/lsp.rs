@@ -64,7 +64,7 @@ fn for_every_vector_the_findings_are_those_of_check() {
             writeln!(project, "[[agent]]\ndescriptor = '{name}'").unwrap();
         }
         sandbox.write(&name, &text);
-        texts.push((name, text, case.id().to_owned()));
+        texts.push((name, text, case.id()));
     }
     sandbox.write("agent-descriptor.toml", project);
     let names: Vec<_> = texts.iter().map(|(name, ..)| &**name).collect();
@@ -201,6 +201,10 @@ fn it_follows_the_project_file_and_outlives_a_broken_one() {
     assert_eq!(rules(editor.open(&uri, text)), ["member-unreadable"]);
     for (project, expected) in [
         ("edition = '0.42'", &["draft-lacks-acts-for", "member-unreadable"][..]),
+        (
+            "edition = '0.42'\n[[agent]]\ndescriptor = 'a b/mail.json'\nacts_for = 'anyone'",
+            &["member-unreadable"],
+        ),
         ("[rules]\nmember-unreadable = 'allow'", &[]),
         ("edition = ", &["(none)", "member-unreadable"]),
         ("[[waiver]]\nrule = 'member-unreadable'\nreason = 'Later.'\nfile = 'a b/mail.json'", &[]),
@@ -279,6 +283,15 @@ fn no_message_stops_it() {
         editor.send(bad);
         assert_eq!(editor.ask("textDocument/hover", &json!({}))["error"]["code"], -32602);
     }
+    let halved = change(
+        "untitled:1",
+        1,
+        r#"{"format": "agent-descriptor-v1", "agent_version": "1", "does": "HALF\\ud83c."}"#,
+    );
+    editor.send(frame(
+        &halved.split_once("\r\n\r\n").unwrap().1.replace("HALF", r"\ud83c\ud83c\udf6e"),
+    ));
+    assert_eq!(editor.findings("untitled:1"), Some(Vec::new()));
     assert_eq!(editor.ask("no/such", &json!({}))["error"]["code"], -32601);
     for (text, rule) in
         [(" ".repeat(2 << 20) + "{}", "json-limit"), ("{\"a\": \0\u{FFFD}".into(), "json-")]

@@ -78,7 +78,7 @@ impl Operation for HoverRequest {
     }
 }
 
-/// Explains a rule.
+/// Explains a rule, without the advice that is for the command line.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExplainRequest {
@@ -102,7 +102,13 @@ impl Operation for ExplainRequest {
     fn perform(self, _: &Options) -> Result<Explanation, Error> {
         let unknown = || Error::invalid("rule", format!("there is no rule {}", quoted(&self.rule)));
         let rule = Rule::named(&self.rule).ok_or_else(unknown)?;
-        Ok(Explanation { text: format!("`{}`: {}", rule.name, rule.explanation()) })
+        let page = rule.explanation();
+        let mut paragraphs = page.split("\n\n");
+        let summary = paragraphs.next();
+        let is_for_anyone =
+            |text: &&str| !text.contains("`agent-descriptor ") && !text.contains("`--");
+        let kept: Vec<_> = summary.into_iter().chain(paragraphs.filter(is_for_anyone)).collect();
+        Ok(Explanation { text: format!("`{}`: {}", rule.name, kept.join("\n\n")) })
     }
 }
 

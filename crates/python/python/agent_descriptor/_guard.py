@@ -59,7 +59,9 @@ def guard(
         raise TypeError(message)
     files = _read_site(Path(site))
     needed = [
-        (path, body) for path, (_, body) in files.items() if _native.Guard.is_read_at_the_start(path)
+        (path, body)
+        for path, (_, body) in files.items()
+        if _native.Guard.is_read_at_the_start(path)
     ]
     judge = _native.Guard(needed, None if paths is None else list(paths), max_body_bytes)
     return _Guarded(

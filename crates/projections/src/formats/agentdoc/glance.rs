@@ -1,6 +1,6 @@
 //! The top of the page: what a buyer needs before deciding to read on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use agent_descriptor_checker::SignatureState;
 use agent_descriptor_model::{Authority, Descriptor, Input, Offering, Scope, SystemAccess};
@@ -56,8 +56,20 @@ fn needs(offerings: &[&Offering]) -> Row {
 
 /// An input that is not said to be optional may be needed, so it is among them.
 fn required_inputs(offering: &Offering) -> String {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for input in offering.inputs.readable() {
+        let Some(group) = input.one_of.text() else { continue };
+        let all = groups.entry(group).or_default();
+        all.push(if all.len() < 2 {
+            format!("{} ({})", input.name, input.kind)
+        } else {
+            "another".into()
+        });
+    }
     let needed = |input: &Input| match (input.one_of.text(), input.required.get()) {
-        (Some(group), _) => Some(format!("{group} (one of several)")),
+        (Some(group), _) => {
+            groups.remove(group).and_then(|all| joined(all.into_iter().take(3), " or "))
+        }
         (None, Some(true)) => Some(format!("{} ({})", input.name, input.kind)),
         (None, Some(false)) => None,
         (None, None) => Some(format!("perhaps {} ({})", input.name, input.kind)),
