@@ -607,7 +607,7 @@ def hover(
 def explain(
     rule: str,
 ) -> str:
-    """Explains a rule.
+    """Explains a rule, without the advice that is for the command line.
 
     Args:
         rule: The rule's name, as a finding has it.

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, TypedDict
 
@@ -1031,15 +1032,26 @@ class MeetsReport(Report):
         return value
 
 
-class Operator(TypedDict, total=False):
+class Operator(Answer):
     """Who answers for the agent."""
 
-    name: str
-    """The organization's or person's name."""
-    url: WebUrl
-    """Their site."""
-    contact: str
-    """Where to escalate a problem."""
+    @property
+    def name(self) -> str | None:
+        """The organization's or person's name."""
+        value: str | None = self._members.get("name")
+        return value
+
+    @property
+    def url(self) -> WebUrl | None:
+        """Their site."""
+        value: WebUrl | None = self._members.get("url")
+        return value
+
+    @property
+    def contact(self) -> str | None:
+        """Where to escalate a problem."""
+        value: str | None = self._members.get("contact")
+        return value
 
 
 class PinReport(Report):
