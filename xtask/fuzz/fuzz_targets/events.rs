@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 
     assert!(all.starts_with(&bounded));
-    for Event { id, name, data } in &bounded {
+    for Event { id, name, data, .. } in &bounded {
         let texts = [id.as_deref().unwrap_or_default(), name, data];
         assert!(texts.iter().map(|text| text.chars().count()).sum::<usize>() <= limit);
     }

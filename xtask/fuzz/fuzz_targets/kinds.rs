@@ -7,8 +7,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     match text.parse::<Kind>() {
         Ok(kind) => {
             assert_eq!(kind.as_str().parse().as_ref(), Ok(&kind));
-            assert!(kind.accepts(&kind));
-            assert_eq!(Kind::Document.accepts(&kind), kind.is_file());
+            assert!(kind.is_covered_by(&kind));
+            assert_eq!(kind.is_covered_by(&Kind::Document), kind.is_file());
             assert_eq!(kind.mode().essence().parse(), Ok(kind.mode()));
         }
         Err(error) => assert!(error.suggestion().is_none_or(|kind| kind.parse::<Kind>().is_ok())),

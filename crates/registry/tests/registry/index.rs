@@ -197,7 +197,10 @@ fn a_page_that_has_results_ends_before_it_would_read_a_huge_descriptor() {
 #[test]
 fn a_small_version_that_follows_a_large_one_at_once_is_the_one_that_is_found() {
     let database = Database::empty();
-    let registry = Replica::start(&database);
+    // A large write waits its turn behind the indexing of the one before.
+    let registry = Replica::configured(&database, |config| {
+        config.limits.queue_timeout = std::time::Duration::from_secs(90);
+    });
     registry.publish(&key(1), &crowded(&key(1), 1, 8000));
     registry.get("/v1/search");
     registry.publish(&key(1), &listed(&key(1), None, &json!({"agent_version": "2"})));

@@ -25,6 +25,10 @@ use crate::{
 const POLL: Duration = Duration::from_millis(250);
 const GATHER: Duration = Duration::from_secs(1);
 
+/// While the index is first built, it is committed after this long, and then each time that has doubled. Each commit
+/// starts a thread, and glibc keeps what a thread has freed in an arena of its own.
+const FIRST_CHECKPOINT: Duration = Duration::from_secs(15);
+
 /// The pause after a failure, so that the log is not flooded.
 const RETRY_AFTER: Duration = Duration::from_secs(3);
 
@@ -161,8 +165,11 @@ impl Indexer {
     /// Takes in all that the log has.
     async fn step(&mut self, is_urgent: bool) -> Result<(), Fault> {
         let is_due = |since: Option<Instant>| since.is_some_and(|since| since.elapsed() >= GATHER);
+        let (started, mut next) = (Instant::now(), FIRST_CHECKPOINT);
         while self.batch().await? == BATCH {
-            if is_due(self.uncommitted) {
+            let is_at_a_checkpoint = started.elapsed() >= next;
+            if is_at_a_checkpoint || self.is_live && is_due(self.uncommitted) {
+                next = next.max(started.elapsed() * 2);
                 self.commit().await?;
             }
         }
