@@ -43,6 +43,7 @@ impl Database {
     }
 
     /// The path of a database that is a file.
+    #[allow(clippy::unnecessary_wraps, reason = "only a build with SQLite alone always has one")]
     pub(super) fn file(&self) -> Option<&Path> {
         match *self {
             #[cfg(feature = "sqlite")]
