@@ -120,13 +120,10 @@ impl<'f> Guide<'f> {
     pub(crate) fn choices(self) -> Vec<Choice<'f>> {
         let mut choices = Vec::<Choice<'_>>::new();
         for schema in self.schemas() {
-            let flags: &[_] = if schema["type"] == "boolean" {
-                &[Value::Bool(true), Value::Bool(false)]
-            } else {
-                &[]
-            };
-            let flags = if schema.get("const").is_some() { &[] } else { flags };
             let only = schema.get("const");
+            let is_a_flag = only.is_none() && schema["type"] == "boolean";
+            let flags: &[_] =
+                if is_a_flag { &[Value::Bool(true), Value::Bool(false)] } else { &[] };
             let about = only.and_then(|_| schema["description"].as_str());
             let listed = items(schema, "enum").iter().chain(items(schema, "examples"));
             for value in only.into_iter().chain(listed).chain(flags) {

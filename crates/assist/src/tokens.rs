@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use agent_descriptor_checker::json::BYTE_ORDER_MARK;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Token {
     /// One of `{}[]:,`, and its offset.
@@ -26,7 +28,7 @@ impl Word {
 
 /// White space and comments are passed over.
 pub(crate) fn tokens(text: &[u8]) -> impl Iterator<Item = Token> {
-    let mut at = if text.starts_with("\u{FEFF}".as_bytes()) { 3 } else { 0 };
+    let mut at = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     std::iter::from_fn(move || {
         at += gap(&text[at..]);
         let (start, rest) = (at, &text[at..]);

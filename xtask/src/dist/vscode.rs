@@ -11,7 +11,7 @@ use crate::{
 
 /// Writes the `.vsix` to `out`, and returns the sources that it was built from.
 pub(crate) fn build(out: &Path) -> anyhow::Result<Package> {
-    let sources = Package::install(&root().join("editors/vscode"), "vscode")?;
+    let sources = Package::install(&root().join("xtask/vscode"), "vscode")?;
     fs::copy(root().join("LICENSE"), sources.dir().join("LICENSE"))?;
     command::run(sources.node().arg("build.mjs"))?;
     let mut vsce = Command::new(sources.dir().join("node_modules/.bin/vsce"));

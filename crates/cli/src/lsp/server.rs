@@ -1,4 +1,4 @@
-//! Takes messages while there are any, and works on the documents in between. So a burst of edits costs one check.
+//! Takes messages while there are any, and works on the documents in between. So edits that wait share one check.
 
 use std::{
     collections::{BTreeMap, VecDeque},
