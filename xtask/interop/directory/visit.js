@@ -50,6 +50,20 @@ function follow(name) {
   return page.getByRole("link", { name }).first().click();
 }
 
+/**
+ * Goes back or forward, as the browser's buttons do. A script in the page would be cut off by its own navigation, and
+ * Playwright's `goBack` waits for a load that a kept page never has.
+ * @param {-1 | 1} step
+ * @returns {Promise<void>}
+ */
+async function travel(step) {
+  const session = await page.context().newCDPSession(page);
+  const { currentIndex, entries } = await session.send("Page.getNavigationHistory");
+  const entry = entries[currentIndex + step];
+  assert.ok(entry !== undefined, "the history has no such page");
+  await session.send("Page.navigateToHistoryEntry", { entryId: entry.id });
+}
+
 /** @returns {Promise<string[]>} */
 function results() {
   return page.getByRole("heading", { level: 3 }).allInnerTexts();
@@ -83,11 +97,12 @@ try {
   await page.getByRole("button", { name: "Search" }).click();
   await see("nothing", "No agent matches");
 
-  await page.evaluate("history.back()");
+  await travel(-1);
   await see("back", "2 agents");
   assert.equal(await page.getByLabel("Takes").inputValue(), "");
   assert.ok(!(await page.getByLabel("no training").isChecked()));
-  await page.evaluate("history.forward()");
+  await travel(1);
+  await page.getByText("No agent matches").waitFor();
 
   await follow("Drop Claims standard");
   await see("filtered", "1 agent");
