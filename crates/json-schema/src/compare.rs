@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     difference::{self, Difference},
     engine::{self, MAX_PATTERN_BYTES, Writer},
-    lockstep,
+    lockstep, multiples,
     schema::{ROOT, Schema},
 };
 
@@ -122,6 +122,7 @@ impl Comparer {
         }
         if self.exhausted >= MOST_EXHAUSTED
             || depth_through_references(outer).max(depth_through_references(inner)) > MAX_DEPTH
+            || !multiples::stay_in_range([outer, inner])
         {
             return None;
         }

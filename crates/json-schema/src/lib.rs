@@ -7,6 +7,7 @@ mod fault;
 mod lockstep;
 mod lookahead;
 mod misfit;
+mod multiples;
 mod schema;
 mod vet;
 mod words;

@@ -194,6 +194,33 @@ fn unions_that_multiply_are_not_compared() {
 }
 
 #[test]
+fn numbers_at_the_ends_of_the_integers_are_compared_rightly_or_not_at_all() {
+    let ends = json!([1, 0.3, 4e18, i64::MAX, i64::MIN, u64::MAX, 1e70, -1e70, f64::MAX]);
+    let ends = ends.as_array().unwrap();
+    let mut schemas = vec![json!({"type": "integer"}), json!({"type": "number", "minimum": 1})];
+    for end in ends {
+        for keyword in ["minimum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"] {
+            schemas.extend([json!({keyword: end}), json!({"type": "integer", keyword: end})]);
+        }
+    }
+    for step in [2.0, 0.123_456_789_012_345_67, 1e-300, 4_000_000_007.0, 4_000_000_009.0] {
+        schemas.push(json!({"type": "number", "minimum": 1, "multipleOf": step}));
+    }
+    schemas.retain(|schema| fault(schema).is_none());
+    let taken = |schema| ends.iter().map(|end| demands(schema, end).is_empty()).collect();
+    let taken: Vec<Vec<_>> = schemas.iter().map(taken).collect();
+    for (outer, by_outer) in schemas.iter().zip(&taken) {
+        for (inner, by_inner) in schemas.iter().zip(&taken) {
+            let is_disproved = by_outer.iter().zip(by_inner).any(|(outer, inner)| inner > outer);
+            let is_contained = contains(outer, inner) == Containment::Yes;
+            assert!(!(is_contained && is_disproved), "{outer} is said to contain {inner}");
+        }
+    }
+    let even = |step| json!({"type": "integer", "maximum": (1_u64 << 53) - 1, "multipleOf": step});
+    assert_eq!(contains(&even(2), &even(4)), Containment::Yes);
+}
+
+#[test]
 fn text_is_read_by_the_schemas_type() {
     for (schema, text, expected) in [
         (json!({"type": "integer"}), "7", json!(7)),
