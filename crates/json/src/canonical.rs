@@ -8,7 +8,7 @@ impl Node<'_> {
     /// The RFC 8785 form of this value.
     pub fn to_canonical(&self) -> String {
         let mut out = String::with_capacity(self.span.range().len());
-        write_node(self, &mut out);
+        write_node(self, &mut Vec::new(), &mut out);
         out
     }
 }
@@ -22,17 +22,18 @@ impl<'a> Object<'a> {
         if let (Some(first), Some(last)) = (self.members.first(), self.members.last()) {
             out.reserve(last.value.span.end().saturating_sub(first.name_span.start()));
         }
-        write_object(self, Some(name), out);
+        write_object(self, Some(name), &mut Vec::new(), out);
     }
 
-    pub(crate) fn canonical_order(
-        &self,
+    /// Appends the members to `list`, in canonical order.
+    pub(crate) fn add_in_order<'o>(
+        &'o self,
         without: Option<&str>,
-    ) -> impl Iterator<Item = &Member<'a>> {
-        let mut members = Vec::with_capacity(self.members.len());
-        members.extend(self.members.iter().filter(|member| Some(member.name()) != without));
-        members.sort_unstable_by(|a, b| utf16_order(a.name(), b.name()));
-        members.into_iter()
+        list: &mut Vec<&'o Member<'a>>,
+    ) {
+        let first = list.len();
+        list.extend(self.members.iter().filter(|member| Some(member.name()) != without));
+        list[first..].sort_unstable_by(|a, b| utf16_order(a.name(), b.name()));
     }
 }
 
@@ -44,7 +45,8 @@ fn utf16_order(a: &str, b: &str) -> Ordering {
     difference.map_or(a.len().cmp(&b.len()), |(a, b)| rank(a).cmp(&rank(b)))
 }
 
-fn write_node(node: &Node<'_>, out: &mut String) {
+/// `open` holds the members of every object that is being written, so that none needs a list of its own.
+fn write_node<'n, 'a>(node: &'n Node<'a>, open: &mut Vec<&'n Member<'a>>, out: &mut String) {
     match &node.value {
         Value::Null => out.push_str("null"),
         Value::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
@@ -57,24 +59,33 @@ fn write_node(node: &Node<'_>, out: &mut String) {
                 if index > 0 {
                     out.push(',');
                 }
-                write_node(item, out);
+                write_node(item, open, out);
             }
             out.push(']');
         }
-        Value::Object(object) => write_object(object, None, out),
+        Value::Object(object) => write_object(object, None, open, out),
     }
 }
 
-fn write_object(object: &Object<'_>, without: Option<&str>, out: &mut String) {
+fn write_object<'n, 'a>(
+    object: &'n Object<'a>,
+    without: Option<&str>,
+    open: &mut Vec<&'n Member<'a>>,
+    out: &mut String,
+) {
+    let first = open.len();
+    object.add_in_order(without, open);
     out.push('{');
-    for (index, member) in object.canonical_order(without).enumerate() {
-        if index > 0 {
+    for index in first..open.len() {
+        let member = open[index];
+        if index > first {
             out.push(',');
         }
         write_spanned(member.name(), member.name_span, out);
         out.push(':');
-        write_node(member.value(), out);
+        write_node(member.value(), open, out);
     }
+    open.truncate(first);
     out.push('}');
 }
 

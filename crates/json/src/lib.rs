@@ -4,6 +4,7 @@ mod canonical;
 mod diagnose;
 mod digest;
 mod error;
+mod name_filter;
 mod number;
 mod parse;
 mod pointer;

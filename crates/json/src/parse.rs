@@ -34,7 +34,7 @@ pub fn parse_with_limit(bytes: &[u8], max_bytes: usize) -> Result<Node<'_>, Pars
     }
 
     let mut parser =
-        Parser { jiter: Jiter::new(&bytes[base..]), source, base, members: Vec::new() };
+        Parser { jiter: Jiter::new(&bytes[base..]), source, base, members: Vec::with_capacity(32) };
     parser.document().map_err(|error| *error)
 }
 
@@ -62,6 +62,7 @@ impl<'a> Parser<'a> {
         self.base + self.jiter.current_index()
     }
 
+    #[inline]
     fn step<T>(&mut self, step: impl FnOnce(&mut Jiter<'a>) -> Result<T, JiterError>) -> Parsed<T> {
         step(&mut self.jiter)
             .map_err(|error| diagnose::syntax(&error, self.source, self.base).into())
@@ -114,7 +115,7 @@ impl<'a> Parser<'a> {
             let value = value.map_err(|error| error.inside(name.to_string()))?;
             self.members.push(Member { name, name_span, value });
         }
-        let object = Object { members: self.members.split_off(first) };
+        let object = Object::of(self.members.split_off(first));
         match object.duplicate() {
             None => Ok(object),
             Some((first, again)) => {

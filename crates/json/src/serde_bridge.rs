@@ -112,11 +112,12 @@ impl<'de> Visitor<'de> for AtDepth {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
-        let (inner, mut object) = (self.deeper()?, Object::new());
+        let (inner, mut members) = (self.deeper()?, Vec::new());
         while let Some(name) = entries.next_key::<String>()? {
             let value = entries.next_value_seed(inner)?;
-            object.members.push(Member { name: name.into(), name_span: Span::default(), value });
+            members.push(Member { name: name.into(), name_span: Span::default(), value });
         }
+        let object = Object::of(members);
         if object.duplicate().is_some() {
             return Err(de::Error::custom(Cause::DuplicateKey { first: Span::default() }));
         }

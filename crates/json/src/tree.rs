@@ -1,6 +1,6 @@
-use std::{borrow::Cow, collections::HashMap};
+use std::{borrow::Cow, collections::HashMap, mem};
 
-use crate::{Number, Span};
+use crate::{Number, Span, name_filter::NameFilter};
 
 /// A JSON value and its place in the source. Strings without escapes borrow from the source.
 ///
@@ -78,6 +78,7 @@ impl<'a> Node<'a> {
     }
 
     /// A member's value, if this is an object that has the member.
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&Self> {
         self.as_object()?.get(name)
     }
@@ -153,7 +154,8 @@ node_from! {
 /// A JSON object: members in the order written, no two with the same name.
 #[derive(Clone, Debug, Default)]
 pub struct Object<'a> {
-    pub(crate) members: Vec<Member<'a>>,
+    pub(crate) members: Box<[Member<'a>]>,
+    names: NameFilter,
 }
 
 /// One name and its value.
@@ -187,17 +189,30 @@ impl<'a> Object<'a> {
         Self::default()
     }
 
+    /// The caller must see to it that there is no [`Self::duplicate`].
+    pub(crate) fn of(members: Vec<Member<'a>>) -> Self {
+        let mut names = NameFilter::default();
+        members.iter().for_each(|member| names.add(&member.name));
+        Self { members: members.into(), names }
+    }
+
     /// The members in order.
     pub fn members(&self) -> &[Member<'a>] {
         &self.members
     }
 
     /// The member with this name.
+    #[inline]
     pub fn member(&self, name: &str) -> Option<&Member<'a>> {
+        if self.names.may_have(name) { self.search(name) } else { None }
+    }
+
+    fn search(&self, name: &str) -> Option<&Member<'a>> {
         self.members.iter().find(|member| member.name == name)
     }
 
     /// The value of the member with this name.
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&Node<'a>> {
         self.member(name).map(Member::value)
     }
@@ -210,10 +225,22 @@ impl<'a> Object<'a> {
     /// Sets a member. One that exists keeps its place; a new one goes last.
     pub fn insert(&mut self, name: impl Into<Cow<'a, str>>, value: impl Into<Node<'a>>) {
         let (name, value) = (name.into(), value.into());
-        match self.get_mut(&name) {
-            Some(existing) => *existing = value,
-            None => self.members.push(Member { name, name_span: Span::default(), value }),
+        if let Some(existing) = self.get_mut(&name) {
+            *existing = value;
+            return;
         }
+        self.names.add(&name);
+        self.resize(|members| {
+            members.reserve_exact(1);
+            members.push(Member { name, name_span: Span::default(), value });
+        });
+    }
+
+    fn resize<T>(&mut self, change: impl FnOnce(&mut Vec<Member<'a>>) -> T) -> T {
+        let mut members = mem::take(&mut self.members).into_vec();
+        let result = change(&mut members);
+        self.members = members.into();
+        result
     }
 
     /// The same object with one more member, as [`Self::insert`] sets it.
@@ -226,13 +253,16 @@ impl<'a> Object<'a> {
     /// Takes a member out, keeping the order of the rest.
     pub fn remove(&mut self, name: &str) -> Option<Node<'a>> {
         let index = self.members.iter().position(|member| member.name == name)?;
-        Some(self.members.remove(index).value)
+        Some(self.resize(|members| members.remove(index)).value)
     }
 
     /// The earliest member whose name was already used, after the member that first used it.
     pub(crate) fn duplicate(&self) -> Option<(&Member<'a>, &Member<'a>)> {
         /// Up to here, comparing every pair is cheaper than hashing.
         const FEW: usize = 24;
+        if self.names.least_count() == self.members.len() {
+            return None;
+        }
         if self.members.len() <= FEW {
             return self.members.iter().enumerate().find_map(|(index, again)| {
                 let first = self.members[..index].iter().find(|first| first.name == again.name)?;
@@ -249,7 +279,7 @@ impl<'a> Object<'a> {
             name_span: member.name_span,
             value: member.value.into_owned(),
         });
-        Object { members: members.collect() }
+        Object { members: members.collect(), names: self.names }
     }
 }
 
@@ -258,7 +288,7 @@ impl<'a, N: Into<Cow<'a, str>>> FromIterator<(N, Node<'a>)> for Object<'a> {
     fn from_iter<I: IntoIterator<Item = (N, Node<'a>)>>(members: I) -> Self {
         let member =
             |(name, value): (N, _)| Member { name: name.into(), name_span: Span::default(), value };
-        let object = Self { members: members.into_iter().map(member).collect() };
+        let object = Self::of(members.into_iter().map(member).collect());
         if object.duplicate().is_none() {
             return object;
         }
@@ -272,8 +302,10 @@ impl<'a, N: Into<Cow<'a, str>>> FromIterator<(N, Node<'a>)> for Object<'a> {
 /// Objects are equal when they have the same members, in any order.
 impl PartialEq for Object<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.canonical_order(None)
-            .map(|member| (member.name(), member.value()))
-            .eq(other.canonical_order(None).map(|member| (member.name(), member.value())))
+        let (mut own, mut others) = (Vec::new(), Vec::new());
+        self.add_in_order(None, &mut own);
+        other.add_in_order(None, &mut others);
+        own.len() == others.len()
+            && own.iter().zip(others).all(|(a, b)| a.name == b.name && a.value == b.value)
     }
 }

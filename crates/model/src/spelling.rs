@@ -7,15 +7,21 @@ fn letters(name: &str) -> impl DoubleEndedIterator<Item = char> + Clone {
         .map(|letter| letter.to_ascii_lowercase())
 }
 
+/// The first and the last byte of those letters.
+fn ends(name: &str) -> (Option<u8>, Option<u8>) {
+    let is_kept = |byte: &u8| !matches!(byte, b'_' | b'-' | b' ');
+    let lower = |byte: u8| byte.to_ascii_lowercase();
+    (name.bytes().find(is_kept).map(lower), name.bytes().rfind(is_kept).map(lower))
+}
+
 /// Whether `name` is `known` but for its case and separators, or one wrong, missing, extra or
 /// swapped letter.
 pub fn is_slip(name: &str, known: &str) -> bool {
     /// Shorter names are one edit from too many honest words.
     const SHORTEST: usize = 4;
     // One slip cannot change both ends.
-    if letters(name).next() != letters(known).next()
-        && letters(name).next_back() != letters(known).next_back()
-    {
+    let ((first, last), (known_first, known_last)) = (ends(name), ends(known));
+    if first != known_first && last != known_last {
         return false;
     }
     let (name_length, known_length) = (letters(name).count(), letters(known).count());

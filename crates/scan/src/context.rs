@@ -4,8 +4,10 @@ use agent_descriptor_json::{Member, Node};
 
 use crate::{
     Class, Hit, Name,
+    blocks::every,
     hit::Form,
     host::leading_host,
+    label::is_public_nkey,
     placeholder::{describes_a_secret, is_a_template},
     text::{RandomRuns, scan},
     texture::is_opaque,
@@ -166,7 +168,7 @@ impl Context {
         if is_secret {
             return whole(Class::Credential, "a value under a secret's name");
         }
-        if self.name == Name::Public && is_a_whole_signature(text) {
+        if self.name == Name::Public && (is_a_whole_signature(text) || is_a_user_nkey(text)) {
             return Vec::new();
         }
         let mut hits = Vec::<Hit>::new();
@@ -201,6 +203,14 @@ impl Context {
 fn is_a_whole_signature(text: &str) -> bool {
     const LENGTH: usize = 86;
     let text = text.strip_suffix("==").unwrap_or(text);
-    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"-_+/".contains(&byte);
-    text.len() == LENGTH && text.bytes().all(is_base64) && text.ends_with(['A', 'Q', 'g', 'w'])
+    let is_base64 =
+        |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'_' | b'+' | b'/');
+    text.len() == LENGTH
+        && every(text.as_bytes(), is_base64)
+        && text.ends_with(['A', 'Q', 'g', 'w'])
+}
+
+/// Every signed document has one twice, and no matcher finds anything in it.
+fn is_a_user_nkey(text: &str) -> bool {
+    text.starts_with('U') && is_public_nkey(text)
 }

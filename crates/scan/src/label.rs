@@ -2,6 +2,7 @@
 
 use crate::{
     Class, Hit, Name,
+    blocks::every,
     placeholder::is_placeholder,
     tables::words,
     texture::{
@@ -39,7 +40,7 @@ pub(crate) fn is_ledger_address(text: &str) -> bool {
 
 /// An agent's own key, or another of NATS's.
 pub(crate) fn is_public_nkey(text: &str) -> bool {
-    text.len() == 56 && text.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7'))
+    text.len() == 56 && every(text.as_bytes(), |byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7'))
 }
 
 /// The noun in this sentence that calls the word a secret, as in "the key for Mistral is".

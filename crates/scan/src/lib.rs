@@ -2,6 +2,7 @@
 
 mod address;
 mod assignment;
+mod blocks;
 mod context;
 mod embedded;
 mod hit;
@@ -23,6 +24,7 @@ mod unparsed;
 mod word;
 
 pub use agent_descriptor_json as json;
+pub use blocks::is_printable_ascii;
 pub use context::Context;
 pub use hit::{Class, Hit};
 pub use host::is_host;

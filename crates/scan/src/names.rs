@@ -1,5 +1,7 @@
 //! What a member's or a setting's name says about its value.
 
+use crate::blocks::every;
+
 /// What a name says about the value under it.
 ///
 /// Names are compared whole, ignoring case and separators. So `max_tokens`, `tokenUrl` and
@@ -40,7 +42,7 @@ const SECRET_ENDINGS: [&[u8]; 6] =
 impl Name {
     /// What `name` says.
     pub fn of(name: &str) -> Self {
-        if name.len() <= LONGEST && name.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        if name.len() <= LONGEST && every(name.as_bytes(), |byte| byte.is_ascii_lowercase()) {
             return Self::of_letters(name.as_bytes());
         }
         let (mut letters, mut length) = ([0; LONGEST], 0);

@@ -18,18 +18,17 @@ pub(crate) struct Word<'t> {
 
 impl<'t> Word<'t> {
     pub(crate) fn new(text: &'t str, start: usize, end: usize) -> Self {
-        let marks = text.as_bytes()[start..end]
-            .iter()
-            .fold([0; 2], |[once, twice], byte| [once | bit(*byte), twice | once & bit(*byte)]);
+        let bits = text.as_bytes()[start..end].iter().map(|byte| BITS[usize::from(*byte)]);
+        let marks = bits.fold([0; 2], |[once, twice], bit| [once | bit, twice | once & bit]);
         Self { text, start, end, marks }
     }
 
     pub(crate) fn has(self, mark: u8) -> bool {
-        self.marks[0] & bit(mark) != 0
+        self.marks[0] & BITS[usize::from(mark)] != 0
     }
 
     pub(crate) fn has_two(self, mark: u8) -> bool {
-        self.marks[1] & bit(mark) != 0
+        self.marks[1] & BITS[usize::from(mark)] != 0
     }
 
     pub(crate) fn has_a_digit(self) -> bool {
@@ -58,10 +57,15 @@ impl<'t> Word<'t> {
     }
 }
 
-/// A byte's place in a set of marks. Only those up to `@` have one.
-fn bit(byte: u8) -> u64 {
-    1_u64.unbounded_shl(u32::from(byte).wrapping_sub(1))
-}
+/// Each byte's place in a set of marks. Only those up to `@` have one.
+const BITS: [u64; 256] = {
+    let (mut table, mut byte) = ([0; 256], 1);
+    while byte <= b'@' as usize {
+        table[byte] = 1 << (byte - 1);
+        byte += 1;
+    }
+    table
+};
 
 /// The maximal runs of `text` whose bytes are all `inside`, which must hold only for ASCII.
 pub(crate) fn runs(text: &str, inside: impl Fn(u8) -> bool) -> impl Iterator<Item = (usize, &str)> {

@@ -2,6 +2,7 @@
 
 use agent_descriptor_diagnostics::{Findings, Words, declare_rules, render::is_hidden};
 use agent_descriptor_json::Span;
+use agent_descriptor_scan::is_printable_ascii;
 
 declare_rules! {
     /// Text holds a control, direction-override, zero-width or Unicode tag character.
@@ -22,9 +23,7 @@ fn is_tag(character: char) -> bool {
 }
 
 pub(crate) fn check(text: &str, span: Span, findings: &mut Findings<'_>) {
-    let is_odd = |byte: u8| u8::from(!matches!(byte, b' '..=b'~')) & u8::from(byte != b'\n');
-    // A fold has no early exit, so the compiler can test many bytes at once.
-    if text.bytes().fold(0, |any, byte| any | is_odd(byte)) == 0 {
+    if is_printable_ascii(text) {
         return;
     }
     if let Some((start, hidden)) = first_hidden(text) {

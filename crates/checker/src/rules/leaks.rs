@@ -106,6 +106,11 @@ impl Walk<'_, '_> {
 
     fn inside(&mut self, node: &Node<'_>, context: Context, position: Position) {
         match node.value() {
+            // Half of all values are one plain word, such as `text` or `per_task`.
+            Value::String(text)
+                if context.name() == Name::Other
+                    && position.holds != Holds::Regions
+                    && scan::is_plain_name(text) => {}
             Value::String(text) => self.text(text, node.span(), context, position.holds),
             Value::Array(entries) => {
                 for entry in entries {
