@@ -122,9 +122,16 @@ impl Comparer {
         }
         if self.exhausted >= MOST_EXHAUSTED
             || depth_through_references(outer).max(depth_through_references(inner)) > MAX_DEPTH
-            || !multiples::stay_in_range([outer, inner])
         {
             return None;
+        }
+        if !multiples::stay_in_range([outer, inner]) {
+            // Most often, the step and the large number are in different members.
+            let is_proved = lockstep::proves([outer, inner], |outer, inner| {
+                (outer == inner || multiples::stay_in_range([outer, inner]))
+                    && self.covers(outer, inner, asserts_formats) == Some(true)
+            });
+            return is_proved.then_some(true);
         }
         let reduced = |schema| {
             canonical::options()

@@ -1,5 +1,5 @@
 //! Proves that one recursive schema contains another of the same shape, which the `jsonschema` crate
-//! does only when both start at a reference.
+//! does only when both start at a reference. It also takes apart schemas whose numbers that crate cannot take together.
 //!
 //! It walks the two together, and each pair of subschemas must hold. A pair that comes up again is
 //! taken to hold, which is sound because every circle of references goes into a member or an item.
@@ -8,7 +8,7 @@ use std::{collections::HashSet, ptr};
 
 use serde_json::{Map, Value};
 
-use crate::engine::ASSERTIONS;
+use crate::{engine::ASSERTIONS, multiples::stay_in_range};
 
 const MOST_PAIRS: usize = 2000;
 
@@ -24,7 +24,8 @@ pub(crate) fn proves(documents: Pair<'_>, mut covers: impl FnMut(&Value, &Value)
         if !seen.insert([outer, inner].map(ptr::from_ref)) || *outer == ANYTHING {
             continue;
         }
-        let holds = if has_a_reference(outer) || has_a_reference(inner) {
+        let is_recursive = has_a_reference(outer) || has_a_reference(inner);
+        let holds = if is_recursive || outer != inner && !stay_in_range([outer, inner]) {
             let inside = inner_pairs(documents, outer, inner).map(|pairs| waiting.extend(pairs));
             *inner == false || inside.is_some() && covers(&assertions(outer), &assertions(inner))
         } else {

@@ -6,8 +6,6 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-const BOUNDS: [&str; 4] = ["minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"];
-
 /// Half of the range, so that rounding cannot matter.
 const ROOM: f64 = 4.6e18;
 
@@ -24,19 +22,20 @@ pub(crate) fn stay_in_range(documents: [&Value; 2]) -> bool {
 struct Seen {
     /// Each `multipleOf`, written without an exponent.
     steps: BTreeSet<String>,
-    /// The bound that is farthest from zero.
+    /// The number that is farthest from zero. One in `const` or `enum` becomes a bound when it is negated.
     bound: f64,
 }
 
 impl Seen {
     fn add(&mut self, value: &Value) {
         match value {
+            Value::Number(number) => {
+                self.bound = self.bound.max(number.as_f64().map_or(f64::INFINITY, f64::abs));
+            }
             Value::Array(entries) => entries.iter().for_each(|entry| self.add(entry)),
             Value::Object(object) => {
-                let number = |keyword| object.get(keyword).and_then(Value::as_f64);
-                self.steps.extend(number("multipleOf").map(|step| step.to_string()));
-                let bounds = BOUNDS.into_iter().filter_map(number).map(f64::abs);
-                self.bound = bounds.fold(self.bound, f64::max);
+                let step = object.get("multipleOf").and_then(Value::as_f64);
+                self.steps.extend(step.map(|step| step.to_string()));
                 object.values().for_each(|inner| self.add(inner));
             }
             _ => {}

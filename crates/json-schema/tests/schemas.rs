@@ -206,6 +206,12 @@ fn numbers_at_the_ends_of_the_integers_are_compared_rightly_or_not_at_all() {
     for step in [2.0, 0.123_456_789_012_345_67, 1e-300, 4_000_000_007.0, 4_000_000_009.0] {
         schemas.push(json!({"type": "number", "minimum": 1, "multipleOf": step}));
     }
+    let large = 9_223_372_000_000_000_000_u64;
+    schemas.extend([
+        json!({"type": "number", "multipleOf": 144_115_189_062.5, "not": {"const": large}}),
+        json!({"type": "number", "multipleOf": 144_115_189_062.5}),
+        json!({"enum": [1, large]}),
+    ]);
     schemas.retain(|schema| fault(schema).is_none());
     let taken = |schema| ends.iter().map(|end| demands(schema, end).is_empty()).collect();
     let taken: Vec<Vec<_>> = schemas.iter().map(taken).collect();
@@ -218,6 +224,12 @@ fn numbers_at_the_ends_of_the_integers_are_compared_rightly_or_not_at_all() {
     }
     let even = |step| json!({"type": "integer", "maximum": (1_u64 << 53) - 1, "multipleOf": step});
     assert_eq!(contains(&even(2), &even(4)), Containment::Yes);
+    let order = |most: u8| {
+        let id = json!({"type": "integer", "maximum": i64::MAX});
+        json!({"properties": {"id": id, "price": {"multipleOf": 0.01}, "count": {"maximum": most}}})
+    };
+    assert_eq!(contains(&order(9), &order(5)), Containment::Yes);
+    assert!(matches!(contains(&order(5), &order(9)), Containment::No(_)));
 }
 
 #[test]

@@ -260,6 +260,7 @@ impl<'a> Object<'a> {
     pub(crate) fn duplicate(&self) -> Option<(&Member<'a>, &Member<'a>)> {
         /// Up to here, comparing every pair is cheaper than hashing.
         const FEW: usize = 24;
+        // It is asked only of a new object, whose filter has no name that was removed.
         if self.names.least_count() == self.members.len() {
             return None;
         }
