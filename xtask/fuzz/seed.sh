@@ -6,7 +6,7 @@ set -eu
 cd "$(dirname "$0")"
 vectors=../../conformance/vectors
 examples=../../docs/examples
-for target in card check events formats guard json keys kinds lock schemas sketch; do mkdir -p "corpus/$target"; done
+for target in card check events formats guard json keys kinds lock questions schemas sketch tools; do mkdir -p "corpus/$target"; done
 
 # Copies the small files of some folders into a target's corpus.
 copy() {
@@ -26,6 +26,8 @@ copy json "$vectors/canonical" "$examples"
 copy check "$vectors/check" "$vectors/read" "$vectors/verify" "$examples"
 copy formats "$vectors/check-projection" "$vectors/read-listing"
 copy sketch "$examples"
+copy questions "$examples"
+copy tools ../../crates/cli/tests/cli/mcp
 copy card "$vectors/import-card" "$vectors/check-projection" "$vectors/drift"
 strings_like keys 'S?U[A-Z2-7]{55,56}|[A-Za-z0-9+/]{86}=='
 strings_like kinds 'text|identifier|url|document|(application|image|text)/[^"]+'
@@ -40,3 +42,5 @@ printf %s '[{"type": "number", "minimum": 1, "exclusiveMaximum": 9}, {"type": "i
 printf %s '[{"anyOf": [{"type": "string", "maxLength": 3, "pattern": "^a"}, {"const": null}]}, {"oneOf": [{"enum": ["a", "ab"]}, {"not": {}}]}, "a", "b", "abcd", null]' >corpus/schemas/texts
 printf %s '[{"properties": {"a": {"$ref": "#"}}, "required": ["a"], "items": {"type": "null"}}, {"type": ["object", "array"], "properties": {"a": {"$ref": "#"}},
     "required": ["a"], "additionalProperties": false, "items": false, "minItems": 0}, {}, {"a": []}, {"a": 1, "b": 1}, [], [1]]' >corpus/schemas/objects
+printf %s '{"offering": "close_ticket", "inputs": {"ticket": 7, "reason": "fixed", "log": {"size": 9, "media_type": "text/plain"}}}' >corpus/questions/request
+printf %s 'Summarise iOS contracts, closeTicket for ito@mail.example 合同审查 عَقْد ตรวจสัญญา' >corpus/questions/words
