@@ -10,7 +10,7 @@ use crate::{
     answer::{Answer, Reply},
     arguments::Arguments,
     error::Error,
-    list::{Visitor, visit_each},
+    list::{Visitor, visit_each, visit_judgements},
     operation::Operation,
     settings::Settings,
 };
@@ -44,14 +44,20 @@ impl<'a> Call<'a> {
 
     /// Performs it. An argument with a bad value is refused with a report, as a bad document is.
     pub fn perform(self) -> Result<Reply, Error> {
-        self.dispatch(false)
+        self.dispatch(visit_each, false)
+    }
+
+    /// Performs it if it is `verify`, `meets`, `preflight`, or `check` of a Descriptor. A program that calls only
+    /// this links no other operation and no other format.
+    pub fn judge(self) -> Result<Reply, Error> {
+        self.dispatch(visit_judgements, false)
     }
 
     /// Performs it as the conformance protocol asks: unknown names are passed over, and an argument
     /// with a bad value is [`Error::Invalid`].
     #[doc(hidden)]
     pub fn perform_for_a_harness(self) -> Result<Reply, Error> {
-        self.dispatch(true)
+        self.dispatch(visit_each, true)
     }
 
     fn ask<O: Operation + DeserializeOwned>(
@@ -64,10 +70,14 @@ impl<'a> Call<'a> {
         request.perform(&Settings::deserialize(settings)?.into_options(self.clock))
     }
 
-    fn dispatch(self, is_for_a_harness: bool) -> Result<Reply, Error> {
+    fn dispatch(
+        self,
+        visit: fn(&mut Dispatch<'a>),
+        is_for_a_harness: bool,
+    ) -> Result<Reply, Error> {
         let name = self.operation;
         let mut dispatch = Dispatch { call: Some(self), is_for_a_harness, outcome: None };
-        visit_each(&mut dispatch);
+        visit(&mut dispatch);
         dispatch.outcome.unwrap_or_else(|| Err(Error::UnknownOperation(redact(name).into_owned())))
     }
 }

@@ -15,6 +15,9 @@ pub enum Error {
     /// No operation has this name.
     #[error("there is no operation {}", quoted(.0))]
     UnknownOperation(String),
+    /// [`Call::judge`](crate::Call::judge) was asked to check another kind of document.
+    #[error("this module checks only Descriptors; for `as` and `jwk`, use the whole package")]
+    OnlyDescriptors,
     /// The operation takes no argument or document of this name.
     #[error("the operation takes no {}", quoted(.0))]
     Unknown(String),

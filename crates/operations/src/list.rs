@@ -12,6 +12,14 @@ pub(crate) trait Visitor {
         O: Operation<Answer: Answer> + DeserializeOwned + JsonSchema;
 }
 
+/// The operations of [`Call::judge`](crate::Call::judge).
+pub(crate) fn visit_judgements(visitor: &mut impl Visitor) {
+    visitor.visit::<ops::DescriptorCheck>("check");
+    visitor.visit::<ops::VerifyRequest>("verify");
+    visitor.visit::<ops::PreflightRequest>("preflight");
+    visitor.visit::<ops::MeetsRequest>("meets");
+}
+
 pub(crate) fn visit_each(visitor: &mut impl Visitor) {
     visitor.visit::<ops::CheckRequest>("check");
     visitor.visit::<ops::FixRequest>("fix");

@@ -232,3 +232,23 @@ fn drift_refuses_another_kind_than_the_one_that_is_asked_for() {
     let other = ask("drift", &json!({"as": "registration"}), &documents);
     assert_eq!(other["findings"][0]["rule"], "projection-unrecognised");
 }
+
+#[test]
+fn judging_alone_gives_the_same_answers_and_no_others() {
+    let call = |operation, arguments: &'static str, role: &str| {
+        Call::new(operation, arguments.as_bytes()).with_document(role, DRAFT.into())
+    };
+    for (operation, arguments, role) in [
+        ("check", "", "document"),
+        ("check", r#"{"as": "descriptor", "profile": "floor"}"#, "document"),
+        ("check", r#"{"edition": "0.42", "levels": {"member-unknown": "deny"}}"#, "document"),
+        ("verify", "", "document"),
+        ("preflight", r#"{"offering": "sort", "inputs": {"letter": "Dear all,"}}"#, "descriptor"),
+    ] {
+        let call = || call(operation, arguments, role);
+        assert_eq!(call().judge().unwrap(), call().perform().unwrap(), "{operation} {arguments}");
+    }
+    let as_a_card = call("check", r#"{"as": "card"}"#, "document").judge();
+    assert!(matches!(as_a_card, Err(Error::OnlyDescriptors)));
+    assert!(matches!(call("digest", "", "document").judge(), Err(Error::UnknownOperation(_))));
+}

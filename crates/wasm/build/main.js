@@ -1,6 +1,6 @@
 // usage: node build/main.js VERSION SCHEMAS PLAYGROUND
 //
-// `cargo xtask dist` runs this in a copy of crates/wasm. It has put the bound module into npm/src/generated, and the
+// `cargo xtask dist` runs this in a copy of crates/wasm. It has put the bound modules into npm/src/generated, and the
 // licences into the package's folder. That folder is in node_modules, so the playground imports it as anyone would.
 
 import { writePackage } from "./package.js";

@@ -4,8 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
-
-const NOTICES = "THIRD-PARTY-NOTICES.txt";
+import { licences, NOTICES } from "./licences.js";
 
 /**
  * Only this script may run, and nothing may be loaded or sent.
@@ -24,22 +23,6 @@ function policy(script) {
     "base-uri 'none'",
     "form-action 'none'",
   ].join("; ");
-}
-
-/**
- * The licences of the npm packages that a bundle has code from.
- * @param {string[]} inputs
- * @returns {Promise<string[]>}
- */
-function licences(inputs) {
-  const names = new Set(inputs.flatMap((path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/u.exec(path)?.[1] ?? []));
-  names.delete("agent-descriptor");
-  return Promise.all(
-    [...names].toSorted().map(async (name) => {
-      const licence = await readFile(join("node_modules", name, "LICENSE"), "utf8");
-      return `==== ${name}\n\n${licence.trim()}\n\n`;
-    }),
-  );
 }
 
 /**
@@ -76,7 +59,7 @@ export async function writePlayground(folder, version) {
   const page = template.replaceAll(/\{\{(\w+)\}\}/gu, (whole, name) => parts[name] ?? whole);
 
   const ofTheModule = await readFile(join("node_modules/agent-descriptor", NOTICES), "utf8");
-  const notices = [...(await licences(inputs)), ofTheModule].join("");
+  const notices = (await licences(inputs)) + ofTheModule;
   await mkdir(folder, { recursive: true });
   await Promise.all([writeFile(join(folder, "index.html"), page), writeFile(join(folder, NOTICES), notices)]);
 }

@@ -4,11 +4,13 @@
 
 #![allow(clippy::float_cmp, reason = "wasm-bindgen compares the number of an enum as a float")]
 
+#[cfg(feature = "full")]
 mod guard;
 
 use std::collections::VecDeque;
 
 use agent_descriptor_operations::{self as operations, Error};
+#[cfg(feature = "full")]
 pub use guard::{Guard, Judged, Site};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -38,7 +40,8 @@ impl Call {
         for (name, bytes) in self.documents {
             call = call.with_document(name, bytes);
         }
-        let (outcome, text, documents) = match call.perform() {
+        let answer = if cfg!(feature = "full") { call.perform() } else { call.judge() };
+        let (outcome, text, documents) = match answer {
             Ok(reply) => (Outcome::Answered, reply.answer, reply.documents),
             // A report holds only strings, numbers and lists, which always serialize.
             Err(Error::Refused(report)) => {
@@ -97,6 +100,7 @@ impl Reply {
 }
 
 /// Whether the client's address policy forbids this IP address. Text that is none counts as private.
+#[cfg(feature = "full")]
 #[wasm_bindgen(js_name = isPrivateAddress)]
 pub fn is_private_address(address: &str) -> bool {
     address.parse().map_or(true, operations::checker::scan::is_private_ip)

@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
 import * as toolkit from "agent-descriptor";
+import * as small from "agent-descriptor/verify";
 import { example, given } from "./support.js";
 
 const { check, digest, fix, keygen, meets, previewCard, previewPage, projectA2a, recognize, sign, verify } = toolkit;
@@ -147,4 +148,13 @@ test("what the types refuse is refused when it runs", () => {
   assert.equal(meets(signed, { promisses: ["no_training"] }).ok, false);
   // @ts-expect-error There is no such edition.
   assert.equal(check(draft, { edition: "0.1" }).ok, false);
+});
+
+test("the small module takes every rule's level, and refuses to check another kind of document", () => {
+  const levels = { unsigned: "deny", "card-nonstandard": "allow" } as const;
+  assert.deepEqual(small.check(draft, { levels }), check(draft, { levels }));
+  assert.ok(small.check(draft, { levels }).ok);
+  // @ts-expect-error Only the whole package has `as`.
+  assert.throws(() => small.check("{}", { as: "card" }), /only Descriptors/u);
+  assert.equal(small.RefusedError, toolkit.RefusedError);
 });

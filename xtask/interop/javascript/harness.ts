@@ -1,7 +1,10 @@
-// A conformance harness that uses only the package's public API. docs/implementers.md has the protocol.
+// A conformance harness that uses only the package's public API. docs/implementers.md has the protocol. What
+// `agent-descriptor/verify` can answer is asked of both modules, and fails unless they agree.
 
+import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
 import * as toolkit from "agent-descriptor";
+import * as small from "agent-descriptor/verify";
 
 /** A request's documents and arguments together. They are passed on as they come, so each fits any type. */
 type Given = Record<string, never>;
@@ -21,10 +24,25 @@ function unlessRefused(produce: () => object): object {
   }
 }
 
+function outcome(produce: () => object): object {
+  try {
+    return { result: produce() };
+  } catch (error) {
+    // A vector that expects an error must not pass by a disagreement.
+    if (error instanceof assert.AssertionError) throw error;
+    return error instanceof toolkit.RefusedError ? { result: error.report } : { error: String(error) };
+  }
+}
+
+function byBoth(ask: (module: typeof small) => object): object {
+  assert.deepEqual(outcome(() => ask(small)), outcome(() => ask(toolkit)));
+  return ask(small);
+}
+
 const OPERATIONS: Record<string, (given: Given) => object> = {
   bind: ({ document, seed, ...options }) => written(toolkit.signWithReport(document, seed, options)),
   canonical: ({ document }) => unlessRefused(() => ({ canonical: text(toolkit.canonical(document)) })),
-  check: ({ document, ...options }) => toolkit.check(document, options),
+  check: ({ document, ...options }) => byBoth(({ check }) => check(document, options)),
   "check-projection": ({ document, ...options }) => toolkit.check(document, options),
   config: ({ descriptor, ...options }) => toolkit.config(descriptor, options),
   diff: ({ old: before, new: after, ...options }) => toolkit.diff(before, after, options),
@@ -36,8 +54,9 @@ const OPERATIONS: Record<string, (given: Given) => object> = {
   },
   key: ({ text: key, type }) => toolkit.parseKey(key, type),
   kind: ({ text: kind }) => toolkit.parseKind(kind),
-  meets: ({ descriptor, requirements, ...options }) => toolkit.meets(descriptor, requirements, options),
-  preflight: ({ descriptor, offering, inputs, ...options }) => toolkit.preflight(descriptor, offering, inputs, options),
+  meets: ({ descriptor, requirements, ...options }) => byBoth(({ meets }) => meets(descriptor, requirements, options)),
+  preflight: ({ descriptor, offering, inputs, ...options }) =>
+    byBoth(({ preflight }) => preflight(descriptor, offering, inputs, options)),
   project: ({ descriptor, as: kind, ...options }) => written(toolkit.project(descriptor, kind, options)),
   "project-a2a": ({ descriptor, ...options }) => written(toolkit.projectA2a(descriptor, options)),
   "project-agentdoc": ({ descriptor, source, ...options }) =>
@@ -52,7 +71,7 @@ const OPERATIONS: Record<string, (given: Given) => object> = {
   schema: ({ document, ...options }) => ({ valid: toolkit.fitsSchema(document, options) }),
   sign: ({ document, seed, tag }) => unlessRefused(() => ({ sig: toolkit.signature(document, seed, tag) })),
   succession: ({ old: before, new: after, ...options }) => toolkit.succession(before, after, options),
-  verify: ({ document, ...options }) => toolkit.verify(document, options),
+  verify: ({ document, ...options }) => byBoth(({ verify }) => verify(document, options)),
 };
 
 interface Request {
@@ -64,11 +83,7 @@ interface Request {
 
 function answer({ operation, documents, arguments: args }: Request): object {
   const bytes = Object.entries(documents).map(([role, base64]) => [role, Buffer.from(base64, "base64")]);
-  try {
-    return { result: OPERATIONS[operation]({ ...args, ...Object.fromEntries(bytes) }) };
-  } catch (error) {
-    return error instanceof toolkit.RefusedError ? { result: error.report } : { error: String(error) };
-  }
+  return outcome(() => OPERATIONS[operation]({ ...args, ...Object.fromEntries(bytes) }));
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -9,12 +9,14 @@ import { after, test } from "node:test";
 import { keygen, sign } from "agent-descriptor";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
+import type { Given } from "./job.js";
 import { serve } from "./server.js";
 import { example, given, launchChromium } from "./support.js";
 
 const project = given("PROJECT");
-const [draft, { seed }] = [example("clause-reviewer.json"), keygen()];
-const signed = sign(draft, seed, { handle: "reviewer@example.org" });
+const [draft, key] = [example("clause-reviewer.json"), keygen()];
+const signed = new TextDecoder().decode(sign(draft, key.seed, { handle: "reviewer@example.org" }));
+const GIVEN: Given = { draft, seed: key.seed, signed, keys: [key.public, keygen().public] };
 const EXPECTED = {
   isDraft: true,
   faults: ["json-syntax"],
@@ -24,8 +26,10 @@ const EXPECTED = {
   fits: [true, false],
 };
 
-const IMPORTS = 'import * as toolkit from "agent-descriptor"; import { job } from "./job.js";';
-const RESULT = `JSON.stringify(job(toolkit, ${JSON.stringify(draft)}, "${seed}"))`;
+const ENTRIES = [
+  { entry: "agent-descriptor", job: "signAndJudge", file: "index.js", module: "agent-descriptor.wasm" },
+  { entry: "agent-descriptor/verify", job: "judge", file: "verify.js", module: "agent-descriptor-verify.wasm" },
+];
 
 function write(name: string, text: string): string {
   writeFileSync(join(project, name), text);
@@ -33,8 +37,6 @@ function write(name: string, text: string): string {
 }
 
 copyFileSync("out/job.js", join(project, "job.js"));
-const script = write("script.js", `${IMPORTS} console.log(${RESULT});`);
-const pageScript = write("page.js", `${IMPORTS} document.title = ${RESULT};`);
 
 const [browser, site] = await Promise.all([launchChromium(), serve(project)]);
 after(async () => {
@@ -61,43 +63,7 @@ test("the package has no dependency and no script", () => {
   assert.deepEqual(Object.keys(manifest).filter((name) => /dependencies|scripts/iu.test(name)), []);
 });
 
-test("Node, by import", () => {
-  expectPrinted(process.execPath, script);
-});
-
-test("Node, by require", () => {
-  const source = `const toolkit = require("agent-descriptor");
-    import("./job.js").then(({ job }) => console.log(${RESULT}));`;
-  // Node before 20.19 cannot require an ES module.
-  expectPrinted(process.execPath, "--no-experimental-require-module", write("script.cjs", source));
-});
-
-test("Node, bundled by esbuild", async () => {
-  const outfile = join(project, "esbuild/node.cjs");
-  await esbuild.build({ entryPoints: [script], bundle: true, platform: "node", outfile });
-  expectPrinted(process.execPath, outfile);
-});
-
-test("a browser, with no bundler", async () => {
-  const map = JSON.stringify({ imports: { "agent-descriptor": "./node_modules/agent-descriptor/esm/index.js" } });
-  write("plain.html", `<script type="importmap">${map}</script><script type="module" src="page.js"></script>`);
-  await expectInBrowser("plain.html");
-});
-
-test("a browser, bundled by esbuild", async () => {
-  await esbuild.build({ entryPoints: [pageScript], bundle: true, outfile: join(project, "esbuild/page.js") });
-  write("esbuild.html", '<script src="esbuild/page.js"></script>');
-  await expectInBrowser("esbuild.html");
-});
-
-test("a browser, bundled by Vite", async () => {
-  write("index.html", '<script type="module" src="page.js"></script>');
-  await vite.build({ root: project, base: "./", logLevel: "silent", build: { outDir: "vite" } });
-  await expectInBrowser("vite/index.html");
-});
-
-test("workerd", async () => {
-  const worker = write("worker.js", `${IMPORTS} export default { test() { console.log(${RESULT}); } };`);
+async function expectInWorkerd(worker: string, module: string): Promise<void> {
   // As Wrangler bundles a worker.
   await esbuild.build({
     entryPoints: [worker],
@@ -114,8 +80,56 @@ test("workerd", async () => {
       compatibilityDate = "2025-01-01",
       modules = [
         (name = "worker.js", esModule = embed "worker.js"),
-        (name = "agent-descriptor.wasm", wasm = embed "agent-descriptor.wasm"),
+        (name = "${module}", wasm = embed "${module}"),
       ],
     ))]);`;
   expectPrinted(resolve("node_modules/.bin/workerd"), "test", write("workerd/config.capnp", config));
-});
+}
+
+for (const { entry, job, file, module } of ENTRIES) {
+  const imports = `import * as toolkit from "${entry}"; import { ${job} } from "./job.js";`;
+  const result = `JSON.stringify(${job}(toolkit, ${JSON.stringify(GIVEN)}))`;
+  const script = (): string => write("script.js", `${imports} console.log(${result});`);
+  const pageScript = (): string => write("page.js", `${imports} document.title = ${result};`);
+
+  test(`${entry} in Node, by import`, () => {
+    expectPrinted(process.execPath, script());
+  });
+
+  test(`${entry} in Node, by require`, () => {
+    const source = `const toolkit = require("${entry}"); import("./job.js").then(({ ${job} }) => console.log(${result}));`;
+    // Node before 20.19 cannot require an ES module.
+    expectPrinted(process.execPath, "--no-experimental-require-module", write("script.cjs", source));
+  });
+
+  test(`${entry} in Node, bundled by esbuild`, async () => {
+    const outfile = join(project, "esbuild/node.cjs");
+    await esbuild.build({ entryPoints: [script()], bundle: true, platform: "node", outfile });
+    expectPrinted(process.execPath, outfile);
+  });
+
+  test(`${entry} in a browser, with no bundler`, async () => {
+    pageScript();
+    const map = JSON.stringify({ imports: { [entry]: `./node_modules/agent-descriptor/esm/${file}` } });
+    write("plain.html", `<script type="importmap">${map}</script><script type="module" src="page.js"></script>`);
+    await expectInBrowser("plain.html");
+  });
+
+  test(`${entry} in a browser, bundled by esbuild`, async () => {
+    await esbuild.build({ entryPoints: [pageScript()], bundle: true, outfile: join(project, "esbuild/page.js") });
+    write("esbuild.html", '<script src="esbuild/page.js"></script>');
+    await expectInBrowser("esbuild.html");
+  });
+
+  test(`${entry} in a browser, bundled by Vite`, async () => {
+    pageScript();
+    write("index.html", '<script type="module" src="page.js"></script>');
+    await vite.build({ root: project, base: "./", logLevel: "silent", build: { outDir: "vite" } });
+    await expectInBrowser("vite/index.html");
+  });
+
+  test(`${entry} in workerd`, async () => {
+    const worker = write("worker.js", `${imports} export default { test() { console.log(${result}); } };`);
+    await expectInWorkerd(worker, module);
+  });
+}

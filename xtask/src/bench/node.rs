@@ -28,6 +28,6 @@ pub(super) fn run() -> anyhow::Result<()> {
             theirs / ours
         );
     }
-    println!("  the module: {} KB gzipped", built.gzipped_module_bytes.div_ceil(1000));
+    built.print_weights();
     Ok(())
 }

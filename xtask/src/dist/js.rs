@@ -20,33 +20,60 @@ use crate::{
 
 const CRATE: &str = "agent-descriptor-wasm";
 
-/// The most that the WebAssembly module may weigh once it is gzipped. It is a little above what
-/// the module weighs, so that growth is noticed.
-const MOST_GZIPPED_BYTES: usize = 2_800_000;
+/// One of the package's WebAssembly modules.
+struct Module {
+    /// The import that loads it.
+    entry: &'static str,
+    /// The crate's features.
+    features: &'static str,
+    /// Where `build/package.js` looks for it, under `npm/src`.
+    folder: &'static str,
+    /// The script that holds it, which is what a browser downloads.
+    script: &'static str,
+    /// The most that this script may weigh. It is a little above what it weighs, so that growth is noticed.
+    most_gzipped_bytes: usize,
+}
+
+const MODULES: [Module; 2] = [
+    Module {
+        entry: "agent-descriptor",
+        features: "full",
+        folder: "generated",
+        script: "esm/index.js",
+        most_gzipped_bytes: 2_800_000,
+    },
+    Module {
+        entry: "agent-descriptor/verify",
+        features: "",
+        folder: "generated/verify",
+        script: "esm/verify.js",
+        most_gzipped_bytes: 1_500_000,
+    },
+];
 
 /// What a build leaves behind.
 pub(crate) struct Built {
     pub(crate) tarball: PathBuf,
     /// The folder of the page.
     pub(crate) playground: PathBuf,
-    pub(crate) gzipped_module_bytes: usize,
+    /// Each import, with the gzipped size of its script.
+    weights: Vec<(&'static str, usize)>,
     /// The sources, beside what was generated for them.
     pub(crate) sources: Package,
 }
 
 /// Writes the tarball and `playground/` to `out`.
 pub(crate) fn build(out: &Path) -> anyhow::Result<()> {
-    let Built { gzipped_module_bytes, .. } = Built::new(out)?;
-    println!("  the WebAssembly module is {} KB gzipped", gzipped_module_bytes.div_ceil(1000));
+    Built::new(out)?.print_weights();
     Ok(())
 }
 
 impl Built {
     pub(crate) fn new(out: &Path) -> anyhow::Result<Self> {
         let sources = Package::install(&root().join("crates/wasm"), "wasm/npm")?;
-        let generated = sources.dir().join("npm/src/generated");
-        bind(&compile()?, &generated)?;
-        let gzipped_module_bytes = weigh(&fs::read(generated.join("binding_bg.wasm"))?)?;
+        for module in &MODULES {
+            bind(&compile(module.features)?, &sources.dir().join("npm/src").join(module.folder))?;
+        }
 
         let package = sources.dir().join("node_modules/agent-descriptor");
         folders::empty(&package)?;
@@ -57,16 +84,28 @@ impl Built {
         let mut script = sources.node();
         script.args(["build/main.js", VERSION]).arg(root().join("schemas")).arg(&playground);
         command::run(&mut script)?;
+        let weights = MODULES
+            .iter()
+            .map(|module| {
+                Ok((module.entry, module.weigh(&fs::read(package.join(module.script))?)?))
+            })
+            .collect::<anyhow::Result<_>>()?;
 
         let mut pack = Command::new("npm");
         pack.current_dir(&package).args(["pack", "--silent", "--pack-destination"]).arg(out);
         let tarball = out.join(command::run(&mut pack)?.trim());
-        Ok(Self { tarball, playground, gzipped_module_bytes, sources })
+        Ok(Self { tarball, playground, weights, sources })
+    }
+
+    pub(crate) fn print_weights(&self) {
+        for (entry, bytes) in &self.weights {
+            println!("  `{entry}` is {} KB gzipped", bytes.div_ceil(1000));
+        }
     }
 }
 
 /// Returns the path of the module.
-fn compile() -> anyhow::Result<PathBuf> {
+fn compile(features: &str) -> anyhow::Result<PathBuf> {
     // Every runtime that the package supports has SIMD.
     let mut flags = OsString::from("-Ctarget-feature=+simd128");
     // The module holds the paths of its sources, which should not name the builder's folders.
@@ -78,6 +117,7 @@ fn compile() -> anyhow::Result<PathBuf> {
     }
     let mut cargo = wasm::cargo("rustc")?;
     cargo.args(["--package", CRATE, "--profile=wasm", "--crate-type=cdylib"]);
+    cargo.args(["--no-default-features", "--features", features]);
     command::run(cargo.env("CARGO_ENCODED_RUSTFLAGS", flags))?;
     Ok(wasm::build_folder().join(wasm::TARGET).join("wasm/agent_descriptor_wasm.wasm"))
 }
@@ -90,16 +130,15 @@ fn bind(module: &Path, folder: &Path) -> anyhow::Result<()> {
     command::run(cargo.arg("--").arg(module).arg(folder)).map(drop)
 }
 
-/// The module's gzipped size, if it is within the limit.
-fn weigh(mut module: &[u8]) -> anyhow::Result<usize> {
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-    io::copy(&mut module, &mut gzip)?;
-    let size = gzip.finish()?.len();
-    ensure!(
-        size <= MOST_GZIPPED_BYTES,
-        "the WebAssembly module is {size} bytes gzipped, and may be {MOST_GZIPPED_BYTES}"
-    );
-    Ok(size)
+impl Module {
+    /// The script's gzipped size, if it is within the limit.
+    fn weigh(&self, mut script: &[u8]) -> anyhow::Result<usize> {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+        io::copy(&mut script, &mut gzip)?;
+        let (size, most) = (gzip.finish()?.len(), self.most_gzipped_bytes);
+        ensure!(size <= most, "`{}` is {size} bytes gzipped, and may be {most}", self.entry);
+        Ok(size)
+    }
 }
 
 #[cfg(test)]
@@ -110,12 +149,11 @@ mod tests {
 
     #[test]
     fn a_module_is_weighed_once_it_is_gzipped() {
-        assert!(weigh(&vec![0; 3_000_000]).unwrap() < 10_000);
+        let module = Module { most_gzipped_bytes: 3000, ..MODULES[0] };
+        assert!(module.weigh(&vec![0; 100_000]).unwrap() < 1000);
         // Each digest holds 32 bytes that cannot be compressed.
-        let noise: String = (0..MOST_GZIPPED_BYTES / 30)
-            .map(|number| Digest::of(&number.to_le_bytes()).to_hex())
-            .collect();
-        let error = weigh(noise.as_bytes()).unwrap_err().to_string();
-        assert!(error.contains(&format!("may be {MOST_GZIPPED_BYTES}")), "{error}");
+        let noise: String = (0..100).map(|number| Digest::of(&[number]).to_hex()).collect();
+        let error = module.weigh(noise.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains("may be 3000"), "{error}");
     }
 }

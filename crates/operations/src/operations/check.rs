@@ -70,13 +70,8 @@ macro_rules! request_with_a_check {
 
         impl $name {
             fn checker(&self, options: &Options) -> Result<Checker, Error> {
-                let mut options = options.clone().with_fixes();
-                if matches!(self.profile, Some(Profile::Floor)) {
-                    options.profile = checker::Profile::Floor;
-                }
-                let levels = read_levels(&self.levels, &options)?;
-                options.lists_unknown_members =
-                    self.list_unknown_members || levels.of(&MEMBER_UNKNOWN).is_some();
+                let (options, levels) =
+                    strictness(self.profile, &self.levels, self.list_unknown_members, options)?;
                 let inspector = inspector(self.jwk.as_ref(), self.allow_private, &options)?;
                 let kind = self.kind.unwrap_or(DocumentKind::Descriptor);
                 Ok(Checker { kind, levels, inspector })
@@ -108,6 +103,22 @@ pub(super) fn inspector(
     Ok(Inspector::new(options).with_jwks(jwks).allow_private(allow_private))
 }
 
+/// What a check requires, and how its findings are shown.
+fn strictness(
+    profile: Option<Profile>,
+    levels: &BTreeMap<String, Level>,
+    list_unknown_members: bool,
+    options: &Options,
+) -> Result<(Options, Levels), Error> {
+    let mut options = options.clone().with_fixes();
+    if matches!(profile, Some(Profile::Floor)) {
+        options.profile = checker::Profile::Floor;
+    }
+    let levels = read_levels(levels, &options)?;
+    options.lists_unknown_members = list_unknown_members || levels.of(&MEMBER_UNKNOWN).is_some();
+    Ok((options, levels))
+}
+
 fn read_levels(given: &BTreeMap<String, Level>, options: &Options) -> Result<Levels, Error> {
     let mut levels = Levels::default();
     for (name, level) in given {
@@ -134,6 +145,27 @@ impl Operation for CheckRequest {
 
     fn perform(self, options: &Options) -> Result<Report, Error> {
         Ok(self.document.about(self.checker(options)?.check(&self.document.bytes)))
+    }
+}
+
+/// A check that knows no other kind of document than the Descriptor.
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub(crate) struct DescriptorCheck(CheckRequest);
+
+impl Operation for DescriptorCheck {
+    type Answer = Report;
+
+    fn perform(self, options: &Options) -> Result<Report, Error> {
+        let CheckRequest { document, kind, profile, levels, list_unknown_members, jwk, .. } =
+            self.0;
+        if kind.is_some_and(|kind| kind != DocumentKind::Descriptor) || jwk.is_some() {
+            return Err(Error::OnlyDescriptors);
+        }
+        let (options, levels) = strictness(profile, &levels, list_unknown_members, options)?;
+        let mut report = checker::check(&document.bytes, &options);
+        levels.apply(&mut report);
+        Ok(document.about(report))
     }
 }
 

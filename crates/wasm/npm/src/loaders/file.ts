@@ -4,5 +4,5 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 export function compile(): WebAssembly.Module {
-  return new WebAssembly.Module(readFileSync(join(__dirname, "..", "agent-descriptor.wasm")));
+  return new WebAssembly.Module(readFileSync(join(__dirname, MODULE_PATH)));
 }

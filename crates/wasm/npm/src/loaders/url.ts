@@ -3,5 +3,5 @@
 import { readFileSync } from "node:fs";
 
 export function compile(): WebAssembly.Module {
-  return new WebAssembly.Module(readFileSync(new URL("../agent-descriptor.wasm", import.meta.url)));
+  return new WebAssembly.Module(readFileSync(new URL(MODULE_PATH, import.meta.url)));
 }
