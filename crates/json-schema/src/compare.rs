@@ -42,8 +42,10 @@ pub struct Arguments<'s> {
     pub each: Vec<(&'s str, Schema<'s>)>,
     /// The sets of names of which a request must have at least one.
     pub demands: Vec<Vec<&'s str>>,
-    /// A schema for the whole object. Only one that invites other members lets a request have any.
+    /// A schema for the whole object.
     pub whole: Option<Schema<'s>>,
+    /// Whether a request may have other members wherever `whole` does not forbid them. If not, `whole` must invite them.
+    pub is_open: bool,
 }
 
 impl<'s> Arguments<'s> {
@@ -64,7 +66,7 @@ impl<'s> Arguments<'s> {
         writer.finish(json!({
             "type": "object",
             "properties": each,
-            "additionalProperties": self.whole.as_ref().is_some_and(Schema::invites_other_members),
+            "additionalProperties": self.is_open || self.whole.as_ref().is_some_and(Schema::invites_other_members),
             "allOf": self.demands.iter().map(one_of).chain([whole]).collect::<Vec<_>>(),
         }))
     }

@@ -11,7 +11,7 @@ use super::{
     breaking::demands,
     notices::Notices,
     pairing::{At, matched},
-    slot::{ANYTHING, Slot},
+    slot::{ANYTHING, NOTHING, Slot},
 };
 
 pub(super) fn compare(notices: &mut Notices<'_>, old: &Descriptor, new: &Descriptor) {
@@ -100,16 +100,22 @@ impl Judge<'_, '_> {
         let hides_a_change = !is_no_stricter
             && partial(&old.json_schema) != partial(&new.json_schema)
             || took_undeclared && adds_a_partial_input(old, new);
-        match self.comparer.takes_all(&after, &before) {
+        let mut verdict = self.comparer.takes_all(&after, &before);
+        let mut lost = "every combination of inputs that it took";
+        if verdict == Some(true) && !took_undeclared && old.tool_digest.get().is_some() {
+            verdict = as_a_server_takes_them([before, after])
+                .and_then(|[before, after]| self.comparer.takes_all(&after, &before));
+            lost = "the undeclared arguments that it took";
+        }
+        match verdict {
             Some(true) if !hides_a_change => {}
-            Some(false) => self.notices.breaks(
-                at,
-                "",
-                format_args!(
-                    "{} no longer takes every combination of inputs that it took",
-                    quoted(&old.id)
-                ),
-            ),
+            Some(false) => {
+                self.notices.breaks(
+                    at,
+                    "",
+                    format_args!("{} no longer takes {lost}", quoted(&old.id)),
+                );
+            }
             Some(true) | None => self.notices.cannot_tell(at, &quoted(&old.id)),
         }
     }
@@ -127,7 +133,7 @@ fn adds_a_partial_input(old: &Offering, new: &Offering) -> bool {
         .any(|pair| matches!(pair, (_, None, Some(is)) if partial(&is.json_schema).is_some()))
 }
 
-/// All that the old offering took, and what the new one takes of that.
+/// All that the old offering took, and what the new one takes of that. The new one's own inputs come last.
 fn arguments<'d>(old: &'d Offering, new: &'d Offering) -> Option<[Arguments<'d>; 2]> {
     let (mut before, mut after) = (Arguments::default(), Arguments::default());
     if old.json_schema.is_silent() && new.json_schema.is_silent() {
@@ -147,6 +153,18 @@ fn arguments<'d>(old: &'d Offering, new: &'d Offering) -> Option<[Arguments<'d>;
         side.whole =
             offering.json_schema.get().map(|it| Schema::new(it.as_node())).transpose().ok()?;
     }
+    Some([before, after])
+}
+
+/// A tool's server goes by JSON Schema alone, which takes an argument that nothing forbids. A name that only the new
+/// version declares is still left out, or every new optional argument would be a break.
+fn as_a_server_takes_them(
+    [mut before, mut after]: [Arguments<'_>; 2],
+) -> Option<[Arguments<'_>; 2]> {
+    for (added, _) in &after.each[before.each.len()..] {
+        before.each.push((added, Schema::new(&NOTHING).ok()?));
+    }
+    (before.is_open, after.is_open) = (true, true);
     Some([before, after])
 }
 

@@ -9,6 +9,7 @@ use agent_descriptor_checker::{
 use agent_descriptor_model::{Input, Output, Stated, ValueSchema};
 
 pub(super) static ANYTHING: LazyLock<Node<'static>> = LazyLock::new(|| true.into());
+pub(super) static NOTHING: LazyLock<Node<'static>> = LazyLock::new(|| false.into());
 static ANY_STRING: LazyLock<Node<'static>> =
     LazyLock::new(|| Object::new().with("type", "string").into());
 

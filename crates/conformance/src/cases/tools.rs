@@ -111,7 +111,16 @@ fn changes() -> Vec<Case> {
         }
     }
     let format = || case("format-is-for-a-person", taking(json!({"type": "string"})), taking(json!({"type": "string", "format": "uuid"})));
+    let tool = |schema| together(schema).set("/offerings/0/tool_digest", format!("sha256:{}", "a".repeat(64)));
+    let open = || json!({"type": "object"});
+    let others = |schema: Value| json!({"properties": {"number": true, "title": true}, "additionalProperties": schema});
+    let with_a_note = |schema| tool(schema).set("/offerings/0/inputs", json!([{"name": "number", "kind": "text"}, {"name": "title", "kind": "text"}, {"name": "note", "kind": "text"}]));
     cases.extend([
+        breaks("tool-now-refuses-other-arguments", tool(open()).without(WHOLE), tool(others(json!(false))), WHOLE),
+        breaks("tool-now-limits-other-arguments", tool(open()), tool(others(json!({"type": "string"}))), WHOLE),
+        safe("tool-now-takes-other-arguments", tool(others(json!(false))), tool(open())),
+        safe("tool-gains-an-argument-with-a-rule", tool(open()), with_a_note(json!({"dependentRequired": {"note": ["title"]}}))),
+        safe("undeclared-inputs-were-refused-already", together(open()), together(others(json!(false)))),
         safe("string-may-now-be-null", input(json!({"json_schema": {"type": "string"}})), taking(json!({"type": ["string", "null"]}))),
         breaks("first-schema-of-an-input", input(json!({})), input(json!({"json_schema": {"enum": ["a"]}})), INPUT),
         breaks("inputs-now-exclude-each-other", together(json!({"anyOf": either()["oneOf"]})), together(either()), WHOLE),
