@@ -107,10 +107,11 @@ async function writeDeclarations(folder) {
 export async function writePackage(folder, version) {
   await writeDeclarations(folder);
   const inputs = await Promise.all(SCRIPTS.map((script) => writeScript(script, folder)));
+  const bundled = await licences(inputs.flat());
   const { name, ...manifest } = JSON.parse(await readFile("npm/package.json", "utf8"));
   await Promise.all([
     ...[FULL, VERIFY].map((module) => cp(compiled(module), join(folder, module.file))),
-    appendFile(join(folder, NOTICES), `\n${await licences(inputs.flat())}`),
+    appendFile(join(folder, NOTICES), `\n${bundled}`),
     cp("npm/README.md", join(folder, "README.md")),
     writeFile(join(folder, "package.json"), `${JSON.stringify({ name, version, ...manifest }, null, 2)}\n`),
   ]);

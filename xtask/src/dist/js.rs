@@ -40,14 +40,14 @@ const MODULES: [Module; 2] = [
         features: "full",
         folder: "generated",
         script: "esm/index.js",
-        most_gzipped_bytes: 2_800_000,
+        most_gzipped_bytes: 2_550_000,
     },
     Module {
         entry: "agent-descriptor/verify",
         features: "",
         folder: "generated/verify",
         script: "esm/verify.js",
-        most_gzipped_bytes: 1_500_000,
+        most_gzipped_bytes: 1_450_000,
     },
 ];
 
