@@ -35,7 +35,7 @@ pub(super) struct ReleaseArgs {
     /// Let the handle differ from the one already published
     #[arg(long)]
     allow_handle_change: bool,
-    /// Stop at a change to the Descriptor that breaks callers. The deployment file is not compared
+    /// Stop at a change that breaks callers, such as a removed offering or a moved endpoint
     #[arg(long)]
     deny_breaking: bool,
     /// Accept a break that the version number announces, as 2.0.0 does after 1.4.0

@@ -12,7 +12,7 @@ declare_rules! {
     ///
     /// Use instead: `{"specVersion": "0.9", "entries": []}`, with an entry for each service.
     pub(super) NOT_A_CATALOG("catalog-unrecognised", "AI Catalog", Error, Decides::Always)
-        => "move the file elsewhere, or make it `{\"specVersion\": \"1.0\", \"entries\": […]}`";
+        => "move the file elsewhere, or make it `{\"specVersion\": \"0.9\", \"entries\": […]}`";
 
     /// A catalog lacks a required member, has one of the wrong type, or repeats an identifier.
     ///
