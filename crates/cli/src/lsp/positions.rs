@@ -1,10 +1,10 @@
 //! Turns byte offsets into the editor's lines and characters, and back.
 
-use std::{cell::OnceCell, ops};
+use std::{cell::OnceCell, iter::successors, ops};
 
 use serde::{Deserialize, Serialize};
 
-/// How many characters apart the remembered positions are. None costs a longer walk, even on one long line.
+/// About how far apart the remembered positions are, so that none costs a long walk, even on one long line.
 const MARK_DISTANCE: usize = 256;
 
 /// What the editor counts along a line.
@@ -45,7 +45,7 @@ impl<'t> Positions<'t> {
 
     /// Each place from `start` on at which a cursor can be. There is none inside a CRLF.
     fn walk(&self, start: (usize, Position)) -> impl Iterator<Item = (usize, Position)> {
-        std::iter::successors(Some(start), |&(offset, Position { line, character })| {
+        successors(Some(start), |&(offset, Position { line, character })| {
             let rest = &self.text[offset..];
             let next = rest.chars().next()?;
             if matches!(next, '\n' | '\r') {
@@ -61,11 +61,26 @@ impl<'t> Positions<'t> {
         })
     }
 
+    /// The start of the next line if it is near, and otherwise a place further along.
+    fn leap(&self, start @ (offset, position): (usize, Position)) -> Option<(usize, Position)> {
+        let mut near = self.text[offset..].bytes().take(MARK_DISTANCE);
+        match near.position(|byte| matches!(byte, b'\n' | b'\r')) {
+            Some(length) => self.walk((offset + length, position)).nth(1),
+            None => self.walk(start).nth(MARK_DISTANCE),
+        }
+    }
+
+    fn marks(&self) -> Vec<(usize, Position)> {
+        let next = |mark: &(usize, Position)| {
+            successors(Some(*mark), |place| self.leap(*place))
+                .find(|(offset, _)| offset - mark.0 >= MARK_DISTANCE)
+        };
+        successors(Some(Default::default()), next).collect()
+    }
+
     /// The last place for which `is_reached` holds.
     fn last(&self, is_reached: impl Fn(&(usize, Position)) -> bool) -> (usize, Position) {
-        let marks = self
-            .marks
-            .get_or_init(|| self.walk(Default::default()).step_by(MARK_DISTANCE).collect());
+        let marks = self.marks.get_or_init(|| self.marks());
         let mark = marks[marks.partition_point(&is_reached).saturating_sub(1)];
         self.walk(mark).take_while(is_reached).last().unwrap_or(mark)
     }
@@ -88,5 +103,28 @@ impl<'t> Positions<'t> {
     pub(super) fn first_line(&self, bytes: ops::Range<usize>) -> ops::Range<usize> {
         let line_end = self.text.get(bytes.clone()).and_then(|text| text.find(['\r', '\n']));
         bytes.start..line_end.map_or(bytes.end, |length| bytes.start + length)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_marks_agree_with_a_walk_over_every_character() {
+        let ends = ["\n", "\r\n", "\r"].into_iter().cycle();
+        let lengths = [0, 3, 63, 64, 255, 256, 257, 700, 0, 0, 1];
+        for letter in ["a", "é", "😀"] {
+            let lines = lengths
+                .into_iter()
+                .zip(ends.clone())
+                .map(|(length, end)| letter.repeat(length) + end);
+            let text: String = lines.chain([letter.repeat(300)]).collect();
+            let positions = Positions::new(&text, Encoding::Utf16);
+            for (offset, position) in positions.walk(Default::default()) {
+                assert_eq!(positions.range(offset..offset).start, position);
+                assert_eq!(positions.offset(position), offset);
+            }
+        }
     }
 }
