@@ -1,7 +1,7 @@
 #!/bin/sh
 # Fills corpus/ from the conformance vectors and the examples. Then, from the project's root:
 #
-#     cargo fuzz run --fuzz-dir xtask/fuzz --sanitizer none TARGET -- -max_total_time=300
+#     cargo fuzz run --fuzz-dir xtask/fuzz --sanitizer none TARGET -- -max_total_time=600
 set -eu
 cd "$(dirname "$0")"
 vectors=../../conformance/vectors
