@@ -12,7 +12,9 @@ const ROOM: f64 = 4.6e18;
 /// Whether no bound of these documents can be moved out of that range.
 pub(crate) fn stay_in_range(documents: [&Value; 2]) -> bool {
     let mut seen = Seen::default();
-    documents.into_iter().for_each(|document| seen.add(document));
+    for document in documents {
+        seen.add(document);
+    }
     // No common multiple is larger than the product of the steps' digits.
     let digits = |step: &String| step.replace('.', "").parse().unwrap_or(f64::INFINITY);
     seen.steps.is_empty() || seen.bound + seen.steps.iter().map(digits).product::<f64>() < ROOM

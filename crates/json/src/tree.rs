@@ -192,7 +192,9 @@ impl<'a> Object<'a> {
     /// The caller must see to it that there is no [`Self::duplicate`].
     pub(crate) fn of(members: Vec<Member<'a>>) -> Self {
         let mut names = NameFilter::default();
-        members.iter().for_each(|member| names.add(&member.name));
+        for member in &members {
+            names.add(&member.name);
+        }
         Self { members: members.into(), names }
     }
 

@@ -17,6 +17,7 @@ fn in_blocks<const N: usize>(bytes: &[u8], passes: impl Fn(u8) -> bool) -> Optio
 }
 
 /// Whether the text is nothing but printable ASCII and line feeds.
+#[expect(clippy::needless_bitwise_bool, reason = "a branch would keep it from vector instructions")]
 pub fn is_printable_ascii(text: &str) -> bool {
     every(text.as_bytes(), |byte| (byte.wrapping_sub(b' ') <= b'~' - b' ') | (byte == b'\n'))
 }

@@ -66,6 +66,7 @@ fn plain_words(bytes: &[u8]) -> usize {
 
 /// The three short patterns, without a branch or a table, so that a block of bytes is tested at once.
 #[inline]
+#[expect(clippy::needless_bitwise_bool, reason = "a branch would keep it from vector instructions")]
 fn starts_a_pattern(byte: u8, next: u8) -> bool {
     let is_within = |byte: u8, first: u8, last: u8| byte.wrapping_sub(first) <= last - first;
     let is_a_letter = |byte: u8| is_within(byte | 0x20, b'a', b'z');
@@ -86,6 +87,7 @@ fn byte_by_byte(bytes: &[u8], from: usize) -> Option<usize> {
 }
 
 /// Whether this is a short name in lower case, as nearly all are. No rule about text can fault one.
+#[expect(clippy::needless_bitwise_bool, reason = "a branch would keep it from vector instructions")]
 pub fn is_plain_name(name: &str) -> bool {
     name.len() < LONG_WORD as usize
         && every(name.as_bytes(), |byte| byte.is_ascii_lowercase() | (byte == b'_'))
