@@ -17,7 +17,7 @@ use std::{
     thread,
 };
 
-use testkit::{database::Database, endpoint::Endpoint};
+use testkit::{database::Database, endpoint::Endpoint, eventually};
 
 use crate::sandbox::{BINARY, Run, Sandbox};
 
@@ -75,6 +75,14 @@ impl Replica {
     fn signal(&self, name: &str) {
         let arguments = [format!("-{name}"), self.process.id().to_string()];
         assert!(Command::new("kill").args(arguments).status().unwrap().success());
+    }
+
+    /// `kill` returns before the process has stopped, and until then its threads go on working.
+    fn suspend(&self) {
+        self.signal("STOP");
+        let mut state = Command::new("ps");
+        state.args(["-o", "state=", "-p", &self.process.id().to_string()]);
+        eventually(|| state.output().unwrap().stdout.starts_with(b"T"));
     }
 }
 

@@ -46,7 +46,7 @@ fn a_replica_that_is_stopped_in_mid_write_holds_up_no_other() {
     let held = store.database.lock();
     let mut begun = stopped.begin_put(&key(2), &version(&key(2), 1), 1);
     eventually(|| sessions("wait_event_type = 'Lock'") == 1);
-    stopped.signal("STOP");
+    stopped.suspend();
     drop(held);
     eventually(|| sessions("wait_event_type = 'Lock'") == 0);
 
