@@ -19,10 +19,9 @@ static AGENTS: LazyLock<[Conforming; 2]> = LazyLock::new(|| {
     drafts.map(|draft| Conforming::check(draft, &Options::new()).unwrap())
 });
 
-fn read<T>(
-    bytes: &[u8],
-    parse: fn(Option<&str>, &[u8], &Options) -> Result<T, Report>,
-) -> Option<T> {
+type Parser<T> = fn(Option<&str>, &[u8], &Options) -> Result<T, Report>;
+
+fn read<T>(bytes: &[u8], parse: Parser<T>) -> Option<T> {
     let refused = |refusal: &Report| {
         assert!(!refusal.ok());
         places::assert_inside(&refusal.findings, bytes);
